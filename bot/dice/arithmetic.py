@@ -1,0 +1,86 @@
+"""Exact arithmetic, and judging a total: the rules that the roller and the odds share."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from bot.dice import limits
+from bot.dice.tree import Check, Comparison, Exact, Keep, Outcome, Rounding, Side
+from bot.refusal import Refusal
+
+
+def half_up(value: Exact) -> int:
+    """Halves go towards plus infinity, which Python's `round` does not do."""
+    return (2 * value + 1) // 2
+
+
+ROUNDINGS: dict[Rounding, Callable[[Exact], int]] = {
+    "down": math.floor,
+    "up": math.ceil,
+    "half up": half_up,
+}
+
+FUNCTIONS: dict[str, Callable[[Sequence[Exact]], Exact]] = {
+    "floor": lambda values: math.floor(values[0]),
+    "ceil": lambda values: math.ceil(values[0]),
+    "round": lambda values: half_up(values[0]),
+    "abs": lambda values: max(values[0], -values[0]),
+    "min": min,
+    "max": max,
+    "avg": lambda values: half_up(Fraction(sum(values), len(values))),
+}
+
+
+def bounded(value: Exact) -> Exact:
+    if not -limits.MAX_VALUE <= value <= limits.MAX_VALUE:
+        raise limits.too_large()
+    if value.denominator == 1:
+        return value.numerator
+    if value.denominator > limits.MAX_VALUE**2:
+        raise Refusal("That fraction is too fine to keep exact. Round part of it: `round(…)`.")
+    return value
+
+
+def multiply(left: Exact, operator: str, right: Exact) -> Exact:
+    if operator == "*":
+        return bounded(left * right)
+    if right == 0:
+        raise Refusal("That divides by zero.")
+    return bounded(Fraction(left, right))
+
+
+def kept(values: Sequence[Exact], among: Sequence[int], keeps: tuple[Keep, ...]) -> list[int]:
+    """Which of the positions `among` survive the keeps and drops, lowest value first."""
+    order = sorted(among, key=values.__getitem__)
+    for keep in keeps:
+        left = keep.leaves(len(order))
+        order = order[len(order) - left :] if keep.highest != keep.drop else order[:left]
+    return order
+
+
+def margin_of(total: int, comparison: Comparison, target: int) -> int:
+    """Positive on the good side."""
+    if comparison == "=":
+        return -abs(total - target)
+    return total - target if comparison[0] == ">" else target - total
+
+
+def mishap_of(side: Side, total: int) -> Outcome | None:
+    return side.mishap.name if side.mishap and total <= side.mishap.at_most else None
+
+
+def outcome_of(check: Check, total: int, margin: int) -> Outcome:
+    if check.contest:
+        return "win" if margin > 0 else "lose" if margin < 0 else "tie"
+    met = margin >= 0 if check.comparison[-1] == "=" else margin > 0
+    return mishap_of(check.left, total) or ("success" if met else "failure")
+
+
+def decimal(value: Exact, places: int = 2) -> str:
+    """A number to read. One that does not fit in `places` is cut short and ends in `…`."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    scaled = abs(value) * 10**places
+    digits = f"{Decimal(f'{math.floor(scaled)}e-{places}'):f}"
+    return "-" * (value < 0) + (digits.rstrip("0") if scaled.denominator == 1 else digits + "…")

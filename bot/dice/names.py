@@ -1,0 +1,85 @@
+"""How names are compared, and where one ends in a roll."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.markup import code, either
+
+MIN_PREFIX = 4
+_MAX_WORDS = 12
+# `\w` leaves out the combining marks that many scripts spell with.
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u1fff\u3099\u309a])"
+_KEY_PART = re.compile(rf"{_LETTER}+|\d+")
+_WORD = re.compile(rf"(?:{_LETTER}|\d|'(?={_LETTER}))+")
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+|['’]")
+_JOINER = re.compile(r"[ _]+|-| *[(/&:.,] *|\) *")
+
+Spans = tuple[tuple[int, int], ...]
+
+
+@lru_cache(maxsize=8192)
+def name_key(name: str) -> str:
+    """What two spellings of one name share: `First_Aid`, `first aid` and `FIRST-AID` are one."""
+    folded = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(_KEY_PART.findall(folded))
+
+
+def name_end(text: str, start: int, stored_as: Callable[[str], str | None]) -> int | None:
+    """Where the longest known name that begins at `start` of a shadow text ends."""
+    best = None
+    at = start
+    needed: set[str] = set()
+    for _ in range(_MAX_WORDS):
+        word = _WORD.match(text, at)
+        if word is None:
+            break
+        end = word.end()
+        stored = stored_as(name_key(text[start:end]))
+        # `max(hp)` and `melee-sword` are arithmetic, unless the name itself is written so.
+        if stored is not None and needed <= set(stored):
+            unclosed = text.count("(", start, end) > text.count(")", start, end)
+            best = end + (unclosed and text.startswith(")", end))
+        joiner = _JOINER.match(text, end)
+        if joiner is None:
+            break
+        if joiner[0] != "-" or best == end:
+            needed.update(joiner[0].strip(" _"))
+        at = joiner.end()
+    return best
+
+
+def name_spans(text: str, end_of: Callable[[str, int], int | None]) -> Spans:
+    """The known names in a shadow text that the grammar could not delimit by itself."""
+    spans = []
+    reached = 0
+    for word in _WORD.finditer(text):
+        start = word.start()
+        if start < reached or text[start - 1 : start] == "_":
+            continue
+        end = end_of(text, start)
+        if end is not None and not text.startswith("_", end):
+            reached = end
+            if not (text[start:end].isascii() and text[start:end].isalpha()):
+                spans.append((start, end))
+    return tuple(spans)
+
+
+def starting_with(key: str, keys: Iterable[str]) -> list[str]:
+    return [known for known in keys if known.startswith(key)]
+
+
+def near_misses(key: str, keys: Collection[str]) -> list[str]:
+    """The keys that are a slip of the finger away, nearest first."""
+    slips = 1 if len(key) <= 6 else 2
+    found = process.extract(key, list(keys), scorer=OSA.distance, score_cutoff=slips, limit=3)
+    return [match for match, distance, _ in found if distance == found[0][1] < len(key)]
+
+
+def did_you_mean(names: Iterable[str]) -> str:
+    options = [code(name) for name in dict.fromkeys(names)][:4]
+    return f" Did you mean {either(options)}?" if options else ""

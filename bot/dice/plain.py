@@ -1,0 +1,33 @@
+"""Reading what phones and PDFs produce as the characters that were meant."""
+
+import re
+
+_LOOKALIKES = {
+    "-": "−–—‐‑‒﹣",
+    "*": "×✕✖∗",
+    "/": "÷∕⁄",
+    '"': "“”„‟«»",
+    "'": "‘’‚ʼ",
+    " ": "\t\n\r\\\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
+}
+_PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
+_PLAIN |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width forms
+_PLAIN_LOWER = {code: plain.lower() for code, plain in _PLAIN.items()}
+_PLAIN_LOWER |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
+_UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """The changes that alter a text's length, made before any position in it is noted."""
+    if not text.isascii():
+        text = _UNSEEN.sub("", text).replace("≥", ">=").replace("≤", "<=")
+    return text.strip(" \t\r\n`")
+
+
+def make_plain(text: str) -> str:
+    return tidy(text).translate(_PLAIN)
+
+
+def shadow(text: str) -> str:
+    """Tidy text as the grammar reads it: plain, in lower case, each character in its place."""
+    return text.translate(_PLAIN_LOWER)

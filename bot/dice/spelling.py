@@ -1,0 +1,72 @@
+"""The neutral tree written back as notation that reads as the same roll."""
+
+import re
+
+from bot.dice.arithmetic import decimal
+from bot.dice.tree import (
+    Call,
+    Check,
+    Choice,
+    Dice,
+    Group,
+    Labelled,
+    Named,
+    Negate,
+    Node,
+    Number,
+    OpenDie,
+    Product,
+    Sum,
+)
+
+_EXACT_PLACES = 100
+_BARE_NAME = re.compile(r"[^\W\d_]+( [^\W\d_]+| \d+)*( \([^\W\d_][\w ]*\))?")
+_KEYWORD = re.compile(
+    r"stress(ed)?|calm|unstressed|aspect|df|vs|versus|dc|(dis)?adv(antage)?|dis|critonly|take 7",
+    re.IGNORECASE,
+)
+
+
+def spell(node: Node) -> str:
+    if type(node) is Dice:
+        if node.counted_by:
+            return spell(node.counted_by) + node.suffix
+        return node.suffix if node.count == 1 else f"{node.count}{node.suffix}"
+    if type(node) is Number:
+        return decimal(node.value, _EXACT_PLACES)
+    match node:
+        case Sum():
+            return "".join([signed(spell(term)) for term in node.terms]).removeprefix("+")
+        case Named():
+            return node.spelling
+        case Negate():
+            return "-" + spell(node.inner)
+        case Product():
+            factors = zip(" " + node.operators, node.factors, strict=True)
+            return "".join([operator + spell(factor) for operator, factor in factors])[1:]
+        case Call():
+            return f"{node.function}({', '.join(map(spell, node.arguments))})"
+        case Choice():
+            return f"{{{', '.join(map(spell, node.options))}}}{node.suffix}"
+        case Group():
+            return f"({spell(node.inner)})"
+        case Labelled():
+            return f"{spell(node.inner)}[{node.label}]"
+    assert isinstance(node, OpenDie)
+    return f"d{node.high - node.low + 1}"
+
+
+def signed(text: str) -> str:
+    return text if text[0] == "-" else "+" + text
+
+
+def spell_name(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) and not _KEYWORD.fullmatch(name) else f'"{name}"'
+
+
+def reading(check: Check) -> str:
+    """The whole roll, target included."""
+    if check.right is None or check.implied:
+        return check.left.reading
+    plain = check.contest or (check.comparison == ">=" and not check.right.dice)
+    return f"{check.left.reading} vs {'' if plain else check.comparison}{check.right.reading}"

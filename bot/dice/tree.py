@@ -1,0 +1,256 @@
+"""The neutral tree: a roll with every name bound and every game's rule spelled out.
+
+The roller and the odds read it and know no game. Rolls are stored in this form, so a field may be
+added with a default but never renamed or removed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Exact: TypeAlias = int | Fraction
+Span: TypeAlias = tuple[int, int]
+"""Faces or values from the first to the second, both included."""
+Comparison: TypeAlias = Literal[">=", ">", "<=", "<", "="]
+Rounding: TypeAlias = Literal["down", "up", "half up"]
+Outcome: TypeAlias = Literal["success", "failure", "fumble", "botch", "win", "lose", "tie"]
+Role: TypeAlias = Literal["stat", "skill", "item", "value", "dice"]
+
+UNBOUNDED = 2**62
+
+
+class Frozen(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An immutable value that can be stored as it is."""
+
+
+class _Node(Frozen, frozen=True, tag=True, tag_field="is"):
+    pass
+
+
+class Number(_Node, frozen=True):
+    numerator: int
+    denominator: int = 1
+
+    @staticmethod
+    def of(value: Exact) -> Number:
+        return Number(value.numerator, value.denominator)
+
+    @property
+    def value(self) -> Exact:
+        if self.denominator == 1:
+            return self.numerator
+        return Fraction(self.numerator, self.denominator)
+
+
+class Named(_Node, frozen=True):
+    """A value read from a sheet. `inner` holds dice only where the sheet's formula does."""
+
+    name: str
+    inner: Node
+    spelling: str
+    role: Role = "value"
+    boost: Number = Number(0)
+    """The part of the value that effects add."""
+    unset: bool = False
+
+
+class Reroll(Frozen, frozen=True):
+    faces: tuple[Span, ...]
+    once: bool = False
+
+
+class Explode(Frozen, frozen=True):
+    """Extra dice are rerolled like the first. A penetrating one explodes on its face as thrown."""
+
+    faces: tuple[Span, ...]
+    kind: Literal["extra", "compound", "penetrate"] = "extra"
+
+
+class Keep(Frozen, frozen=True):
+    number: int
+    highest: bool
+    drop: bool = False
+
+    def leaves(self, count: int) -> int:
+        return max(0, count - self.number) if self.drop else min(count, self.number)
+
+
+class Score(Frozen, frozen=True):
+    values: Span
+    points: int
+
+
+class Dice(_Node, frozen=True):
+    """Like dice with faces `low` to `high`: reroll, explode, clamp, keep, then add up or score.
+
+    A scored die is worth the points of every score that its value falls in.
+    """
+
+    count: int
+    low: int
+    high: int
+    suffix: str
+    """How it is written after the count: `d6kh3`."""
+    reroll: Reroll | None = None
+    explode: Explode | None = None
+    clamp: Span | None = None
+    keeps: tuple[Keep, ...] = ()
+    scores: tuple[Score, ...] = ()
+    counted_by: Node | None = None
+    """Dice that say how many to throw, rounded down; `count` is then unused."""
+
+
+class OpenDie(_Node, frozen=True):
+    """A die whose top face adds another throw and whose bottom face subtracts one.
+
+    Further top faces, and only those, go on with the same sign.
+    """
+
+    low: int
+    high: int
+
+
+class Negate(_Node, frozen=True):
+    inner: Node
+
+
+class Sum(_Node, frozen=True):
+    terms: tuple[Node, ...]
+
+
+class Product(_Node, frozen=True):
+    factors: tuple[Node, ...]
+    operators: str
+    """A `*` or `/` for each factor after the first."""
+
+
+class Call(_Node, frozen=True):
+    function: str
+    arguments: tuple[Node, ...]
+
+
+class Choice(_Node, frozen=True):
+    """The sum of the expressions that are kept."""
+
+    options: tuple[Node, ...]
+    keeps: tuple[Keep, ...]
+    suffix: str
+
+
+class Group(_Node, frozen=True):
+    inner: Node
+
+
+class Labelled(_Node, frozen=True):
+    inner: Node
+    label: str
+
+
+Node: TypeAlias = (
+    Number | Named | Dice | OpenDie | Negate | Sum | Product | Call | Choice | Group | Labelled
+)
+
+
+class Band(Frozen, frozen=True):
+    totals: Span
+    name: str
+
+
+class Mishap(Frozen, frozen=True):
+    at_most: int
+    name: Literal["fumble", "botch"]
+
+
+class Omen(Frozen, frozen=True):
+    """A name for the side's only throw showing exactly these faces."""
+
+    faces: tuple[int, ...]
+    name: str
+
+
+class Side(Frozen, frozen=True, cache_hash=True):
+    """One total: the roller's, an opponent's or a fixed target."""
+
+    node: Node
+    reading: str
+    dice: int = 0
+    """The fewest dice that one attempt throws."""
+    rounding: Rounding = "down"
+    twice: Literal["highest", "lowest"] | None = None
+    mishap: Mishap | None = None
+    levels: tuple[Band, ...] = ()
+    omens: tuple[Omen, ...] = ()
+    pool: bool = False
+    """A bonus adds dice instead of points; `node` is then the Dice."""
+    counts: bool = False
+    """The total is a number of successes."""
+    notes: tuple[str, ...] = ()
+    sheets: tuple[int, ...] = ()
+    """The ids of the sheets that it read."""
+
+
+class Check(Frozen, frozen=True, cache_hash=True):
+    """One roll. In a contest the higher side wins; otherwise `right` is the target, if any."""
+
+    left: Side
+    right: Side | None = None
+    comparison: Comparison = ">="
+    contest: bool = False
+    difficulty: str = ""
+    """Where a named target came from: `Challenging at +3`."""
+    implied: bool = False
+    """The target is the game's usual one and was not typed."""
+    comment: str = ""
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Named() | Negate() | Group() | Labelled():
+            return (node.inner,)
+        case Sum():
+            return node.terms
+        case Product():
+            return node.factors
+        case Call():
+            return node.arguments
+        case Choice():
+            return node.options
+        case Dice() if node.counted_by:
+            return (node.counted_by,)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
+def has_dice(node: Node) -> bool:
+    return any(isinstance(part, Dice | OpenDie) for part in walk(node))
+
+
+def terms_of(node: Node) -> Iterator[Node]:
+    """What is added up, looking through brackets and labels."""
+    if isinstance(node, Sum | Group | Labelled):
+        for child in children(node):
+            yield from terms_of(child)
+    else:
+        yield node
+
+
+def outer_terms(node: Node) -> tuple[Node, ...]:
+    return node.terms if type(node) is Sum else (node,)
+
+
+def add(*nodes: Node) -> Node:
+    terms = [term for node in nodes for term in outer_terms(node)]
+    return terms[0] if len(terms) == 1 else Sum(tuple(terms))
+
+
+def within(value: int, spans: tuple[Span, ...]) -> bool:
+    return any(low <= value <= high for low, high in spans)

@@ -1,0 +1,38 @@
+"""Putting people's own text into Markdown so that it stays text."""
+
+import re
+
+# Control and direction characters could break a line or reverse what follows it.
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+_SPECIAL = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=/)|\.(?=[^\W\d])|(?<=\d)\.(?= )")
+_ZERO_WIDTH = "\u200b"
+
+
+def one_line(text: str) -> str:
+    return _INVISIBLE.sub(" ", text).strip()
+
+
+def escape(text: str) -> str:
+    """One line that Discord shows as typed: no formatting, link, mention or timestamp."""
+    if text.isalnum():
+        return text
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("@", "@" + _ZERO_WIDTH)
+
+
+def escape_lines(text: str) -> str:
+    return "\n".join(map(escape, text.splitlines()))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def code(text: str, limit: int = 80) -> str:
+    """A code span, which nothing inside can close."""
+    return "`" + (shorten(one_line(text), limit).replace("`", "'") or " ") + "`"
+
+
+def either(options: list[str], word: str = "or") -> str:
+    """`a`, `a or b`, `a, b or c`."""
+    *rest, last = options
+    return f"{', '.join(rest)} {word} {last}" if rest else last
