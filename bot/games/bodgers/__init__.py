@@ -1,0 +1,1 @@
+"""BODGERS, the Basic One-Dice Gloranthan Epic Roleplaying System, by Lewis Jardine."""

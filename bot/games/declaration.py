@@ -1,0 +1,65 @@
+"""The shape of a game's `game.toml`."""
+
+from importlib.resources import files
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
+
+from bot.dice.tree import Omen
+from bot.sheets.ruleset import Declared, Ruleset
+
+T = TypeVar("T")
+Origin: TypeAlias = Literal["text", "base game", "ruling"]
+
+
+class HouseRule(Declared, frozen=True):
+    """A choice that tables make differently. `/setup rule`, `/rules` and the docs all read this."""
+
+    key: str
+    reason: str
+    origin: Origin
+    """Where the default comes from."""
+    default: str = ""
+    choices: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+    """Each choice and what it means. With none, the rule is text that `Game.check_rule` vets."""
+    main: bool = False
+    """Offered by `/setup game`."""
+
+
+class Topic(Declared, frozen=True):
+    """A page of `/rules`."""
+
+    title: str
+    body: str
+    """Markdown, short enough for one message."""
+    origin: Origin = "text"
+    rule: str = ""
+    """The house rule that changes it."""
+
+
+class Omens(Declared, frozen=True):
+    dice: str
+    omens: tuple[Omen, ...]
+
+
+class Declaration(Declared, frozen=True):
+    key: str
+    title: str
+    sheet: Ruleset
+    examples: tuple[tuple[str, str], ...]
+    """For `/help`: something to type, and what it does."""
+    sample: tuple[str, str]
+    """A character's name and values, for hints and the playground."""
+    credit: str = ""
+    notation: tuple[str, ...] = ()
+    """The words and marks of the grammar that are this game's alone."""
+    omens: Omens | None = None
+    order: str = ""
+    """What a fight is ordered by, highest first: a roll or a value. Empty for no set order."""
+    simultaneous: bool = False
+    house_rules: tuple[HouseRule, ...] = ()
+    topics: tuple[Topic, ...] = ()
+
+
+def load(package: str, file: str, shape: type[T]) -> T:
+    return msgspec.toml.decode(files(package).joinpath(file).read_bytes(), type=shape)

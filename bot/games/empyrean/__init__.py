@@ -1,0 +1,1 @@
+"""Empyrean: pools of twelve-sided dice, and five Aspects."""

@@ -1,0 +1,65 @@
+"""An Empyrean pool: typed out, or taken from an Aspect's level."""
+
+from msgspec.structs import replace
+
+from bot.dice.arithmetic import decimal
+from bot.dice.syntax import DiceTerm
+from bot.dice.tree import UNBOUNDED, Dice, Exact, Score
+from bot.games.binding import Binding
+from bot.games.declaration import load
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets.ruleset import Declared
+
+SIDES = 12
+
+
+class Level(Declared, frozen=True):
+    dice: int
+    success: int
+    critical: int
+
+
+LEVELS = load("bot.games.empyrean", "aspects.toml", dict[int, Level])
+
+
+def _scored(dice: Dice, success: int, critical: int) -> Dice:
+    scores = Score((1, 1), -1), Score((success, UNBOUNDED), 1), Score((critical, UNBOUNDED), 1)
+    return replace(dice, scores=scores, suffix=f"{dice.suffix} s{success} c{critical}")
+
+
+def aspect_pool(level: Exact) -> Dice:
+    found = LEVELS.get(level) if isinstance(level, int) else None
+    if found is None:
+        raise Refusal(f"An Aspect's level is 1 to 5, not {decimal(level)}.")
+    return _scored(Dice(found.dice, 1, SIDES, f"d{SIDES}"), found.success, found.critical)
+
+
+def typed_pool(term: DiceTerm, binding: Binding) -> Dice:
+    others = tuple(modifier for modifier in term.modifiers if modifier.kind != "POOL")
+    binding.tens_from_zero = False
+    dice = binding.dice_term(replace(term, modifiers=others))
+    if dice.scores or dice.counted_by or dice.low != 1 or not dice.count:
+        raise Refusal("A pool is one or more numbered dice with `s` and `c`: `4d12 s6 c10`.")
+    numbers: dict[str, int] = {}
+    for modifier in term.modifiers:
+        if modifier.kind != "POOL":
+            continue
+        letter, number = modifier.text[0], int(modifier.text[1:].rstrip("+"))
+        if letter in numbers:
+            raise Refusal(f"A pool takes one `{letter}`, and {code(modifier.text)} is a second.")
+        if not 2 <= number <= dice.high:
+            raise Refusal(
+                f"{code(modifier.text)} must be from 2 to {dice.high}: a 1 always botches, and "
+                f"the die stops at {dice.high}."
+            )
+        numbers[letter] = number
+    if "s" not in numbers:
+        raise Refusal("A critical number needs a success number too, as in `4d12 s6 c10`.")
+    success, critical = numbers["s"], numbers.get("c", dice.high)
+    if critical < success:
+        raise Refusal(
+            f"The critical number is below the success number. Did you mean "
+            f"`s{critical} c{success}`?"
+        )
+    return _scored(dice, success, critical)

@@ -1,0 +1,90 @@
+"""What a roll may draw on: the channel's game and house rules, sheets and macros."""
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from msgspec import Struct
+
+from bot.dice.macros import Macro
+from bot.dice.names import MIN_PREFIX, name_end, name_key, name_spans, starting_with
+from bot.dice.parser import checked, parse_cached
+from bot.dice.plain import shadow
+from bot.dice.syntax import Name, RollSyntax
+from bot.games.game import Game
+from bot.sheets.character import Character
+from bot.sheets.sheet import MACRO, Entry
+
+HouseChoices = tuple[tuple[str, str], ...]
+"""The house rules that differ from their defaults, as `game.rule` and its value."""
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_MEMBER = re.compile(r"\.(\w+)")
+
+
+class Scope(Struct, frozen=True):
+    game: Game | None = None
+    house: HouseChoices = ()
+    character: Character | None = None
+    macros: Mapping[str, Entry] = _NOTHING
+    """The player's and the server's, by key. The character's own come first."""
+    others: Mapping[str, Character] = _NOTHING
+    """The characters that the text mentions and the roller may see, by key."""
+
+    def rule(self, game: Game, key: str) -> str:
+        return dict(self.house).get(f"{game.key}.{key}", game.house_rules[key].default)
+
+    def parse(self, text: str) -> tuple[RollSyntax, ...]:
+        text = checked(text)
+        return parse_cached(text, name_spans(shadow(text), self.end_of_name))
+
+    def all_macros(self) -> Mapping[str, Entry]:
+        own = self.character.sheet.all(MACRO) if self.character else ()
+        return {**self.macros, **{name_key(entry.name): entry for entry in own}}
+
+    def _macro(self, key: str) -> Entry | None:
+        own = self.character.sheet.index.get((MACRO, key)) if self.character else None
+        return own or self.macros.get(key)
+
+    def macro_entry(self, name: Name) -> Entry | None:
+        """A sheet's values come before macros of the same name."""
+        if name.character or name.column is not None:
+            return None
+        key = name_key(name.text)
+        vocabulary = self.character.vocabulary if self.character else None
+        if vocabulary and vocabulary.exact(name.text):
+            return None
+        entry = self._macro(key)
+        if entry or name.words_after or len(key) < MIN_PREFIX:
+            return entry
+        begun = starting_with(key, self.all_macros())
+        if len(begun) == 1 and not (vocabulary and vocabulary.candidates(name.text, True)):
+            return self._macro(begun[0])
+        return None
+
+    def macro(self, name: Name) -> Macro | None:
+        entry = self.macro_entry(name)
+        return (entry.name, self.parse(entry.text)) if entry else None
+
+    def end_of_name(self, text: str, start: int) -> int | None:
+        if self.others and (end := self._end_of_reference(text, start)):
+            return end
+        ends = [name_end(text, start, self._macro_name)]
+        if self.character:
+            ends.append(self.character.vocabulary.end_of_name(text, start))
+        return max((end for end in ends if end), default=None)
+
+    def _macro_name(self, key: str) -> str | None:
+        entry = self._macro(key)
+        return entry.name if entry else None
+
+    def _end_of_reference(self, text: str, start: int) -> int | None:
+        end = name_end(
+            text, start, lambda key: self.others[key].name if key in self.others else None
+        )
+        member = _MEMBER.match(text, end) if end else None
+        if member is None:
+            return None
+        other = self.others[name_key(text[start:end])]
+        return other.vocabulary.end_of_name(text, member.start(1)) or member.end()

@@ -1,0 +1,100 @@
+"""2d6 behind the Game interface."""
+
+import re
+
+from bot.dice.names import MIN_PREFIX
+from bot.dice.syntax import DiceTerm, Name, SideSyntax
+from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
+from bot.games.binding import Binding
+from bot.games.game import Game, Lowered, NamedTarget
+from bot.games.twod6.difficulties import (
+    TABLE,
+    bonus_of,
+    held_to_table,
+    row_called,
+    rows_like,
+)
+from bot.markup import code, escape
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+
+TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")
+# Where a difficulty may stand in trailing words: first, last, or after a word such as `vs`.
+_MISPLACED = re.compile(r"^\W*(\w+)|\b(?:vs|versus|against|dc)\W+(\w+)|(\w+)\W*$", re.IGNORECASE)
+
+
+class TwoD6(Game):
+    def lower(self, syntax: SideSyntax, binding: Binding) -> Lowered:
+        binding.keywords["take7"] = TAKE_SEVEN
+        node = binding.chain(syntax.chain)
+        abilities = binding.abilities(syntax.chain) if syntax.names else []
+        for character, name in abilities:
+            _require_training(character, name)
+        takes_seven = "take7" in syntax.marks
+        if takes_seven and any(map(_is_two_sixes, terms_of(node))):
+            raise Refusal("`take7` stands in for the dice, so leave out the `2d6`.")
+        if abilities and not binding.dice:
+            first = TAKE_SEVEN if takes_seven else binding.dice_term(DiceTerm(2, "6"))
+            rest = [term for term in outer_terms(node) if term is not TAKE_SEVEN]
+            node = add(first, *self._governing(abilities, node, binding), *rest)
+        return Lowered(self.side(node, binding))
+
+    def _governing(
+        self, abilities: list[tuple[Character, str]], node: Node, binding: Binding
+    ) -> list[Node]:
+        if any(isinstance(part, Named) and part.role == "stat" for part in walk(node)):
+            return []
+        character, skill = abilities[0]
+        if stat := character.governing_stat(skill):
+            return [binding.value_of(character, character.proper(stat))]
+        binding.notes.append(f"{skill} has no governing stat, so none was added")
+        return []
+
+    def knows_target(self, name: Name) -> bool:
+        like = rows_like(name.text)
+        return bool(like) and (len(name.text) >= MIN_PREFIX or not name.words_after)
+
+    def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
+        row = row_called(name.text)
+        if not _is_check(left):
+            raise Refusal(f"`{row}` is a difficulty for a 2d6 roll. Give other dice a number.")
+        rule = binding.scope.rule(self, "difficulty")
+        if name.column is not None:
+            column, reading = held_to_table(name.column), f"{row}@{held_to_table(name.column)}"
+        else:
+            column = held_to_table(bonus_of(left.node)) if rule == "bonus" else int(rule)
+            reading = row
+        return NamedTarget(TABLE[row][column], reading, f"{row} at +{column}")
+
+    def mistaken_comment(self, words: str, left: Side) -> str | None:
+        places = [word for found in _MISPLACED.findall(words) for word in found]
+        like = [row for word in places if len(word) >= MIN_PREFIX for row in rows_like(word)]
+        # `east` is a slip away from Easy, so a slip only counts in a word that stands alone.
+        like = [
+            row for row in like if " " not in words or row[:MIN_PREFIX].lower() in words.lower()
+        ]
+        if like and _is_check(left):
+            return f"Put {code('vs ' + like[0])} straight after the roll."
+        return None
+
+
+def _is_check(side: Side) -> bool:
+    return any(term is TAKE_SEVEN or _is_two_sixes(term) for term in terms_of(side.node))
+
+
+def _is_two_sixes(term: Node) -> bool:
+    if not isinstance(term, Dice) or (term.low, term.high) != (1, 6) or term.scores:
+        return False
+    count = term.count
+    for keep in term.keeps:
+        count = keep.leaves(count)
+    return count == 2
+
+
+def _require_training(character: Character, name: str) -> None:
+    found = character.rules.rule_for(name)
+    if found and found[0].trained_only and not character.is_set(name):
+        raise Refusal(
+            f"{escape(character.name)} is not trained in {code(name)}, which cannot be rolled "
+            f"untrained. Add it with {code(f'/sheet set {name} 1')}."
+        )

@@ -1,0 +1,28 @@
+"""Rolling from Python, with no Discord and no sheets."""
+
+from collections.abc import Iterable
+
+from bot.dice.faces import EnteredFaces
+from bot.dice.results import Result
+from bot.dice.roller import Roller
+from bot.games.planning import plan_plain
+from bot.games.registry import game_called
+from bot.text.rolls import fitted
+
+
+class Rolls(list[Result]):
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return fitted(self)[0]
+
+
+def roll(expression: str, game: str | None = None, faces: Iterable[int] | None = None) -> Rolls:
+    """Roll as in a channel of that game, with fair dice or the given faces. Raises `Refusal`."""
+    checks = plan_plain(expression, game_called(game)) if game else plan_plain(expression)
+    if faces is None:
+        return Rolls(map(Roller().roll, checks))
+    entered = EnteredFaces(faces)
+    rolls = Rolls(map(Roller(entered).roll, checks))
+    entered.finish()
+    return rolls

@@ -1,0 +1,1 @@
+"""A character: its entries, the values that follow from them, and changes to them."""

@@ -1,0 +1,268 @@
+"""A sheet read through its game's rules: values, tracks and effects as they stand now."""
+
+from __future__ import annotations
+
+import math
+import re
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from bot.dice import limits
+from bot.dice.lowering import Lowering
+from bot.dice.names import did_you_mean, name_key, name_spans, near_misses, starting_with
+from bot.dice.parser import checked, parse_cached
+from bot.dice.plain import shadow
+from bot.dice.roller import constant
+from bot.dice.spelling import spell_name
+from bot.dice.syntax import Chain, Name
+from bot.dice.tree import Dice, Exact, Frozen, Named, Node, Number, Role, add
+from bot.markup import code, either, escape
+from bot.refusal import Refusal
+from bot.sheets.ruleset import Ruleset, TrackRule
+from bot.sheets.sheet import EFFECT, ITEM, TRACK, VALUE, Entry, Sheet
+from bot.sheets.vocabulary import MAXIMUM, Vocabulary
+
+WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
+
+
+class Missing(Refusal):
+    """A value that the game knows and this sheet has not been given."""
+
+
+class Gauge(Frozen, frozen=True):
+    name: str
+    current: int
+    maximum: int | None
+    floor: int = 0
+
+
+class Computed(Frozen, frozen=True):
+    node: Node
+    dice: tuple[Dice, ...] = ()
+    terms: int = 1
+    depth: int = 0
+
+
+class Character:
+    """Immutable, like the sheet it reads, so each value is worked out once."""
+
+    def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
+        self.sheet = sheet
+        self.rules = rules
+        self.id = sheet.id
+        self.name = sheet.name
+        self._computed: dict[str, Computed] = {}
+        self._named: dict[str, tuple[Named, Computed]] = {}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.sheet, self.rules)
+
+    def proper(self, typed: str, *, prefixes: bool = True) -> str:
+        """The one name that was meant, or a refusal that offers the likely ones."""
+        found = self.vocabulary.candidates(typed, prefixes)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refusal(f"{code(typed)} could be {either([code(n) for n in found[:6]])}.")
+        hint = did_you_mean(self.vocabulary.like(typed)) or " Add it with `/sheet set`."
+        raise Refusal(f"{escape(self.name)} has nothing called {code(typed)}.{hint}")
+
+    def pick(self, kind: str, typed: str) -> Entry:
+        """An item, spell or the like, by its name or the start of it."""
+        entries = {name_key(entry.name): entry for entry in self.sheet.all(kind)}
+        key = name_key(typed)
+        found = [key] if key in entries else starting_with(key or " ", entries)
+        if len(found) == 1:
+            return entries[found[0]]
+        hint = did_you_mean(entries[key].name for key in found or near_misses(key, entries))
+        raise Refusal(f"{escape(self.name)} has no {kind} called {code(typed)}.{hint}")
+
+    def is_set(self, name: str) -> bool:
+        return self.sheet.entry(VALUE, name) is not None
+
+    def formula(self, name: str) -> str:
+        """The sheet's own number or formula, else the game's, else nothing."""
+        if entry := self.sheet.entry(VALUE, name):
+            return entry.text
+        rule = found[0] if (found := self.rules.rule_for(name)) else None
+        if rule and rule.instead and self.is_set(rule.instead[0]):
+            return rule.instead[1]
+        return rule.formula if rule else ""
+
+    def role(self, name: str) -> Role:
+        if found := self.rules.rule_for(name):
+            return found[1].role
+        if self.is_track(name) or not (self.is_set(name) or self.sheet.entry(ITEM, name)):
+            return "value"
+        return self.rules.new_values if self.is_set(name) else "item"
+
+    def governing_stat(self, skill: str) -> str:
+        entry, found = self.sheet.entry(VALUE, skill), self.rules.rule_for(skill)
+        return str(entry.data.get("stat", "") if entry else "") or (found[0].stat if found else "")
+
+    def value(self, name: str) -> Exact:
+        """What a name is worth in a roll: with effects, and for a track what is left of it."""
+        named, computed = self.named(self.vocabulary.exact(name) or self.proper(name))
+        if computed.dice:
+            raise Refusal(f"{code(named.name)} holds dice, and a plain number is needed here.")
+        return constant(named.inner)
+
+    def whole(self, name: str) -> int:
+        return math.floor(self.value(name))
+
+    def boost(self, name: str) -> Exact:
+        """What the effects add to a value."""
+        return self._boosts.get(name_key(name), 0)
+
+    @cached_property
+    def _boosts(self) -> dict[str, Exact]:
+        boosts: dict[str, Exact] = {}
+        for effect in self.sheet.all(EFFECT):
+            for name, amount in effect.data.items():
+                if not isinstance(amount, str):
+                    key = name_key(self.vocabulary.exact(name) or name)
+                    exact = amount if isinstance(amount, int) else Fraction(str(amount))
+                    boosts[key] = boosts.get(key, 0) + exact
+        return boosts
+
+    @cached_property
+    def unaffected(self) -> Character:
+        """The same character with no effects."""
+        if not self._boosts:
+            return self
+        entries = tuple(entry for entry in self.sheet.entries if entry.kind != EFFECT)
+        return Character(replace(self.sheet, entries=entries), self.rules)
+
+    def is_track(self, name: str) -> bool:
+        return name_key(name) in self.rules.track_rules or bool(self.sheet.entry(TRACK, name))
+
+    def track_names(self) -> list[str]:
+        own = [entry.name for entry in self.sheet.all(TRACK)]
+        return list(dict.fromkeys([*(rule.name for rule in self.rules.tracks), *own]))
+
+    def gauge(self, name: str, trail: tuple[str, ...] = (), level: int = 0) -> Gauge:
+        name = self.vocabulary.exact(name) or name
+        rule = self.rules.track_rules.get(name_key(name)) or TrackRule(name)
+        maximum = None
+        if self.formula(name):
+            computed = self._compute(name, trail, level)
+            if computed.dice:
+                raise Refusal(f"The maximum of {code(name)} must be a number, not dice.")
+            maximum = math.floor(constant(computed.node))
+        entry = self.sheet.entry(TRACK, name)
+        current = (maximum or 0) + (entry.amount if entry else 0)
+        if rule.less:
+            current -= sum(entry.amount for entry in self.sheet.all(rule.less))
+        return Gauge(name, current, maximum, rule.floor)
+
+    def named(
+        self, name: str, trail: tuple[str, ...] = (), level: int = 0
+    ) -> tuple[Named, Computed]:
+        """A proper name as a node of the neutral tree."""
+        if known := self._named.get(name):
+            return known
+        item = self.sheet.entry(ITEM, name)
+        unset = False
+        if self.is_track(name):
+            computed = Computed(Number(self.gauge(name, trail, level).current))
+        elif self.formula(name) or self.rules.rule_for(name):
+            computed, unset = self._compute(name, trail, level), not self.formula(name)
+        elif item:
+            computed, unset = Computed(Number(item.number("bonus"))), "bonus" not in item.data
+        else:
+            computed = self._compute(name.removeprefix(MAXIMUM), trail, level)
+        boost: Exact = 0
+        if self._boosts and not computed.dice:
+            boost = constant(computed.node) - constant(self.unaffected.named(name)[0].inner)
+        role = "value" if computed.dice else self.role(name)
+        node = Named(name, computed.node, spell_name(name), role, Number.of(boost), unset)
+        self._named[name] = node, computed
+        return node, computed
+
+    def _compute(self, name: str, trail: tuple[str, ...], level: int) -> Computed:
+        if computed := self._computed.get(name):
+            return computed
+        if name in trail:
+            loop = " → ".join(map(code, (*trail[trail.index(name) :], name)))
+            raise Refusal(f"A formula cannot depend on itself: {loop}.")
+        formula = self.formula(name)
+        if not formula and not self.rules.unset_is_zero:
+            needed_for = f", which {code(trail[0])} needs" if trail else ""
+            raise Missing(
+                f"{escape(self.name)} has no {code(name)} yet{needed_for}. Give it one with "
+                f"{code(f'/sheet set {name} 3')}."
+            )
+        if WHOLE.fullmatch(formula or "0"):
+            computed = Computed(Number(int(formula or 0)))
+        else:
+            lowering = SheetLowering(self, self.rules.tens_from_zero, (*trail, name), level)
+            node = lowering.chain(self._parse_formula(name, formula))
+            computed = Computed(node, tuple(lowering.dice), lowering.terms, lowering.depth - level)
+        if not computed.dice:
+            computed = Computed(Number.of(constant(computed.node) + self.boost(name)))
+        elif boost := self.boost(name):
+            computed = replace(computed, node=add(computed.node, Number.of(boost)))
+        self._computed[name] = computed
+        return computed
+
+    def _parse_formula(self, name: str, formula: str) -> Chain:
+        text = checked(formula)
+        roll, *more = parse_cached(text, name_spans(shadow(text), self.vocabulary.end_of_name))
+        side = roll.left
+        if roll.words and not side.names:
+            raise Refusal(f"I can't read {code(roll.words)} in the formula of {code(name)}.")
+        if more or roll.right or roll.repeat != 1 or side.style or side.options or side.marks:
+            raise Refusal(
+                f"{code(formula)} is a whole roll, so it cannot be the value of {code(name)}. "
+                "Save it with `/macro save`."
+            )
+        if roll.words:
+            raise Refusal(f"I can't read {code(formula)} as the formula of {code(name)}.")
+        return side.chain
+
+
+class SheetLowering(Lowering):
+    """Reads names from one character, and counts what formulas multiply into."""
+
+    def __init__(
+        self,
+        character: Character | None,
+        tens_from_zero: bool,
+        trail: tuple[str, ...] = (),
+        level: int = 0,
+    ) -> None:
+        super().__init__(tens_from_zero)
+        self._character = character
+        self._trail = trail
+        self._level = self.depth = level
+        self.terms = 0
+
+    def chain(self, chain: Chain) -> Node:
+        self._level += 1
+        self._reach(self._level, len(chain))
+        node = super().chain(chain)
+        self._level -= 1
+        return node
+
+    def name(self, name: Name) -> Node:
+        if name.character or name.column is not None or self._character is None:
+            raise Refusal("A formula can only use names from its own sheet.")
+        return self.read(self._character, self._character.proper(name.text))
+
+    def read(self, character: Character, proper: str) -> Named:
+        named, computed = character.named(proper, self._trail, self._level)
+        if computed.dice:
+            self._reach(self._level + computed.depth, computed.terms)
+            self.dice += computed.dice
+        return named
+
+    def _reach(self, depth: int, terms: int) -> None:
+        self.depth = max(self.depth, depth)
+        self.terms += terms
+        if depth > limits.MAX_DEPTH + 1:
+            raise limits.too_deep()
+        if self.terms > limits.MAX_TERMS:
+            raise limits.too_many_terms()

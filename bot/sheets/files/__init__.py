@@ -1,0 +1,1 @@
+"""Sheets as files: JSON, CSV and plain text."""

@@ -1,0 +1,97 @@
+"""Reading a line of names and values as people type it: `STR 3, agi=2; First Aid: 4 sword6`."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from bot.dice.plain import make_plain, shadow
+from bot.dice.tree import Frozen
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets import limits
+
+MAX_LINE = 20_000
+_BREAK = re.compile(r'"[^"]*"|[({]|[)}]|[,;|\n]')
+_DECIMAL_COMMA = re.compile(r"\d,\d+(?= *($|[,;|\n])| +[^\W\d]{2})")
+_QUOTED = re.compile(r'"([^"]+)"')
+# Words, the first of which may start with digits (`2H Sword`), then a subject in brackets.
+_NAME = re.compile(
+    r"(?:\d+(?![dD]\d))?[^\W\d_]"
+    r"(?:[^\d:=+(\[\"-]|-(?=[^\W\d]))*?"
+    r"(?: *\([^\W\d][^()+*/]*\))?"
+    r"(?= *(?:$|[:=+(\[]|-(?![^\W\d])|\.?\d|(?<= )[dD](?:\d|%)))(?! *\([^\W\d][^()+*/]*\))"
+)
+_STAT = re.compile(r" *\[([^\[\]]+)\]")
+_SEPARATOR = re.compile(r" *[:=]? *")
+_NUMBER = re.compile(
+    r"([-+]?(?:\d+(?:\.\d+)?|\.\d+))(?: */ *(\d+))?(?:\.?$| +(?=\"|\d*[^\W\d_])(?!\d*[dD] ?\d))"
+)
+
+
+class Pair(Frozen, frozen=True):
+    name: str
+    value: str
+    """A number or a formula; empty after a name that stands alone."""
+    maximum: str = ""
+    """The 12 of `7/12`."""
+    stat: str = ""
+    """The AGI of `Perform (Dance) [AGI] 2`."""
+    quoted: bool = False
+
+
+def read_pairs(
+    line: str, known_end: Callable[[str, int], int | None] = lambda text, start: None
+) -> list[Pair]:
+    """`known_end` finds names that are already in use, which may hold digits."""
+    if len(line) > MAX_LINE:
+        raise Refusal(f"That is too long: values may take up to {MAX_LINE:,} characters.")
+    pairs = [pair for piece in _pieces(line) for pair in _pairs_in(piece, known_end)]
+    if len(pairs) > limits.MAX_ENTRIES:
+        raise Refusal(f"That is more than the {limits.MAX_ENTRIES} values that a sheet holds.")
+    return pairs
+
+
+def _pieces(line: str) -> Iterator[str]:
+    line = "\n".join(map(make_plain, line.splitlines()))
+    depth = start = 0
+    for mark in _BREAK.finditer(line):
+        if mark[0] in "({":
+            depth += 1
+        elif mark[0] in ")}":
+            depth = max(0, depth - 1)
+        elif mark[0] == "\n" or (depth == 0 and len(mark[0]) == 1):
+            if mark.start() and (number := _DECIMAL_COMMA.match(line, mark.start() - 1)):
+                typed = line[start : number.end()].strip()
+                raise Refusal(
+                    f"{code(typed)} could be one number or two. Write decimals with a point, and "
+                    "thousands with nothing."
+                )
+            yield line[start : mark.start()].strip()
+            depth, start = 0, mark.end()
+    yield line[start:].strip()
+
+
+def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterator[Pair]:
+    shadowed = shadow(piece)
+    at = 0
+    while at < len(piece):
+        quoted = _QUOTED.match(piece, at)
+        typed = quoted or _NAME.match(piece, at, at + 4 * limits.MAX_NAME)
+        end = typed.end() if typed else at
+        known = None if quoted else known_end(shadowed, at)
+        # `Sword 2` sets Sword to 2, unless more follows and a `Sword 2` is already known.
+        if known and known > end and re.match(r" *[:=]| +[-+]?\d", piece[known:]):
+            end = known
+        if end == at:
+            raise Refusal(
+                f"I can't read {code(piece[at:], 30)}. Put each name before its value: "
+                "`STR 3, First Aid 4`."
+            )
+        name = " ".join((quoted[1] if quoted else piece[at:end]).split())
+        stat = _STAT.match(piece, end)
+        separator = _SEPARATOR.match(piece, stat.end() if stat else end)
+        assert separator is not None
+        number = _NUMBER.match(piece, separator.end())
+        value, maximum = number.groups("") if number else (piece[separator.end() :], "")
+        stat_name = stat[1].strip() if stat else ""
+        yield Pair(name, value.removeprefix("+"), maximum, stat_name, bool(quoted))
+        at = number.end() if number else len(piece)

@@ -1,0 +1,101 @@
+"""What a game declares about its sheets, in its `game.toml`."""
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.dice.names import name_key
+from bot.dice.tree import Role
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
+
+
+class Declared(Struct, frozen=True, forbid_unknown_fields=True):
+    """Game data: a misspelt key fails when the file is loaded."""
+
+
+class ValueRule(Declared, frozen=True):
+    name: str
+    aliases: tuple[str, ...] = ()
+    formula: str = ""
+    """The base or derived value, until the sheet says otherwise."""
+    instead: tuple[str, str] | None = None
+    """On a sheet that has the first, the second is the formula."""
+    stat: str = ""
+    """A skill's governing stat."""
+    subjects: bool = False
+    trained_only: bool = False
+    usual: tuple[int, int] | None = None
+    """Outside this range a player's value draws a warning."""
+
+
+class GroupRule(Declared, frozen=True):
+    title: str
+    role: Role
+    values: tuple[ValueRule, ...]
+    shown: Literal["always", "when set"] = "always"
+
+
+class TrackRule(Declared, frozen=True):
+    """Its maximum is the value of the same name, if the game declares one."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    floor: int = 0
+    rests: bool = False
+    less: str = ""
+    """A kind of entry whose amounts come off it."""
+
+
+class ListRule(Declared, frozen=True):
+    kind: str
+    title: str
+
+
+class Ruleset(Declared, frozen=True, dict=True, eq=False):
+    groups: tuple[GroupRule, ...] = ()
+    tracks: tuple[TrackRule, ...] = ()
+    lists: tuple[ListRule, ...] = ()
+    """Kinds of entry beyond those that every sheet has."""
+    item_properties: tuple[str, ...] = ("bonus",)
+    familiar: tuple[str, ...] = ()
+    """Real skills that only look like a slip for a declared name."""
+    health: str = "HP"
+    unset_is_zero: bool = False
+    tens_from_zero: bool = False
+    new_values: Role = "skill"
+
+    @cached_property
+    def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:
+        return {
+            name_key(rule.name): (rule, group) for group in self.groups for rule in group.values
+        }
+
+    @cached_property
+    def track_rules(self) -> dict[str, TrackRule]:
+        return {name_key(rule.name): rule for rule in self.tracks}
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The declared name for the key of each name and alias."""
+        rules: list[ValueRule | TrackRule] = [*self.tracks, *(r for r, _ in self.values.values())]
+        return {name_key(name): rule.name for rule in rules for name in (*rule.aliases, rule.name)}
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT)
+        return frozenset((*shared, *(rule.kind for rule in self.lists)))
+
+    def rule_for(self, name: str) -> tuple[ValueRule, GroupRule] | None:
+        """A value's own rule, or the rule of the skill that it is a subject of."""
+        if found := self.values.get(name_key(name)):
+            return found
+        skill, subject = split_subject(name)
+        found = self.values.get(name_key(skill)) if subject else None
+        return found if found and found[0].subjects else None
+
+
+def split_subject(name: str) -> tuple[str, str]:
+    """`Lore (Chaos)` is `Lore` and `Chaos`."""
+    skill, _, subject = name.partition("(")
+    return skill.strip(), subject.strip(" )")

@@ -1,0 +1,77 @@
+"""What is stored of a character. Fields may be added with a default, never renamed or removed."""
+
+from functools import cached_property
+from typing import Final
+
+from msgspec import Struct
+
+from bot.dice.names import name_key
+from bot.dice.tree import Frozen
+
+VALUE: Final = "value"
+"""`text` is a number or a formula; `data["stat"]` may name a skill's governing stat."""
+TRACK: Final = "track"
+"""`amount` is the distance from the value of the same name, or from 0 where there is none."""
+ITEM: Final = "item"
+"""`amount` is how many; `data` holds properties such as `bonus`."""
+EFFECT: Final = "effect"
+"""`amount` is the rounds left, or 0 for no end; each number in `data` is added to that value."""
+SPELL: Final = "spell"
+"""`amount` is its level."""
+MACRO: Final = "macro"
+TEXT: Final = "text"
+"""Named NOTES, PRIVATE_NOTES or PORTRAIT."""
+
+NOTES: Final = "notes"
+PRIVATE_NOTES: Final = "private notes"
+PORTRAIT: Final = "portrait"
+
+Property = int | float | str
+Address = tuple[str, str]
+
+
+class Entry(Frozen, frozen=True):
+    """One line of a sheet. A game may declare further kinds, such as wounds."""
+
+    kind: str
+    name: str
+    amount: int = 0
+    text: str = ""
+    data: dict[str, Property] = {}  # noqa: RUF012 - msgspec copies it for each entry
+
+    @property
+    def address(self) -> Address:
+        return self.kind, name_key(self.name)
+
+    def number(self, key: str, default: int = 0) -> int:
+        """A whole-number property."""
+        value = self.data.get(key, default)
+        return default if isinstance(value, str) else int(value)
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
+    name: str
+    game: str
+    entries: tuple[Entry, ...] = ()
+    id: int = 0
+    """Positive once stored. Stand-ins for someone without a sheet have negative ids."""
+    owner: int = 0
+    npc: bool = False
+    hidden: bool = False
+    home: int = 0
+    """The channel it was made in, whose GMs may see it while it is hidden."""
+    deleted: bool = False
+
+    @cached_property
+    def index(self) -> dict[Address, Entry]:
+        return {entry.address: entry for entry in self.entries}
+
+    def entry(self, kind: str, name: str) -> Entry | None:
+        return self.index.get((kind, name_key(name)))
+
+    def all(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+    def text(self, name: str) -> str:
+        entry = self.entry(TEXT, name)
+        return entry.text if entry else ""

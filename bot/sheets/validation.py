@@ -1,0 +1,88 @@
+"""What must hold of a sheet before it is stored, however it was made."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from bot.dice import limits as roll_limits
+from bot.dice.names import name_key
+from bot.markup import code, escape, one_line
+from bot.refusal import Refusal
+from bot.sheets import limits
+from bot.sheets.character import Character, Missing
+from bot.sheets.sheet import (
+    ITEM,
+    MACRO,
+    NOTES,
+    PORTRAIT,
+    PRIVATE_NOTES,
+    TEXT,
+    TRACK,
+    VALUE,
+    Entry,
+)
+
+_READS_AS_DICE = re.compile(r"\d* ?d ?(\d+|f)", re.IGNORECASE)
+_LINK = re.compile(r"https://[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?(/[^\s<>]*)?", re.IGNORECASE)
+_TEXT_LIMITS = {VALUE: limits.MAX_FORMULA, MACRO: roll_limits.MAX_LENGTH, TEXT: limits.MAX_NOTE}
+
+
+def check_name(name: str, *, rolled: bool = False) -> None:
+    """`rolled` names are typed in rolls, so they must not pass for anything else."""
+    if len(name) > limits.MAX_NAME:
+        raise Refusal(f"{code(name, 30)} is too long: a name has up to {limits.MAX_NAME} letters.")
+    key = name_key(name)
+    if not key or name != one_line(name):
+        raise Refusal(f"{code(name)} cannot be a name: it needs a letter or digit, on one line.")
+    if rolled and (_READS_AS_DICE.fullmatch(name) or key.replace(" ", "").isdigit()):
+        raise Refusal(f"{code(name)} would be read as dice or a number. Choose another name.")
+    if rolled and any(mark in name for mark in '"“”'):
+        raise Refusal(f"{code(name)} cannot be a name: leave out the quotation marks.")
+
+
+def validate(character: Character, new: Iterable[Entry], removed: bool = False) -> None:
+    """Check the sheet, given which entries are new or altered and whether any went."""
+    sheet = character.sheet
+    check_name(sheet.name)
+    if len(sheet.entries) > limits.MAX_ENTRIES:
+        raise Refusal(f"A sheet holds up to {limits.MAX_ENTRIES} values, items and other entries.")
+    formulas_touched = removed
+    for entry in new:
+        if entry.kind != "about":
+            _check_entry(character, entry)
+        formulas_touched |= entry.kind == VALUE
+    if formulas_touched:
+        for entry in sheet.all(VALUE):
+            try:
+                character.named(character.vocabulary.exact(entry.name) or entry.name)
+            except Missing:
+                continue
+            except Refusal as refusal:
+                raise Refusal(f"{code(f'{entry.name} = {entry.text}')}: {refusal}") from None
+
+
+def _check_entry(character: Character, entry: Entry) -> None:
+    if entry.kind not in character.rules.kinds:
+        raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+    check_name(entry.name, rolled=entry.kind in (VALUE, TRACK, ITEM, MACRO))
+    limit = _TEXT_LIMITS.get(entry.kind, limits.MAX_ENTRY_NOTE)
+    if len(entry.text) > limit:
+        raise Refusal(
+            f"The text of {code(entry.name)} is too long: up to {limit:,} characters fit."
+        )
+    if entry.kind in (VALUE, MACRO) and not entry.text.strip():
+        raise Refusal(f"{code(entry.name)} needs a value.")
+    if len(entry.data) > limits.MAX_PROPERTIES:
+        raise Refusal(f"{code(entry.name)} may have up to {limits.MAX_PROPERTIES} properties.")
+    for key, value in (("amount", entry.amount), *entry.data.items()):
+        check_name(key)
+        if isinstance(value, str):
+            if len(value) > limits.MAX_ENTRY_NOTE:
+                raise Refusal(f"The {escape(key)} of {code(entry.name)} is too long.")
+        elif abs(value) > limits.MAX_AMOUNT or math.isnan(value):
+            raise Refusal(f"The {escape(key)} of {code(entry.name)} is too large.")
+    if entry.kind == TEXT and entry.name not in (NOTES, PRIVATE_NOTES, PORTRAIT):
+        raise Refusal(f"A sheet has notes, private notes and a portrait, not {code(entry.name)}.")
+    is_portrait = entry.kind == TEXT and entry.name == PORTRAIT
+    if is_portrait and (len(entry.text) > 1000 or not _LINK.fullmatch(entry.text)):
+        raise Refusal("A portrait is a link to a picture, starting with `https://`.")

@@ -1,0 +1,66 @@
+"""The names that one sheet answers to."""
+
+import re
+from collections.abc import Iterable
+
+from bot.dice.names import MIN_PREFIX, name_end, name_key, near_misses, starting_with
+from bot.sheets.ruleset import Ruleset, split_subject
+from bot.sheets.sheet import ITEM, TRACK, VALUE, Sheet
+
+MAXIMUM = "max "
+_SUBJECT = re.compile(r" *\( *[^\W\d][^()+*/]*\)")
+
+
+class Vocabulary:
+    def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
+        self._rules = rules
+        own = {key: entry.name for (kind, key), entry in sheet.index.items() if kind in _NAMED}
+        self._values = [entry.name for entry in sheet.all(VALUE)]
+        self.names = own | rules.names
+        """The proper name for each key."""
+        tracked = {name_key(entry.name) for entry in sheet.all(TRACK)} | set(rules.track_rules)
+        for key, name in list(self.names.items()):
+            if name_key(name) in tracked and (rules.rule_for(name) or sheet.entry(VALUE, name)):
+                self.names.setdefault(MAXIMUM + key, MAXIMUM + name)
+
+    def exact(self, typed: str) -> str | None:
+        """The proper name, which for a skill with subjects need not be on the sheet."""
+        if name := self.names.get(name_key(typed)):
+            return name
+        skill, subject = split_subject(typed)
+        proper = self.names.get(name_key(skill))
+        if subject and proper and self._rules.rule_for(f"{proper} ({subject})"):
+            return f"{proper} ({subject})"
+        return None
+
+    def candidates(self, typed: str, prefixes: bool) -> list[str]:
+        """What a name in a roll may mean: one thing, or several for the player to choose from."""
+        key = name_key(typed)
+        name = self.exact(typed)
+        if name is None:
+            found = [name for name in self._values if name_key(split_subject(name)[1]) == key]
+            if found or not prefixes or len(key) < MIN_PREFIX:
+                return found
+            found = self._proper(starting_with(key, self.names))
+            if len({split_subject(name)[0] for name in found}) != 1:
+                return found
+            name = found[0] if len(found) == 1 else split_subject(found[0])[0]
+        if name in self._values:
+            return [name]
+        # `melee` is `Melee (Sword)` on a sheet that has no plain Melee.
+        return [value for value in self._values if split_subject(value)[0] == name] or [name]
+
+    def like(self, typed: str) -> list[str]:
+        key = name_key(typed)
+        return self._proper(near_misses(key, self.names) or starting_with(key or " ", self.names))
+
+    def end_of_name(self, text: str, start: int) -> int | None:
+        end = name_end(text, start, self.names.get)
+        subject = _SUBJECT.match(text, end) if end is not None else None
+        return subject.end() if subject and self.exact(text[start : subject.end()]) else end
+
+    def _proper(self, keys: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(self.names[key] for key in keys))
+
+
+_NAMED = (VALUE, TRACK, ITEM)

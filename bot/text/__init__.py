@@ -1,0 +1,1 @@
+"""Results as Markdown, for chat, the command line and the library alike."""
