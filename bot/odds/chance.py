@@ -1,8 +1,54 @@
-"""The chance that ordinary replies show beside a check."""
+"""The chance that ordinary replies show beside a check. This runs on the event loop."""
 
-from bot.dice.tree import Check
+from functools import lru_cache
+
+from bot.dice.tree import Check, Group, Labelled, Named, Negate, Node, Number, Side, Sum
+from bot.odds.distribution import Distribution
+from bot.odds.outcomes import outcome_chances
+from bot.odds.totals import totals_of
+from bot.odds.work import TooHard, Work
+from bot.refusal import Refusal
+
+BUDGET = 110_000
+"""For each side."""
+_MAX_TOTALS = 1_000
 
 
+@lru_cache(maxsize=2048)
 def chance_of(check: Check) -> float | None:
     """The chance of success or a win; None where it is not cheap to compute exactly."""
-    return None
+    if check.right is None:
+        return None
+    (left, bonus), (right, their_bonus) = _split(check.left), _split(check.right)
+    if (totals := _totals(left)) is None or (target := _totals(right)) is None:
+        return None
+    chances = outcome_chances(check, totals.shifted(bonus), target.shifted(their_bonus))
+    return chances["win" if check.contest else "success"]
+
+
+def _split(side: Side) -> tuple[Side, int]:
+    """The side without its words and whole bonuses, which many checks share, and those bonuses."""
+    terms: list[Node] = []
+    bonus = _take_bonus(side.node, False, terms)
+    node = Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else Number(0)
+    return Side(node, "", rounding=side.rounding, twice=side.twice), bonus
+
+
+def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
+    if type(node) is Number and node.denominator == 1:
+        return -node.numerator if negative else node.numerator
+    if type(node) is Sum:
+        return sum([_take_bonus(term, negative, others) for term in node.terms])
+    if isinstance(node, Named | Group | Labelled | Negate):
+        return _take_bonus(node.inner, negative != (type(node) is Negate), others)
+    others.append(Negate(node) if negative else node)
+    return 0
+
+
+@lru_cache(maxsize=512)
+def _totals(side: Side) -> Distribution | None:
+    try:
+        totals = totals_of(side, Work(BUDGET))
+    except (TooHard, Refusal):
+        return None
+    return totals if len(totals) <= _MAX_TOTALS else None

@@ -1,0 +1,141 @@
+"""Arithmetic on independent distributions."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from bot.dice.arithmetic import bounded
+from bot.dice.tree import Rounding
+from bot.odds.distribution import (
+    Distribution,
+    aligned,
+    certain,
+    denoised,
+    from_run,
+    gathered,
+    merged,
+    with_room,
+)
+from bot.odds.work import MAX_ARRAY, STEP, Work
+from bot.refusal import Refusal
+
+ZERO = certain(0)
+
+
+def add(left: Distribution, right: Distribution, work: Work) -> Distribution:
+    pairs = len(left) * len(right)
+    if left.denominator != 1 or right.denominator != 1:
+        left, right = aligned((left, right), work, pairs)
+    if len(left) == 1:
+        left, right = right, left
+    if len(right) == 1:
+        work.spend(STEP / 2 + 3 * pairs)
+        chances = left.chances * right.chances.item(0)
+        return Distribution(left.values + right.first, chances, left.denominator)
+
+    wide, other = left.width, right.width
+    width = wide + other - 1
+    if width > min(20 * pairs, MAX_ARRAY):
+        work.spend(0, pairs)
+        values = np.add.outer(left.values, right.values).ravel()
+        chances = np.multiply.outer(left.chances, right.chances).ravel()
+        return gathered(values, chances, left.denominator, work)
+    directly, transformed = wide * other // 4 + 20 * width, 6 * STEP + 60 * width
+    work.spend(STEP + min(directly, transformed))
+    if directly <= transformed:
+        run = np.convolve(left.run(), right.run())
+    else:
+        size = _quick_size(width)
+        spectrum = np.fft.rfft(left.run(), size)
+        spectrum *= spectrum if right is left else np.fft.rfft(right.run(), size)
+        run = denoised(np.fft.irfft(spectrum, size)[:width])
+    return from_run(left.first + right.first, run, left.denominator)
+
+
+def _quick_size(width: int) -> int:
+    """The transform is quick on a length with only small factors."""
+    return min(odd << ((width - 1) // odd).bit_length() for odd in (1, 3, 5, 9, 15))
+
+
+def repeated(one: Distribution, times: int, work: Work) -> Distribution:
+    """The sum of that many, by doubling."""
+    if times == 0:
+        return ZERO
+    total = one
+    for bit in bin(times)[3:]:
+        total = add(total, total, work)
+        if bit == "1":
+            total = add(total, one, work)
+    return total
+
+
+def multiply(left: Distribution, right: Distribution, work: Work) -> Distribution:
+    pairs = len(left) * len(right)
+    work.spend(STEP + 8 * pairs, pairs)
+    denominator = left.denominator * right.denominator
+    largest = left.magnitude * right.magnitude
+    bounded(-(-largest // denominator))
+    room = max(largest, left.magnitude, right.magnitude, denominator)
+    values = np.multiply.outer(
+        with_room(left.values, room, work, pairs), with_room(right.values, room, work)
+    ).ravel()
+    chances = np.multiply.outer(left.chances, right.chances).ravel()
+    if len(right) == 1 and right.first > 0:
+        return Distribution(values, chances, denominator)
+    return gathered(values, chances, denominator, work)
+
+
+def reciprocal(divisor: Distribution, work: Work) -> Distribution:
+    work.spend(STEP + len(divisor) * (200 + 5 * len(divisor)))
+    values = divisor.values.tolist()
+    if 0 in values:
+        raise Refusal(
+            "That can divide by zero, so it has no odds. Keep the divisor off zero: `/max(1, …)`."
+        )
+    if len(values) == 1:
+        return certain(Fraction(divisor.denominator, values[0]))
+    common = math.lcm(*values)
+    whole = common * divisor.denominator
+    return gathered(whole // with_room(divisor.values, whole, work), divisor.chances, common, work)
+
+
+def rounded(exact: Distribution, rounding: Rounding, work: Work) -> Distribution:
+    over = exact.denominator
+    if over == 1:
+        return exact
+    nudge = {"down": 0, "up": over - 1, "half up": over // 2}[rounding]
+    whole = (with_room(exact.values, exact.magnitude + over, work) + nudge) // over
+    return gathered(whole.astype(np.int64, copy=False), exact.chances, 1, work)
+
+
+def absolute(signed: Distribution, work: Work) -> Distribution:
+    return gathered(abs(signed.values), signed.chances, signed.denominator, work)
+
+
+def higher(left: Distribution, right: Distribution, work: Work) -> Distribution:
+    left, right = aligned((left, right), work, len(left) + len(right))
+    work.spend(1.5 * STEP + 50 * (len(left) + len(right)))
+    left_leads = left.chances * right.cumulative()[right.values.searchsorted(left.values, "right")]
+    right_leads = right.chances * left.cumulative()[left.values.searchsorted(right.values)]
+    return merged(
+        [
+            Distribution(left.values, left_leads, left.denominator),
+            Distribution(right.values, right_leads, left.denominator),
+        ],
+        work,
+    )
+
+
+def lower(left: Distribution, right: Distribution, work: Work) -> Distribution:
+    return higher(left.negated(), right.negated(), work).negated()
+
+
+def best_of(one: Distribution, times: int, highest: bool, work: Work) -> Distribution:
+    """The highest, or the lowest, of that many."""
+    if highest:
+        return best_of(one.negated(), times, False, work).negated()
+    work.spend(1.5 * STEP + 25 * len(one))
+    none_before = np.maximum(1 - one.cumulative(), 0) ** times
+    chances = none_before[:-1] - none_before[1:]
+    return Distribution(one.values, chances, one.denominator).part(chances > 0)

@@ -1,0 +1,165 @@
+"""One term of dice, in the roller's order: reroll, explode, clamp, keep, score."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.dice.throwing import points_of
+from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Span
+from bot.odds.algebra import ZERO, add, best_of, repeated
+from bot.odds.distribution import Distribution, Values, certain, gathered, merged
+from bot.odds.keeping import keep_dice, ranks_kept
+from bot.odds.thresholds import keep_by_threshold
+from bot.odds.work import STEP, TooHard, Work
+
+TAIL = 1e-16
+"""Where one die's explosions are cut off: under 1e-12 in all, for the most dice in a roll."""
+# With this many dice for each one dropped, finding the few is quicker than sweeping the many.
+_FEW_DROPPED = 40
+
+
+def dice_total(dice: Dice, count: int, work: Work) -> Distribution:
+    if count == 0:
+        return ZERO
+    throws = _throws(dice, work)
+    if dice.keeps:
+        return _kept(dice, throws, count, work)
+    if dice.scores:
+        throws = [_scored(dice, throw, work) for throw in throws]
+    if len(throws) == 1:
+        return repeated(throws[0], count, work)
+    stops, explodes, later_stops, later_explodes = throws
+    chain = _chain(later_stops, later_explodes, work)
+    if explodes is not later_explodes:
+        chain = merged([stops, add(explodes, chain, work)], work)
+    return repeated(chain, count, work)
+
+
+def counted_total(dice: Dice, counts: Distribution, work: Work) -> Distribution:
+    """When other dice say how many to throw."""
+    parts, total, thrown = [], ZERO, 0
+    one = ZERO if dice.keeps else dice_total(dice, 1, work)
+    work.spend(100 * len(counts))
+    for count, chance in zip(counts.values.tolist(), counts.chances.tolist(), strict=True):
+        if dice.keeps:
+            total = dice_total(dice, count, work)
+        else:
+            total, thrown = add(total, repeated(one, count - thrown, work), work), count
+        work.spend(STEP / 2 + 5 * len(total))
+        parts.append(total.weighted(chance))
+    return merged(parts, work)
+
+
+def open_total(die: OpenDie, work: Work) -> Distribution:
+    faces = _faces(die.low, die.high, work)
+    chain = _chain(faces.part(slice(-1)), faces.part(slice(-1, None)), work)
+    chain = chain.weighted(1 / len(faces))
+    falls, rises = chain.negated().shifted(die.low), chain.shifted(die.high)
+    return merged([falls, faces.part(slice(1, -1)), rises], work)
+
+
+def _faces(low: int, high: int, work: Work) -> Distribution:
+    sides = high - low + 1
+    work.spend(STEP / 2 + 8 * sides)
+    return Distribution(np.arange(low, high + 1), np.full(sides, 1 / sides))
+
+
+def _among(faces: Distribution, spans: tuple[Span, ...], work: Work) -> NDArray[np.bool_]:
+    work.spend(STEP + len(spans) * (STEP / 10 + len(faces)) + 20 * len(faces))
+    among = np.zeros(len(faces), bool)
+    for low, high in spans:
+        among[faces.values.searchsorted(low) : faces.values.searchsorted(high, "right")] = True
+    return among
+
+
+def _throws(dice: Dice, work: Work) -> list[Distribution]:
+    """The value of a die. If it can add dice of their own, that comes in four parts: a first throw
+    that stops, one that explodes, a later throw that stops and a later one that explodes."""
+    faces = _faces(dice.low, dice.high, work)
+    if dice.reroll:
+        stands = ~_among(faces, dice.reroll.faces, work)
+        share = np.count_nonzero(stands) / len(faces)
+        if dice.reroll.once:
+            faces = Distribution(faces.values, faces.chances * (stands + (1 - share)))
+        else:
+            faces = faces.part(stands).weighted(1 / share)
+    throws = _exploded(faces, dice.explode, work) if dice.explode else [faces]
+    if dice.clamp:
+        return [gathered(each.values.clip(*dice.clamp), each.chances, 1, work) for each in throws]
+    return throws
+
+
+def _exploded(faces: Distribution, explode: Explode, work: Work) -> list[Distribution]:
+    exploding = _among(faces, explode.faces, work)
+    stops, explodes = faces.part(~exploding), faces.part(exploding)
+    if explode.kind == "compound":
+        return [_chain(stops, explodes, work)]
+    less = -1 if explode.kind == "penetrate" else 0
+    return [stops, explodes, stops.shifted(less), explodes.shifted(less)]
+
+
+def _chain(stops: Distribution, explodes: Distribution, work: Work) -> Distribution:
+    """The sum of any number of throws that explode, and then one that stops."""
+    if len(explodes) == 1:
+        again = explodes.chances.item(0)
+        length = math.ceil(math.log(TAIL, again))
+        work.spend(STEP + 50 * length, length)
+        times: Values = np.arange(length)
+        return add(gathered(times * explodes.first, again**times, 1, work), stops, work)
+    chain, unfinished = stops, explodes.mass
+    while True:
+        chain = merged([chain, add(chain, explodes, work)], work)
+        unfinished *= unfinished
+        if unfinished < TAIL or not len(explodes := add(explodes, explodes, work)):
+            return chain
+
+
+def _worth(dice: Dice, values: Values) -> Values:
+    if not dice.scores:
+        return values
+    edges = {-UNBOUNDED}
+    for score in dice.scores:
+        edges |= {score.values[0], score.values[1] + 1}
+    starts = sorted(edges)
+    points = np.array([points_of(start, dice.scores) for start in starts])
+    return points[np.array(starts[1:]).searchsorted(values, "right")]
+
+
+def _scored(dice: Dice, die: Distribution, work: Work) -> Distribution:
+    work.spend(STEP + 200 * len(dice.scores) ** 2 + 15 * len(die))
+    return gathered(_worth(dice, die.values), die.chances, 1, work)
+
+
+def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Distribution:
+    work.spend(STEP + 200 * len(dice.scores) ** 2 + 100 * count * len(dice.keeps))
+    keep, *more = dice.keeps
+    if len(throws) > 1:
+        if more:
+            raise TooHard
+        most = _most_dice(count, throws[1].mass)
+        return keep_by_threshold(throws, lambda each: _worth(dice, each), count, most, keep, work)
+    die, ranks = throws[0], ranks_kept(count, dice.keeps)
+    if not ranks:
+        return ZERO
+    if ranks in (range(1), range(count - 1, count)):
+        best = best_of(die, count, ranks.start > 0, work)
+        return _scored(dice, best, work) if dice.scores else best
+    if len(die) == 1:
+        return certain(len(ranks) * _worth(dice, die.values).item())
+    if not more and keep.drop and count > _FEW_DROPPED * keep.number:
+        return keep_by_threshold(throws, lambda each: _worth(dice, each), count, count, keep, work)
+    return keep_dice(die.chances, _worth(dice, die.values), count, ranks, work)
+
+
+def _most_dice(count: int, again: float) -> int:
+    """How many dice there can be after explosions, short of the tail, by Chernoff's bound."""
+    most = math.ceil(count / (1 - again)) + 1
+    while True:
+        extra = most - count
+        bound = count * math.log((1 - again) * most / count) + extra * math.log(
+            again * most / extra
+        )
+        if bound < math.log(TAIL):
+            return most
+        most += 1 + most // 16

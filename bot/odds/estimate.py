@@ -1,0 +1,34 @@
+"""Rolling many times, for what cannot be computed."""
+
+import math
+import time
+
+import numpy as np
+
+from bot.dice.faces import Faces
+from bot.dice.roller import Roller
+from bot.dice.tree import Side
+from bot.odds.distribution import Distribution, Values, gathered
+from bot.odds.work import Work
+from bot.refusal import Refusal
+
+MAX_ROLLS = 100_000
+
+
+def sample(sides: list[Side], seconds: float, faces: Faces) -> Values:
+    """A row of totals for each side: as many as there is time for."""
+    deadline = time.monotonic() + seconds
+    totals: list[int] = []
+    for _ in range(MAX_ROLLS):
+        roller = Roller(faces)
+        try:
+            totals += [roller.roll_side(side).total for side in sides]
+        except Refusal as refusal:
+            raise Refusal(f"That roll sometimes fails, so it has no odds. {refusal}") from None
+        if time.monotonic() > deadline:
+            break
+    return np.array(totals).reshape(-1, len(sides)).T
+
+
+def tally(totals: Values) -> Distribution:
+    return gathered(totals, np.full(len(totals), 1 / len(totals)), 1, Work(math.inf))

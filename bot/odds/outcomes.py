@@ -1,0 +1,108 @@
+"""From totals to the chance of each outcome: exactly 0 or 1 only where that is so."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from bot.dice.arithmetic import margin_of, outcome_of
+from bot.dice.tree import UNBOUNDED, Check, Outcome, Side, Span
+from bot.odds.distribution import Chances, Distribution
+from bot.odds.reach import rarest, reach_of
+
+# Anything smaller may be rounding noise or a cut tail.
+_TRUSTED = 1e-10
+_BARELY, _NEARLY = 1e-300, math.nextafter(1, 0)
+_ORDER: tuple[Outcome, ...] = ("success", "failure", "fumble", "botch", "win", "tie", "lose")
+
+
+def _cases(check: Check) -> Iterator[tuple[Span, list[Outcome]]]:
+    """Runs of totals, each with its outcomes when below, at and above the target."""
+    mishap = None if check.contest else check.left.mishap
+    spans = [(-UNBOUNDED, UNBOUNDED)]
+    if mishap:
+        spans = [(-UNBOUNDED, mishap.at_most), (mishap.at_most + 1, UNBOUNDED)]
+    margins = [margin_of(lead, check.comparison, 0) for lead in (-1, 0, 1)]
+    for span in spans:
+        yield span, [outcome_of(check, span[0], margin) for margin in margins]
+
+
+def _positions(totals: Distribution, span: Span) -> slice:
+    return slice(*totals.values.searchsorted((span[0], span[1] + 1)).tolist())
+
+
+def by_total(check: Check, totals: Distribution, target: Distribution) -> dict[Outcome, Chances]:
+    """The chance of each total, shared out among the outcomes."""
+    sums = target.cumulative()
+    beaten = sums[target.values.searchsorted(totals.values)]
+    met = sums[target.values.searchsorted(totals.values, "right")]
+    shares = (sums[-1] - met, met - beaten, beaten)
+    found: dict[Outcome, Chances] = {}
+    for span, outcomes in _cases(check):
+        at = _positions(totals, span)
+        for outcome, share in zip(outcomes, shares, strict=True):
+            if outcome not in found:
+                found[outcome] = np.zeros(len(totals))
+            found[outcome][at] += totals.chances[at] * share[at]
+    return found
+
+
+def _against_number(check: Check, totals: Distribution, target: int) -> dict[Outcome, float]:
+    sums, place = totals.cumulative().item, totals.values.searchsorted
+    found: dict[Outcome, float] = {}
+    for (low, high), outcomes in _cases(check):
+        edges = [
+            low,
+            min(max(target, low), high + 1),
+            min(max(target + 1, low), high + 1),
+            high + 1,
+        ]
+        before = [*map(sums, place(edges).tolist())]
+        for at, outcome in enumerate(outcomes):
+            found[outcome] = found.get(outcome, 0) + (before[at + 1] - before[at])
+    return found
+
+
+def outcome_chances(
+    check: Check, totals: Distribution, target: Distribution, exact: bool = True
+) -> dict[Outcome, float]:
+    """Every outcome that this kind of check has. An estimate's silence proves nothing."""
+    assert check.right
+    if len(target) == 1:
+        found = _against_number(check, totals, target.first)
+    else:
+        found = {name: float(part.sum()) for name, part in by_total(check, totals, target).items()}
+    if min(found.values()) < _TRUSTED:
+        possible = {outcome for outcome, chance in found.items() if chance >= _TRUSTED}
+        if not exact or rarest(check.left) * rarest(check.right) < 2 * _TRUSTED:
+            possible |= {*_within_reach(check, reach_of(check.right))}
+        for outcome, chance in found.items():
+            found[outcome] = _held(chance, outcome in possible, bool(possible - {outcome}))
+    return {outcome: found[outcome] for outcome in _ORDER if outcome in found}
+
+
+def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
+    least, most = reach_of(check.left)
+    for span, (below, equal, above) in _cases(check):
+        low, high = max(least, span[0]), min(most, span[1])
+        if low <= high:
+            if low < target[1]:
+                yield below
+            if low <= target[1] and high >= target[0]:
+                yield equal
+            if high > target[0]:
+                yield above
+
+
+def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = True) -> float:
+    chance = totals.part(_positions(totals, span)).mass
+    if _TRUSTED <= chance <= 1 - _TRUSTED:
+        return chance
+    if exact and rarest(side) >= 2 * _TRUSTED:
+        return float(round(chance))
+    least, most = reach_of(side)
+    return _held(chance, least <= span[1] and most >= span[0], least < span[0] or most > span[1])
+
+
+def _held(chance: float, can_happen: bool, can_fail: bool) -> float:
+    return min(max(chance, _BARELY), _NEARLY) if can_happen and can_fail else float(can_happen)
