@@ -5,7 +5,7 @@ sum so far, so the work grows with the number of values and not with the ways th
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -75,17 +75,19 @@ def keep_options(
     # A state is which of the options have been met, one bit for each.
     states = 2 ** len(options)
     _pay_for_sweep(values, states, len(ranks), work)
-    work.spend(len(values) * (len(options) * 4 * STEP + 10 * states**2), states**2)
-    steps = np.zeros((len(values), len(options), 2, 2))
-    for at, option in enumerate(options):
+    work.spend(len(options) * 6 * STEP + 10 * len(values) * states**2, len(values) * states**2)
+    moves = np.ones((len(values), 1, 1))
+    for option in options:
         remaining = np.append(option.chances[::-1].cumsum()[::-1], 0)
         here = remaining[option.values.searchsorted(values)]
         later = remaining[option.values.searchsorted(values, "right")]
-        steps[:, at, 0, 0] = later / np.where(here, here, 1)
-    steps[:, :, 1, 0] = 1 - steps[:, :, 0, 0]
-    steps[:, :, 1, 1] = 1
+        waits = (later / np.where(here, here, 1))[:, None, None]
+        size = moves.shape[1]
+        before, moves = moves, np.zeros((len(values), 2 * size, 2 * size))
+        moves[:, :size, :size] = before * waits
+        moves[:, size:, :size] = before * (1 - waits)
+        moves[:, size:, size:] = before
     met = np.bitwise_count(np.arange(states)).astype(np.intp)
-    moves = (reduce(np.kron, step) for step in steps[:-1])
     counted = np.clip(met - ranks.start, 0, len(ranks))
     return _sweep(moves, counted, values, options[0].denominator)
 
@@ -110,9 +112,7 @@ def _pay_for_sweep(worths: Values, states: int, number_kept: int, work: Work) ->
     work.spend(3 * STEP + len(worths) * (STEP / 2 + cells * (3 + states / 16)))
 
 
-def _sweep(
-    moves: Iterable[Chances], counted: Values, worths: Values, denominator: int = 1
-) -> Distribution:
+def _sweep(moves: Chances, counted: Values, worths: Values, denominator: int = 1) -> Distribution:
     """`moves` take states from value to value; `counted` is how many kept dice a state has met.
 
     Summed by parts, each change of worth adds the same amount for every kept die met so far, so

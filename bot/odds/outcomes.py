@@ -12,6 +12,8 @@ from bot.odds.reach import rarest, reach_of
 
 # Anything smaller may be rounding noise or a cut tail.
 _TRUSTED = 1e-10
+# Rounded to this, 99 faces of a d100 make 99%, and not a hair over it.
+_PLACES = 13
 _BARELY, _NEARLY = 1e-300, math.nextafter(1, 0)
 _ORDER: tuple[Outcome, ...] = ("success", "failure", "fumble", "botch", "win", "tie", "lose")
 
@@ -72,6 +74,7 @@ def outcome_chances(
         found = _against_number(check, totals, target.first)
     else:
         found = {name: float(part.sum()) for name, part in by_total(check, totals, target).items()}
+    found = {outcome: round(chance, _PLACES) for outcome, chance in found.items()}
     if min(found.values()) < _TRUSTED:
         possible = {outcome for outcome, chance in found.items() if chance >= _TRUSTED}
         if not exact or rarest(check.left) * rarest(check.right) < 2 * _TRUSTED:
@@ -95,7 +98,7 @@ def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
 
 
 def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = True) -> float:
-    chance = totals.part(_positions(totals, span)).mass
+    chance = round(totals.part(_positions(totals, span)).mass, _PLACES)
     if _TRUSTED <= chance <= 1 - _TRUSTED:
         return chance
     if exact and rarest(side) >= 2 * _TRUSTED:

@@ -84,4 +84,6 @@ def test_no_chance_where_it_is_costly_or_has_no_meaning(text):
 
 def test_replies_show_it():
     assert str(bot.roll("2d6+3 vs Challenging", faces=[3, 4])).endswith("· 58%")
+    assert str(bot.roll("d100<=99", faces=[3])).endswith("· 99%")
+    assert str(bot.roll("d100 vs 100", faces=[3])).endswith("· 1%")
     assert str(bot.roll("d6! vs 200", faces=[3])).endswith("· <1%")
