@@ -1,0 +1,89 @@
+"""Who changed which sheet, when, and from what to what."""
+
+import time
+from typing import Any
+
+import msgspec
+
+from bot.dice.tree import Frozen
+from bot.sheets.changes import Revision
+from bot.store.database import Reader, Writer
+
+_REVISION = msgspec.json.Decoder(Revision)
+
+
+class Deed(Frozen, frozen=True):
+    id: int
+    user: int
+    at: int
+    title: str
+    """Plain text."""
+    revisions: tuple[Revision, ...]
+    undoes: int | None = None
+    undone: bool = False
+
+
+async def record(
+    writer: Writer,
+    user: int,
+    title: str,
+    revisions: tuple[Revision, ...],
+    undoes: int | None = None,
+) -> Deed:
+    at = int(time.time())
+    ((id,),) = await writer.rows(
+        "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0) RETURNING id",
+        user=user,
+        at=at,
+        title=title,
+        undoes=undoes,
+    )
+    await writer.many(
+        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
+        [(id, each.sheet, writer.guild, msgspec.json.encode(each).decode()) for each in revisions],
+    )
+    if undoes:
+        sql = "UPDATE deeds SET undone = 1 WHERE guild = :guild AND id = :id"
+        await writer.rows(sql, id=undoes)
+    return Deed(id, user, at, title, revisions, undoes)
+
+
+async def _deeds(reader: Reader, where: str, **values: Any) -> list[Deed]:
+    """Newest first."""
+    rows = await reader.rows(
+        "SELECT id, user, at, title, undoes, undone, data FROM deeds JOIN revisions ON deed = id "
+        f"WHERE deeds.guild = :guild AND {where} ORDER BY id DESC, revisions.rowid",
+        **values,
+    )
+    revisions: dict[Any, list[Revision]] = {}
+    for *deed, data in rows:
+        revisions.setdefault(tuple(deed), []).append(_REVISION.decode(data))
+    return [
+        Deed(id, user, at, title, tuple(found), undoes, bool(undone))
+        for (id, user, at, title, undoes, undone), found in revisions.items()
+    ]
+
+
+async def get(reader: Reader, id: int) -> Deed | None:
+    return next(iter(await _deeds(reader, "id = :id", id=id)), None)
+
+
+async def standing_by(reader: Reader, user: int, limit: int) -> list[Deed]:
+    """A user's latest deeds that could still be undone."""
+    latest = (
+        "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
+        "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
+    )
+    return await _deeds(reader, f"id IN ({latest})", user=user, limit=limit)
+
+
+async def of_sheet(
+    reader: Reader, sheet: int, *, after: int = 0, limit: int = -1, skip: int = 0
+) -> list[Deed]:
+    """With only that sheet's revisions."""
+    latest = (
+        "SELECT deed FROM revisions WHERE sheet = :sheet AND deed > :after "
+        "ORDER BY deed DESC LIMIT :limit OFFSET :skip"
+    )
+    where = f"sheet = :sheet AND deed IN ({latest})"
+    return await _deeds(reader, where, sheet=sheet, after=after, limit=limit, skip=skip)

@@ -1,0 +1,27 @@
+"""A player's macros, and a server's."""
+
+from bot.dice.names import name_key
+from bot.sheets.sheet import MACRO, Entry
+from bot.store.database import Reader, Writer
+
+SERVER = 0
+
+
+async def of(reader: Reader, user: int) -> dict[str, Entry]:
+    async def read() -> dict[str, Entry]:
+        rows = await reader.rows(
+            "SELECT name, expression FROM macros WHERE guild = :guild AND user = :user", user=user
+        )
+        return {name_key(name): Entry(MACRO, name, text=text) for name, text in rows}
+
+    return await reader.cached(("macros", user), read)
+
+
+async def put(writer: Writer, user: int, name: str, expression: str | None) -> None:
+    writer.forget(("macros", user))
+    sql = (
+        "DELETE FROM macros WHERE guild = :guild AND user = :user AND name_key = :key"
+        if expression is None
+        else "INSERT OR REPLACE INTO macros VALUES (:guild, :user, :key, :name, :expression)"
+    )
+    await writer.rows(sql, user=user, key=name_key(name), name=name, expression=expression)

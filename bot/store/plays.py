@@ -1,0 +1,54 @@
+"""Procedures under way. Fields may be added, never renamed or removed."""
+
+import time
+from typing import Any
+
+import msgspec
+
+from bot.dice.tree import Frozen
+from bot.games.procedure import Line, Prompt, Say
+from bot.sheets.changes import Change, Revision
+from bot.sheets.sheet import Sheet
+from bot.store.database import Reader, Writer
+
+
+class Applied(Frozen, frozen=True):
+    deed: int
+    revisions: tuple[Revision, ...]
+    undone: bool = False
+
+
+class Play(Frozen, frozen=True):
+    starter: int
+    cast: tuple[int, ...] = ()
+    stand_ins: tuple[Sheet, ...] = ()
+    players: dict[int, str] = {}  # noqa: RUF012 - msgspec copies it
+    id: int = 0
+    turn: int = 0
+    """Counts the answers taken, so that a second click on the same prompt is known."""
+    title: Say | None = None
+    lines: tuple[Line, ...] = ()
+    prompt: Prompt | None = None
+    step: dict[str, Any] | None = None
+    proposed: tuple[Change, ...] = ()
+    applied: tuple[Applied, ...] = ()
+    private: bool = False
+
+
+_PLAY = msgspec.json.Decoder(Play)
+
+
+async def get(reader: Reader, id: int) -> Play | None:
+    rows = await reader.rows("SELECT data FROM plays WHERE guild = :guild AND id = :id", id=id)
+    return msgspec.structs.replace(_PLAY.decode(rows[0][0]), id=id) if rows else None
+
+
+async def put(writer: Writer, play: Play) -> Play:
+    ((id,),) = await writer.rows(
+        "INSERT OR REPLACE INTO plays VALUES (:id, :guild, :user, :at, :data) RETURNING id",
+        id=play.id or None,
+        user=play.starter,
+        at=int(time.time()),
+        data=msgspec.json.encode(play).decode(),
+    )
+    return msgspec.structs.replace(play, id=id)
