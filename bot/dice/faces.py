@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol
 
-from bot.dice.limits import MAX_DICE
 from bot.dice.plain import make_plain
 from bot.markup import code
 from bot.refusal import Refusal
@@ -70,14 +69,6 @@ class EnteredFaces:
         self._faces = list(faces)
         self._used = 0
 
-    @classmethod
-    def read(cls, text: str) -> "EnteredFaces":
-        words = re.findall(r"[^ ,;\[\]]+", make_plain(text))
-        for word in words:
-            if not re.fullmatch(r"[-+]?[0-9]{1,7}", word):
-                raise Refusal(f"{code(word)} is not a face. List whole numbers, such as `3, 4`.")
-        return cls(map(int, words[: MAX_DICE + 1]))
-
     def draw(self, low: int, high: int, count: int) -> list[int]:
         faces = self._faces[self._used : self._used + count]
         self._used += count
@@ -96,3 +87,11 @@ class EnteredFaces:
             raise Refusal(
                 f"Too many faces: you gave {len(self._faces)} and the roll used {self._used}."
             )
+
+
+def read_faces(text: str) -> list[int]:
+    words = re.findall(r"[^ ,;\[\]]+", make_plain(text))
+    for word in words:
+        if not re.fullmatch(r"[-+]?[0-9]{1,7}", word):
+            raise Refusal(f"{code(word)} is not a face. List whole numbers, such as `3, 4`.")
+    return [int(word) for word in words]

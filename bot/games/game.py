@@ -65,6 +65,9 @@ class Game:
         """Whether a name after `vs` is, or is meant for, one of this game's difficulties."""
         return False
 
+    def target_names(self) -> list[str]:
+        return []
+
     def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
         raise NotImplementedError
 

@@ -63,6 +63,13 @@ def plan_amount(text: str, scope: Scope) -> Check:
     return Check(_with_options(side, roll.left.options, ">="), comment=_comment(roll, side, scope))
 
 
+def made_by(check: Check, sheet: int) -> Check:
+    """Count the roll as that sheet's, even if it read nothing from it."""
+    if sheet in check.left.sheets:
+        return check
+    return replace(check, left=replace(check.left, sheets=(sheet, *check.left.sheets)))
+
+
 def opposed(left: Side, right: Side, comment: str = "") -> Check:
     if left.pool != right.pool:
         raise Refusal("A pool can be set against another pool or a number, not against other dice.")

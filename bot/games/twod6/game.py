@@ -54,6 +54,9 @@ class TwoD6(Game):
         like = rows_like(name.text)
         return bool(like) and (len(name.text) >= MIN_PREFIX or not name.words_after)
 
+    def target_names(self) -> list[str]:
+        return list(TABLE)
+
     def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
         row = row_called(name.text)
         if not _is_check(left):

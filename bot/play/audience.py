@@ -1,0 +1,96 @@
+"""Taking out of a result what its viewer may not see, before anything words it."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.dice.results import Result, Rolled
+from bot.dice.tree import Number, Side
+from bot.games.procedure import Line, Say, Shown
+from bot.play.table import Table
+from bot.store import sheets
+from bot.store.rolls import Record
+
+_UNSEEN = Side(Number(0), "")
+
+
+def sheets_in(results: Iterable[Result]) -> set[int]:
+    found: set[int] = set()
+    for result in results:
+        found.update(result.check.left.sheets)
+        if result.check.right:
+            found.update(result.check.right.sheets)
+    return found
+
+
+async def hidden_among(table: Table, ids: Iterable[int], *, public: bool) -> frozenset[int]:
+    """The sheets that the user may not see; with `public`, that anyone at all may not."""
+    hidden = []
+    for id in ids:
+        if id > 0:
+            character = await sheets.get(table.reader, id)
+            sheet = character.sheet if character else None
+            if sheet is None or (sheet.hidden if public else not table.may_see(sheet)):
+                hidden.append(id)
+    return frozenset(hidden)
+
+
+def without_target(result: Result) -> Result:
+    check = replace(result.check, right=_UNSEEN, difficulty="", comparison=">=", implied=False)
+    return Result(replace(check, contest=False), result.left, Rolled(0, ()), None, result.outcome)
+
+
+def veiled(result: Result, hidden: frozenset[int]) -> Result:
+    """A hidden sheet's roll keeps only its total, and a target read from one keeps nothing."""
+    check = result.check
+    if not hidden.isdisjoint(check.left.sheets):
+        side, rolled = _total_only(check.left, result.left)
+        result = replace(result, check=replace(check, left=side), left=rolled)
+        # A named difficulty's DC follows the roller's bonus, so even the verdict would tell.
+        if check.difficulty:
+            return Result(replace(result.check, right=None, difficulty=""), rolled)
+        if not check.contest and not check.implied and check.right:
+            return without_target(result)
+    if check.right and result.right and not hidden.isdisjoint(check.right.sheets):
+        if not check.contest:
+            return without_target(result)
+        side, rolled = _total_only(check.right, result.right)
+        result = replace(result, check=replace(result.check, right=side), right=rolled)
+    return result
+
+
+def _total_only(side: Side, rolled: Rolled) -> tuple[Side, Rolled]:
+    mishaps = tuple(flag for flag in rolled.flags if side.mishap and flag == side.mishap.name)
+    return replace(_UNSEEN, counts=side.counts, pool=side.pool), Rolled(
+        rolled.total, (), 0, mishaps
+    )
+
+
+def veiled_line(line: Line, hidden: frozenset[int], is_gm: bool) -> Line | None:
+    if isinstance(line, Shown):
+        result = without_target(line.result) if line.secret_target and not is_gm else line.result
+        return replace(line, result=veiled(result, hidden))
+    return veiled_say(line, hidden, is_gm)
+
+
+def veiled_say(line: Say | None, hidden: frozenset[int], is_gm: bool) -> Say | None:
+    while line and ((line.gm_only and not is_gm) or not hidden.isdisjoint(line.about)):
+        line = line.otherwise
+    return line
+
+
+def may_view(table: Table, record: Record) -> bool:
+    if not record.secret:
+        return True
+    is_roller = record.user == table.seat.user
+    return (is_roller and record.to != "blind") or table.seat.is_among(record.gms)
+
+
+async def seen(table: Table, record: Record, *, public: bool) -> Record:
+    """A record that the viewer may view, without what it tells of hidden sheets."""
+    hidden = await hidden_among(table, sheets_in(record.results), public=public)
+    if not hidden:
+        return record
+    results = tuple(veiled(result, hidden) for result in record.results)
+    adjustments = tuple("by its GM" for _ in record.adjustments)
+    return replace(record, results=results, texts=(), thrown=(), adjustments=adjustments)

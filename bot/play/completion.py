@@ -1,0 +1,42 @@
+"""Suggestions for a roll. Each one extends what was typed, and the first is what was typed."""
+
+import re
+
+from bot.dice.names import name_key
+from bot.dice.spelling import spell_name
+from bot.games.registry import FREEFORM, GAMES, game_of
+from bot.play import rolling
+from bot.play.table import Table
+from bot.sheets.character import Character
+from bot.store import rolls
+
+_LAST_TERM = re.compile(
+    r"(?:.*(?:[-+*/(,;{]|\b(?:vs\.?|versus|stress|calm|\d+x) )|) *(.*)", re.I | re.S
+)
+_AFTER_VS = re.compile(r"\b(vs\.?|versus) +$", re.IGNORECASE)
+_RECENT = 5
+
+
+async def complete(table: Table, character: Character | None, typed: str) -> list[str]:
+    """A phone picks the first suggestion on Enter, so that one never alters the roll."""
+    scope = await rolling.scope_for(table, character)
+    logged = await rolls.latest_by(table.reader, table.seat.user, 4 * _RECENT)
+    texts = dict.fromkeys(text for record in logged for text in record.texts)
+    recent = [text for text in texts if text.lower().startswith(typed.lower())][:_RECENT]
+
+    last = _LAST_TERM.fullmatch(typed)
+    assert last is not None
+    before, key = typed[: last.start(1)], name_key(last[1])
+    names = [macro.name for macro in scope.all_macros().values()]
+    if character:
+        known = dict.fromkeys(character.vocabulary.names.values())
+        names += sorted(known, key=lambda name: not character.is_set(name))
+    if _AFTER_VS.search(before):
+        names = [name for game in GAMES.values() for name in game.target_names()] + names
+    if "#" in typed or (last[1] and not key):
+        names = []
+    completed = [before + spell_name(name) for name in names if name_key(name).startswith(key)]
+    if typed.strip():
+        return [typed, *recent, *completed]
+    game = table.game or (game_of(character) if character else FREEFORM)
+    return [*recent, *completed] or [example for example, _ in game.declared.examples]

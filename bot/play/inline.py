@@ -1,0 +1,133 @@
+"""Rolls in chat: finding them in a message, and telling them from ordinary brackets."""
+
+import re
+from collections.abc import Mapping
+
+from bot.dice.limits import MAX_ROLLS
+from bot.dice.plain import make_plain, shadow, tidy
+from bot.dice.tree import Check, Frozen
+from bot.games.planning import plan
+from bot.games.scope import Scope
+from bot.play import characters, rolling
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.store.rolls import Record
+
+_SKIPPED = re.compile(
+    r"```.*?```|``.+?``|`[^`]+`|\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(<?https?://[^\s)]*\)|https?://\S+",
+    re.DOTALL,
+)
+# `[[2d6[fire]]]` ends at its last two brackets.
+_BRACKETS = re.compile(r"(?<!\\)\[\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\]")
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+_DICE_ONWARDS = re.compile(
+    r"(?<!\w)((stress|calm|unstressed) |\d+ ?[x#] ?|[a-z]{3,5}\(|[({]|\d+ ?[-+*] ?){0,9}"
+    r"\d*d(\d|%|f\b)[^\n]*",
+    re.IGNORECASE,
+)
+_SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
+_DICE = re.compile(
+    r"(?<![^\W\dx])(?<![a-z]x)d ?(\d|%|f\b)"
+    r"|\btake ?7\b|\baspect ?\d|^(stress|calm|unstressed) *[-+]?\d"
+)
+_BARE = re.compile(
+    r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF]|(?i:stress|calm|unstressed|aspect|take ?7)|\{"
+)
+_EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
+_NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|[-+( "])*')
+_OPERATOR_OR_END = re.compile(r'[" ]*($|[-+*/;#.)]|(vs|versus|dc|adv|dis|with|critonly)\b)')
+
+
+class Found(Frozen, frozen=True):
+    text: str
+    spoiler: bool
+
+
+def in_brackets(content: str) -> list[Found]:
+    """Code and links are passed over."""
+    if "`" in content or "://" in content:
+        content = _SKIPPED.sub(lambda skipped: "\0" * len(skipped[0]), content)
+    spoilers = [found.span() for found in _SPOILER.finditer(content)]
+    return [
+        Found(found[1], any(start < found.start() < end for start, end in spoilers))
+        for found in _BRACKETS.finditer(content)
+        if "\0" not in found[1]
+    ]
+
+
+def whole(content: str) -> Found:
+    """A message that is addressed to the bot."""
+    content = content.strip()
+    spoiler = _SPOILER.fullmatch(content) is not None
+    return Found(content[2:-2] if spoiler else content, spoiler)
+
+
+def in_prose(content: str) -> list[Found]:
+    """Without brackets: rolls in code spans, or else from the first dice on, or else all of it."""
+    spoiler = "||" in content
+    quoted = [Found(text, spoiler) for text in _CODE_SPAN.findall(content) if has_dice(text)]
+    text = whole(content).text
+    dice = _DICE_ONWARDS.search(text)
+    return quoted or [Found(dice[0].rstrip(".?| ") if dice else text, spoiler)]
+
+
+def may_be_bare(content: str) -> bool:
+    """A quick look, made at every message, before anything is asked of the database."""
+    text = content.strip("| ")
+    return _BARE.match(text) is not None and not _EMOTICON.fullmatch(text) and is_bare_roll(text)
+
+
+def is_bare_roll(text: str) -> bool:
+    """Wholly a roll: its dice are typed out, and any comment is marked with `#`."""
+    if len(text) > 200 or not has_dice(text):
+        return False
+    try:
+        return not any(roll.words for roll in Scope().parse(text))
+    except Refusal:
+        return False
+
+
+def has_dice(text: str) -> bool:
+    return _DICE.search(make_plain(text).lower()) is not None
+
+
+def is_meant(text: str, scope: Scope) -> bool:
+    """Whether brackets hold dice or a name of the player's, and not `[[Some Wiki Page]]`."""
+    if has_dice(text):
+        return True
+    plain = shadow(tidy(text))
+    opening = _NAME_STARTS.match(plain)
+    end = scope.end_of_name(plain, opening.end() if opening else 0)
+    if end and _OPERATOR_OR_END.match(plain, end):
+        return True
+    try:
+        return any(check.left.sheets or check.left.dice for check in plan(text, scope))
+    except Refusal:
+        return False
+
+
+async def roll(
+    table: Table, found: Mapping[int, Found], *, asked: bool
+) -> tuple[Record | None, dict[int, Refusal]]:
+    """Roll what can be rolled, and say what is wrong with the rest. `asked` is surely a roll."""
+    problems: dict[int, Refusal] = {}
+    good: dict[int, Found] = {}
+    checks: list[Check] = []
+    try:
+        character = await characters.active(table)
+        scope = await rolling.scope_for(table, character, [each.text for each in found.values()])
+        for at, each in found.items():
+            if asked or is_meant(each.text, scope):
+                try:
+                    checks += rolling.planned(table, each.text, scope)
+                    good[at] = each
+                except Refusal as refusal:
+                    problems[at] = refusal
+            if len(checks) > MAX_ROLLS:
+                break
+        if not good:
+            return None, problems
+        texts, spoiler = [e.text for e in good.values()], any(e.spoiler for e in good.values())
+        return await rolling.roll_checks(table, checks, texts, character, spoiler=spoiler), problems
+    except Refusal as refusal:
+        return None, dict.fromkeys(found, refusal)

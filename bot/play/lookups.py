@@ -1,0 +1,53 @@
+"""Looking characters up: a player's, a channel's, the NPCs, the deleted."""
+
+from bot.dice.names import name_key
+from bot.markup import code, escape
+from bot.play import characters
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import sheets
+
+
+async def owned_by(table: Table, user: int) -> list[Sheet]:
+    """Player characters, as headings."""
+    owned = await sheets.owned_by(table.reader, user)
+    return [sheet for sheet in owned if not sheet.deleted and not sheet.npc]
+
+
+async def of_player(table: Table, user: int, name: str, typed: str | None = None) -> Character:
+    """The one named, or else the one that they use here, or else their latest."""
+    owned = await owned_by(table, user)
+    if typed:
+        key = name_key(typed.partition(" #")[0])
+        owned = [sheet for sheet in owned if name_key(sheet.name) == key] or [
+            sheet for sheet in owned if f" {key}" in f" {name_key(sheet.name)}"
+        ]
+    elif (playing := await characters.active(table, user)) and not playing.sheet.npc:
+        return playing
+    if not owned:
+        which = f" called {code(typed)}" if typed else ""
+        raise Refusal(f"{escape(name)} has no character{which} here.")
+    return await characters.load(table, owned[-1].id)
+
+
+async def party(table: Table) -> list[Character]:
+    """The player characters that are in use in this channel."""
+    users = {table.seat.user}
+    for channel in (table.seat.parent, table.seat.channel):
+        users.update(await sheets.playing_in(table.reader, channel))
+    playing = [await characters.active(table, user) for user in users]
+    found = [each for each in playing if each and not each.sheet.npc]
+    return sorted(found, key=lambda each: name_key(each.name))
+
+
+async def npcs(table: Table) -> list[Sheet]:
+    found = [sheet for sheet in await sheets.npcs(table.reader) if table.may_see(sheet)]
+    return sorted(found, key=lambda sheet: (sheet.home != table.seat.parent, sheet.id))
+
+
+async def deleted(table: Table) -> list[Sheet]:
+    """Those that the user could restore, newest first."""
+    found = await sheets.deleted(table.reader)
+    return [sheet for sheet in found if await characters.controls(table, sheet)]

@@ -1,0 +1,42 @@
+"""NPCs: made from one line, several at once, and hidden until revealed."""
+
+import re
+
+from msgspec.structs import replace
+
+from bot.dice.names import name_key
+from bot.games.game import Game
+from bot.markup import escape
+from bot.play import characters, editing, ledger
+from bot.play.ledger import Done
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.changes import Field, Relabel
+from bot.store import sheets
+
+
+async def add(
+    table: Table, game: Game, name: str, values: str, count: int
+) -> tuple[Done, list[str]]:
+    """Several are numbered, carrying on from the user's others of that name here."""
+    sheet, warnings = editing.drafted(game, name, values, npc=True)
+    async with table.transaction() as inside:
+        pattern = re.compile(rf"{re.escape(name_key(name))} ([0-9]+)")
+        taken = [
+            int(numbered[1])
+            for each in await sheets.owned_by(inside.reader, table.seat.user)
+            if each.npc and not each.deleted and each.home == table.seat.parent
+            if (numbered := pattern.fullmatch(name_key(each.name)))
+        ]
+        first = max(taken, default=0) + 1
+        numbered_sheets = [replace(sheet, name=f"{sheet.name} {first + n}") for n in range(count)]
+        new = numbered_sheets if taken or count > 1 else [sheet]
+        return await ledger.create(inside, "New NPC", new), warnings
+
+
+async def relabel(table: Table, title: str, names: str, field: Field, value: bool) -> Done:
+    found = await characters.find_several(table, names, "change")
+    for each in found:
+        if not each.sheet.npc:
+            raise Refusal(f"{escape(each.name)} is a player's character, not an NPC.")
+    return await ledger.commit(table, title, [Relabel(each.id, field, value) for each in found])

@@ -1,0 +1,181 @@
+"""Rolling at a table: whose names are in scope, who may see it, and the log."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.dice import limits
+from bot.dice.faces import EnteredFaces, read_faces
+from bot.dice.names import name_key
+from bot.dice.results import Result
+from bot.dice.roller import Roller
+from bot.dice.tree import Check
+from bot.games.planning import made_by, plan
+from bot.games.scope import Scope
+from bot.play import audience, characters
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import macros, rolls, sheets
+from bot.store.rolls import Record, To
+
+_BEFORE_A_DOT = re.compile(
+    r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
+)
+_MOST_WORDS_IN_A_NAME = 8
+
+
+async def scope_for(
+    table: Table, character: Character | None, texts: Sequence[str] = (), user: int | None = None
+) -> Scope:
+    """With the user's macros, and the characters that the texts mention and the user may see."""
+    shared = await macros.of(table.reader, macros.SERVER)
+    own = await macros.of(table.reader, user or table.seat.user)
+    scope = Scope(table.game, table.house_rules, character, shared | own if shared else own)
+    text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
+    if texts and (scope.macros or character):
+        text += "".join(f";{m.text}" for m in scope.all_macros().values() if "." in m.text)
+    return replace(scope, others=await _mentioned(table, text)) if "." in text else scope
+
+
+async def _mentioned(table: Table, text: str) -> dict[str, Character]:
+    keys: set[str] = set()
+    for before in _BEFORE_A_DOT.findall(text):
+        words = name_key(before).split()[-_MOST_WORDS_IN_A_NAME:]
+        keys.update(" ".join(words[start:]) for start in range(len(words)))
+    namesakes: dict[str, list[Sheet]] = {}
+    for sheet in await sheets.called(table.reader, sorted(keys)) if keys else ():
+        if not sheet.deleted and table.may_see(sheet):
+            namesakes.setdefault(name_key(sheet.name), []).append(sheet)
+    others = {}
+    for key, found in namesakes.items():
+        one, *more = await characters.likeliest(table, found, "see")
+        if more:
+            raise Refusal("Several characters have the name before that dot. Rename one of them.")
+        others[key] = await characters.load(table, one.id)
+    return others
+
+
+async def roller_of(table: Table, name: str | None) -> Character | None:
+    """Whom a roll is made as: a character that the user controls, or their own here if any."""
+    return await characters.find(table, name, "change") if name else await characters.active(table)
+
+
+def throw(table: Table, checks: Sequence[Check], faces: str | None = None) -> tuple[Result, ...]:
+    if len(checks) > limits.MAX_ROLLS:
+        raise limits.too_many_rolls()
+    entered = EnteredFaces(read_faces(faces)) if faces else None
+    roller = Roller(entered or table.house.faces)
+    allowance, user = table.house.allowance, table.seat.user
+    if len(checks) > 20 or checks[0].left.dice > 300:
+        allowance.check(user)
+    try:
+        results = tuple(map(roller.roll, checks))
+    finally:
+        allowance.spend(user, roller.thrown // 1000 + len(checks) // 25)
+    if entered:
+        entered.finish()
+    return results
+
+
+def planned(table: Table, text: str, scope: Scope) -> tuple[Check, ...]:
+    if len(text) > 200:
+        table.house.allowance.check(table.seat.user)
+        table.house.allowance.spend(table.seat.user, min(len(text), limits.MAX_LENGTH) // 200)
+    checks = plan(text, scope)
+    character = scope.character
+    if character and character.sheet.hidden:
+        # A comment that was not typed comes from one of the NPC's macros.
+        typed = [c if c.comment in text.strip()[1:] else replace(c, comment="") for c in checks]
+        return tuple(made_by(check, character.id) for check in typed)
+    return checks
+
+
+async def roll(
+    table: Table,
+    texts: Sequence[str],
+    character: Character | None,
+    to: To = "everyone",
+    faces: str | None = None,
+    spoiler: bool = False,
+) -> Record:
+    scope = await scope_for(table, character, texts)
+    checks = [check for text in texts for check in planned(table, text, scope)]
+    return await roll_checks(table, checks, texts, character, to, faces, spoiler)
+
+
+async def roll_checks(
+    table: Table,
+    checks: Sequence[Check],
+    texts: Sequence[str],
+    character: Character | None,
+    to: To = "everyone",
+    faces: str | None = None,
+    spoiler: bool = False,
+) -> Record:
+    if to in ("gm", "blind"):
+        table.require_gms("A roll for the GM")
+    if to == "blind" and faces:
+        raise Refusal("A blind roll cannot use faces that you have already seen.")
+    record = record_of(table, throw(table, checks, faces), character)
+    record = replace(record, texts=tuple(texts), entered=bool(faces), spoiler=spoiler)
+    if to == "everyone":
+        table.house.log.add(record)
+        return record
+    record = replace(record, to=to, gms=() if to == "me" else table.gms)
+    async with table.transaction() as inside:
+        await rolls.put(inside.writer, [record])
+    return record
+
+
+def record_of(table: Table, results: tuple[Result, ...], character: Character | None) -> Record:
+    seat = table.seat
+    who, sheet = (character.name, character.id) if character else (seat.name, 0)
+    at = int(time.time())
+    return Record(seat.request, seat.guild, seat.channel, seat.user, at, who, results, (), sheet)
+
+
+async def logged(table: Table, id: int) -> Record:
+    record = await table.house.log.get(table.reader, id)
+    if record is None:
+        raise Refusal("I no longer have that roll. Make it afresh with `/roll`.")
+    return record
+
+
+async def again(table: Table, id: int) -> Record:
+    """The roller repeats it as it was; anyone else rolls a public one from their own sheet."""
+    record = await logged(table, id)
+    if record.user == table.seat.user:
+        character = await characters.load(table, record.sheet, "change") if record.sheet else None
+    elif record.to != "everyone" or not (await audience.seen(table, record, public=True)).texts:
+        raise Refusal("Only whoever made that roll can repeat it. Make your own with `/roll`.")
+    else:
+        character = await characters.active(table)
+    return await roll(table, record.texts, character, record.to, spoiler=record.spoiler)
+
+
+async def view(table: Table, id: int) -> Record:
+    record = await logged(table, id)
+    if not audience.may_view(table, record):
+        whose = {"me": "its roller", "gm": "its roller and the GM"}.get(record.to, "the GM")
+        raise Refusal(f"That roll is secret: it is for {whose} alone.")
+    return record
+
+
+async def reveal(table: Table, id: int) -> Record:
+    async with table.transaction() as inside:
+        record = await view(inside, id)
+        if not record.secret:
+            raise Refusal("That roll has already been revealed.")
+        record = replace(record, revealed=True)
+        await rolls.put(inside.writer, [record])
+    return record
+
+
+async def noticed(table: Table, record: Record) -> Record:
+    """For the public notice of a secret roll, which must not name a hidden NPC."""
+    hidden = await audience.hidden_among(table, [record.sheet], public=True)
+    return replace(record, who=table.seat.name) if hidden else record

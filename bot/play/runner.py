@@ -1,0 +1,187 @@
+"""The one runner of procedures: it loads the cast, runs a step, and stores what is left to do."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.dice.roller import Roller
+from bot.games.game import Game
+from bot.games.procedure import Answer, Player, Prompt, Report, Scene, Shown, Step, restore_step
+from bot.games.registry import character_of
+from bot.play import audience, characters, ledger, rolling
+from bot.play.ledger import Done
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.changes import apply as apply_changes
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.sheets.values import assign
+from bot.store import journal, plays, sheets
+from bot.store.plays import Applied, Play
+
+
+def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
+    """Someone without a sheet, from typed values. Changes to them are not kept.
+
+    Two in one procedure need different numbers.
+    """
+    blank = game.character(Sheet(name, game.key, id=-number))
+    return apply_changes(blank, assign(blank, values).changes)[0]
+
+
+async def start(
+    table: Table, step: Step, cast: Sequence[Character], players: Mapping[int, str]
+) -> tuple[Play, Report]:
+    """The caller has checked that the user may act as, or on, each of the cast."""
+    play = Play(
+        table.seat.user,
+        tuple(dict.fromkeys(each.id for each in cast if each.id > 0)),
+        tuple(each.sheet for each in cast if each.id < 0),
+        dict(players),
+    )
+    async with table.transaction() as inside:
+        played = await _run(inside, play, step, Answer())
+    _log(table, played[1])
+    return played
+
+
+async def answer(table: Table, id: int, turn: int, given: Answer) -> tuple[Play, Report]:
+    async with table.transaction() as inside:
+        play = await load(inside, id)
+        prompt = play.prompt
+        if prompt is None or play.step is None or (turn != play.turn and not prompt.shared):
+            raise Refusal("That has already been answered.")
+        await _require_say(inside, play, prompt)
+        _require_offered(prompt, given)
+        played = await _run(
+            inside, replace(play, turn=play.turn + 1), restore_step(play.step), given
+        )
+    _log(table, played[1])
+    return played
+
+
+async def apply(table: Table, id: int) -> Play:
+    """Applies the proposed changes to the sheets that the user controls; the rest go on waiting."""
+    async with table.transaction() as inside:
+        play = await load(inside, id)
+        if not play.proposed:
+            raise Refusal("That has already been applied.")
+        cast = [
+            await characters.load(inside, id, "target") for id in {c.sheet for c in play.proposed}
+        ]
+        mine = {each.id for each in cast if await characters.controls(inside, each.sheet)}
+        if not mine:
+            await characters.require_control(inside, cast[0].sheet)
+        done = await ledger.commit(
+            inside, _title(play), [c for c in play.proposed if c.sheet in mine]
+        )
+        rest = tuple(change for change in play.proposed if change.sheet not in mine)
+        return await plays.put(inside.writer, _with_deed(replace(play, proposed=rest), done))
+
+
+async def undo(table: Table, id: int, deed: int) -> Play:
+    async with table.transaction() as inside:
+        play = await load(inside, id)
+        await ledger.undo(inside, deed)
+        return await with_undone(inside, play)
+
+
+async def with_undone(table: Table, play: Play) -> Play:
+    """The journal knows what has been taken back, here or with `/undo`."""
+    applied = []
+    for each in play.applied:
+        deed = await journal.get(table.reader, each.deed)
+        applied.append(replace(each, undone=deed is None or deed.undone))
+    return replace(play, applied=tuple(applied))
+
+
+async def load(table: Table, id: int) -> Play:
+    play = await plays.get(table.reader, id)
+    if play is None:
+        raise Refusal("That is too old for me to pick up. Start it again.")
+    return await with_undone(table, play)
+
+
+async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
+    report = step.run(await _scene(table, play), given)
+    play = replace(
+        play,
+        title=report.title or play.title,
+        lines=report.lines if report.restart else play.lines + report.lines,
+        prompt=report.prompt,
+        step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
+        proposed=play.proposed + tuple(change for change in report.proposed if change.sheet > 0),
+        private=report.private,
+    )
+    if paid := [change for change in report.paid if change.sheet > 0]:
+        play = _with_deed(play, await ledger.commit(table, _title(play), paid))
+    if report.creates:
+        play = _with_deed(play, await ledger.create(table, _title(play), [report.creates]))
+    return await plays.put(table.writer, play), report
+
+
+async def _scene(table: Table, play: Play) -> Scene:
+    seat = table.seat
+    cast = {id: await characters.load(table, id, "target") for id in play.cast}
+    controlled = [id for id, each in cast.items() if await characters.controls(table, each.sheet)]
+    for sheet in play.stand_ins:
+        cast[sheet.id] = character_of(sheet)
+        controlled += [sheet.id] if seat.user == play.starter or table.is_gm else []
+    players = {}
+    for user, name in {**play.players, seat.user: seat.name}.items():
+        character = await characters.active(table, user)
+        players[user] = Player(name, await rolling.scope_for(table, character, user=user))
+    roller = Roller(table.house.faces)
+    return Scene(cast, players, seat.user, play.starter, table.is_gm, frozenset(controlled), roller)
+
+
+async def _require_say(table: Table, play: Play, prompt: Prompt) -> None:
+    if prompt.gm_only:
+        return table.require_gm("That choice")
+    user = table.seat.user
+    named = [id for id in prompt.owners_of if id > 0]
+    for_starter = len(named) < len(prompt.owners_of) or not (named or prompt.users)
+    if prompt.anyone or user in prompt.users or (for_starter and user == play.starter):
+        return None
+    for id in named:
+        character = await sheets.get(table.reader, id)
+        if character and await characters.controls(table, character.sheet):
+            return None
+    if not table.is_gm:
+        raise Refusal("That choice is someone else's to make.")
+    return None
+
+
+def _require_offered(prompt: Prompt, given: Answer) -> None:
+    offered = {button.key: set[str]() for button in prompt.buttons}
+    offered |= {menu.key: {option.key for option in menu.options} for menu in prompt.menus}
+    if given.key not in offered or not offered[given.key].issuperset(given.values):
+        raise Refusal("That choice is no longer on offer.")
+
+
+def _title(play: Play) -> str:
+    """For the journal, which anyone who can see one of the sheets may read."""
+    title = play.title
+    while title and (title.about or title.gm_only):
+        title = title.otherwise
+    return title.template.replace("*", "").format(*title.values) if title else "Play"
+
+
+def _with_deed(play: Play, done: Done) -> Play:
+    if not done.id:
+        return play
+    revisions = tuple(revision for _, revision in done.changed)
+    return replace(play, applied=(*play.applied, Applied(done.id, revisions)))
+
+
+def _log(table: Table, report: Report) -> None:
+    results = []
+    for line in report.lines:
+        if isinstance(line, Shown) and not line.repeated:
+            result = audience.without_target(line.result) if line.secret_target else line.result
+            results.append(replace(result, check=replace(result.check, comment=line.label)))
+    if results:
+        sheet = next(iter(results[0].check.left.sheets), 0)
+        record = replace(rolling.record_of(table, tuple(results), None), sheet=max(sheet, 0))
+        table.house.log.add(replace(record, to="me") if report.private else record)

@@ -1,0 +1,84 @@
+"""Setting a server or a channel up: its game, its GMs, inline rolls and house rules."""
+
+from typing import Literal, TypeAlias
+
+from bot.dice.names import did_you_mean, name_key, near_misses
+from bot.games.declaration import HouseRule
+from bot.games.game import Game
+from bot.games.registry import GAMES
+from bot.markup import code, either
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.store import settings
+from bot.store.settings import SERVER, Gm
+
+Inline: TypeAlias = Literal["brackets", "bare", "off"]
+Reach: TypeAlias = Literal["server", "channel"]
+DEFAULT = "default"
+MAX_GMS = 25
+MAX_RULE_TEXT = 4_000
+
+RULES: dict[str, tuple[Game, HouseRule]] = {
+    f"{game.key}.{rule.key}": (game, rule)
+    for game in GAMES.values()
+    for rule in game.house_rules.values()
+}
+
+
+def _place(table: Table, reach: Reach, *, gms_too: bool = False) -> int:
+    place = SERVER if reach == "server" else table.seat.parent
+    if not (table.alone or table.seat.manages_server or (gms_too and table.is_gm_of(place))):
+        or_gm = f", or to be the {reach}'s GM" * gms_too
+        raise Refusal(f"You need the Manage Server permission for that{or_gm}.")
+    return place
+
+
+async def choose(table: Table, reach: Reach, key: Literal["game", "inline"], value: str) -> None:
+    place = _place(table, reach)
+    async with table.transaction() as inside:
+        await settings.put(inside.writer, place, key, None if value == DEFAULT else value)
+
+
+async def name_gm(table: Table, reach: Reach, gm: Gm, named: bool) -> tuple[Gm, ...]:
+    """Returns that place's own GMs as they now stand."""
+    place = _place(table, reach)
+    if table.alone:
+        raise Refusal("Outside a server you are your own GM.")
+    async with table.transaction() as inside:
+        await settings.put_gm(inside.writer, place, gm, named)
+        gms = (await settings.load(inside.reader)).gms.get(place, ())
+        if len(gms) > MAX_GMS:
+            raise Refusal(f"Name up to {MAX_GMS} GMs here, or name a role.")
+    return gms
+
+
+def rule_called(table: Table, typed: str) -> str:
+    """The game's name may be left off."""
+    keys = {name_key(key): key for key in RULES}
+    found = [key for key, (_, rule) in RULES.items() if name_key(typed) == name_key(rule.key)]
+    found = [key for key in found if RULES[key][0] is table.game] or found
+    if name_key(typed) in keys or len(found) == 1:
+        return keys.get(name_key(typed)) or found[0]
+    hint = did_you_mean(found or [keys[key] for key in near_misses(name_key(typed), keys)])
+    raise Refusal(f"{code(typed)} is not one house rule.{hint or ' `/setup show` lists them.'}")
+
+
+async def set_rule(table: Table, reach: Reach, key: str, typed: str) -> str | None:
+    """Returns the value, or None where the rule went back to its default."""
+    place = _place(table, reach, gms_too=True)
+    game, rule = RULES[key]
+    value: str | None = typed.strip()
+    if name_key(typed) == DEFAULT:
+        value = None
+    elif rule.choices:
+        spelled = typed.strip().removeprefix("+").casefold()
+        value = next((choice for choice in rule.choices if choice.casefold() == spelled), None)
+        if value is None:
+            raise Refusal(f"{code(key)} is {either([*map(code, rule.choices), code(DEFAULT)])}.")
+    elif len(typed) > MAX_RULE_TEXT:
+        raise Refusal(f"A house rule may have up to {MAX_RULE_TEXT:,} characters.")
+    else:
+        game.check_rule(rule.key, typed.strip())
+    async with table.transaction() as inside:
+        await settings.put(inside.writer, place, key, value)
+    return value

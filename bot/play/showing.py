@@ -1,0 +1,93 @@
+"""A procedure as one audience sees it."""
+
+from msgspec.structs import replace
+
+from bot.dice.tree import Frozen
+from bot.games.procedure import Line, Prompt, Say, Shown
+from bot.games.registry import game_of
+from bot.play import audience
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.changes import Revision, apply
+from bot.sheets.character import Character
+from bot.store import sheets
+from bot.store.plays import Play
+
+
+class Outcome(Frozen, frozen=True):
+    """What a change does to one character. A hidden one has a word in place of the revision."""
+
+    name: str
+    revision: Revision | None = None
+    word: str = ""
+    """Markdown."""
+
+
+class Settled(Frozen, frozen=True):
+    deed: int
+    outcomes: tuple[Outcome, ...]
+    undone: bool
+
+
+class PlayView(Frozen, frozen=True):
+    id: int
+    turn: int
+    title: Say | None
+    lines: tuple[Line, ...]
+    prompt: Prompt | None
+    proposed: tuple[Outcome, ...]
+    applied: tuple[Settled, ...]
+    veiled: bool
+    """Something was left out."""
+
+
+async def view(table: Table, play: Play, *, public: bool) -> PlayView:
+    changed = [change.sheet for change in play.proposed]
+    changed += [revision.sheet for each in play.applied for revision in each.revisions]
+    rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
+    ids = {*play.cast, *changed, *rolled}
+    hidden = await audience.hidden_among(table, ids, public=public)
+    cast = {id: found for id in changed if (found := await sheets.get(table.reader, id))}
+    is_gm = table.is_gm and not public
+
+    lines = tuple(filter(None, (audience.veiled_line(line, hidden, is_gm) for line in play.lines)))
+    prompt = play.prompt
+    if prompt:
+        question = audience.veiled_say(prompt.question, hidden, is_gm)
+        prompt = replace(prompt, question=question or Say("Waiting for an answer."))
+    proposed = tuple(
+        _preview(cast[id], play, id in hidden)
+        for id in dict.fromkeys(change.sheet for change in play.proposed)
+        if id in cast
+    )
+    applied = tuple(
+        Settled(
+            each.deed,
+            tuple(
+                _outcome(cast[revision.sheet], revision, revision.sheet in hidden)
+                for revision in each.revisions
+                if revision.sheet in cast
+            ),
+            each.undone,
+        )
+        for each in play.applied
+    )
+    title = audience.veiled_say(play.title, hidden, is_gm)
+    veiled = lines != play.lines or not hidden.isdisjoint(changed)
+    return PlayView(play.id, play.turn, title, lines, prompt, proposed, applied, veiled)
+
+
+def _preview(character: Character, play: Play, hidden: bool) -> Outcome:
+    if hidden:
+        return Outcome(character.name, word="for the GM")
+    try:
+        _, revision = apply(character, [c for c in play.proposed if c.sheet == character.id])
+    except Refusal as refusal:
+        return Outcome(character.name, word=str(refusal))
+    return Outcome(character.name, revision)
+
+
+def _outcome(character: Character, revision: Revision, hidden: bool) -> Outcome:
+    if hidden:
+        return Outcome(character.name, word=game_of(character).condition(character) or "changed")
+    return Outcome(character.name, revision)
