@@ -1,0 +1,1 @@
+"""Discord: commands, buttons, embeds and inline rolls. The only importer of discord."""

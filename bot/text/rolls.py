@@ -12,6 +12,8 @@ from bot.text.working import THROW, layout, numeral, throw_text
 
 MESSAGE_LIMIT = 2_000
 _SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
+# Each is cheap, but a hundred different ones would hold up other tables.
+_MOST_CHANCES = 25
 _MISHAPS = ("fumble", "botch")
 
 # How much of a roll is shown. A long reply sheds its dice, then its reading and comments.
@@ -95,7 +97,7 @@ def verdict_text(result: Result) -> str:
     return f"{verdict} by {abs(result.margin)}"
 
 
-def result_text(result: Result, detail: int = FULL) -> str:
+def result_text(result: Result, detail: int = FULL, with_chance: bool = True) -> str:
     """One roll, without its comment and notes."""
     check = result.check
     text = side_text(check.left, result.left, detail)
@@ -107,7 +109,7 @@ def result_text(result: Result, detail: int = FULL) -> str:
         text += (" ⇒ " if check.contest else " · ") + verdict_text(result)
     if result.left.flags and not check.contest:
         text += _flags(result.left, result.outcome)
-    shows_all = check.right and check.right.reading and check.left.reading
+    shows_all = with_chance and check.right and check.right.reading and check.left.reading
     if shows_all and detail != TOTALS and (chance := chance_of(check)) is not None:
         text += f" · {percent(chance)}"
     return text
@@ -137,7 +139,7 @@ def rolls_text(
             comment = check.comment
             if check.left.notes or check.right:
                 notes = (*notes, *notes_of(check))
-        lines.append(result_text(result, detail))
+        lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES))
     if notes:
         lines.append("-# " + escape(shorten(" · ".join(dict.fromkeys(notes)), 300)))
     return "\n".join(lines)

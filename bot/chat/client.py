@@ -1,0 +1,144 @@
+"""The bot: one auto-sharded client that routes commands, controls and messages."""
+
+from __future__ import annotations
+
+import logging
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import discord
+from discord import app_commands
+
+from bot.chat.registry import CONTROLS, LISTENERS, discover
+from bot.chat.replies import apologise, guarded
+from bot.chat.syncing import sync_if_changed
+from bot.dice.faces import FAIR, Faces
+from bot.play.table import House, Seat, Table
+from bot.refusal import Refusal
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+Interaction: TypeAlias = discord.Interaction["Astragal"]
+_REMEMBERED_EVENTS = 20_000
+_CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class _Tree(app_commands.CommandTree["Astragal"]):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        return self.client.is_first_delivery(interaction.id)
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            await apologise(interaction, Refusal("That command has changed. Reload Discord."))
+        else:
+            await apologise(interaction, error.__cause__ or error)
+
+
+class Astragal(discord.AutoShardedClient):
+    house: House
+    """From `setup_hook` on."""
+
+    def __init__(
+        self,
+        database: Path,
+        *,
+        message_content: bool = True,
+        user_install: bool = True,
+        faces: Faces = FAIR,
+        shard_count: int | None = None,
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, messages=True, message_content=message_content),
+            allowed_mentions=discord.AllowedMentions.none(),
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            max_messages=None,
+            chunk_guilds_at_startup=False,
+            shard_count=shard_count,
+        )
+        self.database_path = database
+        self._faces = faces
+        self._delivered: tuple[set[int], set[int]] = (set(), set())
+        self.tree = _Tree(
+            self,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=user_install
+            ),
+        )
+        for command in discover():
+            self.tree.add_command(command)
+        for event, handler in LISTENERS.items():
+            setattr(self, event, partial(handler, self))
+
+    async def setup_hook(self) -> None:
+        database = await Database.open(self.database_path)
+        database.on_sheets_changed = partial(self.dispatch, "sheets_changed")
+        self.house = House(database, self._faces)
+        await sync_if_changed(self.tree)
+
+    async def close(self) -> None:
+        await super().close()
+        await self.close_house()
+
+    async def close_house(self) -> None:
+        if house := vars(self).pop("house", None):
+            await house.close()
+
+    def is_first_delivery(self, id: int) -> bool:
+        """Discord may send an event twice, and discord.py does not notice."""
+        newer, older = self._delivered
+        if id in newer or id in older:
+            return False
+        newer.add(id)
+        if len(newer) > _REMEMBERED_EVENTS:
+            self._delivered = (set(), newer)
+        return True
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in _CONTROL_TYPES and self.is_first_delivery(interaction.id):
+            await guarded(interaction, _use_control(interaction))
+
+
+async def _use_control(interaction: Interaction) -> None:
+    data: Any = interaction.data
+    name, *arguments = data["custom_id"].split(":")
+    if name not in CONTROLS:
+        raise Refusal("That button no longer works. Run its command again.")
+    await CONTROLS[name](interaction, *arguments)
+
+
+def seat_of(
+    user: discord.User | discord.Member,
+    guild: int | None,
+    channel: int,
+    parent: int | None,
+    request: int,
+    manages_server: bool = False,
+) -> Seat:
+    roles = (
+        frozenset([role.id for role in user.roles]) if isinstance(user, discord.Member) else None
+    )
+    name = user.display_name
+    return Seat(
+        guild or -user.id,
+        channel,
+        parent or channel,
+        user.id,
+        name,
+        request,
+        roles or frozenset(),
+        manages_server,
+    )
+
+
+async def table_of(interaction: Interaction) -> Table:
+    seat = seat_of(
+        interaction.user,
+        interaction.guild_id,
+        interaction.channel_id or 0,
+        getattr(interaction.channel, "parent_id", None),
+        interaction.id,
+        interaction.permissions.manage_guild or interaction.permissions.administrator,
+    )
+    return await interaction.client.house.sit(seat)

@@ -1,0 +1,99 @@
+"""A character's card, with its pages and the menu that rolls from it."""
+
+import discord
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.roll import deliver
+from bot.chat.registry import control
+from bot.chat.replies import (
+    Item,
+    Reply,
+    button,
+    chosen,
+    menu,
+    option,
+    page_buttons,
+    respond,
+    update,
+)
+from bot.dice.spelling import spell_name
+from bot.games.registry import game_of
+from bot.markup import escape
+from bot.play import characters, rolling
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import PORTRAIT
+from bot.text.cards import card_pages, rollable
+
+COLOUR = discord.Colour(0xC9A26B)
+_MENUS = 3
+_A_MENU = 25
+
+
+async def card(table: Table, character: Character, page: int = 0, *, public: bool = False) -> Reply:
+    """The caller has checked that the audience may see the character."""
+    sheet = character.sheet
+    controls = await characters.controls(table, sheet)
+    pages = card_pages(character, private_notes=controls and not public)
+    offered = rollable(character) if controls or public else []
+    menus = [offered[at : at + _A_MENU] for at in range(0, len(offered), _A_MENU)]
+    count = max(len(pages), -(-len(menus) // _MENUS))
+    page = max(0, min(page, count - 1))
+
+    embed = discord.Embed(
+        title=escape(sheet.name), description=pages[min(page, len(pages) - 1)], colour=COLOUR
+    )
+    kind = "hidden NPC" if sheet.hidden else "NPC" if sheet.npc else ""
+    footer = (game_of(character).title, kind, f"page {page + 1} of {count}" * (count > 1))
+    embed.set_footer(text=" · ".join(filter(None, footer)))
+    embed.set_thumbnail(url=sheet.text(PORTRAIT) or None)
+
+    items: list[Item] = []
+    shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
+    for number, names in enumerate(shown):
+        options = [option(label, name) for name, label in names]
+        title = "Roll…" if len(menus) == 1 else f"Roll {names[0][0]} … {names[-1][0]}"
+        items.append(menu(title, options, "cardroll", sheet.id, page, number))
+    items += page_buttons(page, count, "card", sheet.id)
+    if controls and not public:
+        items.append(button("Edit", "edit", sheet.id))
+    if not public and not sheet.hidden and not table.alone:
+        items.append(button("Show everyone", "post", sheet.id))
+    return Reply("", items, not public, embed)
+
+
+def _is_public(interaction: Interaction) -> bool:
+    return not (interaction.message and interaction.message.flags.ephemeral)
+
+
+async def _load(table: Table, id: str, public: bool) -> Character:
+    character = await characters.load(table, int(id))
+    if public and character.sheet.hidden:
+        raise Refusal("That NPC is hidden. Reveal it first with `/npc reveal`.")
+    return character
+
+
+@control("card")
+async def turn_page(interaction: Interaction, id: str, page: str) -> None:
+    table, public = await table_of(interaction), _is_public(interaction)
+    character = await _load(table, id, public)
+    await update(interaction, await card(table, character, int(page), public=public))
+
+
+@control("post")
+async def post(interaction: Interaction, id: str) -> None:
+    table = await table_of(interaction)
+    await respond(interaction, await card(table, await _load(table, id, True), public=True))
+
+
+@control("cardroll")
+async def roll_from_card(interaction: Interaction, id: str, page: str, _: str) -> None:
+    table = await table_of(interaction)
+    character = await characters.load(table, int(id), "change")
+    record = await rolling.roll(table, [spell_name(chosen(interaction)[0])], character)
+    # Redrawing the card clears the menu, so that the same line can be picked again.
+    public = _is_public(interaction)
+    if not (public and character.sheet.hidden):
+        await update(interaction, await card(table, character, int(page), public=public))
+    await deliver(interaction, table, record)

@@ -1,0 +1,157 @@
+"""Rolls in chat messages, and the Roll this menu."""
+
+import logging
+from collections.abc import Sequence
+
+import discord
+from cachetools import LRUCache
+from discord import app_commands
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.chat.client import Astragal, Interaction, seat_of, table_of
+from bot.chat.commands.roll import deliver, roll_reply
+from bot.chat.registry import listener
+from bot.chat.replies import APOLOGY, Reply, may_send, permissions_in, sending
+from bot.markup import shorten
+from bot.play import characters, inline, rolling
+from bot.play.inline import Found
+from bot.refusal import Refusal
+from bot.text.rolls import MESSAGE_LIMIT
+
+log = logging.getLogger(__name__)
+_MOST_EXPLAINED = 2
+_HINT = "Give me a roll, such as `2d6+3`, or see `/help`."
+
+
+class _Refused(Struct, frozen=True):
+    """Which of a message's rolls an edit may still mend."""
+
+    places: frozenset[int]
+    content: str
+    reply: int
+    only_explains: bool
+
+
+_refused: LRUCache[int, _Refused] = LRUCache(2_000)
+
+
+def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], str]:
+    """The rolls, and the inline mode that they need: none, for a message addressed to the bot."""
+    content = message.content
+    addressed = message.guild is None
+    if content.startswith("<@") and client.user:
+        mention, _, rest = content.partition(">")
+        own_role = message.guild and message.guild.self_role
+        if mention[2:].lstrip("!") == str(client.user.id) or (
+            own_role and mention == f"<@&{own_role.id}"
+        ):
+            addressed, content = True, rest.lstrip(" ,:")
+    if "[[" in content:
+        return inline.in_brackets(content), "" if addressed else "brackets"
+    if addressed:
+        return [inline.whole(content)], ""
+    return [inline.whole(content)] if inline.may_be_bare(content) else [], "bare"
+
+
+@listener
+async def on_message(client: Astragal, message: discord.Message) -> None:
+    if message.author.bot or message.webhook_id or not message.content:
+        return
+    found, needs = _rolls_in(client, message)
+    if found and not message.is_system() and client.is_first_delivery(message.id):
+        await _answer(client, message, found, needs, None)
+
+
+@listener
+async def on_raw_message_edit(client: Astragal, event: discord.RawMessageUpdateEvent) -> None:
+    earlier = _refused.get(event.message_id)
+    if earlier and event.message.content != earlier.content:
+        del _refused[event.message_id]
+        await _answer(client, event.message, *_rolls_in(client, event.message), earlier)
+
+
+async def _answer(
+    client: Astragal,
+    message: discord.Message,
+    found: Sequence[Found],
+    needs: str,
+    earlier: _Refused | None,
+) -> None:
+    channel = message.channel
+    allowed = permissions_in(channel)
+    if not may_send(channel, allowed):
+        return
+    try:
+        reply, refused = await _roll(client, message, found, needs, earlier)
+    except Exception:
+        log.exception("An inline roll failed")
+        reply, refused = Reply(APOLOGY), frozenset()
+    if reply is None:
+        return
+    fields = sending(reply if allowed.attach_files else replace(reply, uploads=()))
+    if allowed.read_message_history:
+        # A proxy bot may already have deleted the message and reposted it.
+        fields["reference"] = message.to_reference(fail_if_not_exists=False)
+    try:
+        sent = await channel.send(**fields)
+        if refused:
+            _refused[message.id] = _Refused(refused, message.content, sent.id, not reply.items)
+        if earlier and earlier.only_explains:
+            await (
+                client.get_partial_messageable(channel.id)
+                .get_partial_message(earlier.reply)
+                .delete()
+            )
+    except discord.HTTPException as error:
+        log.warning("Discord refused an inline reply: %s %s", error.status, error.code)
+
+
+async def _roll(
+    client: Astragal,
+    message: discord.Message,
+    found: Sequence[Found],
+    needs: str,
+    earlier: _Refused | None,
+) -> tuple[Reply | None, frozenset[int]]:
+    guild = message.guild.id if message.guild else None
+    parent = getattr(message.channel, "parent_id", None)
+    # A mended roll is logged under the id of its refusal, since the message's own may be taken.
+    request = earlier.reply if earlier else message.id
+    table = await client.house.sit(
+        seat_of(message.author, guild, message.channel.id, parent, request)
+    )
+    mode = table.here.get("inline", "brackets")
+    if needs and (mode == "off" or (needs == "bare" and mode != "bare")):
+        return None, frozenset()
+    if found and not found[0].text.strip() and not needs:
+        return Reply(_HINT), frozenset([0])
+
+    wanted = {at: each for at, each in enumerate(found) if earlier is None or at in earlier.places}
+    record, problems = await inline.roll(
+        table, wanted, asked=not needs and "[[" not in message.content
+    )
+    lines = [
+        f"||{problem}||" if wanted[at].spoiler else str(problem)
+        for at, problem in list(problems.items())[:_MOST_EXPLAINED]
+    ]
+    if problems and needs == "bare":
+        return None, frozenset()
+    explanation = "".join(f"\n⚠ {shorten(line, 400)}" for line in dict.fromkeys(lines))
+    if record is None:
+        return Reply(explanation.strip()) if problems else None, frozenset(problems)
+    reply = await roll_reply(table, record, public=True, room=MESSAGE_LIMIT - len(explanation))
+    return replace(reply, text=reply.text + explanation), frozenset(problems)
+
+
+@app_commands.context_menu(name="Roll this")
+async def roll_this(interaction: Interaction, message: discord.Message) -> None:
+    table = await table_of(interaction)
+    character = await characters.active(table)
+    found = inline.in_brackets(message.content) or inline.in_prose(message.content)
+    scope = await rolling.scope_for(table, character, [each.text for each in found])
+    meant = [each for each in found if inline.is_meant(each.text, scope)]
+    if not meant:
+        raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
+    texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)
+    await deliver(interaction, table, await rolling.roll(table, texts, character, spoiler=spoiler))

@@ -1,0 +1,124 @@
+"""`/setup`."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.sheet import GAME_CHOICES
+from bot.chat.registry import control
+from bot.chat.replies import Reply, chosen, menu, option, respond
+from bot.chat.suggesting import Suggestion, containing, suggester
+from bot.games.registry import GAMES
+from bot.play import setup
+from bot.play.setup import DEFAULT, RULES, Reach
+from bot.play.table import Table
+from bot.store.settings import SERVER, Gm
+from bot.text.setup import INLINE, gms_text, rule_text, setup_text
+
+group = app_commands.Group(name="setup", description="Set up this server or channel")
+SCOPE = "The whole server (the default), or only this channel and its threads"
+
+
+def _where(scope: Reach) -> str:
+    return f"this {scope}"
+
+
+@group.command(description="How this channel is set up")
+async def show(interaction: Interaction) -> None:
+    await respond(interaction, Reply(setup_text(await table_of(interaction)), private=True))
+
+
+@group.command(description="Choose the game that is played here")
+@app_commands.describe(game="The game, or default to clear the choice", scope=SCOPE)
+@app_commands.choices(game=[*GAME_CHOICES, app_commands.Choice(name=DEFAULT, value=DEFAULT)])
+async def game(interaction: Interaction, game: str, scope: Reach = "server") -> None:
+    table = await table_of(interaction)
+    await setup.choose(table, scope, "game", game)
+    if game not in GAMES:
+        await respond(interaction, Reply(f"Cleared the game of {_where(scope)}.", private=True))
+        return
+    now = table.settings.of(SERVER if scope == "server" else table.seat.parent)
+    lines = [f"The game of {_where(scope)} is now **{GAMES[game].title}**. `/help` shows it."]
+    items = []
+    for key, (owner, rule) in RULES.items():
+        if owner.key == game and rule.main:
+            value = now.get(key, rule.default)
+            options = [option(text, each, "", each == value) for each, text in rule.choices.items()]
+            items.append(menu(rule.key, options, "rule", scope, key))
+            lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
+    if not table.gms:
+        lines.append("-# Name a GM with `/setup gm`.")
+    await respond(interaction, Reply("\n".join(lines), items, private=True))
+
+
+@group.command(description="Name a GM, or remove one")
+@app_commands.describe(who="A member or a role", scope=SCOPE, remove="They stop being a GM")
+async def gm(
+    interaction: Interaction,
+    who: discord.Member | discord.User | discord.Role,
+    scope: Reach = "server",
+    remove: bool = False,
+) -> None:
+    named = Gm(who.id, isinstance(who, discord.Role))
+    gms = await setup.name_gm(await table_of(interaction), scope, named, not remove)
+    text = f"GMs of {_where(scope)}: {gms_text(gms)}."
+    if scope == "channel":
+        text += " They replace the server's here." if gms else " The server's GMs run it."
+    # Everyone should know who can see secrets.
+    await respond(interaction, Reply(text))
+
+
+@group.command(description="Choose which chat messages roll dice")
+@app_commands.describe(
+    mode="brackets: [[2d6]]. bare: also a message that is only a roll. off: neither", scope=SCOPE
+)
+async def inline(
+    interaction: Interaction,
+    mode: Literal["brackets", "bare", "off", "default"],
+    scope: Reach = "server",
+) -> None:
+    await setup.choose(await table_of(interaction), scope, "inline", mode)
+    text = f"Inline rolls in {_where(scope)}: {INLINE.get(mode, 'back to the default')}."
+    if mode != "off" and not interaction.client.intents.message_content:
+        text += " But my host has Message Content switched off, so I only see mentions and DMs."
+    await respond(interaction, Reply(text, private=True))
+
+
+@suggester
+async def rule_names(table: Table, interaction: Interaction, typed: str) -> list[Suggestion]:
+    keys = sorted(containing(typed, RULES), key=lambda key: RULES[key][0] is not table.game)
+    return [(f"{key}: {RULES[key][1].reason}", key) for key in keys]
+
+
+@suggester
+async def rule_values(table: Table, interaction: Interaction, typed: str) -> list[Suggestion]:
+    _, rule = RULES[setup.rule_called(table, interaction.namespace.name or "")]
+    if typed and not rule.choices:
+        return [typed]
+    choices = {**rule.choices, DEFAULT: "Back to the default"}
+    return [(f"{value}: {choices[value]}", value) for value in containing(typed, choices)]
+
+
+@group.command(description="Change a house rule")
+@app_commands.describe(name="The rule", value="Its new value, or default", scope=SCOPE)
+@app_commands.autocomplete(name=rule_names, value=rule_values)
+async def rule(interaction: Interaction, name: str, value: str, scope: Reach = "server") -> None:
+    table = await table_of(interaction)
+    await _set_rule(interaction, table, scope, setup.rule_called(table, name), value)
+
+
+@control("rule")
+async def rule_menu(interaction: Interaction, scope: Reach, key: str) -> None:
+    await _set_rule(interaction, await table_of(interaction), scope, key, chosen(interaction)[0])
+
+
+async def _set_rule(
+    interaction: Interaction, table: Table, scope: Reach, key: str, typed: str
+) -> None:
+    value = await setup.set_rule(table, scope, key, typed)
+    text = (
+        f"`{key}` is back to its default" if value is None else rule_text(key, RULES[key][1], value)
+    )
+    await respond(interaction, Reply(f"In {_where(scope)}, {text}.", private=True))

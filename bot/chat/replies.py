@@ -1,0 +1,230 @@
+"""What a reply holds, and the ways of sending it."""
+
+import io
+import logging
+from collections.abc import Awaitable, Sequence
+from typing import Any, TypeAlias
+
+import discord
+from msgspec import Struct
+
+from bot.markup import shorten
+from bot.refusal import Refusal
+from bot.text.rolls import MESSAGE_LIMIT
+
+log = logging.getLogger(__name__)
+Item: TypeAlias = discord.ui.Button[Any] | discord.ui.Select[Any]
+APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
+
+
+class Upload(Struct, frozen=True):
+    name: str
+    data: bytes
+    description: str | None = None
+    """Alt text."""
+
+
+class Reply(Struct, frozen=True):
+    text: str = ""
+    items: Sequence[Item] = ()
+    private: bool = False
+    embed: discord.Embed | None = None
+    uploads: Sequence[Upload] = ()
+    ping: Sequence[int] = ()
+
+
+def overflow(whole: str | None, spoiler: bool = False) -> list[Upload]:
+    """The attachment for a text that had to shed detail."""
+    return [Upload("SPOILER_" * spoiler + "in-full.md", whole.encode())] if whole else []
+
+
+def custom_id(control: str, *arguments: object) -> str:
+    return ":".join(map(str, (control, *arguments)))
+
+
+def button(
+    label: str, control: str, *arguments: object, primary: bool = False, disabled: bool = False
+) -> Item:
+    return discord.ui.Button(
+        label=shorten(label, 80),
+        custom_id=custom_id(control, *arguments),
+        style=discord.ButtonStyle.primary if primary else discord.ButtonStyle.secondary,
+        disabled=disabled,
+    )
+
+
+def option(
+    label: str, value: str, description: str = "", chosen: bool = False
+) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=shorten(label, 100),
+        value=value,
+        description=shorten(description, 100) or None,
+        default=chosen,
+    )
+
+
+def menu(
+    placeholder: str,
+    options: Sequence[discord.SelectOption],
+    control: str,
+    *arguments: object,
+    least: int = 1,
+    most: int = 1,
+) -> Item:
+    return discord.ui.Select(
+        placeholder=shorten(placeholder, 150),
+        options=list(options),
+        custom_id=custom_id(control, *arguments),
+        min_values=least,
+        max_values=min(most, len(options)),
+    )
+
+
+def page_buttons(page: int, pages: int, control: str, *arguments: object) -> list[Item]:
+    """The control gets the page's number, from 0, as its last argument."""
+    if pages < 2:
+        return []
+    return [
+        button("◀ Back", control, *arguments, page - 1, disabled=page == 0),
+        button("Next ▶", control, *arguments, page + 1, disabled=page == pages - 1),
+    ]
+
+
+def chosen(interaction: discord.Interaction[Any]) -> list[str]:
+    """What was picked in a menu."""
+    data: Any = interaction.data
+    return list(data.get("values", ()))
+
+
+def filled_in(interaction: discord.Interaction[Any]) -> dict[str, str]:
+    """What was typed into a modal, by each field's custom id."""
+    data: Any = interaction.data
+    fields = [row.get("component") or row["components"][0] for row in data["components"]]
+    return {field["custom_id"]: field.get("value") or "" for field in fields}
+
+
+def _view(items: Sequence[Item]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for item in items:
+        view.add_item(item)
+    # Clicks are routed by custom id, so discord.py has no need to remember the view.
+    view.stop()
+    return view
+
+
+def _files(reply: Reply) -> list[discord.File]:
+    return [
+        discord.File(io.BytesIO(upload.data), upload.name, description=upload.description)
+        for upload in reply.uploads
+    ]
+
+
+def sending(reply: Reply) -> dict[str, Any]:
+    """The keyword arguments of any discord.py call that sends a new message."""
+    fields: dict[str, Any] = {"content": shorten(reply.text, MESSAGE_LIMIT) or None}
+    if reply.items:
+        fields["view"] = _view(reply.items)
+    if reply.embed:
+        fields["embed"] = reply.embed
+    if reply.uploads:
+        fields["files"] = _files(reply)
+    if reply.ping:
+        users = [discord.Object(user) for user in reply.ping]
+        fields["allowed_mentions"] = discord.AllowedMentions(
+            everyone=False, roles=False, users=users
+        )
+    return fields
+
+
+def editing(reply: Reply) -> dict[str, Any]:
+    """The keyword arguments of any discord.py call that edits a message."""
+    return {
+        "content": shorten(reply.text, MESSAGE_LIMIT) or None,
+        "view": _view(reply.items) if reply.items else None,
+        "embed": reply.embed,
+        "attachments": _files(reply),
+        "allowed_mentions": discord.AllowedMentions.none(),
+    }
+
+
+async def defer(interaction: discord.Interaction[Any], *, private: bool) -> None:
+    """Before work that may outlast Discord's three seconds."""
+    await interaction.response.defer(ephemeral=private, thinking=True)
+    interaction.extras["thinking in public"] = not private
+
+
+async def respond(interaction: discord.Interaction[Any], reply: Reply) -> None:
+    if not interaction.response.is_done():
+        await interaction.response.send_message(**sending(reply), ephemeral=reply.private)
+        return
+    # The first follow-up takes the place of "thinking", and its privacy with it.
+    if interaction.extras.pop("thinking in public", False) and reply.private:
+        await interaction.edit_original_response(content="…")
+        await interaction.delete_original_response()
+    await interaction.followup.send(**sending(reply), ephemeral=reply.private)
+
+
+async def update(interaction: discord.Interaction[Any], reply: Reply) -> None:
+    """Rewrite the message whose control was used."""
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**editing(reply))
+    else:
+        await interaction.response.edit_message(**editing(reply))
+
+
+def permissions_in(channel: object) -> discord.Permissions:
+    """The bot's own. Where the cache cannot tell, Discord is left to refuse."""
+    known = isinstance(channel, discord.abc.GuildChannel) or getattr(channel, "parent", None)
+    if (
+        known
+        and isinstance(channel, discord.abc.GuildChannel | discord.Thread)
+        and channel.guild.me
+    ):
+        return channel.permissions_for(channel.guild.me)
+    return discord.Permissions.all()
+
+
+def may_send(channel: object, allowed: discord.Permissions) -> bool:
+    """Asking first spares refused requests, too many of which get the host's address banned."""
+    in_thread = isinstance(channel, discord.Thread)
+    return allowed.send_messages_in_threads if in_thread else allowed.send_messages
+
+
+async def announce(interaction: discord.Interaction[Any], reply: Reply) -> discord.Message:
+    """After a private answer, post a message that does not show the command's options."""
+    channel = interaction.channel
+    allowed = interaction.app_permissions
+    fits = (allowed.attach_files or not reply.uploads) and (allowed.embed_links or not reply.embed)
+    is_member = interaction.client.get_guild(interaction.guild_id or 0) is not None
+    if (
+        is_member
+        and fits
+        and may_send(channel, allowed)
+        and isinstance(channel, discord.abc.Messageable)
+    ):
+        return await channel.send(**sending(reply))
+    message: discord.Message = await interaction.followup.send(**sending(reply), wait=True)
+    return message
+
+
+async def apologise(interaction: discord.Interaction[Any], error: BaseException) -> None:
+    """The one place where an error becomes a reply."""
+    if isinstance(error, discord.HTTPException):
+        log.warning("Discord refused a reply: %s %s", error.status, error.code)
+        if error.status in (401, 404, 429):
+            return
+    elif not isinstance(error, Refusal):
+        log.error("An interaction failed", exc_info=error)
+    text = str(error) if isinstance(error, Refusal) else APOLOGY
+    try:
+        await respond(interaction, Reply(text, private=True))
+    except discord.HTTPException as second:
+        log.warning("Discord refused an apology: %s %s", second.status, second.code)
+
+
+async def guarded(interaction: discord.Interaction[Any], work: Awaitable[None]) -> None:
+    try:
+        await work
+    except Exception as error:
+        await apologise(interaction, error)

@@ -1,0 +1,44 @@
+"""`astragal playground`."""
+
+import argparse
+import asyncio
+import logging
+import signal
+import webbrowser
+from contextlib import suppress
+from importlib.util import find_spec
+
+from bot.cli import Subcommands
+from bot.refusal import Refusal
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("playground", help="try the bot in a browser, with no token")
+    parser.add_argument("--port", type=int, help="on 127.0.0.1; by default any free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    if find_spec("simcord") is None:
+        raise Refusal('The playground is an extra. In the checkout: pip install ".[playground]"')
+    logging.basicConfig(level=logging.ERROR)
+    # So that the throwaway database is removed either way.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(options))
+
+
+async def _serve(options: argparse.Namespace) -> None:
+    from simcord import SetupError
+
+    from bot.chat.playground import playground
+
+    try:
+        async with playground(options.port) as page:
+            print(f"The playground is at {page.url}\nNothing is kept. Ctrl-C ends it.", flush=True)
+            if not options.no_browser:
+                await asyncio.to_thread(webbrowser.open, page.url)
+            await page.wait_closed()
+    except (OSError, SetupError) as error:
+        raise Refusal(f"The playground could not start: {error}") from None

@@ -1,0 +1,47 @@
+"""`astragal roll`."""
+
+import argparse
+import json
+from typing import Any
+
+from bot.cli import Subcommands
+from bot.dice.faces import read_faces
+from bot.dice.results import Result
+from bot.dice.spelling import reading
+from bot.library import roll
+from bot.text.rolls import rolls_text
+
+
+def add_expression(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "expression", nargs="+", metavar="EXPRESSION", help="put -- before a leading -"
+    )
+    parser.add_argument("--game", help="as in a channel of this game, such as bodgers")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of Markdown")
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("roll", help="roll dice")
+    add_expression(parser)
+    parser.add_argument("--faces", help="the dice in drawing order, as in --faces=3,4")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    faces = None if options.faces is None else read_faces(options.faces)
+    results = roll(" ".join(options.expression), options.game, faces)
+    print(json.dumps(list(map(_as_json, results))) if options.json else rolls_text(results))
+
+
+def _as_json(result: Result) -> dict[str, Any]:
+    return {
+        "reading": reading(result.check),
+        "total": result.total,
+        "target": result.target,
+        "margin": result.margin,
+        "outcome": result.outcome,
+        "flags": [flag for flag in result.flags if flag != result.outcome],
+        "comment": result.check.comment or None,
+        "target_flags": result.right.flags if result.right else None,
+        "faces": [face for throw in result.throws() for face in throw.faces],
+    }

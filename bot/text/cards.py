@@ -1,0 +1,159 @@
+"""A character's card: tracks first, then values in short rows, then lists and notes."""
+
+from collections.abc import Iterator
+
+from bot.dice.arithmetic import decimal
+from bot.dice.spelling import spell
+from bot.dice.tree import Number
+from bot.games.registry import game_of
+from bot.markup import code, escape, escape_lines
+from bot.sheets.changes import gauges
+from bot.sheets.character import WHOLE, Character, Gauge, Missing
+from bot.sheets.ruleset import GroupRule
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, SPELL, VALUE
+from bot.text.changes import entry_text, gauge_text, paged
+
+PAGE = 1_400
+_BAR = 10
+_ROW = 12
+_NOTE_LINE = 600
+
+
+def bar(gauge: Gauge) -> str:
+    if not gauge.maximum or gauge.maximum < 0:
+        return ""
+    width = min(gauge.maximum, _BAR)
+    # Neither empty while any is left, nor full once any is gone.
+    filled = max(gauge.current > 0, min(width, gauge.current * width // gauge.maximum))
+    return "▰" * filled + "▱" * (width - filled)
+
+
+def track_lines(character: Character) -> Iterator[str]:
+    for gauge in gauges(character).values():
+        note = game_of(character).annotate(character, gauge.name)
+        yield " ".join(
+            filter(None, (bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", note))
+        )
+
+
+def shown_values(character: Character) -> dict[str, list[str]]:
+    """The names on the card, under their titles."""
+    rules = character.rules
+    # A creature's four stats, or one level for all, stand in for the values that they replace.
+    stood_in = {
+        rule.name
+        for rule, group in rules.values.values()
+        if rule.instead and group.role == "stat" and character.is_set(rule.instead[0])
+    }
+    groups: dict[str, list[str]] = {}
+    for group in rules.groups:
+        groups.setdefault(group.title, []).extend(_declared(character, group, stood_in))
+    for entry in character.sheet.all(VALUE):
+        found = rules.rule_for(entry.name)
+        title = found[1].title if found else "Skills" if rules.new_values == "skill" else "Values"
+        if entry.name not in groups.setdefault(title, []):
+            groups[title].append(entry.name)
+    kept = {
+        title: [n for n in names if not character.is_track(n)] for title, names in groups.items()
+    }
+    return {title: names for title, names in kept.items() if names}
+
+
+def _declared(character: Character, group: GroupRule, stood_in: set[str]) -> Iterator[str]:
+    for rule in group.values:
+        always = group.shown == "always" and rule.name not in stood_in
+        if always or character.is_set(rule.name) or character.boost(rule.name):
+            yield rule.name
+
+
+def value_text(character: Character, name: str) -> str:
+    try:
+        named, _ = character.named(name)
+    except Missing:
+        return "–"
+    if not isinstance(named.inner, Number):
+        return code(spell(named.inner), 60)
+    if named.unset and not named.boost.value:
+        return "–"
+    boost = named.boost.value
+    text = (
+        f"**{decimal(named.inner.value).replace('-', '−')}**"
+        + "▲" * (boost > 0)
+        + "▼" * (boost < 0)
+    )
+    found = character.rules.rule_for(name)
+    overridden = found and character.is_set(name) and not WHOLE.fullmatch(found[0].formula or "0")
+    return text + "✎" * bool(overridden)
+
+
+def _group_lines(character: Character, title: str, names: list[str]) -> Iterator[str]:
+    yield f"-# {title.upper()}"
+    row: list[str] = []
+    for name in names:
+        value = value_text(character, name)
+        text = f"{escape(name)}\u00a0{value}"
+        note = "" if value == "–" else game_of(character).annotate(character, name)
+        if row and (note or len(row) == _ROW):
+            yield " · ".join(row)
+            row = []
+        if note:
+            yield f"{text} · {note}"
+        else:
+            row.append(text)
+    if row:
+        yield " · ".join(row)
+
+
+def card_pages(character: Character, *, private_notes: bool) -> list[str]:
+    sheet = character.sheet
+    lines = list(track_lines(character))
+    for title, names in shown_values(character).items():
+        lines += _group_lines(character, title, names)
+    lists = {rule.kind: rule.title for rule in character.rules.lists}
+    lists = {EFFECT: "Effects", **lists, ITEM: "Gear", SPELL: "Spells", MACRO: "Macros"}
+    for kind, title in lists.items():
+        if entries := sheet.all(kind):
+            lines += [
+                f"-# {title.upper()}\n{entry_text(entries[0])}",
+                *map(entry_text, entries[1:]),
+            ]
+    for name in (NOTES, PRIVATE_NOTES) if private_notes else (NOTES,):
+        if text := sheet.text(name):
+            lines.append(f"-# {name.upper()}")
+            for line in text.splitlines():
+                pieces = range(0, len(line) or 1, _NOTE_LINE)
+                lines += [escape_lines(line[at : at + _NOTE_LINE]) for at in pieces]
+    return paged(lines or ["Nothing here yet. Add values with `/sheet set`."], PAGE)
+
+
+def rollable(character: Character) -> list[tuple[str, str]]:
+    """Each macro, stat and skill that can be rolled, and its label in a menu."""
+    found = [(entry.name, entry.name) for entry in character.sheet.all(MACRO)]
+    names = [name for names in shown_values(character).values() for name in names]
+    names += [
+        rule.name
+        for rule, group in character.rules.values.values()
+        if group.role != "value" and (rule.formula or rule.stat) and not rule.trained_only
+    ]
+    for name in dict.fromkeys(names):
+        try:
+            named, computed = character.named(name)
+        except Missing:
+            continue
+        if computed.dice or named.role in ("stat", "skill"):
+            found.append((name, f"{name} {spell(named.inner)}"))
+    return list(dict(found).items())
+
+
+def status_line(character: Character, room: int) -> str:
+    """The name, tracks and effects, as many as fit."""
+    line = f"**{escape(character.name)}**" + " (hidden)" * character.sheet.hidden
+    parts = [
+        f"{escape(name)}\u00a0{gauge_text(gauge)}" for name, gauge in gauges(character).items()
+    ]
+    parts += [entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT)]
+    for part in parts:
+        if len(line) + len(part) + 5 > room:
+            return line + " …"
+        line += f" · {part}"
+    return line

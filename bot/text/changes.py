@@ -1,0 +1,120 @@
+"""What a change did to a sheet, in a few words."""
+
+from collections.abc import Iterable
+
+from bot.dice.names import name_key
+from bot.markup import code, escape, shorten
+from bot.sheets.changes import ABOUT, Edit, Revision
+from bot.sheets.character import WHOLE, Gauge
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, TEXT, TRACK, VALUE, Entry, Property
+from bot.text.working import numeral
+
+_ROUNDS_IN = {"day": 14_400, "hour": 600, "minute": 10}
+_MOST_SHOWN = 30
+
+
+def plural(count: int, word: str) -> str:
+    return f"{count:,} {word}{'s' * (count != 1)}"
+
+
+def duration_text(rounds: int) -> str:
+    for unit, length in _ROUNDS_IN.items():
+        if rounds >= 2 * length or rounds == length != 10:
+            return "about " * bool(rounds % length) + plural(round(rounds / length), unit)
+    return plural(rounds, "round")
+
+
+def gauge_text(gauge: Gauge) -> str:
+    return numeral(gauge.current) + ("" if gauge.maximum is None else f"/{numeral(gauge.maximum)}")
+
+
+def _property_text(kind: str, key: str, value: Property) -> str:
+    if isinstance(value, str):
+        return escape(f"{key} {value}".strip())
+    number = f"{value:+}" if kind == EFFECT or key == "bonus" else str(value)
+    return f"{escape(key)} {number.replace('-', '−')}"
+
+
+def entry_text(entry: Entry, *, brief: bool = False) -> str:
+    """An item, effect, spell or the like. Properties that start with `_` are a game's own."""
+    text = escape(entry.name)
+    details = [
+        _property_text(entry.kind, *item) for item in entry.data.items() if item[0][0] != "_"
+    ]
+    if entry.kind == EFFECT:
+        details += [duration_text(entry.amount)] if entry.amount else []
+    elif entry.kind == ITEM:
+        text += f" ×{entry.amount}" * (entry.amount != 1)
+    elif entry.amount:
+        text += (": " if entry.name[-1].isdigit() else " ") + numeral(entry.amount)
+    if details:
+        text += f" ({', '.join(details)})"
+    if entry.kind == MACRO:
+        return f"{text} {code(entry.text, 60 if brief else 200)}"
+    return f"{text} – {escape(entry.text)}" if entry.text and not brief else text
+
+
+def _formula_text(entry: Entry) -> str:
+    return numeral(int(entry.text)) if WHOLE.fullmatch(entry.text) else code(entry.text, 40)
+
+
+def _about_text(before: Property, after: Property, field: str) -> str:
+    match field:
+        case "name":
+            return f"renamed from {escape(str(before))}"
+        case "owner":
+            return f"given to <@{after}>"
+        case "hidden":
+            return "hidden" if after else "revealed"
+    return "deleted" if after else "restored"
+
+
+def _edit_text(edit: Edit) -> str:
+    before, after, entry = edit.before, edit.after, edit.entry
+    name = escape(entry.name)
+    if entry.kind == ABOUT and before:
+        return _about_text(before.data[entry.name], entry.data[entry.name], entry.name)
+    if after is None:
+        return f"{name} {'ends' if entry.kind == EFFECT else 'removed'}"
+    if entry.kind == TEXT:
+        return f"{name} changed"
+    if entry.kind == VALUE:
+        was = f"{_formula_text(before)} → " if before and before.text != after.text else ""
+        stat = f" with {escape(str(after.data['stat']))}" if "stat" in after.data else ""
+        return f"{name} {was}**{_formula_text(after)}**{stat}"
+    if (
+        before
+        and before.data == after.data
+        and before.amount != after.amount
+        and entry.kind != EFFECT
+    ):
+        return f"{name}{':' * entry.name[-1].isdigit()} {before.amount} → **{after.amount}**"
+    return "+ " * (before is None) + entry_text(after, brief=True)
+
+
+def revision_text(revision: Revision) -> str:
+    if revision.created:
+        return "created"
+    moved = {name_key(after.name) for _, after in revision.gauges}
+    parts = [
+        _edit_text(edit)
+        for edit in revision.edits
+        if not (edit.entry.kind in (TRACK, VALUE) and name_key(edit.entry.name) in moved)
+    ]
+    for before, after in revision.gauges:
+        was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
+        new = before == Gauge(before.name, 0, None) and after.maximum is not None
+        parts.append(f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**")
+    if len(parts) > _MOST_SHOWN:
+        parts[_MOST_SHOWN:] = [f"and {len(parts) - _MOST_SHOWN} more"]
+    return " · ".join(parts) or "no change"
+
+
+def paged(lines: Iterable[str], room: int) -> list[str]:
+    """Whole lines, as many to a page as fit."""
+    pages = [""]
+    for line in lines:
+        if pages[-1] and len(pages[-1]) + len(line) >= room:
+            pages.append("")
+        pages[-1] += shorten(line, room - 1) + "\n"
+    return [page.strip("\n") for page in pages]

@@ -1,0 +1,43 @@
+"""How a place has been set up."""
+
+from bot.games.declaration import HouseRule
+from bot.markup import code, escape, shorten
+from bot.play.setup import RULES
+from bot.play.table import Table
+from bot.store.settings import SERVER, Gm
+
+INLINE = {
+    "brackets": "`[[2d6+3]]` in any message",
+    "bare": "`[[2d6+3]]`, and messages that are wholly a roll",
+    "off": "only when I am mentioned",
+}
+
+
+def gms_text(gms: tuple[Gm, ...]) -> str:
+    return ", ".join(f"<@{'&' * gm.is_role}{gm.who}>" for gm in gms) or "nobody"
+
+
+def rule_text(key: str, rule: HouseRule, value: str) -> str:
+    meaning = rule.choices.get(value) or escape(shorten(value, 80)) or "not supplied"
+    return f"{code(key)}: {meaning}"
+
+
+def setup_text(table: Table) -> str:
+    def source(key: str) -> str:
+        own = key in table.settings.values.get(table.seat.parent, {})
+        return " (this channel)" if own else " (server)" if key in table.here else ""
+
+    game = table.game
+    own_gms = table.seat.parent in table.settings.gms
+    whose = " (this channel)" if own_gms else " (server)" * (SERVER in table.settings.gms)
+    lines = [
+        f"**Game:** {game.title if game else 'any'}{source('game')}",
+        f"**GMs:** {gms_text(table.gms)}{whose}",
+        f"**Inline rolls:** {INLINE[table.here.get('inline', 'brackets')]}{source('inline')}",
+    ]
+    rules = [
+        f"- {rule_text(key, rule, table.here.get(key, rule.default))}{source(key)}"
+        for key, (owner, rule) in RULES.items()
+        if owner is game or game is None or key in table.here
+    ]
+    return "\n".join([*lines, *(["**House rules**", *rules] if rules else [])])

@@ -1,0 +1,34 @@
+import logging
+
+import pytest
+import simcord
+from hypothesis import HealthCheck, settings
+
+from tests.world import World
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def world(tmp_path, caplog):
+    """The real bot on a real SQLite file, in a simulated server. A logged error fails the test."""
+    world = World(tmp_path / "astragal.sqlite3")
+    env = simcord.Env(world.new_bot(), settle_timeout=8)
+    await env.start()
+    try:
+        await world.populate(env)
+        yield world
+    finally:
+        await env.shutdown()
+        await world.bot.close_house()
+    env.raise_errors()
+    errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert world.expects_errors or not errors, caplog.text
+    assert not world.dice.waiting, "fixed faces were left over"

@@ -1,0 +1,143 @@
+"""A simulated server around the real bot, and ways to read what it answers."""
+
+import json
+
+import discord
+
+from bot.chat.client import Astragal
+from bot.dice.faces import FAIR
+
+
+class LoadedDice:
+    """Fair, until `load` is called; after that every face must have been loaded."""
+
+    def __init__(self):
+        self.waiting = []
+        self.fixed = False
+
+    def load(self, *faces):
+        assert not self.waiting, f"faces left over: {self.waiting}"
+        self.waiting, self.fixed = list(faces), True
+
+    def fair(self):
+        self.load()
+        self.fixed = False
+
+    def draw(self, low, high, count):
+        if not self.fixed:
+            return FAIR.draw(low, high, count)
+        faces, self.waiting = self.waiting[:count], self.waiting[count:]
+        assert len(faces) == count, "ran out of fixed faces"
+        assert all(low <= face <= high for face in faces), f"{faces} on a die of {low} to {high}"
+        return faces
+
+
+class World:
+    """`admin` has Manage Server; `gm` is named by `name_gm`; `ann` and `bob` are players."""
+
+    def __init__(self, database):
+        self.database = database
+        self.dice = LoadedDice()
+        self.expects_errors = False
+
+    def new_bot(self):
+        self.bot = Astragal(self.database, faces=self.dice, shard_count=1)
+        return self.bot
+
+    async def populate(self, env):
+        self.env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        self.other_channel = self.guild.create_text_channel("other-table")
+        admins = self.guild.create_role(
+            "Admins", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.users = {name: env.create_user(name) for name in ("admin", "gm", "ann", "bob")}
+        self.admin = self.guild.add_member(self.users["admin"], roles=[admins])
+        self.gm, self.ann, self.bob = (
+            self.guild.add_member(self.users[name]) for name in ("gm", "ann", "bob")
+        )
+        await env.settle()
+
+    async def restart(self):
+        await self.bot.close_house()
+        await self.env.restart_bot(self.new_bot())
+
+    async def run(self, actor, command, /, channel=None, **options):
+        """A slash command, which must be answered."""
+        result = await actor.slash(channel or self.channel, command, **options)
+        assert result.acknowledged
+        return result
+
+    async def say(self, actor, command, /, **options):
+        """The text of a slash command's answer."""
+        return text(await self.run(actor, command, **options))
+
+    async def name_gm(self):
+        await self.run(self.admin, "setup gm", who=self.gm)
+
+    async def make(self, actor, name, game, values=""):
+        result = await self.run(actor, "sheet new", name=name, game=game, values=values or " ")
+        assert result.response.embeds, text(result)
+
+    async def make_npc(self, name, game, values, **options):
+        result = await self.run(self.gm, "npc add", name=name, game=game, values=values, **options)
+        assert "hidden" in text(result), text(result)
+
+    async def card(self, actor, name=None):
+        options = {"character": name} if name else {}
+        return await self.say(actor, "sheet show", **options)
+
+    def last(self, viewer=None, channel=None):
+        """The newest message that a viewer sees, as it stands now; by default, the public's."""
+        return (channel or self.channel).history(viewer=viewer or self.admin)[-1]
+
+    async def click(self, actor, label, message=None):
+        """A button, by default on the newest message that the actor sees."""
+        result = await actor.click(message or self.last(actor), label=label)
+        assert result.acknowledged
+        return result
+
+    async def pick(self, actor, *labels, message=None):
+        """Lines of a menu, by the start of their labels."""
+        message = message or self.last(actor)
+        for menu in controls(message):
+            values = [
+                next(
+                    (o["value"] for o in menu.get("options", ()) if o["label"].startswith(label)),
+                    None,
+                )
+                for label in labels
+            ]
+            if None not in values:
+                result = await actor.select(message, values, custom_id=menu["custom_id"])
+                assert result.acknowledged
+                return result
+        raise AssertionError(f"no menu offers {labels}: {json.dumps(controls(message))}")
+
+    async def suggest(self, actor, command, option, typed="", /, **filled):
+        choices = await actor.autocomplete(self.channel, command, option, typed, **filled)
+        assert len(choices) <= 25
+        assert all(0 < len(c["name"]) <= 100 and len(str(c["value"])) <= 100 for c in choices)
+        return [choice["value"] for choice in choices]
+
+
+def text(shown):
+    """The words of a message or of an interaction's answers, with plain spaces."""
+    if hasattr(shown, "followups"):
+        return "\n".join(text(each) for each in (shown.response, *shown.followups) if each)
+    parts = [shown.content]
+    for embed in shown.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+        parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+    return "\n".join(filter(None, parts)).replace("\u00a0", " ")
+
+
+def controls(message):
+    """A message's buttons and menus, as Discord's JSON."""
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [control for row in rows for control in row["components"]]
+
+
+def labels(message):
+    return [control["label"] for control in controls(message) if "label" in control]
