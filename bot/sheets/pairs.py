@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from bot.dice.plain import make_plain, shadow
 from bot.dice.tree import Frozen
@@ -10,7 +11,7 @@ from bot.refusal import Refusal
 from bot.sheets import limits
 
 MAX_LINE = 20_000
-_BREAK = re.compile(r'"[^"]*"|[({]|[)}]|[,;|\n]')
+_BREAK = re.compile(r'"[^"\n]*"|[][(){},;|\n]')
 _DECIMAL_COMMA = re.compile(r"\d,\d+(?= *($|[,;|\n])| +[^\W\d]{2})")
 _QUOTED = re.compile(r'"([^"]+)"')
 # Words, the first of which may start with digits (`2H Sword`), then a subject in brackets.
@@ -23,8 +24,12 @@ _NAME = re.compile(
 _STAT = re.compile(r" *\[([^\[\]]+)\]")
 _SEPARATOR = re.compile(r" *[:=]? *")
 _NUMBER = re.compile(
-    r"([-+]?(?:\d+(?:\.\d+)?|\.\d+))(?: */ *(\d+))?(?:\.?$| +(?=\"|\d*[^\W\d_])(?!\d*[dD] ?\d))"
+    r"([-+]?(?:\d+(?:\.\d+)?|\.\d+))(?:(?: */ *| +of +)(\d+))?"
+    r"\.?(?:$| +(?:and +|& +)?(?=\"|\d*[^\W\d_])(?!\d*d ?\d|of ))",
+    re.IGNORECASE,
 )
+_OPENING = re.compile(r"(?:[-*•] +|and +(?=[^\W\d]))?")
+_LOOSE_SIGN = re.compile(r" +- +(\d+)")
 
 
 class Pair(Frozen, frozen=True):
@@ -44,7 +49,8 @@ def read_pairs(
     """`known_end` finds names that are already in use, which may hold digits."""
     if len(line) > MAX_LINE:
         raise Refusal(f"That is too long: values may take up to {MAX_LINE:,} characters.")
-    pairs = [pair for piece in _pieces(line) for pair in _pairs_in(piece, known_end)]
+    found = (pair for piece in _pieces(line) for pair in _pairs_in(piece, known_end))
+    pairs = list(islice(found, limits.MAX_ENTRIES + 1))
     if len(pairs) > limits.MAX_ENTRIES:
         raise Refusal(f"That is more than the {limits.MAX_ENTRIES} values that a sheet holds.")
     return pairs
@@ -54,9 +60,9 @@ def _pieces(line: str) -> Iterator[str]:
     line = "\n".join(map(make_plain, line.splitlines()))
     depth = start = 0
     for mark in _BREAK.finditer(line):
-        if mark[0] in "({":
+        if mark[0] in "([{":
             depth += 1
-        elif mark[0] in ")}":
+        elif mark[0] in ")]}":
             depth = max(0, depth - 1)
         elif mark[0] == "\n" or (depth == 0 and len(mark[0]) == 1):
             if mark.start() and (number := _DECIMAL_COMMA.match(line, mark.start() - 1)):
@@ -65,9 +71,14 @@ def _pieces(line: str) -> Iterator[str]:
                     f"{code(typed)} could be one number or two. Write decimals with a point, and "
                     "thousands with nothing."
                 )
-            yield line[start : mark.start()].strip()
+            yield _bare(line[start : mark.start()])
             depth, start = 0, mark.end()
-    yield line[start:].strip()
+    yield _bare(line[start:])
+
+
+def _bare(piece: str) -> str:
+    """Without the bullet or the `and` of a list."""
+    return _OPENING.sub("", piece.strip(), count=1)
 
 
 def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterator[Pair]:
@@ -87,6 +98,9 @@ def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterat
                 "`STR 3, First Aid 4`."
             )
         name = " ".join((quoted[1] if quoted else piece[at:end]).split())
+        if loose := _LOOSE_SIGN.match(piece, end):
+            plus, minus = code(f"{name} {loose[1]}"), code(f"{name} -{loose[1]}")
+            raise Refusal(f"That dash may or may not be a minus sign. Write {plus} or {minus}.")
         stat = _STAT.match(piece, end)
         separator = _SEPARATOR.match(piece, stat.end() if stat else end)
         assert separator is not None

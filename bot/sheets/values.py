@@ -1,18 +1,19 @@
 """Turning typed names and values into changes to a sheet."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+
+from msgspec.structs import replace
 
 from bot.dice.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
 from bot.dice.spelling import spell_name
 from bot.dice.tree import Frozen
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, SetTrack, apply
-from bot.sheets.character import WHOLE, Character, Missing
+from bot.sheets.changes import Change, Put, SetTrack
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.ruleset import split_subject
-from bot.sheets.sheet import VALUE, Entry
+from bot.sheets.sheet import TRACK, VALUE, Entry
 from bot.sheets.vocabulary import MAXIMUM
 
 
@@ -34,20 +35,27 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
         if not pair.value:
             raise Refusal(f"{code(pair.name)} needs a value, as in {code(pair.name + ' 3')}.")
         _, earlier = given.setdefault(name_key(name), (name, pair))
-        if (earlier.value, earlier.maximum) != (pair.value, pair.maximum):
+        if replace(earlier, name=pair.name, quoted=pair.quoted) != pair:
             raise Refusal(f"{code(name)} is given twice, with different values.")
         warnings += _warnings(character, name, pair)
 
-    puts: list[Change] = []
+    entries = []
     tracks = []
     for name, pair in given.values():
         if pair.maximum or (character.is_track(name) and not character.formula(name)):
             tracks.append((name, pair))
         else:
-            puts.append(Put(character.id, _entry(character, name, pair)))
+            entries.append(_entry(character, name, pair))
+    changes: list[Change] = [Put(character.id, entry) for entry in entries]
     if tracks:
-        puts += _track_changes(character, puts, tracks)
-    return Assignment(tuple(puts), tuple(warnings))
+        changes += _track_changes(supposing(character, entries), tracks)
+    return Assignment(tuple(changes), tuple(dict.fromkeys(warnings)))
+
+
+def supposing(character: Character, entries: Iterable[Entry]) -> Character:
+    """The character as it would be with these entries, unchecked."""
+    index = character.sheet.index | {entry.address: entry for entry in entries}
+    return Character(replace(character.sheet, entries=tuple(index.values())), character.rules)
 
 
 def value_name(character: Character, pair: Pair) -> str:
@@ -82,27 +90,27 @@ def _entry(character: Character, name: str, pair: Pair) -> Entry:
     return Entry(VALUE, name, text=pair.value, data=data)
 
 
-def _track_changes(
-    character: Character, puts: list[Change], tracks: list[tuple[str, Pair]]
-) -> list[Change]:
+def _track_changes(character: Character, tracks: list[tuple[str, Pair]]) -> list[Change]:
     """A maximum is only overridden where it differs from what the new stats give."""
-    # A formula may use one of these tracks; a real fault is met again when all is applied.
-    with suppress(Refusal):
-        character, _ = apply(character, puts)
-    changes: list[Change] = []
+    # All of them exist before any is moved, since a formula may use one.
+    new = [Entry(TRACK, name) for name, _ in tracks if not character.is_track(name)]
+    character = supposing(character, new)
+    changes: list[Change] = [Put(character.id, entry) for entry in new]
+    moves: list[Change] = []
     for name, pair in tracks:
         if not WHOLE.fullmatch(pair.value):
             raise Refusal(f"{code(name)} is a counter, so it takes a whole number.")
         if pair.maximum and pair.maximum != str(_maximum(character, name)):
-            changes.append(Put(character.id, Entry(VALUE, name, text=pair.maximum)))
-        changes.append(SetTrack(character.id, name, int(pair.value)))
-    return changes
+            maximum = _entry(character, name, replace(pair, value=pair.maximum))
+            changes.append(Put(character.id, maximum))
+        moves.append(SetTrack(character.id, name, int(pair.value)))
+    return changes + moves
 
 
 def _maximum(character: Character, name: str) -> int | None:
     try:
         return character.gauge(name).maximum
-    except Missing:
+    except Refusal:  # A faulty formula is met again when the changes are applied.
         return None
 
 
@@ -111,16 +119,19 @@ def _warnings(character: Character, name: str, pair: Pair) -> list[str]:
     usual = found[0].usual if found else None
     if usual and WHOLE.fullmatch(pair.value) and not usual[0] <= int(pair.value) <= usual[1]:
         return [f"{code(name)} is usually {usual[0]} to {usual[1]}."]
-    if found and character.is_track(name) and not pair.maximum:
+    says_maximum = pair.maximum or name_key(pair.name).startswith(MAXIMUM)
+    if character.is_track(name) and character.formula(name) and not says_maximum:
         return [f"That sets the maximum of {code(name)}; `/track` moves what is left."]
     return []
 
 
+def needs_quotes(name: str) -> bool:
+    return spell_name(name) != name or name.startswith("and ") or any(map(str.isdigit, name))
+
+
 def as_typed(entry: Entry) -> str:
     """A value written so that `assign` reads it back."""
-    name = spell_name(entry.name)
-    if name[0] != '"' and any(letter.isdigit() for letter in name):
-        name = f'"{name}"'
+    name = f'"{entry.name}"' if needs_quotes(entry.name) else entry.name
     stat = f" [{entry.data['stat']}]" if "stat" in entry.data else ""
     numerator, _, denominator = entry.text.partition("/")
     looks_like_track = numerator.strip(" -").isdecimal() and denominator.strip().isdecimal()
