@@ -1,0 +1,97 @@
+"""From one character's facts to a sheet that has passed every check."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets.changes import Put, apply
+from bot.sheets.character import Character
+from bot.sheets.files import limits
+from bot.sheets.files.cells import is_number
+from bot.sheets.files.facts import Fact, Report, blaming
+from bot.sheets.files.labels import Labels, field_of
+from bot.sheets.files.lists import read_entries
+from bot.sheets.files.stats import put_values
+from bot.sheets.limits import MAX_ENTRIES
+from bot.sheets.pairs import MAX_LINE, read_pairs
+from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry
+from bot.sheets.validation import validate
+
+
+def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
+    labels = Labels([blank.rules])
+    listed = _Lists(blank, report)
+    texts: dict[str, list[Fact]] = {}
+    values = []
+    for fact in facts:
+        field, kind = field_of(fact.label), labels.list_of(fact.label)
+        if field in (NOTES, PRIVATE_NOTES, PORTRAIT):
+            texts.setdefault(field, []).append(fact)
+        elif kind and (kind in listed.tallies or not is_number(fact.text)):
+            with blaming(fact.line):
+                listed.read(kind, fact)
+        elif not field:
+            values += _several(fact) if labels.is_heading(fact.label) else [fact]
+            limits.check_count(len(values), 2 * MAX_ENTRIES, "values for one character")
+    for name, parts in texts.items():
+        entry = Entry(TEXT, name, text="\n".join(part.text for part in parts).strip())
+        if name == PORTRAIT and not entry.text.startswith("https://"):
+            report.skip(parts[0].line, entry.text, "A portrait is an `https://` link.")
+        elif entry.text:
+            with blaming(parts[0].line):
+                listed.add(entry)
+
+    # Wounds count towards a track's number in the file, and effects do not.
+    entries = listed.entries.values()
+    character, _ = apply(blank, [Put(0, entry) for entry in entries if entry.kind != EFFECT])
+    character = put_values(character, values, report)
+    with blaming(blank.name):
+        return apply(character, [Put(0, entry) for entry in entries if entry.kind == EFFECT])[0]
+
+
+def _several(fact: Fact) -> list[Fact]:
+    """The values in one cell under a heading such as `Skills`."""
+    try:
+        pairs = read_pairs(fact.text)
+    except Refusal:
+        return [fact]
+    if not pairs or not all(pair.value for pair in pairs):
+        return [fact]
+    return [Fact.of(fact.line, pair) for pair in pairs]
+
+
+class _Lists:
+    def __init__(self, blank: Character, report: Report) -> None:
+        self._blank = blank
+        self._report = report
+        self._listed = 0
+        self.entries: dict[Address, Entry] = {}
+        self.tallies = {rule.less for rule in blank.rules.tracks}
+        """The kinds, such as wounds, whose entries may be bare numbers."""
+
+    def read(self, kind: str, fact: Fact) -> None:
+        for line in fact.text.split("\n"):
+            if len(line) > MAX_LINE:
+                raise Refusal(f"A line may have up to {MAX_LINE:,} characters.")
+            for entry in read_entries(kind, line, self._blank.rules):
+                if not entry.name and kind in self.tallies:
+                    count = sum(other == kind for other, _ in self.entries)
+                    self.add(replace(entry, name=f"{kind.title()} {count + 1}"))
+                elif entry.name:
+                    self.add(entry)
+                else:
+                    self._report.skip(fact.line, line)
+
+    def add(self, entry: Entry) -> None:
+        self._listed += 1
+        limits.check_count(self._listed, MAX_ENTRIES, "entries on one sheet")
+        if earlier := self.entries.get(entry.address):
+            if (earlier.text, earlier.data) != (entry.text, entry.data) or (
+                entry.kind != ITEM and earlier.amount != entry.amount
+            ):
+                raise Refusal(f"{code(entry.name)} is listed twice, differently. Rename one.")
+            entry = replace(earlier, amount=earlier.amount + entry.amount * (entry.kind == ITEM))
+        validate(self._blank, [entry])
+        self.entries[entry.address] = entry

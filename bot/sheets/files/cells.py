@@ -1,0 +1,83 @@
+"""One value as a spreadsheet holds it."""
+
+import re
+from decimal import Decimal
+from typing import Final
+
+from bot.dice.plain import make_plain
+from bot.dice.tree import Frozen
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets.character import WHOLE
+from bot.sheets.limits import MAX_FORMULA
+
+AUTO: Final = "auto"
+"""Shown for the reader's sake: the game works it out."""
+FIXED: Final = "fixed"
+"""Kept to the letter, even where it equals what the game would work out."""
+COUNTER: Final = "counter"
+"""A track with no maximum."""
+
+_MARK = re.compile(rf" ?\(({AUTO}|{FIXED}|{COUNTER})\)$", re.IGNORECASE)
+_OF = re.compile(r"([-+]?\d+) (?:out )?of (.+)", re.IGNORECASE)
+_SLASH = re.compile(r"([-+]?\d+) ?/ ?(\d+)")
+_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?: \d{3})+|(?=[.,]))(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+-(?:\d+|[^\W\d]{3})")
+_BRACKETED = re.compile(r"\([\d.,]+\)")
+
+# A spreadsheet that expects another separator may start a cell in the middle of ours.
+_STARTS_FORMULA = r"(?=['\" ]*[-=+@])"
+_UNGUARDED = re.compile(rf"(^|[,;\t\r\n]){_STARTS_FORMULA}")
+_GUARDED = re.compile(rf"(^|[,;\t\r\n])'{_STARTS_FORMULA}")
+
+
+class Cell(Frozen, frozen=True):
+    value: str
+    maximum: str = ""
+    mark: str = ""
+
+
+def read_cell(text: str) -> Cell:
+    if len(text) > 2 * MAX_FORMULA:
+        raise Refusal(f"A value has up to {MAX_FORMULA} characters.")
+    text = " ".join(make_plain(text).split())
+    mark = ""
+    if marked := _MARK.search(text):
+        text, mark = text[: marked.start()], marked[1].lower()
+    if track := _OF.fullmatch(text) or (mark != FIXED and _SLASH.fullmatch(text)):
+        return Cell(track[1].removeprefix("+"), track[2], mark)
+    return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark)
+
+
+def _plain_value(text: str) -> str:
+    if _GROUPED.fullmatch(text):
+        whole, fraction = re.sub("[.,]", "", text), text.replace(",", ".") + "0"
+        raise Refusal(f"That could be read two ways. Write {code(whole)} or {code(fraction)}.")
+    if _DATE.fullmatch(text):
+        raise Refusal("That looks like a date or a range. Write a track as `7 of 11`.")
+    if _BRACKETED.fullmatch(text):
+        raise Refusal("Brackets may mean a negative number. Write it with or without a minus sign.")
+    if _NUMBER.fullmatch(text):
+        number = f"{Decimal(text.replace(',', '.').replace(' ', '')):f}"
+        return number.rstrip("0").rstrip(".") if "." in number else number
+    return text
+
+
+def is_number(text: str) -> bool:
+    """A number or a track, however it is spelled."""
+    if not text or len(text) > MAX_FORMULA:
+        return False
+    text = _MARK.sub("", make_plain(text))
+    if track := _OF.fullmatch(text):
+        return track[2].isdigit()
+    return bool(text and (_NUMBER.fullmatch(text) or _SLASH.fullmatch(text)))
+
+
+def guard(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return text if WHOLE.fullmatch(text) else _UNGUARDED.sub(r"\1'", text)
+
+
+def unguard(text: str) -> str:
+    return _GUARDED.sub(r"\1", text) if "'" in text else text

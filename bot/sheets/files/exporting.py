@@ -1,0 +1,137 @@
+"""Characters as a file that `importing` reads back."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypeAlias
+
+from bot.dice.tree import Frozen
+from bot.refusal import Refusal
+from bot.sheets.changes import gauges
+from bot.sheets.character import WHOLE, Character
+from bot.sheets.files import limits
+from bot.sheets.files.cells import AUTO, COUNTER, FIXED, Cell, guard, read_cell
+from bot.sheets.files.json_format import write_json
+from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
+from bot.sheets.files.lists import write_entry
+from bot.sheets.files.stats import END, game_formula, worked_out
+from bot.sheets.pairs import Pair
+from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, TRACK, VALUE, Sheet
+from bot.sheets.values import needs_quotes, value_name
+
+Format: TypeAlias = Literal["json", "csv", "text"]
+SUFFIXES: dict[Format, str] = {"json": ".json", "csv": ".csv", "text": ".txt"}
+_ABOUT, _VALUES, _LISTS, _TEXTS = range(4)
+
+
+class _Line(Frozen, frozen=True):
+    part: int
+    label: str
+    text: str
+
+
+def write_file(characters: Sequence[Character], form: Format, labels: Labels) -> bytes:
+    """`labels` are those of every game, which a sheet's own names must not be taken for."""
+    if form == "json":
+        data = write_json(character.sheet for character in characters)
+    else:
+        sheets = [list(_lines(character, labels)) for character in characters]
+        text = _csv(sheets) if form == "csv" else guard("\n\n".join(map(_text, sheets)))
+        # Without the byte-order mark, Excel takes UTF-8 for its own code page.
+        data = text.encode("utf-8-sig")
+    if len(data) > limits.MAX_BYTES or (form != "json" and data.count(b"\n") > limits.MAX_LINES):
+        raise Refusal("That would be too large a file to import again. Export them one by one.")
+    return data
+
+
+def _csv(sheets: list[list[_Line]]) -> str:
+    """Names down the side, and a column for each character."""
+    rows: dict[tuple[int, str], list[str]] = {}
+    for column, lines in enumerate(sheets):
+        for line in lines:
+            rows.setdefault((line.part, line.label), [""] * len(sheets))[column] = line.text
+    filled = len(rows) + sum(map(len, sheets))
+    if filled > limits.MAX_FACTS or len(rows) * len(sheets) > limits.MAX_CELLS:
+        raise Refusal("That would be too large a table to import again. Export them as JSON.")
+    out = io.StringIO()
+    for (_, label), cells in sorted(rows.items(), key=lambda row: row[0][0]):
+        csv.writer(out).writerow(map(guard, (label, *cells)))
+    return out.getvalue()
+
+
+def _text(lines: list[_Line]) -> str:
+    out = []
+    part = _ABOUT
+    for line in lines:
+        if line.part != part or line.part > _VALUES:
+            out.append("")
+        part = line.part
+        if part > _VALUES:
+            margin = "  " if part == _LISTS else "> "
+            out += [f"{line.label}:", *(margin + row for row in line.text.split("\n"))]
+        else:
+            out.append(f"{line.label}: {line.text}")
+    return "\n".join(out) + "\n"
+
+
+def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
+    sheet, rules = character.sheet, character.rules
+    yield _Line(_ABOUT, "Name", sheet.name)
+    yield _Line(_ABOUT, "Game", sheet.game)
+    if sheet.npc:
+        yield _Line(_ABOUT, "NPC", "hidden" if sheet.hidden else "revealed")
+    if portrait := sheet.text(PORTRAIT):
+        yield _Line(_ABOUT, "Portrait", portrait)
+    yield from _values(character.unaffected, labels)
+    for kind, title in list_titles(rules).items():
+        if entries := sheet.all(kind):
+            yield _Line(_LISTS, title, "\n".join(write_entry(entry, rules) for entry in entries))
+    for name in (NOTES, PRIVATE_NOTES):
+        if text := sheet.text(name):
+            yield _Line(_TEXTS, name.capitalize(), text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _values(character: Character, labels: Labels) -> Iterator[_Line]:
+    sheet, rules = character.sheet, character.rules
+    blank = Character(Sheet(sheet.name, sheet.game), rules)
+    tracks = gauges(character)
+    declared = [rule.name for rule, _ in rules.values.values()]
+    own = [entry.name for entry in sheet.entries if entry.kind in (VALUE, TRACK)]
+    for name in dict.fromkeys([*declared, *character.track_names(), *own]):
+        entry, derived = sheet.entry(VALUE, name), game_formula(character, name)
+        if entry:
+            text, mark = entry.text, FIXED if derived or not _reads_back(entry.text) else ""
+        elif derived or character.formula(name):
+            shown = derived or name in tracks
+            text, mark = worked_out(character, name) if shown else "", AUTO
+        else:
+            text, mark = "", "" if blank.is_track(name) else COUNTER
+        if name in tracks:
+            text = f"{tracks[name].current} of {text}" if text else str(tracks[name].current)
+        if text:
+            label = f'"{name}"' if _mistakable(name, blank, labels) else name
+            stat = f" [{entry.data['stat']}]" if entry and "stat" in entry.data else ""
+            yield _Line(_VALUES, label + stat, f"{text} ({mark})" if mark else text)
+
+
+def _reads_back(formula: str) -> bool:
+    try:
+        plain = WHOLE.fullmatch(formula) or any(sign in "0123456789+*/(" for sign in formula)
+        return bool(plain) and read_cell(formula) == Cell(formula)
+    except Refusal:
+        return False
+
+
+def _mistakable(name: str, blank: Character, labels: Labels) -> bool:
+    key = key_of(name)
+    if blank.vocabulary.exact(name) and not needs_quotes(name):
+        return False
+    try:
+        value_name(blank, Pair(name, ""))
+    except Refusal:
+        return True
+    reserved = field_of(name) or labels.list_of(name) or labels.is_heading(name)
+    table_word = key in WORDS.sums or key in WORDS.corners
+    return bool(
+        reserved or table_word or needs_quotes(name) or is_prose(name) or END.fullmatch(key)
+    )

@@ -1,0 +1,190 @@
+"""From the bytes of a file to characters: all of them, or a refusal."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import PurePath
+
+import chardet
+from msgspec.structs import replace
+
+from bot.dice.names import name_key
+from bot.dice.tree import Frozen
+from bot.markup import code, either, one_line
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.files import limits
+from bot.sheets.files.building import build
+from bot.sheets.files.facts import Fact, Record, Report, blaming
+from bot.sheets.files.grid import read_grid
+from bot.sheets.files.json_format import read_json, restore
+from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, evident_games, field_of, key_of
+from bot.sheets.files.notes import read_notes
+from bot.sheets.files.tables import read_table
+from bot.sheets.ruleset import Ruleset
+from bot.sheets.sheet import Sheet
+from bot.sheets.validation import check_name
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
+_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+
+
+class Hints(Frozen, frozen=True):
+    """What is known besides the file."""
+
+    game: str = ""
+    name: str = ""
+    channel_game: str = ""
+    language: str = "en"
+    """The person's, which tells the code page that their Excel saves in."""
+
+
+class Imported(Frozen, frozen=True):
+    sheets: tuple[Sheet, ...]
+    """With no id, owner or home yet."""
+    left_out: tuple[str, ...]
+    """Markdown, like the warnings."""
+    warnings: tuple[str, ...]
+
+
+def read_file(data: bytes, filename: str, games: Mapping[str, Ruleset], hints: Hints) -> Imported:
+    limits.check_size(len(data))
+    text, path, report = _decode(data, hints.language), PurePath(filename), Report()
+    if path.suffix.lower() == ".json" or _JSON.match(text):
+        characters = _from_json(text, games, hints, report)
+    else:
+        characters = _from_text(text, path, games, hints, report)
+    if not characters:
+        raise Refusal(
+            "I found no character in that file. It needs names with their values, such as "
+            "`STR 3`, in lines, rows or columns."
+        )
+    names = set()
+    for character in characters:
+        if name_key(character.name) in names:
+            raise Refusal(
+                f"That file has two characters called {code(character.name)}. Rename one."
+            )
+        names.add(name_key(character.name))
+    left_out = sorted(dict.fromkeys(report.left_out), key=lambda item: item[0])
+    return Imported(
+        tuple(character.sheet for character in characters),
+        tuple(f"Line {line}: {what}" if line else what for line, what in left_out),
+        tuple(report.warnings),
+    )
+
+
+def _decode(data: bytes, language: str) -> str:
+    # A few accented letters cannot tell one code page from another, so only one is on offer.
+    code_page = WORDS.code_pages.get(language) or "cp1252"
+    encoding = chardet.detect(
+        data, max_bytes=limits.MAX_BYTES, include_encodings=(*_UNICODE, code_page)
+    )["encoding"]
+    try:
+        return data.decode(encoding or "")
+    except (LookupError, UnicodeError):
+        raise Refusal(
+            "I can't read that as text. I read JSON, CSV and plain text; from a spreadsheet, "
+            "save as **CSV UTF-8**."
+        ) from None
+
+
+def _from_json(
+    text: str, games: Mapping[str, Ruleset], hints: Hints, report: Report
+) -> list[Character]:
+    found = read_json(text, report)
+    _check_name_option(hints, len(found))
+    characters = []
+    for saved in found:
+        with blaming(saved.name):
+            game = _stated_game(saved.game, games, hints)
+            characters.append(
+                restore(replace(saved, name=hints.name or saved.name, game=game), games)
+            )
+    return characters
+
+
+def _from_text(
+    text: str, path: PurePath, games: Mapping[str, Ruleset], hints: Hints, report: Report
+) -> list[Character]:
+    text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    limits.check_count(text.count("\n"), limits.MAX_LINES, "lines")
+    labels = Labels(games.values())
+    rows = read_grid(text, labels, expected=path.suffix.lower() in (".csv", ".tsv"))
+    records = read_notes(text, labels, report) if rows is None else read_table(rows, labels, report)
+    _check_name_option(hints, len(records))
+    evident = evident_games((fact.label for record in records for fact in record.facts), games)
+    characters = []
+    for record in records:
+        npc, hidden = _standing(record)
+        name = hints.name or _name(record, path.stem.replace("_", " ") if len(records) == 1 else "")
+        game = _game(record, evident, games, hints)
+        blank = Character(Sheet(name, game, npc=npc, hidden=hidden), games[game])
+        characters.append(character := build(blank, record.facts, report))
+        if not character.sheet.entries and not _field(record, GAME) and len(records) == 1:
+            return []
+    return characters
+
+
+def _check_name_option(hints: Hints, count: int) -> None:
+    if hints.name and count > 1:
+        raise Refusal(f"That file has {count} characters, so one `name` will not do. Leave it out.")
+
+
+def _field(record: Record, field: str) -> Fact | None:
+    facts = [fact for fact in record.facts if field_of(fact.label) == field]
+    for other in facts[1:]:
+        if key_of(other.text) != key_of(facts[0].text):
+            raise Refusal(
+                f"Line {other.line}: {code(other.text)} is a second {field} for one character, "
+                f"after {code(facts[0].text)}. Keep one."
+            )
+    return facts[0] if facts else None
+
+
+def _standing(record: Record) -> tuple[bool, bool]:
+    """Whether it is an NPC, and whether hidden. A column headed `NPC` may hold their names."""
+    fact = _field(record, NPC)
+    if fact is None or key_of(fact.text) in ("", "no", "n", "false", "0"):
+        return False, False
+    if key_of(fact.text) not in ("yes", "y", "true", "1", "x", "hidden", "revealed"):
+        record.title = fact.text
+    return True, key_of(fact.text) != "revealed"
+
+
+def _name(record: Record, otherwise: str) -> str:
+    fact = _field(record, NAME)
+    name = one_line((fact.text if fact else record.title or otherwise).replace("\xa0", " "))
+    with blaming(fact.line if fact else record.line):
+        if not name:
+            raise Refusal("This character has no name. Give each one a `Name`.")
+        check_name(name)
+    return name
+
+
+def _game(record: Record, evident: list[str], games: Mapping[str, Ruleset], hints: Hints) -> str:
+    if fact := _field(record, GAME):
+        with blaming(fact.line):
+            return _stated_game(fact.text, games, hints)
+    if game := hints.game or (evident[0] if len(evident) == 1 else hints.channel_game):
+        return game
+    raise Refusal(f"That file does not say which game it is for. {_choose(games)}")
+
+
+def _stated_game(stated: str, games: Mapping[str, Ruleset], hints: Hints) -> str:
+    key = key_of(stated) + " "
+    game = next((game for game in games if key.startswith(name_key(game) + " ")), hints.game)
+    if not game:
+        raise Refusal(f"{code(stated)} is not a game I know. {_choose(games)}")
+    if hints.game and game != hints.game:
+        raise Refusal(
+            f"The file says {code(game)}, not {code(hints.game)}. Leave out `game`, or change "
+            "the file."
+        )
+    return game
+
+
+def _choose(games: Mapping[str, Ruleset]) -> str:
+    return f"Import it again with `game` set to {either([code(game) for game in games])}."

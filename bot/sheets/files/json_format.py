@@ -1,0 +1,98 @@
+"""Astragal's own file format. Every version that was ever written must stay readable."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.dice.names import name_key
+from bot.dice.tree import Frozen
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets import limits as sheet_limits
+from bot.sheets.changes import Put, apply
+from bot.sheets.character import Character
+from bot.sheets.files import limits
+from bot.sheets.files.facts import Report
+from bot.sheets.ruleset import Ruleset
+from bot.sheets.sheet import TRACK, VALUE, Address, Entry, Sheet
+
+FORMAT = "astragal-sheets"
+VERSION = 1
+
+
+class Saved(Frozen, frozen=True, kw_only=True):
+    name: str
+    game: str
+    npc: bool = False
+    hidden: bool = False
+    entries: tuple[Entry, ...]
+
+
+class _Header(Frozen, frozen=True):
+    format: str
+    version: int
+
+
+class _File(_Header, frozen=True):
+    characters: tuple[Saved, ...]
+
+
+def write_json(sheets: Iterable[Sheet]) -> bytes:
+    saved = tuple(msgspec.convert(sheet, Saved, from_attributes=True) for sheet in sheets)
+    return msgspec.json.format(msgspec.json.encode(_File(FORMAT, VERSION, saved))) + b"\n"
+
+
+def read_json(text: str, report: Report) -> tuple[Saved, ...]:
+    data = text.encode()
+    try:
+        raw = msgspec.json.decode(data)
+        if not isinstance(raw, dict) or raw.get("format") != FORMAT:
+            raise Refusal(
+                "That JSON was not written by `/sheet export`. Import your own sheets as CSV or "
+                "plain text."
+            )
+        version = msgspec.convert(raw, _Header, strict=False).version
+        if version > VERSION:
+            raise Refusal(
+                f"That file is from a newer Astragal (format {code(str(version))}; I read up to "
+                f"{VERSION}). Ask this bot's host to upgrade, or export it as CSV."
+            )
+        characters = msgspec.convert(raw, _File, strict=False).characters
+    except msgspec.ValidationError as error:
+        raise Refusal(f"That JSON is damaged: {code(str(error), 200)}.") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r" \(byte (\d+)\)", str(error))
+        line = len((data[: int(byte[1]) if byte else None] + b" ").splitlines())
+        cause = str(error)[: byte.start() if byte else None]
+        raise Refusal(f"Line {line}: that JSON is damaged: {code(cause)}.") from None
+    limits.check_count(len(characters), limits.MAX_CHARACTERS, "characters")
+    for key in dict.fromkeys(_unknown_keys(raw)):
+        report.skip(0, key)
+    return characters
+
+
+def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
+    yield from sorted(raw.keys() - _File.__struct_fields__)
+    for character in raw["characters"]:
+        yield from sorted(character.keys() - Saved.__struct_fields__)
+        for entry in character["entries"]:
+            yield from sorted(entry.keys() - Entry.__struct_fields__)
+
+
+def restore(saved: Saved, games: Mapping[str, Ruleset]) -> Character:
+    rules = games[saved.game]
+    limits.check_count(len(saved.entries), sheet_limits.MAX_ENTRIES, "entries on one sheet")
+    entries: dict[Address, Entry] = {}
+    for entry in saved.entries:
+        # Checked before `apply`, to which one kind means the sheet's owner and visibility.
+        if entry.kind not in rules.kinds:
+            raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+        if entry.kind in (VALUE, TRACK):
+            entry = replace(entry, name=rules.names.get(name_key(entry.name), entry.name))
+        if entries.setdefault(entry.address, entry) != entry:
+            raise Refusal(f"{code(entry.name)} is given twice, with different values.")
+    blank = Sheet(saved.name, saved.game, npc=saved.npc, hidden=saved.npc and saved.hidden)
+    return apply(Character(blank, rules), [Put(0, entry) for entry in entries.values()])[0]

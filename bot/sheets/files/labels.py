@@ -1,0 +1,105 @@
+"""What the labels in a file mean."""
+
+import re
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from typing import Final
+
+import msgspec
+
+from bot.dice.names import name_key
+from bot.dice.plain import make_plain
+from bot.sheets.limits import MAX_NAME
+from bot.sheets.ruleset import Declared, Ruleset, split_subject
+
+NAME: Final = "name"
+GAME: Final = "game"
+NPC: Final = "npc"
+_MAX_WORDS = 4
+_LABEL = re.compile(r'(?:"(?P<quoted>[^"]+)"|(?P<bare>.*?)) ?(?:\[(?P<stat>[^][]+)\])? ?[:=]?')
+
+
+class Words(Declared, frozen=True):
+    headings: frozenset[str]
+    corners: frozenset[str]
+    scores: tuple[str, ...]
+    sums: frozenset[str]
+    prose: frozenset[str]
+    fields: dict[str, tuple[str, ...]]
+    lists: dict[str, tuple[str, ...]]
+    code_pages: dict[str, str]
+
+
+WORDS = msgspec.toml.decode(
+    files("bot.sheets.files").joinpath("labels.toml").read_bytes(), type=Words
+)
+_FIELDS = {word: field for field, words in WORDS.fields.items() for word in words}
+
+
+def key_of(label: str) -> str:
+    """Empty for a label in quotes, which is a value's name whatever else it looks like."""
+    return "" if len(label) > 2 * MAX_NAME or label.startswith('"') else name_key(label)
+
+
+def field_of(label: str) -> str:
+    return _FIELDS.get(key_of(label), "")
+
+
+def split_label(label: str) -> tuple[str, str, bool]:
+    """The name, its governing stat, and whether the name was in quotes."""
+    parts = _LABEL.fullmatch(" ".join(make_plain(label[: 4 * MAX_NAME]).split()))
+    assert parts is not None
+    return parts["quoted"] or parts["bare"], parts["stat"] or "", bool(parts["quoted"])
+
+
+def is_prose(name: str) -> bool:
+    words = name_key(split_subject(name)[0]).split()
+    return len(words) > _MAX_WORDS or (len(words) > 1 and words[-1] in WORDS.prose)
+
+
+def list_titles(rules: Ruleset) -> dict[str, str]:
+    """The title of each kind of entry that is written as a list."""
+    shared = {kind: words[0].title() for kind, words in WORDS.lists.items()}
+    return shared | {rule.kind: rule.title for rule in rules.lists}
+
+
+class Labels:
+    """The labels that any of these games knows."""
+
+    def __init__(self, games: Iterable[Ruleset]) -> None:
+        self._values: set[str] = set()
+        self._headings = set(WORDS.headings)
+        self._lists = {word: kind for kind, words in WORDS.lists.items() for word in words}
+        for rules in games:
+            self._values |= rules.names.keys()
+            self._headings |= {name_key(group.title) for group in rules.groups}
+            for rule in rules.lists:
+                self._lists |= dict.fromkeys((name_key(rule.title), rule.kind), rule.kind)
+
+    def is_value(self, label: str) -> bool:
+        return key_of(split_subject(label.partition("[")[0])[0]) in self._values
+
+    def is_heading(self, label: str) -> bool:
+        return key_of(label) in self._headings
+
+    def list_of(self, label: str) -> str:
+        key = key_of(label)
+        return "" if key in self._values else self._lists.get(key, "")
+
+    def knows(self, label: str) -> bool:
+        return bool(label and (field_of(label) or self.is_value(label) or self.list_of(label)))
+
+
+def evident_games(labels: Iterable[str], games: Mapping[str, Ruleset]) -> list[str]:
+    """The games that have three quarters of a full set of their stats among these labels."""
+    keys = set(map(key_of, labels))
+    found = []
+    for game, rules in games.items():
+        given = {rules.names[key] for key in keys & rules.names.keys()}
+        sets: dict[str, set[str]] = {}
+        for rule, group in rules.values.values():
+            if group.role == "stat" and not rule.formula:
+                sets.setdefault(group.shown, set()).add(rule.name)
+        if any(len(stats & given) >= max(3, len(stats) * 3 / 4) for stats in sets.values()):
+            found.append(game)
+    return found

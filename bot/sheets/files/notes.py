@@ -1,0 +1,227 @@
+"""Finding the characters in plain text or Markdown."""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.dice.plain import make_plain
+from bot.refusal import Refusal
+from bot.sheets.files import limits
+from bot.sheets.files.cells import is_number, unguard
+from bot.sheets.files.facts import Fact, Record, Report, blaming
+from bot.sheets.files.labels import GAME, NAME, WORDS, Labels, field_of, key_of
+from bot.sheets.files.lists import BULLET
+from bot.sheets.limits import MAX_NAME
+from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
+from bot.sheets.sheet import NOTES, PRIVATE_NOTES
+
+_RULE = re.compile(r"```\w*|[-=_*~|: ]{3,}")
+_EMPHASIS = re.compile(r"\*\*|__|^#+ ")
+_LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=：\t]| [-–—] |$)\s*(.*)")
+# In notes, a dash with space on both sides or a row of dots only leads to the number.
+_LEADER = re.compile(r"(?<=[^\W\d]|\))(?: - | ?\.{2,} ?)(?=[-+]?\d)")
+_MAX_TITLE_WORDS = 6
+
+
+@dataclass
+class _Passage:
+    """The facts under one heading, which may be a character's name or just a heading."""
+
+    record: Record
+    named: bool = False
+    keys: set[str] = field(default_factory=set)
+
+
+def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
+    reader = _Reader(labels, report)
+    for number, line in enumerate(unguard(text).split("\n"), 1):
+        with blaming(number):
+            reader.read(number, line)
+    return _join(reader.passages, report)
+
+
+def _join(passages: list[_Passage], report: Report) -> list[Record]:
+    """A heading starts a new character where what follows it repeats a value."""
+    joined: list[_Passage] = []
+    for passage in passages:
+        record, last = passage.record, joined[-1] if joined else None
+        if record.facts and (last is None or passage.named or passage.keys & last.keys):
+            joined.append(passage)
+            limits.check_count(len(joined), limits.MAX_CHARACTERS, "characters")
+            continue
+        if record.title:
+            report.skip(record.line, record.title)
+        if last:
+            last.record.facts += record.facts
+            last.keys |= passage.keys
+    return [passage.record for passage in joined]
+
+
+class _Reader:
+    def __init__(self, labels: Labels, report: Report) -> None:
+        self._labels = labels
+        self._report = report
+        self.passages = [_Passage(Record(1))]
+        self._named = False
+        self._number = self._facts = 0
+        self._section = ""
+        """The label of the list or notes that the following lines belong to."""
+        self._section_is_empty = False
+        self._gap = 0
+        """How many blank lines came just before this one."""
+        self._names_above: list[str] = []
+
+    def read(self, number: int, raw: str) -> None:
+        if len(raw) > MAX_LINE:
+            raise Refusal(f"A line may have up to {MAX_LINE:,} characters.")
+        self._number = number
+        if raw.startswith(">") and self._in_notes:
+            self._continue_section(raw[1:].removeprefix(" "))
+        elif not raw.strip() or _RULE.fullmatch(raw.strip()):
+            self._gap += 1
+            return
+        else:
+            self._read_filled(raw)
+        self._gap = 0
+
+    @property
+    def _in_notes(self) -> bool:
+        return field_of(self._section) in (NOTES, PRIVATE_NOTES)
+
+    def _read_filled(self, raw: str) -> None:
+        inset = raw[0].isspace() or bool(BULLET.match(raw))
+        if self._section and not self._in_notes and raw.startswith("  ") and not self._gap:
+            self._continue_section(raw)
+            return
+        line = raw if raw[0] == '"' else _EMPHASIS.sub("", BULLET.sub("", raw).strip()).strip()
+        labelled = _LABELLED.fullmatch(line)
+        label, rest = labelled.groups() if labelled else ("", "")
+        if not (self._section and inset) and self._read_labelled(label, rest, raw):
+            return
+        if self._section:
+            ended = self._gap and not (inset or self._in_notes or self._section_is_empty)
+            # Only a label ends private notes: what follows it is public.
+            private = field_of(self._section) == PRIVATE_NOTES
+            if private or not (ended or raw[0] == "#" or (not inset and self._is_stats(line))):
+                self._continue_section(raw.strip())
+                return
+            self._section = ""
+        if not self._read_columns(line):
+            self._read_other(line, label, rest, heading=raw[0] == "#")
+
+    def _read_labelled(self, label: str, rest: str, raw: str) -> bool:
+        meaning = field_of(label)
+        if meaning in (NOTES, PRIVATE_NOTES) or self._labels.list_of(label):
+            self._section, self._section_is_empty, self._gap = label, True, 0
+            if rest:
+                self._continue_section(rest)
+                # `Wounds: 2` is complete, and in some games just a value.
+                self._section = "" if is_number(rest) else label
+        elif meaning and rest:
+            self._section = ""
+            # A link or a name keeps the marks that would be emphasis elsewhere.
+            rest = raw.partition(":")[2].strip() if raw.startswith(f"{label}:") else rest
+            if meaning == NAME:
+                self._start_named()
+            self._add(label, rest, repeats=meaning == GAME)
+        elif self._labels.is_heading(label) and not is_number(rest):
+            self._section = ""
+            if rest:
+                self._read_values(rest)
+        else:
+            return False
+        return True
+
+    def _start_named(self) -> None:
+        if self._named:
+            self.passages.append(_Passage(Record(self._number)))
+        self._named = self.passages[-1].named = True
+
+    def _continue_section(self, text: str) -> None:
+        gap = "\n" * self._gap if self._in_notes and not self._section_is_empty else ""
+        self._add(self._section, gap + text, repeats=False)
+        self._section_is_empty = False
+
+    def _read_columns(self, line: str) -> bool:
+        """A line of stats' names, and their numbers on the next."""
+        above, self._names_above = self._names_above, []
+        words = [word.strip() for word in line.strip("|").split("|" if "|" in line else None)]
+        if above and len(words) == len(above) and all(map(is_number, words)):
+            for name, word in zip(above, words, strict=True):
+                self._add(name, word)
+            return True
+        if above:
+            raise Refusal(f"I expected {len(above)} numbers, one for each name on the line above.")
+        if len(words) > 2 and all(word.isalpha() and self._labels.is_value(word) for word in words):
+            self._names_above = words
+        heads_a_table = "|" in line and key_of(words[0]) in WORDS.corners and len(words) > 1
+        return bool(self._names_above) or (heads_a_table and not any(map(is_number, words)))
+
+    def _read_other(self, line: str, label: str, rest: str, heading: bool) -> None:
+        known = self._labels.is_value(label)
+        short = len(line) <= MAX_NAME and len(line.split()) <= _MAX_TITLE_WORDS
+        wordy = not any(map(str.isdigit, line)) and not line.endswith(".")
+        if not known and self._follows_a_name(rest) and line[len(label) :].lstrip()[0] != "=":
+            self._title(label, fresh=True)
+            self._read_values(rest)
+        elif not known and short and (heading or (wordy and label and not rest)):
+            self._title(line.rstrip(":"), fresh=heading or bool(self._gap))
+        else:
+            self._read_values(line)
+
+    def _follows_a_name(self, rest: str) -> bool:
+        """As in `Ann: STR 1, AGI 2`, and not as in the formula `Attack: STR+1`."""
+        pairs = _pairs(rest)
+        if not pairs or not all(is_number(pair.value) for pair in pairs):
+            return False
+        sign = rest[len(pairs[0].name) :]
+        if len(pairs) > 1:
+            return not sign.startswith(("+", "-"))
+        return self._labels.is_value(pairs[0].name) and not sign.lstrip().startswith(("+", "-"))
+
+    def _title(self, title: str, fresh: bool) -> None:
+        last = self.passages[-1].record
+        if last.title and not last.facts and not fresh:
+            self._report.skip(self._number, title)
+        else:
+            self.passages.append(_Passage(Record(self._number, title)))
+
+    def _read_values(self, line: str) -> None:
+        if line.startswith("|"):
+            line = line.replace("|", " ")
+        if "=" not in line and ":" not in line:
+            line = _LEADER.sub(": ", " ".join(make_plain(line).split()))
+        try:
+            pairs = read_pairs(line)
+        except Refusal:
+            if any(self._labels.is_value(word) for word in re.findall(r"\b(\w+)[:= ]+-?\d", line)):
+                raise
+            pairs = []
+        # Where some words have no value the line is a sentence, and only a game's names count.
+        sentence = not pairs or not all(pair.value for pair in pairs)
+        if sentence:
+            self._report.skip(self._number, line)
+        for pair in pairs:
+            if not sentence or (is_number(pair.value) and self._labels.is_value(pair.name)):
+                fact = Fact.of(self._number, pair)
+                self._add(fact.label, fact.text, equation="=" in line)
+
+    def _is_stats(self, line: str) -> bool:
+        pairs = _pairs(line)
+        numeric = bool(pairs) and all(is_number(pair.value) for pair in pairs)
+        return numeric and self._labels.is_value(pairs[0].name)
+
+    def _add(self, label: str, text: str, equation: bool = False, repeats: bool = True) -> None:
+        """A label that `repeats` does so only when another character has begun."""
+        self._facts += 1
+        limits.check_count(self._facts, limits.MAX_FACTS, "values")
+        passage = self.passages[-1]
+        passage.record.facts.append(Fact(self._number, label, text, equation))
+        if repeats and (key := key_of(label)):
+            passage.keys.add(key)
+
+
+def _pairs(text: str) -> list[Pair]:
+    try:
+        return read_pairs(text)
+    except Refusal:
+        return []

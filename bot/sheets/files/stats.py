@@ -1,0 +1,218 @@
+"""A file's values and tracks, put on a sheet by the rules that typed ones follow."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from bot.dice.arithmetic import decimal
+from bot.dice.names import did_you_mean, name_key
+from bot.dice.plain import make_plain
+from bot.dice.tree import Frozen
+from bot.markup import code, escape
+from bot.refusal import Refusal
+from bot.sheets.changes import Change, Put, SetTrack, apply
+from bot.sheets.character import WHOLE, Character, Missing
+from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell
+from bot.sheets.files.facts import Fact, Report, blaming
+from bot.sheets.files.labels import is_prose, split_label
+from bot.sheets.pairs import Pair
+from bot.sheets.sheet import TRACK, VALUE, Entry
+from bot.sheets.validation import check_name, validate
+from bot.sheets.values import assign_pairs, supposing, value_name
+
+END = re.compile(r"(max|maximum|current|cur) (.+)|(.+) (max|maximum|current|left|now)")
+_ABSENT = frozenset(("", "-", "--", "n/a", "na", "none"))
+
+
+class _Stated(Frozen, frozen=True):
+    fact: Fact
+    name: str
+    formula: str = ""
+    """The value, or a track's maximum."""
+    current: str = ""
+    stat: str = ""
+    mark: str = ""
+    end: str = ""
+    """`max` or `current`, where the label says which end of a track this is."""
+
+
+def put_values(character: Character, facts: Iterable[Fact], report: Report) -> Character:
+    return _Values(character, report).put(facts)
+
+
+def game_formula(character: Character, name: str) -> str:
+    """The game's formula for a value that follows from others, whatever the sheet says."""
+    found = character.rules.rule_for(name)
+    if found is None:
+        return ""
+    rule = found[0]
+    formula = (
+        rule.instead[1] if rule.instead and character.is_set(rule.instead[0]) else rule.formula
+    )
+    return formula if any(map(str.isalpha, formula)) else ""
+
+
+def worked_out(character: Character, name: str) -> str:
+    """A value, or a track's maximum, as a file shows it. Empty if it cannot be worked out."""
+    try:
+        if character.is_track(name):
+            return str(character.gauge(name).maximum)
+        return decimal(character.value(name))
+    except Refusal:
+        return ""
+
+
+class _Values:
+    def __init__(self, blank: Character, report: Report) -> None:
+        self._blank = blank
+        self._report = report
+        self._stated: dict[str, _Stated] = {}
+
+    def put(self, facts: Iterable[Fact]) -> Character:
+        facts = list(facts)
+        labels = {name_key(split_label(fact.label)[0]) for fact in facts}
+        for fact in facts:
+            if stated := self._read(fact, labels.__contains__):
+                self._merge(stated)
+        self._drop_unreadable()
+        self._drop_derived()
+        stated_values = self._stated.values()
+        pairs = [Pair(s.name, s.formula, stat=s.stat, quoted=True) for s in stated_values]
+        # A track with no declared maximum takes one only as `current/maximum`.
+        limits = [pair for pair in pairs if pair.value and self._blank.is_track(pair.name)]
+        assignment = assign_pairs(self._blank, [p for p in pairs if p.value and p not in limits])
+        changes: list[Change] = [*assignment.changes]
+        changes += [Put(0, Entry(VALUE, pair.name, text=pair.value)) for pair in limits]
+        changes += [Put(0, entry) for entry in self._new_tracks()]
+        moves = [SetTrack(0, s.name, int(s.current)) for s in stated_values if s.current]
+        with blaming(self._blank.name):
+            character, _ = apply(self._blank, changes)
+            # Again while any is off, since one track's maximum may follow another track.
+            while off := [move for move in moves if character.gauge(move.track).current != move.to]:
+                character = apply(character, off)[0]
+        for warning in assignment.warnings:
+            self._warn(warning)
+        return character
+
+    def _read(self, fact: Fact, has_label: Callable[[str], bool]) -> _Stated | None:
+        if make_plain(fact.text).lower() in _ABSENT:
+            return None
+        typed, stat, quoted = split_label(fact.label)
+        typed, end = (typed, "") if quoted else self._split_end(typed, has_label)
+        declared = self._blank.vocabulary.exact(typed)
+        try:
+            cell = read_cell(fact.text)
+            meant = declared or quoted or cell.mark
+            wordy = not fact.equation and re.fullmatch(r"[^\d+*/(]*", cell.value)
+            if not meant and (wordy or is_prose(typed)):
+                raise Refusal("")
+            check_name(typed, rolled=True)
+            name = self._name(Pair(typed, cell.value, quoted=quoted))
+            if stat and self._blank.role(self._blank.proper(stat)) != "stat":
+                raise Refusal(f"{code(stat)} is not a stat.")
+        except Refusal as refusal:
+            self._reject(fact, str(refusal), vital=bool(declared))
+            return None
+        stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end)
+        counts = self._blank.is_track(name) and not self._blank.formula(name) and end != "max"
+        if cell.maximum or cell.mark == COUNTER or end == "current" or counts:
+            if not WHOLE.fullmatch(cell.value):
+                self._reject(fact, "A counter takes a whole number.", vital=bool(declared))
+                return None
+            return replace(stated, current=cell.value, formula=cell.maximum)
+        return replace(stated, formula=cell.value)
+
+    def _name(self, pair: Pair) -> str:
+        try:
+            return value_name(self._blank, pair)
+        except Refusal:
+            like = did_you_mean(self._blank.vocabulary.like(pair.name)).strip()
+            raise Refusal(f"{like} If it is something new, put its name in quotes.") from None
+
+    def _split_end(self, typed: str, has_label: Callable[[str], bool]) -> tuple[str, str]:
+        """`Max HP` and `HP (current)` are the two ends of one track."""
+        parts = END.fullmatch(name_key(typed))
+        if parts is None:
+            return typed, ""
+        key, word = parts[2] or parts[3], parts[1] or parts[4]
+        forms = (key, f"max {key}", f"{key} max", f"current {key}", f"{key} current")
+        if not (self._blank.vocabulary.exact(key) or sum(map(has_label, forms)) > 1):
+            return typed, ""
+        name = re.sub(rf"(?i)^{word}[\W_]*|[\W_]*{word}\W*$", "", typed, count=1)
+        return name, "max" if word.startswith("max") else "current"
+
+    def _merge(self, new: _Stated) -> None:
+        key = name_key(new.name)
+        old = self._stated.setdefault(key, new)
+        if (old.formula, old.current) == (new.formula, new.current):
+            return
+        # Beside `Max HP` or `Current HP`, a plain `HP` is the other end.
+        low, high = sorted((old, new), key=lambda s: (s.end == "max") - (s.end == "current"))
+        current = low.current or low.formula
+        whole = (low.current and low.formula) or high.current or not WHOLE.fullmatch(current)
+        if low.end == high.end or whole:
+            raise Refusal(
+                f"Line {new.fact.line}: {code(new.name)} is {code(new.fact.text)} here, and "
+                f"{code(old.fact.text)} on line {old.fact.line}. Keep one, or give each "
+                "character a `Name`."
+            )
+        self._stated[key] = replace(high, current=current, end="max")
+
+    def _new_tracks(self) -> list[Entry]:
+        tracks = [stated.name for stated in self._stated.values() if stated.current]
+        return [Entry(TRACK, name) for name in tracks if not self._blank.is_track(name)]
+
+    def _supposed(self, without: Iterable[_Stated] = ()) -> Character:
+        gone = {stated.name for stated in without}
+        kept = [s for s in self._stated.values() if s.formula and s.name not in gone]
+        entries = [Entry(VALUE, stated.name, text=stated.formula) for stated in kept]
+        return supposing(self._blank, entries + self._new_tracks())
+
+    def _drop_unreadable(self) -> None:
+        character = self._supposed()
+        with blaming(character.name):
+            validate(character, [])
+        for key, stated in list(self._stated.items()):
+            try:
+                character.named(stated.name)
+            except Missing:
+                continue
+            except Refusal as refusal:
+                if not stated.formula or is_number(stated.formula):
+                    continue
+                vital = bool(self._blank.vocabulary.exact(stated.name) or stated.mark)
+                why = f"It is not a number, nor a formula that I can read. {refusal}"
+                self._reject(stated.fact, why if vital else "", vital)
+                del self._stated[key]
+
+    def _drop_derived(self) -> None:
+        """A number that the other values already give must go on following them."""
+        everything = self._supposed()
+        for key, stated in list(self._stated.items()):
+            derived = game_formula(everything, stated.name)
+            if not (derived and stated.mark != FIXED and is_number(stated.formula)):
+                continue
+            autos = [other for other in self._stated.values() if other.mark == AUTO]
+            given = worked_out(self._supposed(without=[stated, *autos]), stated.name)
+            if stated.mark == AUTO or given == stated.formula:
+                current = stated.current
+                if current and WHOLE.fullmatch(given) and WHOLE.fullmatch(stated.formula):
+                    current = str(int(current) + int(given) - int(stated.formula))
+                self._stated[key] = replace(stated, formula="", current=current)
+            if given and given != stated.formula:
+                kept = given if stated.mark == AUTO else f"{stated.formula} as an override"
+                what = "the maximum of " if everything.is_track(stated.name) else ""
+                self._warn(
+                    f"the file has {stated.formula} for {what}{code(stated.name)} and the stats "
+                    f"give {given}. I kept {kept}."
+                )
+
+    def _reject(self, fact: Fact, why: str, vital: bool) -> None:
+        """One of the game's own values must be right; anything else can be left out."""
+        if vital:
+            raise Refusal(f"Line {fact.line}: {code(f'{fact.label} = {fact.text}')}. {why}")
+        self._report.skip(fact.line, f"{fact.label}: {fact.text}", why.strip())
+
+    def _warn(self, warning: str) -> None:
+        self._report.warnings.append(f"{escape(self._blank.name)}: {warning}")

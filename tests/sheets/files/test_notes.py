@@ -1,0 +1,115 @@
+import pytest
+
+from bot.refusal import Refusal
+from bot.sheets.sheet import Entry
+from tests.sheets.files.support import SAMPLES, one, party, read, values
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Raven\nSTR: 1\nAGI: -2\nDEX: 0\nSwim: 3",
+        "Raven\nSTR 1, AGI -2, DEX 0\nSkills: Swim 3",
+        "Raven\nA wandering elf\n\nstr=1 agi=-2 dex=0 swim=3",
+        "# Raven\n\n## Stats\n- **STR**: 1\n- **AGI:** -2\n- DEX 0\n\n## Hobbies\n1. Swim 3",
+        "Raven\n=====\nSTR - 1\nAGI – -2\nDEX ..... 0\nSwim - 3",
+        "Raven\nSTR AGI DEX\n  1  -2   0\nSwim 3",
+        "```\nRaven: STR 1, AGI -2, DEX 0, Swim 3\n```",
+        "STR 1\nAGI -2\nDEX 0\nSwim 3\nName: Raven",
+        "Raven\nSTR 1, AGI -2, DEX 0, Swim 3\nBorn in 1204\nShe is 25 years old.",
+        "Name: Raven\nGear: rope\nSTR 1, AGI -2\nNotes: shy\nDEX 0\nSwim 3",
+        "# Raven\nAn elf\nof the woods\nand hills\n| Stat | Value |\n|--|--|\n| STR | 1 |\n"
+        "AGI -2, DEX 0\n-\t\nSwim 3",
+        "Name:\tRaven\nSTR:\t1\nAGI:\t-2\nDEX:\t0\nSwim:\t3",
+    ],
+)
+def test_notes_as_people_write_them(text):
+    expected = {"Raven": {"STR": "1", "AGI": "-2", "DEX": "0", "Swim": "3"}}
+    assert party(read(text, "notes.txt", game="2d6")) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ann\nSTR 1\nName: Bob\nSTR 2",
+        "Our party\n\nAnn\nSTR 1\n\nBob\nSTR 2",
+        "# Party\n## Ann\n### Stats\nSTR 1\n## Bob\n### Stats\nSTR 2",
+        "Ann: STR 1\nBob: STR 2",
+    ],
+)
+def test_a_party(text):
+    assert party(read(text, "notes.md", game="2d6")) == {"Ann": {"STR": "1"}, "Bob": {"STR": "2"}}
+
+
+def test_a_whole_page_of_notes():
+    imported = read((SAMPLES / "notes.txt").read_bytes(), "notes.txt")
+    (sheet,) = imported.sheets
+    assert (sheet.name, sheet.game, len(values(sheet))) == ("Harmast Ó Néill", "bodgers", 15)
+    assert [entry for entry in sheet.entries if entry.kind in ("item", "spell", "wound")] == [
+        Entry("item", "Broadsword", 1, data={"damage": "1d8+1", "parry": 3}),
+        Entry("item", "Arrows", 20),
+        Entry("item", "Rope (50 ft)", 1, "frayed, but it holds"),
+        Entry("spell", "Bladesharp", 2),
+        Entry("spell", "Heal", 1),
+        Entry("wound", "Wound 1", 3),
+        Entry("wound", "Wound 2", 2),
+    ]
+    assert sheet.text("notes") == "Left home at 16.\n\nOwes the smith 3 cows."
+    assert sheet.text("private notes") == "Afraid of horses."
+    assert imported.left_out == ("Line 2: `Player: Sam`",)
+
+
+@pytest.mark.parametrize(
+    ("line", "entries"),
+    [
+        ("Torch x3, 2x Flask; Dart (4)", [("Torch", 3, {}), ("Flask", 2, {}), ("Dart", 4, {})]),
+        ("Arrows: 20, 10-foot pole", [("Arrows", 20, {}), ("10-foot pole", 1, {})]),
+        ("Dagger, dagger", [("Dagger", 2, {})]),
+        ("Sword +1 (Damage: 1d8)", [("Sword", 1, {"bonus": 1, "damage": "1d8"})]),
+        ("none", []),
+    ],
+)
+def test_gear(line, entries):
+    sheet = one(f"STR 1\nGear: {line}", "a.txt", game="2d6").sheet
+    assert [(item.name, item.amount, item.data) for item in sheet.all("item")] == entries
+
+
+def test_nothing_under_private_notes_turns_public():
+    text = "STR 1\nSecrets:\nA spy.\n\n# The plot\nPoison 3\nAGI 4"
+    sheet = one(text, "a.txt", game="2d6").sheet
+    assert values(sheet) == {"STR": "1"}
+    assert sheet.text("private notes") == "A spy.\n\n# The plot\nPoison 3\nAGI 4"
+
+
+def test_formulas_and_a_list_that_this_game_lacks():
+    imported = read(
+        "Might 3\nAttack = Might\nDodge: Might-1, Run 2\nBlade: 1d8+Might\nWounds: 2",
+        "a.txt",
+        game="freeform",
+    )
+    assert party(imported) == {
+        "a": {
+            "Might": "3",
+            "Attack": "Might",
+            "Blade": "1d8+Might",
+            "Wounds": "2",
+            "Dodge": "Might-1",
+            "Run": "2",
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("STR 1\nAGI: high", "Line 2.*AGI = high"),
+        ("STR 1\nAGI 2,5", "Line 2.*one number or two"),
+        ("STR 1\n\nSTR 2", "Line 3.*line 1"),
+        ("STR AGI DEX\n1 2", "Line 2.*3 numbers"),
+        ("STR 1\nGear: Sword +1, Sword +2", "Line 2.*twice"),
+        ("Dear diary, nothing happened.", "no character"),
+    ],
+)
+def test_a_fault_names_its_line(text, message):
+    with pytest.raises(Refusal, match=message):
+        read(text, "a.txt", game="2d6")
