@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
+from weakref import WeakSet
 
 import discord
 from discord import app_commands
@@ -21,6 +23,7 @@ from bot.store.database import Database
 log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
 _REMEMBERED_EVENTS = 20_000
+_SECONDS_TO_FINISH = 5
 _CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -59,6 +62,8 @@ class Astragal(discord.AutoShardedClient):
         self.database_path = database
         self._faces = faces
         self._delivered: tuple[set[int], set[int]] = (set(), set())
+        self._answering: WeakSet[asyncio.Task[Any]] = WeakSet()
+        self._stopping = False
         self.tree = _Tree(
             self,
             allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
@@ -78,22 +83,36 @@ class Astragal(discord.AutoShardedClient):
         await sync_if_changed(self.tree)
 
     async def close(self) -> None:
+        """What is being answered is finished first, and nothing new is begun."""
+        self._stopping = True
+        if unfinished := set(self._answering) - {asyncio.current_task()}:
+            await asyncio.wait(unfinished, timeout=_SECONDS_TO_FINISH)
         await super().close()
-        await self.close_house()
+
+    async def __aexit__(self, *exception: Any) -> None:
+        try:
+            await super().__aexit__(*exception)
+        finally:
+            await self.close_house()
 
     async def close_house(self) -> None:
         if house := vars(self).pop("house", None):
             await house.close()
 
     def is_first_delivery(self, id: int) -> bool:
-        """Discord may send an event twice, and discord.py does not notice."""
+        """Discord may send an event twice, and discord.py does not notice. True takes it on."""
         newer, older = self._delivered
-        if id in newer or id in older:
+        if id in newer or id in older or self._stopping:
             return False
+        if task := asyncio.current_task():
+            self._answering.add(task)
         newer.add(id)
         if len(newer) > _REMEMBERED_EVENTS:
             self._delivered = (set(), newer)
         return True
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s; servers: %d", self.user, len(self.guilds))
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type in _CONTROL_TYPES and self.is_first_delivery(interaction.id):

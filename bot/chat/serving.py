@@ -1,0 +1,128 @@
+"""Serving the real Discord: from the token to a clean stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import suppress
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.chat.chores import Chores
+from bot.chat.client import Astragal
+from bot.refusal import Refusal
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+_PORTAL = "https://discord.com/developers/applications"
+_AUTHENTICATION_FAILED = 4004
+_SPARE_LOGINS = 100
+
+
+class Unreachable(Exception):
+    """Discord is away, or has changed its mind. Starting again may help."""
+
+
+async def serve(settings: Settings) -> None:
+    """Until SIGTERM or Ctrl-C."""
+    Route.BASE = str(settings.discord_api_url).rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(str(settings.discord_gateway_url))
+    serving = asyncio.create_task(_serve(settings))
+    # Windows has no such handlers; there Ctrl-C cancels this task, and with it that one.
+    with suppress(NotImplementedError):
+        for each in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(
+                each, lambda: serving.cancelling() or serving.cancel()
+            )
+    try:
+        await serving
+    except asyncio.CancelledError:
+        log.info("Stopped")
+    except discord.LoginFailure:
+        raise _wrong_token() from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise _wrong_token() from None
+        raise Unreachable(f"Discord closed the connection with code {error.code}.") from None
+    except discord.PrivilegedIntentsRequired:
+        raise Unreachable("Message Content was switched off. Start Astragal again.") from None
+    except discord.HTTPException as error:
+        # Starting up sends nothing of a player's, so Discord's explanation is safe to show.
+        raise Unreachable(f"Discord turned down the start: {str(error)[:500]}") from None
+    except (aiohttp.ClientError, TimeoutError, discord.GatewayNotFound) as error:
+        raise Unreachable(
+            f"Discord cannot be reached at {settings.discord_api_url.host} "
+            f"({type(error).__name__}). Check the network, and start Astragal again."
+        ) from None
+
+
+def _wrong_token() -> Refusal:
+    return Refusal(
+        f"Discord does not accept DISCORD_TOKEN. Get a new one at {_PORTAL} (your application, "
+        "Bot, Reset Token); it is not the client secret or the public key."
+    )
+
+
+async def _serve(settings: Settings) -> None:
+    token = settings.discord_token.get_secret_value()
+    # Asking for an intent that is switched off ends the connection, so ask what is on first.
+    async with discord.AutoShardedClient(intents=discord.Intents(guilds=True)) as probe:
+        await probe.login(token)
+        application = probe.application or await probe.application_info()
+        pause = login_pause(await probe.fetch_session_start_limits())
+    if pause:
+        log.warning("Restarted very often today; waiting %d seconds to spare the token", pause)
+        await asyncio.sleep(pause)
+
+    flags = application.flags
+    client = Astragal(
+        settings.database_path,
+        message_content=flags.gateway_message_content or flags.gateway_message_content_limited,
+        user_install=application.user_integration_config is not None,
+    )
+    async with client:
+        await client.login(token)
+        _introduce(client, application)
+        # What was loaded so far lives for good, so collections need not walk through it.
+        gc.freeze()
+        async with Chores(client, settings):
+            await client.connect()
+
+
+def login_pause(limits: discord.SessionStartLimits) -> float:
+    """Discord resets a token that uses up its day's logins, so the last half is spread out."""
+    if limits.remaining > limits.total // 2:
+        return 0
+    return limits.reset_after / 1000 / max(1, limits.remaining - _SPARE_LOGINS)
+
+
+def _introduce(client: Astragal, application: discord.AppInfo) -> None:
+    log.info("Database: %s", client.database_path)
+    link = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+    log.info("Invite Astragal to a server: %s", link)
+    if not client.intents.message_content:
+        log.warning(
+            "Message Content is switched off, so [[bracket]] rolls in servers go unseen; all else "
+            "works. Switch it on at %s/%d/bot under Privileged Gateway Intents, then restart.",
+            _PORTAL,
+            application.id,
+        )
+    if application.user_integration_config is None:
+        log.info(
+            "User Install is off. To let people use Astragal anywhere, switch it on at "
+            "%s/%d/installation, then restart.",
+            _PORTAL,
+            application.id,
+        )

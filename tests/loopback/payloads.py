@@ -1,0 +1,144 @@
+"""Discord's JSON, with the fields that discord.py reads."""
+
+import itertools
+import time
+
+import discord
+
+APPLICATION = 900_000_000_000_000_001
+MEMBER = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+).value
+EPHEMERAL = 64
+_TIME = "2026-01-01T00:00:00+00:00"
+_serial = itertools.count()
+
+
+def snowflake():
+    return (int(time.time() * 1000) - discord.utils.DISCORD_EPOCH) << 22 | next(_serial) % 2**22
+
+
+def guild_id(number):
+    return 800_000_000_000_000_000 + (number << 22)
+
+
+def channel_id(guild):
+    """Each guild has one channel."""
+    return guild + 1
+
+
+def user_id(number):
+    return 700_000_000_000_000_000 + number
+
+
+def user(id):
+    return {
+        "id": str(id),
+        "username": f"user{id % 100_000}",
+        "discriminator": "0",
+        "avatar": None,
+        "bot": id == APPLICATION,
+    }
+
+
+def member(id, permissions=MEMBER):
+    return {
+        "user": user(id),
+        "roles": [],
+        "joined_at": _TIME,
+        "flags": 0,
+        "permissions": str(permissions),
+    }
+
+
+def application(message_content, user_install):
+    return {
+        "id": str(APPLICATION),
+        "name": "Astragal",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": user(user_id(0)),
+        "verify_key": "",
+        "flags": discord.ApplicationFlags(gateway_message_content_limited=message_content).value,
+        "integration_types_config": {"0": {}, "1": {}} if user_install else {"0": {}},
+    }
+
+
+def channel(guild):
+    return {
+        "id": str(channel_id(guild)),
+        "guild_id": str(guild),
+        "type": 0,
+        "name": "table",
+        "position": 0,
+        "permission_overwrites": [],
+        "permissions": str(MEMBER),
+    }
+
+
+def everyone(guild, permissions=MEMBER):
+    return {"id": str(guild), "name": "@everyone", "permissions": str(permissions), "position": 0}
+
+
+def guild(id):
+    return {
+        "id": str(id),
+        "name": "A server",
+        "unavailable": False,
+        "owner_id": str(user_id(0)),
+        "member_count": 10,
+        "roles": [everyone(id)],
+        "channels": [channel(id)],
+        "members": [member(APPLICATION)],
+    }
+
+
+def message(channel, author, body):
+    return {
+        "id": str(snowflake()),
+        "channel_id": str(channel),
+        "author": user(author),
+        "type": 0,
+        "timestamp": _TIME,
+        "edited_timestamp": None,
+        "content": body.get("content") or "",
+        "embeds": body.get("embeds") or [],
+        "components": body.get("components") or [],
+        "flags": body.get("flags") or 0,
+        "attachments": [],
+        "mentions": [],
+        "mention_roles": [],
+        "mention_everyone": False,
+        "pinned": False,
+        "tts": False,
+    }
+
+
+def chat(guild, author, content):
+    said = message(channel_id(guild), author, {"content": content})
+    return said | {"guild_id": str(guild), "member": member(author)}
+
+
+def interaction(guild, author, kind, data):
+    """Everyone has Manage Server, which grants `/setup` and nothing more."""
+    id = str(snowflake())
+    return {
+        "id": id,
+        "application_id": str(APPLICATION),
+        "type": kind,
+        "token": f"interaction-token-{id}",
+        "version": 1,
+        "guild_id": str(guild),
+        "channel": channel(guild),
+        "member": member(author, MEMBER | discord.Permissions.manage_guild.flag),
+        "app_permissions": str(MEMBER),
+        "attachment_size_limit": 10 * 2**20,
+        "context": 0,
+        "data": data,
+    }

@@ -1,0 +1,135 @@
+"""Someone in one of the fake's servers, doing what people do."""
+
+import asyncio
+
+from tests.loopback import payloads
+from tests.loopback.server import Exchange
+
+COMMAND, COMPONENT, AUTOCOMPLETE, MODAL = 2, 3, 4, 5
+_ATTACHMENT = 11
+PATIENCE_SECONDS = 30
+
+
+class Person:
+    """Each method makes an `Act`: await it for the answer, or `send` it and go on."""
+
+    def __init__(self, fake, number=1, guild=0):
+        self.fake = fake
+        self.id = payloads.user_id(number)
+        self.guild = payloads.guild_id(guild)
+
+    def say(self, content):
+        return Act(self.fake, "MESSAGE_CREATE", payloads.chat(self.guild, self.id, content))
+
+    def slash(self, command, /, **options):
+        """A user is given as a `Person`, and an attachment as its name and bytes."""
+        return self._interact(COMMAND, self._command(command, options))
+
+    def suggest(self, command, option, typed="", /, **options):
+        options[option] = typed
+        return self._interact(AUTOCOMPLETE, self._command(command, options, option))
+
+    def right_click(self, command, target):
+        """On a `Person`, or on a message with this text."""
+        if isinstance(target, Person):
+            data = {"type": 2, "target_id": str(target.id), "resolved": target.resolved()}
+        else:
+            message = payloads.chat(self.guild, self.id, target)
+            resolved = {"messages": {message["id"]: message}}
+            data = {"type": 3, "target_id": message["id"], "resolved": resolved}
+        return self._interact(COMMAND, {"id": "1", "name": command, **data})
+
+    def use(self, message, control, *values):
+        """The first button or menu with this label or control name; a menu's first by default."""
+        found = control_in(message, control)
+        assert found, f"no {control} in {message}"
+        data = {"custom_id": found["custom_id"], "component_type": found["type"]}
+        if "options" in found:
+            data["values"] = values or [found["options"][0]["value"]]
+        return self._interact(COMPONENT, data, message=message)
+
+    def submit(self, modal, **changed):
+        rows = []
+        for row in modal["components"]:
+            field = row.get("component") or row["components"][0]
+            value = changed.get(field["custom_id"], field.get("value", ""))
+            rows.append({"type": 18, "component": field | {"value": value}})
+        return self._interact(MODAL, {"custom_id": modal["custom_id"], "components": rows})
+
+    def resolved(self):
+        id = str(self.id)
+        return {"users": {id: payloads.user(self.id)}, "members": {id: payloads.member(self.id)}}
+
+    def _interact(self, kind, data, **more):
+        payload = payloads.interaction(self.guild, self.id, kind, data) | more
+        return Act(self.fake, "INTERACTION_CREATE", payload)
+
+    def _command(self, command, given, focused=None):
+        top, *path = command.split()
+        data = level = {"id": "1", "name": top, "type": 1, "resolved": {}}
+        declared = _named(self.fake.commands, top)
+        for name in path:
+            declared = _named(declared["options"], name)
+            level["options"] = [{"name": name, "type": declared["type"]}]
+            (level,) = level["options"]
+        level["options"] = []
+        for name, value in given.items():
+            kind = _named(declared["options"], name)["type"]
+            if isinstance(value, Person):
+                data["resolved"] |= value.resolved()
+                value = str(value.id)
+            elif kind == _ATTACHMENT:
+                attachment = self._upload(*value)
+                value = attachment["id"]
+                data["resolved"]["attachments"] = {value: attachment}
+            option = {"name": name, "type": kind, "value": value, "focused": name == focused}
+            level["options"].append(option)
+        return data
+
+    def _upload(self, name, content):
+        id = str(payloads.snowflake())
+        self.fake.attachments[id] = content
+        url = f"{self.fake.url}/attachments/{id}"
+        return {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+
+
+class Act(Exchange):
+    def __init__(self, fake, event, payload):
+        super().__init__(event, payload)
+        self._fake = fake
+
+    async def send(self):
+        """Calling it again delivers the same event again."""
+        self._fake.exchanges[self.payload["id"]] = self
+        await self._fake.gateway.dispatch(self.event, self.payload)
+        return self
+
+    async def answer(self, seconds=PATIENCE_SECONDS):
+        async with asyncio.timeout(seconds):
+            await self.answered.wait()
+        return self
+
+    def forget(self):
+        """So that a long run does not keep every exchange."""
+        del self._fake.exchanges[self.payload["id"]]
+
+    def __await__(self):
+        yield from self.send().__await__()
+        return (yield from self.answer().__await__())
+
+
+def controls(message):
+    return [each for row in message.get("components", ()) for each in row.get("components", ())]
+
+
+def control_in(message, wanted):
+    usable = [each for each in controls(message) if not each.get("disabled")]
+    return next(
+        (e for e in usable if wanted in (e.get("label"), e["custom_id"].partition(":")[0])), None
+    )
+
+
+def _named(parts, name):
+    found = [part for part in parts if part["name"] == name]
+    assert found, f"{name} is not among {[part['name'] for part in parts]}"
+    return found[0]
