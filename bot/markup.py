@@ -12,15 +12,15 @@ def one_line(text: str) -> str:
     return _INVISIBLE.sub(" ", text).strip()
 
 
+def tidy_name(text: str) -> str:
+    return " ".join(one_line(text).split())
+
+
 def escape(text: str) -> str:
     """One line that Discord shows as typed: no formatting, link, mention or timestamp."""
     if text.isalnum():
         return text
     return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("@", "@" + _ZERO_WIDTH)
-
-
-def escape_lines(text: str) -> str:
-    return "\n".join(map(escape, text.splitlines()))
 
 
 def shorten(text: str, limit: int) -> str:

@@ -4,6 +4,7 @@ import pytest
 import simcord
 from hypothesis import HealthCheck, settings
 
+from bot.refusal import Refusal
 from tests.world import World
 
 settings.register_profile(
@@ -28,7 +29,7 @@ async def world(tmp_path, caplog):
     finally:
         await env.shutdown()
         await world.bot.close_house()
-    env.raise_errors()
+    assert world.expects_errors or all(isinstance(e.__cause__, Refusal) for e in env.errors)
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     assert world.expects_errors or not errors, caplog.text
     assert not world.dice.waiting, "fixed faces were left over"

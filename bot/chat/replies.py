@@ -3,7 +3,7 @@
 import io
 import logging
 from collections.abc import Awaitable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import discord
 from msgspec import Struct
@@ -14,6 +14,7 @@ from bot.text.rolls import MESSAGE_LIMIT
 
 log = logging.getLogger(__name__)
 Item: TypeAlias = discord.ui.Button[Any] | discord.ui.Select[Any]
+T = TypeVar("T")
 APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
 
 
@@ -81,6 +82,13 @@ def menu(
     )
 
 
+def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, int]:
+    """A page's things, its number held to those that exist, and how many pages there are."""
+    pages = -(-len(things) // size)
+    page = max(0, min(page, pages - 1))
+    return list(things[page * size : (page + 1) * size]), page, pages
+
+
 def page_buttons(page: int, pages: int, control: str, *arguments: object) -> list[Item]:
     """The control gets the page's number, from 0, as its last argument."""
     if pages < 2:
@@ -91,10 +99,48 @@ def page_buttons(page: int, pages: int, control: str, *arguments: object) -> lis
     ]
 
 
+def is_public(interaction: discord.Interaction[Any]) -> bool:
+    """Of the message whose control was used."""
+    return not (interaction.message and interaction.message.flags.ephemeral)
+
+
 def chosen(interaction: discord.Interaction[Any]) -> list[str]:
     """What was picked in a menu."""
     data: Any = interaction.data
     return list(data.get("values", ()))
+
+
+class Field(Struct, frozen=True):
+    key: str
+    label: str
+    longest: int
+    placeholder: str | None = None
+    text: str = ""
+    required: bool = False
+
+
+async def ask(
+    interaction: discord.Interaction[Any],
+    title: str,
+    fields: Sequence[Field],
+    control: str,
+    *arguments: object,
+) -> None:
+    """Answer with a modal."""
+    modal = discord.ui.Modal(title=shorten(title, 45), custom_id=custom_id(control, *arguments))
+    for field in fields:
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=field.key,
+            style=discord.TextStyle.long if field.longest > 1_000 else discord.TextStyle.short,
+            max_length=field.longest,
+            placeholder=field.placeholder,
+            default=field.text or None,
+            required=field.required,
+        )
+        modal.add_item(discord.ui.Label(text=field.label, component=box))
+    # It too is routed by custom id; a dismissed one would otherwise stay in memory.
+    modal.stop()
+    await interaction.response.send_modal(modal)
 
 
 def filled_in(interaction: discord.Interaction[Any]) -> dict[str, str]:

@@ -20,6 +20,10 @@ Purpose: TypeAlias = Literal["check", "target", "amount"]
 _LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dw]_?\d+\w*|d[oO]+", re.IGNORECASE)
 
 
+class UnknownName(Refusal):
+    """The roll may be sound for someone with another sheet."""
+
+
 class Binding(SheetLowering):
     def __init__(self, scope: Scope, tens_from_zero: bool, purpose: Purpose) -> None:
         super().__init__(scope.character, tens_from_zero)
@@ -108,4 +112,4 @@ def _unknown(scope: Scope, name: Name, character: Character | None) -> Refusal:
         else "Names come from a character (`/sheet new`) or a macro."
     )
     hint = did_you_mean(like) or " Put `#` before a comment."
-    return Refusal(f"I don't know {typed}. {where}{hint}")
+    return UnknownName(f"I don't know {typed}. {where}{hint}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.dice.spelling import spell
@@ -16,6 +17,7 @@ from bot.sheets.sheet import Sheet
 
 if TYPE_CHECKING:
     from bot.games.binding import Binding
+    from bot.games.scope import Scope
 
 
 class Lowered(Frozen, frozen=True):
@@ -69,6 +71,10 @@ class Game:
         return []
 
     def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
+        raise NotImplementedError
+
+    def shared_target(self, name: str, sides: Sequence[Side], scope: Scope) -> NamedTarget:
+        """One target for several rollers; `name` is one of `target_names`."""
         raise NotImplementedError
 
     def mistaken_comment(self, words: str, left: Side) -> str | None:

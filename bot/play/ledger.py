@@ -17,6 +17,7 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import validate
 from bot.store import journal, sheets
+from bot.store.journal import Deed
 
 
 class Done(Frozen, frozen=True):
@@ -48,7 +49,7 @@ async def change(
         for id in ids:
             before = await characters.load(inside, id, "target" if by_the_rules else "change")
             changed.append(await _store(inside, before, *changes.apply(before, propose(before))))
-        return await _record(inside, title, changed)
+        return await _record(inside, title, changed, by_the_rules)
 
 
 async def commit(table: Table, title: str, proposed: Sequence[Change]) -> Done:
@@ -58,7 +59,7 @@ async def commit(table: Table, title: str, proposed: Sequence[Change]) -> Done:
 
 async def restore(table: Table, id: int) -> Done:
     async with table.transaction() as inside:
-        before = await _controlled(inside, id)
+        before = await controlled(inside, id)
         after = changes.apply(before, [changes.Relabel(id, "deleted", False)])
         return await _record(inside, "Restore", [await _store(inside, before, *after)])
 
@@ -87,7 +88,8 @@ async def undo(table: Table, id: int) -> Done:
         deed = await journal.get(inside.reader, id)
         if deed is None:
             raise Refusal("That change is no longer in the journal.")
-        befores = [await _controlled(inside, revision.sheet) for revision in deed.revisions]
+        by_giver = deed.user == table.seat.user and await _is_untouched_gift(inside, deed)
+        befores = [await controlled(inside, each.sheet, by_giver) for each in deed.revisions]
         if deed.undone:
             raise Refusal("That has already been undone.")
         changed = [
@@ -100,12 +102,21 @@ async def undo(table: Table, id: int) -> Done:
         return Done(undoing.id, title, tuple(changed))
 
 
-async def _controlled(table: Table, id: int) -> Character:
+async def _is_untouched_gift(table: Table, deed: Deed) -> bool:
+    """A sheet given to the wrong person can be taken back until anything else is done to it."""
+    revision = deed.revisions[0]
+    if deed.undoes or [edit.entry.address for edit in revision.edits] != [(changes.ABOUT, "owner")]:
+        return False
+    return (await journal.of_sheet(table.reader, revision.sheet, limit=1))[0].id == deed.id
+
+
+async def controlled(table: Table, id: int, allowed: bool = False) -> Character:
     """Deleted or not."""
     character = await sheets.get(table.reader, id)
     if character is None:
         raise Refusal("That character is gone for good.")
-    await characters.require_control(table, character.sheet)
+    if not allowed:
+        await characters.require_control(table, character.sheet)
     return character
 
 
@@ -120,11 +131,14 @@ async def _store(
     return after, revision
 
 
-async def _record(table: Table, title: str, changed: list[tuple[Character, Revision]]) -> Done:
+async def _record(
+    table: Table, title: str, changed: list[tuple[Character, Revision]], by_the_rules: bool = False
+) -> Done:
     revisions = tuple(revision for _, revision in changed if revision.edits or revision.created)
     if not revisions:
         return Done(0, title, tuple(changed))
-    deed = await journal.record(table.writer, table.seat.user, title, revisions)
+    user = journal.NOBODY if by_the_rules else table.seat.user
+    deed = await journal.record(table.writer, user, title, revisions)
     return Done(deed.id, title, tuple(changed))
 
 

@@ -7,7 +7,8 @@ from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import sheets
+from bot.store import journal, sheets
+from bot.store.journal import Deed
 
 
 async def owned_by(table: Table, user: int) -> list[Sheet]:
@@ -51,3 +52,19 @@ async def deleted(table: Table) -> list[Sheet]:
     """Those that the user could restore, newest first."""
     found = await sheets.deleted(table.reader)
     return [sheet for sheet in found if await characters.controls(table, sheet)]
+
+
+async def log_of(table: Table, character: Character, skip: int, limit: int) -> list[Deed]:
+    """An NPC's past stays its GM's, since it was made while the NPC was hidden."""
+    if character.sheet.npc:
+        await characters.require_control(table, character.sheet)
+    return await journal.of_sheet(table.reader, character.id, skip=skip, limit=limit)
+
+
+async def undoable(table: Table, limit: int) -> list[tuple[Deed, list[str]]]:
+    """The user's latest deeds, each with the names that it changed and they may see."""
+    found = []
+    for deed in await journal.standing_by(table.reader, table.seat.user, limit):
+        changed = [await sheets.get(table.reader, each.sheet) for each in deed.revisions]
+        found.append((deed, [each.name for each in changed if each and table.may_see(each.sheet)]))
+    return found

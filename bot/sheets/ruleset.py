@@ -86,6 +86,10 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
         shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT)
         return frozenset((*shared, *(rule.kind for rule in self.lists)))
 
+    @cached_property
+    def listed_kinds(self) -> tuple[str, ...]:
+        return (SPELL, *(rule.kind for rule in self.lists))
+
     def rule_for(self, name: str) -> tuple[ValueRule, GroupRule] | None:
         """A value's own rule, or the rule of the skill that it is a subject of."""
         if found := self.values.get(name_key(name)):

@@ -9,6 +9,8 @@ from bot.dice.tree import Frozen
 from bot.sheets.changes import Revision
 from bot.store.database import Reader, Writer
 
+NOBODY = 0
+"""Who did what the rules do by themselves."""
 _REVISION = msgspec.json.Decoder(Revision)
 
 

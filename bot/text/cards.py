@@ -1,22 +1,24 @@
 """A character's card: tracks first, then values in short rows, then lists and notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
 
 from bot.dice.arithmetic import decimal
 from bot.dice.spelling import spell
 from bot.dice.tree import Number
 from bot.games.registry import game_of
-from bot.markup import code, escape, escape_lines
+from bot.markup import code, escape
 from bot.sheets.changes import gauges
 from bot.sheets.character import WHOLE, Character, Gauge, Missing
 from bot.sheets.ruleset import GroupRule
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, SPELL, VALUE
 from bot.text.changes import entry_text, gauge_text, paged
 
-PAGE = 1_400
+_PAGE = 1_400
+_SECTION = 1_024
 _BAR = 10
-_ROW = 12
-_NOTE_LINE = 600
+_ROW = 400
+_NOTE_LINE = 500
 
 
 def bar(gauge: Gauge) -> str:
@@ -86,14 +88,13 @@ def value_text(character: Character, name: str) -> str:
     return text + "✎" * bool(overridden)
 
 
-def _group_lines(character: Character, title: str, names: list[str]) -> Iterator[str]:
-    yield f"-# {title.upper()}"
+def _value_lines(character: Character, names: list[str]) -> Iterator[str]:
     row: list[str] = []
     for name in names:
         value = value_text(character, name)
         text = f"{escape(name)}\u00a0{value}"
         note = "" if value == "–" else game_of(character).annotate(character, name)
-        if row and (note or len(row) == _ROW):
+        if row and (note or sum(map(len, row)) > _ROW):
             yield " · ".join(row)
             row = []
         if note:
@@ -104,26 +105,33 @@ def _group_lines(character: Character, title: str, names: list[str]) -> Iterator
         yield " · ".join(row)
 
 
-def card_pages(character: Character, *, private_notes: bool) -> list[str]:
+def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, Iterable[str]]]:
     sheet = character.sheet
-    lines = list(track_lines(character))
+    yield "", track_lines(character)
     for title, names in shown_values(character).items():
-        lines += _group_lines(character, title, names)
+        yield title, _value_lines(character, names)
     lists = {rule.kind: rule.title for rule in character.rules.lists}
     lists = {EFFECT: "Effects", **lists, ITEM: "Gear", SPELL: "Spells", MACRO: "Macros"}
     for kind, title in lists.items():
-        if entries := sheet.all(kind):
-            lines += [
-                f"-# {title.upper()}\n{entry_text(entries[0])}",
-                *map(entry_text, entries[1:]),
-            ]
+        yield title, map(entry_text, sheet.all(kind))
     for name in (NOTES, PRIVATE_NOTES) if private_notes else (NOTES,):
-        if text := sheet.text(name):
-            lines.append(f"-# {name.upper()}")
-            for line in text.splitlines():
-                pieces = range(0, len(line) or 1, _NOTE_LINE)
-                lines += [escape_lines(line[at : at + _NOTE_LINE]) for at in pieces]
-    return paged(lines or ["Nothing here yet. Add values with `/sheet set`."], PAGE)
+        lines = [
+            piece
+            for line in sheet.text(name).splitlines()
+            for piece in wrap(line, _NOTE_LINE) or [""]
+        ]
+        yield name.capitalize(), map(escape, lines)
+
+
+def card_pages(character: Character, *, private_notes: bool) -> list[list[tuple[str, str]]]:
+    """Each page is titled sections; the tracks have no title."""
+    pages: list[list[tuple[str, str]]] = [[]]
+    for title, lines in _sections(character, private_notes):
+        for body in filter(None, paged(lines, _SECTION)):
+            if sum(len(text) for _, text in pages[-1]) + len(body) > _PAGE or len(pages[-1]) > 20:
+                pages.append([])
+            pages[-1].append((title, body))
+    return pages if pages[0] else [[("", "Nothing here yet. Add values with `/sheet set`.")]]
 
 
 def rollable(character: Character) -> list[tuple[str, str]]:

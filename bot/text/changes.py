@@ -1,16 +1,16 @@
 """What a change did to a sheet, in a few words."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from bot.dice.names import name_key
 from bot.markup import code, escape, shorten
+from bot.sheets.belongings import ROUNDS_IN, STOWED
 from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE, Gauge
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, TEXT, TRACK, VALUE, Entry, Property
+from bot.store.journal import NOBODY, Deed
 from bot.text.working import numeral
-
-_ROUNDS_IN = {"day": 14_400, "hour": 600, "minute": 10}
-_MOST_SHOWN = 30
 
 
 def plural(count: int, word: str) -> str:
@@ -18,10 +18,12 @@ def plural(count: int, word: str) -> str:
 
 
 def duration_text(rounds: int) -> str:
-    for unit, length in _ROUNDS_IN.items():
-        if rounds >= 2 * length or rounds == length != 10:
-            return "about " * bool(rounds % length) + plural(round(rounds / length), unit)
-    return plural(rounds, "round")
+    unit, length = next(
+        (unit, length)
+        for unit, length in ROUNDS_IN.items()
+        if rounds >= 2 * length or rounds == length != 10 or length == 1
+    )
+    return "about " * bool(rounds % length) + plural(round(rounds / length), unit)
 
 
 def gauge_text(gauge: Gauge) -> str:
@@ -29,6 +31,8 @@ def gauge_text(gauge: Gauge) -> str:
 
 
 def _property_text(kind: str, key: str, value: Property) -> str:
+    if key == STOWED:
+        return key
     if isinstance(value, str):
         return escape(f"{key} {value}".strip())
     number = f"{value:+}" if kind == EFFECT or key == "bonus" else str(value)
@@ -92,7 +96,7 @@ def _edit_text(edit: Edit) -> str:
     return "+ " * (before is None) + entry_text(after, brief=True)
 
 
-def revision_text(revision: Revision) -> str:
+def revision_text(revision: Revision, room: int = 900) -> str:
     if revision.created:
         return "created"
     moved = {name_key(after.name) for _, after in revision.gauges}
@@ -105,9 +109,21 @@ def revision_text(revision: Revision) -> str:
         was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
         new = before == Gauge(before.name, 0, None) and after.maximum is not None
         parts.append(f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**")
-    if len(parts) > _MOST_SHOWN:
-        parts[_MOST_SHOWN:] = [f"and {len(parts) - _MOST_SHOWN} more"]
+    lengths = accumulate(len(part) + 3 for part in parts)
+    fitting = sum(length <= room - 15 for length in lengths)
+    if fitting < len(parts):
+        parts[fitting:] = [
+            f"{len(parts) - fitting} more" if fitting else plural(len(parts), "change")
+        ]
     return " · ".join(parts) or "no change"
+
+
+def deed_text(deed: Deed, room: int) -> str:
+    """A line of one sheet's log."""
+    who = "" if deed.user == NOBODY else f"<@{deed.user}> "
+    head = f"`#{deed.id}` <t:{deed.at}:R> {who}{escape(shorten(deed.title, 40))}"
+    head += " (undone)" * deed.undone
+    return f"{head}: {revision_text(deed.revisions[0], room - len(head) - 2)}"
 
 
 def paged(lines: Iterable[str], room: int) -> list[str]:

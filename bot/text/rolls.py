@@ -11,7 +11,7 @@ from bot.odds.chance import chance_of
 from bot.text.working import THROW, layout, numeral, throw_text
 
 MESSAGE_LIMIT = 2_000
-_SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
+SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
 # Each is cheap, but a hundred different ones would hold up other tables.
 _MOST_CHANCES = 25
 _MISHAPS = ("fumble", "botch")
@@ -27,14 +27,18 @@ def percent(chance: float) -> str:
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-@lru_cache(maxsize=2048)
-def _frame(side: Side) -> tuple[str, list[str]]:
-    """The reading, and the working as the pieces between its throws."""
+def reading_text(side: Side) -> str:
     reading = code(side.reading, 300)
     if side.pool and isinstance(side.node, Dice) and not side.reading.startswith(spell(side.node)):
         reading += f" {spell(side.node)}"
+    return reading
+
+
+@lru_cache(maxsize=2048)
+def _frame(side: Side) -> tuple[str, list[str]]:
+    """The reading, and the working as the pieces between its throws."""
     pieces = [""] if type(side.node) is Number else (" " + layout(side.node)).split(THROW)
-    return reading, pieces
+    return reading_text(side), pieces
 
 
 def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
@@ -74,7 +78,7 @@ def _flags(rolled: Rolled, already_said: str | None) -> str:
 
 
 def _target_text(check: Check, right: Side, rolled: Rolled, detail: int) -> str:
-    sign = _SIGNS[check.comparison]
+    sign = SIGNS[check.comparison]
     if not right.reading and not rolled.attempts and not check.contest:
         return ""
     if check.contest or right.dice:

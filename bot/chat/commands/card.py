@@ -10,6 +10,7 @@ from bot.chat.replies import (
     Reply,
     button,
     chosen,
+    is_public,
     menu,
     option,
     page_buttons,
@@ -41,9 +42,12 @@ async def card(table: Table, character: Character, page: int = 0, *, public: boo
     count = max(len(pages), -(-len(menus) // _MENUS))
     page = max(0, min(page, count - 1))
 
-    embed = discord.Embed(
-        title=escape(sheet.name), description=pages[min(page, len(pages) - 1)], colour=COLOUR
-    )
+    embed = discord.Embed(title=escape(sheet.name), colour=COLOUR)
+    for heading, body in pages[min(page, len(pages) - 1)]:
+        if heading or embed.description:
+            embed.add_field(name=heading or "Counters", value=body, inline=False)
+        else:
+            embed.description = body
     kind = "hidden NPC" if sheet.hidden else "NPC" if sheet.npc else ""
     footer = (game_of(character).title, kind, f"page {page + 1} of {count}" * (count > 1))
     embed.set_footer(text=" · ".join(filter(None, footer)))
@@ -53,7 +57,7 @@ async def card(table: Table, character: Character, page: int = 0, *, public: boo
     shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
     for number, names in enumerate(shown):
         options = [option(label, name) for name, label in names]
-        title = "Roll…" if len(menus) == 1 else f"Roll {names[0][0]} … {names[-1][0]}"
+        title = "Roll…" if names is menus[0] else f"Roll more: {names[0][0]}…"
         items.append(menu(title, options, "cardroll", sheet.id, page, number))
     items += page_buttons(page, count, "card", sheet.id)
     if controls and not public:
@@ -61,10 +65,6 @@ async def card(table: Table, character: Character, page: int = 0, *, public: boo
     if not public and not sheet.hidden and not table.alone:
         items.append(button("Show everyone", "post", sheet.id))
     return Reply("", items, not public, embed)
-
-
-def _is_public(interaction: Interaction) -> bool:
-    return not (interaction.message and interaction.message.flags.ephemeral)
 
 
 async def _load(table: Table, id: str, public: bool) -> Character:
@@ -76,7 +76,7 @@ async def _load(table: Table, id: str, public: bool) -> Character:
 
 @control("card")
 async def turn_page(interaction: Interaction, id: str, page: str) -> None:
-    table, public = await table_of(interaction), _is_public(interaction)
+    table, public = await table_of(interaction), is_public(interaction)
     character = await _load(table, id, public)
     await update(interaction, await card(table, character, int(page), public=public))
 
@@ -93,7 +93,7 @@ async def roll_from_card(interaction: Interaction, id: str, page: str, _: str) -
     character = await characters.load(table, int(id), "change")
     record = await rolling.roll(table, [spell_name(chosen(interaction)[0])], character)
     # Redrawing the card clears the menu, so that the same line can be picked again.
-    public = _is_public(interaction)
+    public = is_public(interaction)
     if not (public and character.sheet.hidden):
         await update(interaction, await card(table, character, int(page), public=public))
     await deliver(interaction, table, record)

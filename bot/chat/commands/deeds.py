@@ -1,13 +1,19 @@
 """The reply to a change, and taking a change back."""
 
+import re
 from collections.abc import Sequence
+
+from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, button, overflow, update
+from bot.chat.replies import Reply, button, is_public, overflow, respond, update
+from bot.chat.suggesting import MOST, Suggestion, containing, suggester
 from bot.markup import escape
-from bot.play import ledger
+from bot.play import ledger, lookups
 from bot.play.ledger import Done
+from bot.play.table import Table
+from bot.refusal import Refusal
 from bot.text.changes import paged, revision_text
 from bot.text.rolls import MESSAGE_LIMIT
 
@@ -30,7 +36,34 @@ def done_reply(
 @control("undo")
 async def undo_button(interaction: Interaction, id: str) -> None:
     done = await ledger.undo(await table_of(interaction), int(id))
-    if done.has_secrets and not (interaction.message and interaction.message.flags.ephemeral):
+    if done.has_secrets and is_public(interaction):
         await update(interaction, Reply("↩ Undone."))
     else:
         await update(interaction, done_reply(done, private=False, before="↩ Undone.", undo=False))
+
+
+@suggester
+async def recent_changes(table: Table, interaction: Interaction, typed: str) -> list[Suggestion]:
+    found = await lookups.undoable(table, MOST)
+    labels = {
+        f"{deed.title}: {', '.join(names)} (#{deed.id})": f"#{deed.id}" for deed, names in found
+    }
+    return [(label, labels[label]) for label in containing(typed, labels)]
+
+
+@app_commands.command(description="Take back your last change, keeping what others did since")
+@app_commands.describe(change="An earlier one, or a number from /sheet log")
+@app_commands.autocomplete(change=recent_changes)
+async def undo(interaction: Interaction, change: str | None = None) -> None:
+    table = await table_of(interaction)
+    if change:
+        number = re.search(r"(?:^|#)([0-9]{1,18})\)?$", change.strip())
+        if number is None:
+            raise Refusal("Pick a change from the list, or give its number from `/sheet log`.")
+        id = int(number[1])
+    elif latest := await lookups.undoable(table, 1):
+        id = latest[0][0].id
+    else:
+        raise Refusal("You have made no change here that could be undone.")
+    done = await ledger.undo(table, id)
+    await respond(interaction, done_reply(done, private=False, before="↩ Undone."))

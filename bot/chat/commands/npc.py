@@ -8,7 +8,7 @@ from bot.chat.commands.card import card
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import GAME_CHOICES
 from bot.chat.registry import control
-from bot.chat.replies import Reply, page_buttons, respond, update
+from bot.chat.replies import Reply, page_buttons, page_of, respond, update
 from bot.chat.suggesting import character_names
 from bot.games.registry import game_called
 from bot.markup import escape
@@ -46,10 +46,8 @@ async def add(
 
 
 async def _listing(table: Table, page: int) -> Reply:
-    found = await lookups.npcs(table)
-    pages = -(-len(found) // _A_PAGE)
-    page = max(0, min(page, pages - 1))
-    shown = [await characters.load(table, each.id) for each in found[page * _A_PAGE :][:_A_PAGE]]
+    found, page, pages = page_of(await lookups.npcs(table), page, _A_PAGE)
+    shown = [await characters.load(table, each.id) for each in found]
     text = "\n".join(status_line(each, 180) for each in shown)
     empty = "There are no NPCs that you can see. Make one with `/npc add`."
     return Reply(text or empty, page_buttons(page, pages, "npcs"), private=True)

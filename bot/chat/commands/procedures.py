@@ -14,6 +14,7 @@ from bot.chat.replies import (
     announce,
     button,
     chosen,
+    is_public,
     menu,
     option,
     overflow,
@@ -103,7 +104,7 @@ def _turn(interaction: Interaction, id: str) -> asyncio.Lock:
 async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> None:
     table = await table_of(interaction)
     given = Answer(":".join(key), tuple(chosen(interaction)))
-    was_private = bool(interaction.message and interaction.message.flags.ephemeral)
+    was_private = not is_public(interaction)
     async with _turn(interaction, id):
         play, report = await runner.answer(table, int(id), int(turn), given)
         if was_private and not play.private:

@@ -4,9 +4,20 @@ from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, announce, button, overflow, respond, update
+from bot.chat.replies import (
+    Field,
+    Reply,
+    announce,
+    ask,
+    button,
+    filled_in,
+    is_public,
+    overflow,
+    respond,
+    update,
+)
 from bot.chat.suggesting import character_names, suggester
-from bot.play import audience, completion, rolling
+from bot.play import adjusting, audience, completion, rolling
 from bot.play.table import Table
 from bot.store.rolls import Record, To
 from bot.text.records import notice_text, record_text
@@ -95,3 +106,24 @@ async def reveal(interaction: Interaction, id: str) -> None:
     record = await rolling.reveal(table, int(id))
     await update(interaction, Reply("Revealed."))
     await announce(interaction, await roll_reply(table, record, public=True))
+
+
+@control("adjust")
+async def adjust(interaction: Interaction, id: str) -> None:
+    record = await adjusting.adjustable(await table_of(interaction), int(id))
+    fields = [Field("modifier", "The modifier that was forgotten", 60, "+2", required=True)]
+    if len(record.results) > 1:
+        fields.append(Field("which", f"Which roll, 1 to {len(record.results)}", 3, "all of them"))
+    await ask(interaction, "Adjust the roll", fields, "adjusted", id, len(record.adjustments))
+
+
+@control("adjusted")
+async def adjusted(interaction: Interaction, id: str, seen: str) -> None:
+    table, typed = await table_of(interaction), filled_in(interaction)
+    record = await adjusting.adjust(
+        table, int(id), int(seen), typed["modifier"], typed.get("which", "")
+    )
+    public = is_public(interaction)
+    await update(interaction, await roll_reply(table, record, public=public))
+    if not public and not record.secret:
+        await announce(interaction, await roll_reply(table, record, public=True))

@@ -1,0 +1,122 @@
+"""Looking up characters: `/sheet list`, `/sheet log`, `/party` and the Characters menu."""
+
+import discord
+from discord import app_commands
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.card import card
+from bot.chat.commands.sheet import WHICH, sheet
+from bot.chat.registry import control
+from bot.chat.replies import (
+    Item,
+    Reply,
+    chosen,
+    menu,
+    option,
+    page_buttons,
+    page_of,
+    respond,
+    update,
+)
+from bot.chat.suggesting import character_names
+from bot.games.registry import GAMES
+from bot.markup import escape
+from bot.play import characters, lookups
+from bot.play.table import Table
+from bot.sheets.sheet import Sheet
+from bot.text.cards import status_line
+from bot.text.changes import deed_text
+
+_LISTED = 12
+_LOGGED = 8
+
+
+def _opener(found: list[Sheet]) -> list[Item]:
+    options = [option(each.name, str(each.id), GAMES[each.game].title) for each in found]
+    return [menu("Show a character…", options, "open")] if options else []
+
+
+@control("open")
+async def open_card(interaction: Interaction) -> None:
+    table = await table_of(interaction)
+    character = await characters.load(table, int(chosen(interaction)[0]))
+    await respond(interaction, await card(table, character))
+
+
+async def _listing(table: Table, user: int, page: int) -> Reply:
+    found, page, pages = page_of(await lookups.owned_by(table, user), page, _LISTED)
+    playing = await characters.active(table, user)
+    lines = [
+        f"**{escape(each.name)}** · {GAMES[each.game].title}"
+        + " · playing here" * (playing is not None and playing.id == each.id)
+        for each in found
+    ]
+    none = "You have no characters here yet. Make one with `/sheet new`."
+    if user != table.seat.user:
+        none = f"<@{user}> has no characters here."
+    items = [*_opener(found), *page_buttons(page, pages, "list", user)]
+    return Reply("\n".join(lines) or none, items, private=True)
+
+
+@sheet.command(name="list", description="A player's characters")
+@app_commands.describe(player="Whose, if not yours")
+async def list_sheets(interaction: Interaction, player: discord.User | None = None) -> None:
+    user = (player or interaction.user).id
+    await respond(interaction, await _listing(await table_of(interaction), user, 0))
+
+
+@control("list")
+async def list_page(interaction: Interaction, user: str, page: str) -> None:
+    await update(interaction, await _listing(await table_of(interaction), int(user), int(page)))
+
+
+@app_commands.context_menu(name="Characters")
+async def characters_of(interaction: Interaction, player: discord.User) -> None:
+    table = await table_of(interaction)
+    owned = await lookups.owned_by(table, player.id)
+    if len(owned) == 1:
+        await respond(interaction, await card(table, await characters.load(table, owned[0].id)))
+    else:
+        await respond(interaction, await _listing(table, player.id, 0))
+
+
+async def _party(table: Table, page: int) -> Reply:
+    found, page, pages = page_of(await lookups.party(table), page, _LISTED)
+    if not found:
+        return Reply(
+            "Nobody is playing a character here yet. Start with `/sheet new`.", private=True
+        )
+    items = [*_opener([each.sheet for each in found]), *page_buttons(page, pages, "party")]
+    return Reply("\n".join(status_line(each, 1_990 // len(found)) for each in found), items)
+
+
+@app_commands.command(description="The characters playing in this channel, and how they are")
+async def party(interaction: Interaction) -> None:
+    await respond(interaction, await _party(await table_of(interaction), 0))
+
+
+@control("party")
+async def party_page(interaction: Interaction, page: str) -> None:
+    await update(interaction, await _party(await table_of(interaction), int(page)))
+
+
+async def _log(table: Table, id: int, page: int) -> Reply:
+    character = await characters.load(table, id)
+    deeds = await lookups.log_of(table, character, page * _LOGGED, _LOGGED + 1)
+    lines = [f"**{escape(character.name)}**", *(deed_text(deed, 230) for deed in deeds[:_LOGGED])]
+    pages = page + 1 + (len(deeds) > _LOGGED)
+    return Reply("\n".join(lines), page_buttons(page, pages, "log", id), private=True)
+
+
+@sheet.command(description="Who changed a character, when, and from what to what")
+@app_commands.describe(character=WHICH)
+@app_commands.autocomplete(character=character_names("see"))
+async def log(interaction: Interaction, character: str | None = None) -> None:
+    table = await table_of(interaction)
+    found = await characters.find(table, character, "see")
+    await respond(interaction, await _log(table, found.id, 0))
+
+
+@control("log")
+async def log_page(interaction: Interaction, id: str, page: str) -> None:
+    await update(interaction, await _log(await table_of(interaction), int(id), int(page)))

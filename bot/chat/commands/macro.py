@@ -1,0 +1,78 @@
+"""`/macro`."""
+
+from discord import app_commands
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.roll import expressions
+from bot.chat.registry import control
+from bot.chat.replies import Reply, page_buttons, page_of, respond, update
+from bot.chat.suggesting import character_names, containing, suggester
+from bot.dice.spelling import spell_name
+from bot.markup import code, tidy_name
+from bot.play import macros
+from bot.play.macros import Owner
+from bot.play.table import Table
+from bot.text.changes import entry_text, paged
+from bot.text.rolls import MESSAGE_LIMIT
+
+group = app_commands.Group(name="macro", description="Saved rolls")
+_WHOSE = "For a character's macro: which, if not the one you use here"
+_HEADINGS = {"character": "Your character's", "player": "Yours", "server": "The server's"}
+
+
+@group.command(description="Save a roll under a name, to use alone or inside any roll")
+@app_commands.describe(
+    name="What you will type: sneak",
+    expression="The roll: 2d6+agi+stealth",
+    scope="Whose it is: yours (the default), your character's, or everyone's",
+    character=_WHOSE,
+)
+@app_commands.autocomplete(expression=expressions, character=character_names("change"))
+async def save(
+    interaction: Interaction,
+    name: str,
+    expression: str,
+    scope: Owner | None = None,
+    character: str | None = None,
+) -> None:
+    owner = scope or ("character" if character else "player")
+    warnings = await macros.save(await table_of(interaction), name, expression, owner, character)
+    typed = spell_name(tidy_name(name))
+    lines = [f"Saved. Roll it with {code('/roll ' + typed)} or {code(f'[[{typed}]]')}."]
+    await respond(interaction, Reply("\n-# ".join(lines + warnings), private=True))
+
+
+async def _listing(table: Table, page: int) -> Reply:
+    lines = []
+    for owner, entries in (await macros.saved(table)).items():
+        lines += [f"**{_HEADINGS[owner]}**", *map(entry_text, entries)] if entries else []
+    empty = "No macros yet. Save one with `/macro save`."
+    (text,), page, pages = page_of(paged(lines or [empty], MESSAGE_LIMIT), page, 1)
+    return Reply(text, page_buttons(page, pages, "macros"), private=True)
+
+
+@group.command(name="list", description="The macros that you can use here")
+async def list_macros(interaction: Interaction) -> None:
+    await respond(interaction, await _listing(await table_of(interaction), 0))
+
+
+@control("macros")
+async def turn_page(interaction: Interaction, page: str) -> None:
+    await update(interaction, await _listing(await table_of(interaction), int(page)))
+
+
+@suggester
+async def macro_names(table: Table, interaction: Interaction, typed: str) -> list[str]:
+    saved = await macros.saved(table, interaction.namespace.character)
+    return containing(typed, [entry.name for entries in saved.values() for entry in entries])
+
+
+@group.command(description="Delete a macro")
+@app_commands.describe(name="Its name", scope="Whose, if several have that name", character=_WHOSE)
+@app_commands.autocomplete(name=macro_names, character=character_names("change"))
+async def delete(
+    interaction: Interaction, name: str, scope: Owner | None = None, character: str | None = None
+) -> None:
+    entry = await macros.delete(await table_of(interaction), name, scope, character)
+    text = f"Deleted {code(entry.name)}. It was {code(entry.text, 1_000)}."
+    await respond(interaction, Reply(text, private=True))

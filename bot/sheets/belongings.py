@@ -1,0 +1,129 @@
+"""Typed effects, gear, spells and the like, as changes to a sheet."""
+
+import re
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from bot.dice.names import did_you_mean, name_key, near_misses
+from bot.dice.plain import make_plain
+from bot.markup import code, escape, one_line, tidy_name
+from bot.refusal import Refusal
+from bot.sheets.changes import Change, Put, Remove
+from bot.sheets.character import WHOLE, Character
+from bot.sheets.pairs import read_pairs
+from bot.sheets.sheet import EFFECT, ITEM, Entry, Property
+
+ROUNDS_IN = {"week": 100_800, "day": 14_400, "hour": 600, "minute": 10, "round": 1}
+STOWED = "stowed"
+_DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?\b) *([a-z]*?)s?\.?")
+_UNITS = {"": "round", "turn": "round", "rd": "round", "rnd": "round", "hr": "hour"}
+_DECIMAL = re.compile(r"[-+]?[0-9]{0,9}\.[0-9]{1,6}")
+
+
+def rounds_in(typed: str) -> int:
+    """`3`, `3 rounds`, `10 min` or `1h` of game time, in rounds of six seconds."""
+    found = _DURATION.fullmatch(make_plain(typed).lower())
+    if found and not (found[2] == "" and typed.strip()[-1] in "sS"):
+        word = _UNITS.get(found[2], found[2])
+        number = Fraction(found[1]) if found[1][0].isdigit() else 1
+        for unit, rounds in ROUNDS_IN.items():
+            if unit.startswith(word) and number * rounds >= 1:
+                return int(number * rounds)
+    raise Refusal(
+        f"I can't read {code(typed)} as a length of time. Try `3 rounds`, `10 minutes` or `1 hour`."
+    )
+
+
+def _number(text: str) -> int | float | None:
+    return int(text) if WHOLE.fullmatch(text) else float(text) if _DECIMAL.fullmatch(text) else None
+
+
+def _existing(character: Character, kind: str, name: str, amount: int = 0) -> Entry:
+    return character.sheet.entry(kind, name) or Entry(kind, tidy_name(name), amount)
+
+
+def removal(character: Character, kind: str, name: str) -> list[Change]:
+    return [Remove(character.id, kind, character.pick(kind, name).name)]
+
+
+def effect(
+    character: Character, name: str, modifiers: str | None, lasts: str | None
+) -> list[Change]:
+    """What is not given stays as it is on an effect of that name."""
+    entry = _existing(character, EFFECT, name)
+    if modifiers is not None:
+        data: dict[str, Property] = {}
+        for pair in read_pairs(modifiers, character.vocabulary.end_of_name):
+            if (number := _number(pair.value)) is None or pair.maximum:
+                raise Refusal(
+                    f"An effect adds a number to a value, as in {code(pair.name + ' +2')}."
+                )
+            value = character.proper(pair.name)
+            if not (character.formula(value) or character.rules.rule_for(value)):
+                raise Refusal(
+                    f"An effect changes values and maximums, and {code(value)} has neither."
+                )
+            data[value] = number
+        entry = replace(entry, data=data)
+    return [Put(character.id, replace(entry, amount=rounds_in(lasts)) if lasts else entry)]
+
+
+def item(
+    character: Character, name: str, count: str | None, properties: str | None, note: str | None
+) -> list[Change]:
+    """A count with a sign is added; one without replaces. At 0 the item goes."""
+    entry = _existing(character, ITEM, name)
+    typed = make_plain(count or "").replace(" ", "").lstrip("x*")
+    if typed and not WHOLE.fullmatch(typed):
+        raise Refusal("A count is a whole number: `3` sets it, `+5` adds and `-1` uses one.")
+    if typed and int(typed) <= 0:
+        entry = character.pick(ITEM, name)
+    amount = int(typed) + entry.amount * (typed[0] in "+-") if typed else entry.amount or 1
+    if amount < 0:
+        raise Refusal(f"{escape(character.name)} has only {entry.amount} of {code(entry.name)}.")
+    if amount == 0:
+        return removal(character, ITEM, entry.name)
+    data = _with_properties(character, entry.data, properties or "")
+    text = entry.text if note is None else one_line(note)
+    return [Put(character.id, replace(entry, amount=amount, text=text, data=data))]
+
+
+def _with_properties(
+    character: Character, data: dict[str, Property], line: str
+) -> dict[str, Property]:
+    """A property with no value is a yes; `no` takes one away."""
+    known = {name_key(name): name for name in (*character.rules.item_properties, STOWED, *data)}
+    known.setdefault("armor", known.get("armour", "armour"))
+    data = dict(data)
+    for pair in read_pairs(line):
+        words, value = pair.name.split(), pair.value
+        # `type melee` has no sign or digit to say where the name ends.
+        if not value and len(words) > 1 and name_key(pair.name) not in known:
+            cuts = [at for at in range(1, len(words)) if name_key(" ".join(words[:at])) in known]
+            words, value = (words[: cuts[-1]], " ".join(words[cuts[-1] :])) if cuts else (words, "")
+        key = name_key(" ".join(words))
+        if key not in known and not pair.quoted and (like := near_misses(key, known)):
+            hint = did_you_mean(known[each] for each in like)
+            raise Refusal(f"{code(pair.name)} is not a property.{hint} For a new one, use quotes.")
+        name = known.get(key, " ".join(words).lower())
+        number = _number(value)
+        if pair.maximum:
+            raise Refusal(f"{code(name)} takes one number or word.")
+        if value.lower() in ("no", "none") or (name == STOWED and number == 0):
+            data.pop(name, None)
+        else:
+            data[name] = number if number is not None else 1 if value in ("", "yes") else value
+    return data
+
+
+def listed(
+    character: Character, kind: str, name: str, level: int | None, note: str | None
+) -> list[Change]:
+    """A spell, or an entry of one of the game's own lists."""
+    if kind not in character.rules.listed_kinds:
+        kinds = ", ".join(map(code, character.rules.listed_kinds))
+        raise Refusal(f"{escape(character.name)}'s sheet has no such list. It has {kinds}.")
+    entry = _existing(character, kind, name)
+    entry = entry if level is None else replace(entry, amount=level)
+    return [Put(character.id, entry if note is None else replace(entry, text=one_line(note)))]
