@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.dice.limits import MAX_DICE
 from bot.dice.throwing import points_of
 from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Span
 from bot.odds.algebra import ZERO, add, best_of, repeated
@@ -135,9 +136,9 @@ def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Dis
     work.spend(STEP + 200 * len(dice.scores) ** 2 + 100 * count * len(dice.keeps))
     keep, *more = dice.keeps
     if len(throws) > 1:
-        if more:
-            raise TooHard
         most = _most_dice(count, throws[1].mass)
+        if more or most > MAX_DICE:
+            raise TooHard
         return keep_by_threshold(throws, lambda each: _worth(dice, each), count, most, keep, work)
     die, ranks = throws[0], ranks_kept(count, dice.keeps)
     if not ranks:

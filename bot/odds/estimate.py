@@ -9,7 +9,7 @@ from bot.dice.faces import Faces
 from bot.dice.roller import Roller
 from bot.dice.tree import Side
 from bot.odds.distribution import Distribution, Values, gathered
-from bot.odds.work import Work
+from bot.odds.work import TURN, Work, pause
 from bot.refusal import Refusal
 
 MAX_ROLLS = 100_000
@@ -17,7 +17,8 @@ MAX_ROLLS = 100_000
 
 def sample(sides: list[Side], seconds: float, faces: Faces) -> Values:
     """A row of totals for each side: as many as there is time for."""
-    deadline = time.monotonic() + seconds
+    resumed = time.perf_counter()
+    deadline = resumed + seconds
     totals: list[int] = []
     for _ in range(MAX_ROLLS):
         roller = Roller(faces)
@@ -25,8 +26,11 @@ def sample(sides: list[Side], seconds: float, faces: Faces) -> Values:
             totals += [roller.roll_side(side).total for side in sides]
         except Refusal as refusal:
             raise Refusal(f"That roll sometimes fails, so it has no odds. {refusal}") from None
-        if time.monotonic() > deadline:
+        if (now := time.perf_counter()) > deadline:
             break
+        if now > resumed + TURN:
+            pause()
+            resumed = time.perf_counter()
     return np.array(totals).reshape(-1, len(sides)).T
 
 

@@ -1,6 +1,7 @@
 """All that `/odds` tells of one check. It can take a while: call it off the event loop."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -12,9 +13,10 @@ from bot.odds.estimate import sample, tally
 from bot.odds.outcomes import by_total, chance_within, outcome_chances
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
+from bot.refusal import Refusal
 
 BUDGET = 250_000_000
-ESTIMATE_SECONDS = 0.3
+ESTIMATE_SECONDS = 0.25
 _NINETY_FIVE = 1.96
 
 
@@ -61,6 +63,16 @@ class Forecast(Struct, frozen=True, eq=False):
 
     def by_total(self) -> dict[Outcome, Chances]:
         return {} if self.target is None else by_total(self.check, self.totals, self.target)
+
+
+def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:
+    """A repeated roll has the odds of one of them. Two different rolls are compared."""
+    different = tuple(dict.fromkeys(checks))
+    if len(different) > 2:
+        raise Refusal(
+            f"That is {len(different)} different rolls. Ask for the odds of one, or compare two."
+        )
+    return different
 
 
 def forecast(check: Check, faces: Faces | None = None) -> Forecast:

@@ -6,7 +6,9 @@ sum so far, so the work grows with the number of values and not with the ways th
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from contextlib import nullcontext
+from functools import cache, reduce
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +28,7 @@ from bot.odds.distribution import (
 from bot.odds.work import STEP, Work
 
 _FEW_WAYS = 2_000
+_SMALL_PRODUCT = 200_000
 
 
 def ranks_kept(count: int, keeps: tuple[Keep, ...]) -> range:
@@ -112,6 +115,13 @@ def _pay_for_sweep(worths: Values, states: int, number_kept: int, work: Work) ->
     work.spend(3 * STEP + len(worths) * (STEP / 2 + cells * (3 + states / 16)))
 
 
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+
+    return ThreadpoolController()
+
+
 def _sweep(moves: Chances, counted: Values, worths: Values, denominator: int = 1) -> Distribution:
     """`moves` take states from value to value; `counted` is how many kept dice a state has met.
 
@@ -125,9 +135,12 @@ def _sweep(moves: Chances, counted: Values, worths: Values, denominator: int = 1
     sums[0, number_kept * (steps[-1] - least)] = 1
     columns, rows = np.arange(width), np.arange(0, sums.size, width)[:, None]
     change, slide = 0, rows + columns
-    for move, worth, following in zip(moves, steps, steps[1:], strict=False):
-        if worth - following != change:
-            change = worth - following
-            slide = rows + (columns - change * counted[:, None]) % width
-        sums = (move @ sums).take(slide)
+    # Left to itself, BLAS shares a product among all cores, and crawls if one of them is busy.
+    large = sums.size * len(sums) > _SMALL_PRODUCT
+    with _thread_pools().limit(limits=1, user_api="blas") if large else nullcontext():
+        for move, worth, following in zip(moves, steps, steps[1:], strict=False):
+            if worth - following != change:
+                change = worth - following
+                slide = rows + (columns - change * counted[:, None]) % width
+            sums = (move @ sums).take(slide)
     return from_run(number_kept * least, sums.sum(axis=0), denominator)
