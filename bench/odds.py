@@ -4,6 +4,7 @@ Run `python bench/odds.py`. Each side starts from a roll that is already parsed 
 and ends with the whole distribution and its mean, and the chance of success if there is a target.
 """
 
+import asyncio
 import statistics
 import time
 from collections.abc import Callable
@@ -77,6 +78,19 @@ ROLLS: dict[str, Callable[[], Die]] = {
 }
 
 
+REQUESTS = [
+    "2d6+3 vs 9",
+    "2d6+3 vs 9",
+    "100d100",
+    "10000d100",
+    "100d100kh50",
+    "d1000*d1000; d1000000",
+    "d100/d100+d100/d100",
+    "5000d1000000; 4000d1000000!kh50",
+    "d1000!>=2; d1000!>=3",
+]
+
+
 def quickest(job: Callable[[], object]) -> float:
     times = []
     while sum(times) < SECONDS_EACH or len(times) < 2:
@@ -122,12 +136,32 @@ def chance_costs() -> None:
             print(f"{label:28} {(time.perf_counter() - start) * 1e6 / len(checks):9.1f}")
 
 
+def whole_request(text: str) -> None:
+    from bot.text.chart import chart
+
+    chart([forecast(check) for check in plan_plain(text)])
+
+
+async def request_costs() -> None:
+    print(f"\n{'A request, with its chart':44} {'ms':>6} {'longest wait of the event loop':>31}")
+    for at, text in enumerate(REQUESTS):
+        start = last = time.perf_counter()
+        request, wait = asyncio.create_task(asyncio.to_thread(whole_request, text)), 0.0
+        while not request.done():
+            await asyncio.sleep(0.001)
+            wait, last = max(wait, time.perf_counter() - last), time.perf_counter()
+        await request
+        label = text + ", loading matplotlib" * (at == 0)
+        print(f"{label:44} {(last - start) * 1e3:6.0f} {wait * 1e3:31.0f}")
+
+
 def main() -> None:
     print(f"{'roll':28} {'ours, ms':>9} {'icepool, ms':>11} {'ratio':>9}")
     ratios = [compare(text, build) for text, build in ROLLS.items()]
     mean = statistics.geometric_mean(ratios)
     print(f"Geometric mean {mean:.1f}×, least {min(ratios):.1f}×, icepool {icepool.__version__}")
     chance_costs()
+    asyncio.run(request_costs())
     if mean < GOAL or min(ratios) < 1:
         raise SystemExit(f"Short of the goal: {GOAL}× overall, and slower on none.")
 

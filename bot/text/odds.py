@@ -6,17 +6,19 @@ from typing import Any
 
 from bot.dice.arithmetic import half_up
 from bot.dice.roller import Roller
+from bot.dice.spelling import reading
 from bot.dice.tree import Check
 from bot.markup import code, escape, shorten
 from bot.odds.forecast import Forecast
-from bot.text.rolls import notes_of, percent
+from bot.text.rolls import SIGNS, notes_of, percent, reading_text
 from bot.text.working import MINUS, numeral
 
 GOOD = ("success", "win")
-_SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
 _SWATCHES = ("🟦 ", "🟧 ")
+_NO_BREAK = "\u00a0"
 _USUAL = 0.9
 _SMALLEST = 1e-5
+_MAX_READING = 200
 _MAX_ALT_TEXT = 1_024
 
 
@@ -38,7 +40,7 @@ def figure(value: float) -> str:
 
 def heading(check: Check) -> tuple[str, str]:
     """The roll and what it is held against, as plain text."""
-    right, sign = check.right, _SIGNS[check.comparison]
+    right, sign = check.right, SIGNS[check.comparison]
     if right is None:
         return check.left.reading, ""
     if right.dice:
@@ -67,7 +69,7 @@ def _chances(odds: Forecast) -> list[str]:
 
 def _flags(odds: Forecast) -> list[str]:
     return [
-        f"{name.capitalize()} {chance_text(chance, odds)}"
+        f"{name.capitalize()}: {chance_text(chance, odds)}".replace(" ", _NO_BREAK)
         for name, chance in odds.flags.items()
         if chance
     ]
@@ -91,9 +93,13 @@ def _estimate(odds: Forecast) -> str:
 
 
 def _block(odds: Forecast, swatch: str) -> list[str]:
-    roll, target = heading(odds.check)
-    comment = f" · {escape(shorten(odds.check.comment, 60))}" if odds.check.comment else ""
-    lines = [f"{swatch}{code(roll, 200)}{target}{comment}"]
+    check, right = odds.check, odds.check.right
+    roll, target = heading(check)
+    theirs = f" vs {SIGNS[check.comparison]}{reading_text(right)}" if right and right.dice else ""
+    if len(shown := reading_text(check.left) + theirs) > _MAX_READING:
+        shown = code(roll, _MAX_READING)
+    comment = f" · {escape(shorten(check.comment, 60))}" if check.comment else ""
+    lines = [f"{swatch}{shown}{target}{comment}"]
     if odds.outcomes:
         good, *others = _chances(odds)
         lines.append(" · ".join([f"**{good}**", *others]))
@@ -165,7 +171,7 @@ def odds_object(odds: Forecast) -> dict[str, Any]:
     totals = odds.totals
     error = {"rolls": odds.rolls, "chance": odds.chance_error, "mean": odds.mean_error}
     return {
-        "reading": "".join(heading(odds.check)),
+        "reading": reading(odds.check),
         "mean": odds.mean,
         "sd": odds.sd,
         "outcomes": odds.outcomes,

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bot.dice.tree import Dice, walk
@@ -13,10 +13,6 @@ from bot.odds.forecast import forecast
 from bot.odds.reach import reach_of
 from bot.refusal import Refusal
 from tests.odds.enumeration import Enumeration
-
-seeded = settings(
-    derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
 
 
 def joined(*parts):
@@ -103,7 +99,7 @@ def assert_agrees(check, smallest=0.0):
         assert (quick in (0, 1)) == (good in (0, 1))
 
 
-@settings(seeded, max_examples=150)
+@settings(max_examples=150)
 @given(joined(modified, ENDINGS))
 def test_modifiers(text):
     check = planned(text)
@@ -111,13 +107,13 @@ def test_modifiers(text):
     assert_agrees(check)
 
 
-@settings(seeded, max_examples=80)
+@settings(max_examples=80)
 @given(joined(exploding, TARGETS[:6]))
 def test_endless_dice(text):
     assert_agrees(planned(text), smallest=1e-11)
 
 
-@settings(seeded, max_examples=200)
+@settings(max_examples=200)
 @given(joined(expressions, ENDINGS))
 def test_arithmetic(text):
     check = planned(text)
