@@ -24,6 +24,7 @@ _SLASH = re.compile(r"([-+]?\d+) ?/ ?(\d+)")
 _NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?: \d{3})+|(?=[.,]))(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+-(?:\d+|[^\W\d]{3})")
+_REMARK = re.compile(r"([-+−]?\d+(?:[.,/]\d+)?)(\s?%|\s?\([^()]+\)|\s(?![dD][fF]$)[^\W\d]+\.?)")
 _BRACKETED = re.compile(r"\([\d.,]+\)")
 
 # A spreadsheet that expects another separator may start a cell in the middle of ours.
@@ -48,6 +49,12 @@ def read_cell(text: str) -> Cell:
     if track := _OF.fullmatch(text) or (mark != FIXED and _SLASH.fullmatch(text)):
         return Cell(track[1].removeprefix("+"), track[2], mark)
     return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark)
+
+
+def split_remark(text: str) -> tuple[str, str]:
+    """A number, and the unit or aside after it: `25 ft`, `16 (+3)`. Other text has no remark."""
+    remarked = len(text) <= MAX_FORMULA and not _MARK.search(text) and _REMARK.fullmatch(text)
+    return (remarked[1], remarked[2].strip()) if remarked else (text, "")
 
 
 def _plain_value(text: str) -> str:

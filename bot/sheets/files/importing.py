@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
 import chardet
@@ -21,6 +21,7 @@ from bot.sheets.files.json_format import read_json, restore
 from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, evident_games, field_of, key_of
 from bot.sheets.files.notes import read_notes
 from bot.sheets.files.tables import read_table
+from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
@@ -60,19 +61,29 @@ def read_file(data: bytes, filename: str, games: Mapping[str, Ruleset], hints: H
             "I found no character in that file. It needs names with their values, such as "
             "`STR 3`, in lines, rows or columns."
         )
-    names = set()
-    for character in characters:
-        if name_key(character.name) in names:
-            raise Refusal(
-                f"That file has two characters called {code(character.name)}. Rename one."
-            )
-        names.add(name_key(character.name))
+    sheets = tuple(_told_apart((character.sheet for character in characters), report))
     left_out = sorted(dict.fromkeys(report.left_out), key=lambda item: item[0])
     return Imported(
-        tuple(character.sheet for character in characters),
+        sheets,
         tuple(f"Line {line}: {what}" if line else what for line, what in left_out),
         tuple(report.warnings),
     )
+
+
+def _told_apart(sheets: Iterable[Sheet], report: Report) -> Iterator[Sheet]:
+    """NPCs from different channels may share a name, which they cannot in the one they come to."""
+    taken = set()
+    for sheet in sheets:
+        name, number = sheet.name, 1
+        while (sheet.npc, name_key(name)) in taken:
+            if not sheet.npc:
+                raise Refusal(f"That file has two characters called {code(name)}. Rename one.")
+            number += 1
+            name = f"{sheet.name[: MAX_NAME - len(str(number)) - 3]} ({number})"
+        if number > 1:
+            report.warnings.append(f"Another {code(sheet.name)} is now called {code(name)}.")
+        taken.add((sheet.npc, name_key(name)))
+        yield replace(sheet, name=name)
 
 
 def _decode(data: bytes, language: str) -> str:

@@ -12,8 +12,9 @@ from bot.markup import code, one_line
 from bot.refusal import Refusal
 from bot.sheets.character import WHOLE
 from bot.sheets.files.cells import is_number
+from bot.sheets.files.labels import field_of
 from bot.sheets.ruleset import Ruleset
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, SPELL, Entry, Property
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, PRIVATE_NOTES, SPELL, Entry, Property
 
 BULLET = re.compile(r"^\s*(?:[-*+•–·]|\d{1,3}[.)])\s+")
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -125,12 +126,17 @@ def write_entry(entry: Entry, rules: Ruleset) -> str:
     """The plainest spelling that reads back the same."""
     for quoted in (0, 1):
         line = _spelled(entry, quoted)
-        if line != one_line(line) or is_number(line):
+        if line != one_line(line) or is_number(line) or (not quoted and _opens_secret(line)):
             continue
         with suppress(Refusal):
             if list(read_entries(entry.kind, line, rules)) == [entry]:
                 return line
     return _spelled(entry, 2)
+
+
+def _opens_secret(line: str) -> bool:
+    """In notes, such a line would start the private ones."""
+    return field_of(re.split("[:=]| [-–—] ", line)[0]) == PRIVATE_NOTES
 
 
 def _spelled(entry: Entry, quoted: int) -> str:

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from bot.dice.plain import make_plain
+from bot.markup import code
 from bot.refusal import Refusal
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number, unguard
+from bot.sheets.files.cells import is_number, split_remark, unguard
 from bot.sheets.files.facts import Fact, Record, Report, blaming
 from bot.sheets.files.labels import GAME, NAME, WORDS, Labels, field_of, key_of
 from bot.sheets.files.lists import BULLET
@@ -33,9 +34,10 @@ class _Passage:
 
 def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
     reader = _Reader(labels, report)
-    for number, line in enumerate(unguard(text).split("\n"), 1):
+    lines = unguard(text).split("\n")
+    for number, line in enumerate(lines, 1):
         with blaming(number):
-            reader.read(number, line)
+            reader.read(number, line, next(filter(None, lines[number : number + 2]), ""))
     return _join(reader.passages, report)
 
 
@@ -66,11 +68,12 @@ class _Reader:
         self._section = ""
         """The label of the list or notes that the following lines belong to."""
         self._section_is_empty = False
+        self._section_depth = 0
         self._gap = 0
         """How many blank lines came just before this one."""
         self._names_above: list[str] = []
 
-    def read(self, number: int, raw: str) -> None:
+    def read(self, number: int, raw: str, following: str) -> None:
         if len(raw) > MAX_LINE:
             raise Refusal(f"A line may have up to {MAX_LINE:,} characters.")
         self._number = number
@@ -80,38 +83,47 @@ class _Reader:
             self._gap += 1
             return
         else:
-            self._read_filled(raw)
+            self._read_filled(raw, following)
         self._gap = 0
 
     @property
     def _in_notes(self) -> bool:
         return field_of(self._section) in (NOTES, PRIVATE_NOTES)
 
-    def _read_filled(self, raw: str) -> None:
-        inset = raw[0].isspace() or bool(BULLET.match(raw))
-        if self._section and not self._in_notes and raw.startswith("  ") and not self._gap:
-            self._continue_section(raw)
-            return
-        line = raw if raw[0] == '"' else _EMPHASIS.sub("", BULLET.sub("", raw).strip()).strip()
+    def _read_filled(self, raw: str, following: str) -> None:
+        line = _plain(raw)
         labelled = _LABELLED.fullmatch(line)
         label, rest = labelled.groups() if labelled else ("", "")
-        if not (self._section and inset) and self._read_labelled(label, rest, raw):
-            return
-        if self._section:
-            ended = self._gap and not (inset or self._in_notes or self._section_is_empty)
-            # Only a label ends private notes: what follows it is public.
-            private = field_of(self._section) == PRIVATE_NOTES
-            if private or not (ended or raw[0] == "#" or (not inset and self._is_stats(line))):
+        # What is set in under a label belongs to it, but a secret is a secret anywhere.
+        inset = self._section and _depth(raw) > self._section_depth
+        if inset and field_of(label) != PRIVATE_NOTES:
+            self._continue_section(raw.strip())
+        elif not self._read_labelled(label, rest, raw):
+            if self._section and not self._ends_section(raw, line, following):
                 self._continue_section(raw.strip())
                 return
             self._section = ""
-        if not self._read_columns(line):
-            self._read_other(line, label, rest, heading=raw[0] == "#")
+            if not self._read_columns(line):
+                self._read_other(line, label, rest, heading=raw[0] == "#")
+
+    def _ends_section(self, raw: str, line: str, following: str) -> bool:
+        new_character = bool(self._gap) and _is_title(line) and self._is_stats(_plain(following))
+        if field_of(self._section) != PRIVATE_NOTES:
+            list_ended = self._gap and not (self._in_notes or self._section_is_empty)
+            return bool(list_ended or new_character or raw[0] == "#" or self._is_stats(line))
+        # Only a label ends private notes, since what follows them is public.
+        if new_character:
+            raise Refusal(
+                f"Is {code(line)} another character, or more of the private notes? Put `Name:` "
+                "before a name, or `>` before each line of notes."
+            )
+        return False
 
     def _read_labelled(self, label: str, rest: str, raw: str) -> bool:
         meaning = field_of(label)
         if meaning in (NOTES, PRIVATE_NOTES) or self._labels.list_of(label):
             self._section, self._section_is_empty, self._gap = label, True, 0
+            self._section_depth = _depth(raw)
             if rest:
                 self._continue_section(rest)
                 # `Wounds: 2` is complete, and in some games just a value.
@@ -158,13 +170,13 @@ class _Reader:
 
     def _read_other(self, line: str, label: str, rest: str, heading: bool) -> None:
         known = self._labels.is_value(label)
-        short = len(line) <= MAX_NAME and len(line.split()) <= _MAX_TITLE_WORDS
-        wordy = not any(map(str.isdigit, line)) and not line.endswith(".")
         if not known and self._follows_a_name(rest) and line[len(label) :].lstrip()[0] != "=":
             self._title(label, fresh=True)
             self._read_values(rest)
-        elif not known and short and (heading or (wordy and label and not rest)):
+        elif not known and ((heading and len(line) <= MAX_NAME) or (_is_title(line) and not rest)):
             self._title(line.rstrip(":"), fresh=heading or bool(self._gap))
+        elif ":" in line and split_remark(rest)[1]:
+            self._add(label, rest)
         else:
             self._read_values(line)
 
@@ -218,6 +230,19 @@ class _Reader:
         passage.record.facts.append(Fact(self._number, label, text, equation))
         if repeats and (key := key_of(label)):
             passage.keys.add(key)
+
+
+def _plain(raw: str) -> str:
+    return raw if raw.startswith('"') else _EMPHASIS.sub("", BULLET.sub("", raw).strip()).strip()
+
+
+def _depth(raw: str) -> int:
+    return len(raw) - len(raw.lstrip()) + bool(BULLET.match(raw))
+
+
+def _is_title(line: str) -> bool:
+    short = 0 < len(line) <= MAX_NAME and len(line.split()) <= _MAX_TITLE_WORDS
+    return short and not any(map(str.isdigit, line)) and not line.endswith(".")
 
 
 def _pairs(text: str) -> list[Pair]:

@@ -13,7 +13,7 @@ from bot.markup import code, escape
 from bot.refusal import Refusal
 from bot.sheets.changes import Change, Put, SetTrack, apply
 from bot.sheets.character import WHOLE, Character, Missing
-from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell
+from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell, split_remark
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair
@@ -101,11 +101,12 @@ class _Values:
         typed, stat, quoted = split_label(fact.label)
         typed, end = (typed, "") if quoted else self._split_end(typed, has_label)
         declared = self._blank.vocabulary.exact(typed)
+        text, remark = split_remark(fact.text)
         try:
-            cell = read_cell(fact.text)
+            cell = read_cell(text)
             meant = declared or quoted or cell.mark
             wordy = not fact.equation and re.fullmatch(r"[^\d+*/(]*", cell.value)
-            if not meant and (wordy or is_prose(typed)):
+            if not meant and (wordy or is_prose(typed) or not name_key(typed)):
                 raise Refusal("")
             check_name(typed, rolled=True)
             name = self._name(Pair(typed, cell.value, quoted=quoted))
@@ -114,6 +115,8 @@ class _Values:
         except Refusal as refusal:
             self._reject(fact, str(refusal), vital=bool(declared))
             return None
+        if remark:
+            self._report.skip(fact.line, remark, f"after {code(f'{name} {text}')}")
         stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end)
         counts = self._blank.is_track(name) and not self._blank.formula(name) and end != "max"
         if cell.maximum or cell.mark == COUNTER or end == "current" or counts:
@@ -181,7 +184,13 @@ class _Values:
             except Refusal as refusal:
                 if not stated.formula or is_number(stated.formula):
                     continue
-                vital = bool(self._blank.vocabulary.exact(stated.name) or stated.mark)
+                found = self._blank.rules.rule_for(stated.name)
+                # `Armour: leather` describes; it is no failed attempt at a number.
+                worded = not any(map(str.isdigit, stated.formula))
+                describes = (
+                    found and found[1].shown == "when set" and found[1].role != "stat" and worded
+                )
+                vital = bool(stated.mark or (found and not describes))
                 why = f"It is not a number, nor a formula that I can read. {refusal}"
                 self._reject(stated.fact, why if vital else "", vital)
                 del self._stated[key]

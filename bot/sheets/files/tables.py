@@ -1,6 +1,7 @@
 """Finding the characters in a spreadsheet, with names down the side or across the top."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from bot.dice.tree import Frozen
 from bot.refusal import Refusal
@@ -25,6 +26,28 @@ _Series = dict[int, _Cell]
 def read_table(rows: list[Row], labels: Labels, report: Report) -> list[Record]:
     filled = sum(len(row.cells) - row.cells.count("") for row in rows)
     limits.check_count(filled, limits.MAX_FACTS, "filled cells")
+    records = []
+    for table in _stacked(rows):
+        records += _read_one(table, labels, report)
+        limits.check_count(len(records), limits.MAX_CHARACTERS, "characters")
+    return records
+
+
+def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
+    """Another table starts where `Name` comes again in the same column, after some numbers."""
+    start, column, numbered = 0, None, False
+    for y, row in enumerate(rows):
+        if column is None:
+            column = next((x for x, cell in enumerate(row.cells) if field_of(cell) == NAME), None)
+        elif any(map(is_number, row.cells)):
+            numbered = True
+        elif numbered and field_of(row.at(column)) == NAME:
+            yield rows[start:y]
+            start, numbered = y, False
+    yield rows[start:]
+
+
+def _read_one(rows: list[Row], labels: Labels, report: Report) -> list[Record]:
     by_row: dict[int, _Series] = {}
     by_column: dict[int, _Series] = {}
     known_in_row, known_in_column = Counter[int](), Counter[int]()
@@ -54,7 +77,7 @@ def read_table(rows: list[Row], labels: Labels, report: Report) -> list[Record]:
     if down:
         side = min(x for x, count in {side: 9, **known_in_column}.items() if count > 2 or x == side)
         return _down(by_row, by_column, side, labels, report)
-    return _across(rows, by_row, top, report)
+    return _across(rows, by_row, top, labels, report)
 
 
 def _name_over_game(by_row: dict[int, _Series]) -> list[int]:
@@ -85,7 +108,9 @@ def _runs_down(rows: list[Row], side: int) -> bool:
     )
 
 
-def _across(rows: list[Row], by_row: dict[int, _Series], top: int, report: Report) -> list[Record]:
+def _across(
+    rows: list[Row], by_row: dict[int, _Series], top: int, labels: Labels, report: Report
+) -> list[Record]:
     header = by_row[top]
     title, shared = _preamble([row for y, row in by_row.items() if y < top], report)
     body = []
@@ -95,6 +120,10 @@ def _across(rows: list[Row], by_row: dict[int, _Series], top: int, report: Repor
                 raise Refusal(
                     f"Line {rows[y].line} has more cells than line {rows[top].line} has names. "
                     "Put quotes round a cell that holds the separator."
+                )
+            if not _has_number(series) and sum(map(labels.is_value, _texts(series))) > 1:
+                raise Refusal(
+                    f"Line {rows[y].line} starts another table. Head the names in each with `Name`."
                 )
             body.append(series)
     return _records(header, body, title, shared, report)

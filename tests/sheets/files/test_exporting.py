@@ -118,7 +118,20 @@ def test_no_cell_is_a_spreadsheet_formula(form, separator):
     assert essence(again(form, character).sheets[0]) == essence(character.sheet)
 
 
-WORDS = ["Name", "Notes", "Gear", "Total", "max ", "HP", "Agilty", "x2", " of ", "auto", "Skills"]
+WORDS = [
+    "Name",
+    "Notes",
+    "Secret",
+    "Gear",
+    "Total",
+    "max ",
+    "HP",
+    "Agilty",
+    "x2",
+    " of ",
+    "auto",
+    "Skills",
+]
 TEXT = st.lists(st.sampled_from([*WORDS, *"ab é12,;:=-+()[]\"'\\|#*>_"]), max_size=5).map("".join)
 NAMES = TEXT.map(lambda text: " ".join(text.split()))
 NOTES = st.lists(TEXT, max_size=3).map(lambda lines: "\n".join(lines).strip())

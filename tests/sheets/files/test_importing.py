@@ -1,5 +1,7 @@
 import json
+import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -138,3 +140,13 @@ JUNK = st.lists(st.sampled_from([*WORDS, *'\n\n\n,,,;\t|"#>:= 12-()[]٣\0']), ma
 def test_any_file_gives_characters_or_a_refusal(content, filename, game):
     with suppress(Refusal):
         assert read(content, filename, channel_game=game).sheets
+
+
+def test_the_manuals_examples_are_understood_whole():
+    manual = (Path(__file__).parents[3] / "docs" / "files.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == 4
+    for suffix, example in examples:
+        imported = read(example, f"example.{suffix}", game="2d6")
+        assert imported.left_out == imported.warnings == ()
+        assert (imported.sheets[0].name, values(imported.sheets[0])["AGI"]) == ("Raven", "2")

@@ -35,6 +35,7 @@ def test_notes_as_people_write_them(text):
         "Our party\n\nAnn\nSTR 1\n\nBob\nSTR 2",
         "# Party\n## Ann\n### Stats\nSTR 1\n## Bob\n### Stats\nSTR 2",
         "Ann: STR 1\nBob: STR 2",
+        "Ann\nSTR 1\nNotes: shy\n\nBob\nSTR 2\nNotes: loud",
     ],
 )
 def test_a_party(text):
@@ -81,6 +82,26 @@ def test_nothing_under_private_notes_turns_public():
     assert sheet.text("private notes") == "A spy.\n\n# The plot\nPoison 3\nAGI 4"
 
 
+@pytest.mark.parametrize("margin", ["", "  ", "- ", "  * "])
+@pytest.mark.parametrize("under", ["", "  "])
+def test_a_secret_is_private_however_it_is_set_in(margin, under):
+    lines = ["STR 1", "Gear: rope", "AGI 3", "Notes: tall", f"{under}Secret: a spy"]
+    sheet = one("\n".join(margin + line for line in lines), "a.txt", game="2d6").sheet
+    assert values(sheet) == {"STR": "1", "AGI": "3"}
+    assert (sheet.text("notes"), sheet.text("private notes")) == ("tall", "a spy")
+    assert [item.name for item in sheet.all("item")] == ["rope"]
+
+
+def test_units_and_descriptions_are_left_out_and_listed():
+    imported = read("STR 3 (+1)\nPace: 25 ft\nFate: 4dF\nArmour: leather", "a.txt", game="2d6")
+    assert party(imported) == {"a": {"STR": "3", "Pace": "25", "Fate": "4dF"}}
+    assert imported.left_out == (
+        "Line 1: `(+1)` after `STR 3`",
+        "Line 2: `ft` after `Pace 25`",
+        "Line 4: `Armour: leather`",
+    )
+
+
 def test_formulas_and_a_list_that_this_game_lacks():
     imported = read(
         "Might 3\nAttack = Might\nDodge: Might-1, Run 2\nBlade: 1d8+Might\nWounds: 2",
@@ -107,6 +128,7 @@ def test_formulas_and_a_list_that_this_game_lacks():
         ("STR 1\n\nSTR 2", "Line 3.*line 1"),
         ("STR AGI DEX\n1 2", "Line 2.*3 numbers"),
         ("STR 1\nGear: Sword +1, Sword +2", "Line 2.*twice"),
+        ("Ann\nSTR 1\nSecret: spy\n\nBob\nSTR 2", "Line 5.*another character"),
         ("Dear diary, nothing happened.", "no character"),
     ],
 )

@@ -99,6 +99,15 @@ def test_a_spreadsheet_laid_out_like_a_paper_sheet():
     assert character.sheet.all("item") == [Entry("item", "Rope", 1), Entry("item", "Torch", 3)]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Name,STR,AGI\nA,1,2\n\nName,BOD,MOV\nB,3,4", "Name,A\nSTR,1\nAGI,2\nName,B\nBOD,3\nMOV,4"],
+)
+def test_one_table_under_another(text):
+    expected = {"A": {"STR": "1", "AGI": "2"}, "B": {"BOD": "3", "MOV": "4"}}
+    assert party(read(text, game="2d6")) == expected
+
+
 def test_a_column_of_npcs_names_makes_them_hidden():
     sheets = read("NPC,BOD,MOV,MIN\nRat,-2,2,0\nOgre,4,0,-1").sheets
     assert [(s.name, s.npc, s.hidden) for s in sheets] == [("Rat", 1, 1), ("Ogre", 1, 1)]
@@ -131,6 +140,7 @@ def test_what_is_not_understood_is_listed():
         ("Name,STR,AGI\nA,1,1\n,2,2", "Line 3.*no name"),
         ("Name,STR,AGI\nA,1,1\na,2,2", "two characters called"),
         (",Grit,Wits\nA,1,2\nB,3,4", "rows or the columns"),
+        (",STR,AGI,DEX\nA,1,2,3\n,BOD,MOV\nB,3,4", "Line 3 starts another table"),
         ("Name,STR,AGI", "no character"),
     ],
 )
