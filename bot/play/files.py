@@ -1,0 +1,83 @@
+"""Taking characters away as a file, and bringing them in from one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from msgspec.structs import replace
+
+from bot.dice.tree import Frozen
+from bot.games.registry import GAMES, character_of
+from bot.play import characters, ledger
+from bot.play.ledger import Done
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.files import limits
+from bot.sheets.files.exporting import Format, write_file
+from bot.sheets.files.importing import Hints, Imported, read_file
+from bot.sheets.files.labels import Labels
+from bot.sheets.sheet import PRIVATE_NOTES, TEXT
+from bot.store import sheets
+
+_RULES = {key: game.rules for key, game in GAMES.items()}
+_LABELS = Labels(_RULES.values())
+_IMPORT_UNITS = 5
+_BYTES_A_UNIT = 50_000
+_ENTRIES_A_UNIT = 1_000
+
+
+class Export(Frozen, frozen=True):
+    names: tuple[str, ...]
+    data: bytes
+    has_secrets: bool
+
+
+async def export_one(table: Table, name: str | None, form: Format) -> Export:
+    character = await characters.find(table, name, "see")
+    if not await characters.controls(table, character.sheet):
+        private = character.sheet.entry(TEXT, PRIVATE_NOTES)
+        entries = tuple(entry for entry in character.sheet.entries if entry != private)
+        character = character_of(replace(character.sheet, entries=entries))
+    return await _export(table, [character], form)
+
+
+async def export_own(table: Table, form: Format) -> Export:
+    """All that the user owns in this server, NPCs too."""
+    user = table.seat.user
+    found = [
+        await sheets.get(table.reader, s.id) for s in await sheets.owned_by(table.reader, user)
+    ]
+    own = [each for each in found if each and each.sheet.owner == user and not each.sheet.deleted]
+    if not own:
+        raise Refusal("You have no characters here yet. Make one with `/sheet new`.")
+    return await _export(table, own, form)
+
+
+async def _export(table: Table, found: list[Character], form: Format) -> Export:
+    table.house.allowance.check(table.seat.user)
+    _charge_for(table, sum(len(each.sheet.entries) for each in found))
+    # Copies, since a cached character keeps what it works out and is not shared between threads.
+    copies = [character_of(each.sheet) for each in found]
+    data = await asyncio.to_thread(write_file, copies, form, _LABELS)
+    secret = any(each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) for each in found)
+    return Export(tuple(each.name for each in found), data, secret)
+
+
+async def import_file(
+    table: Table, filename: str, size: int, download: Callable[[], Awaitable[bytes]], hints: Hints
+) -> tuple[Done, Imported]:
+    """Only ever adds characters: a name that the user already has refuses the whole file."""
+    limits.check_size(size)
+    table.house.allowance.check(table.seat.user)
+    table.house.allowance.spend(table.seat.user, _IMPORT_UNITS + size // _BYTES_A_UNIT)
+    hints = replace(hints, channel_game=table.game.key if table.game else "")
+    imported = await asyncio.to_thread(read_file, await download(), filename, _RULES, hints)
+    _charge_for(table, sum(len(sheet.entries) for sheet in imported.sheets))
+    try:
+        return await ledger.create(table, "Import", imported.sheets), imported
+    except Refusal as refusal:
+        raise Refusal(f"Nothing was imported. {refusal}") from None
+
+
+def _charge_for(table: Table, entries: int) -> None:
+    table.house.allowance.spend(table.seat.user, entries // _ENTRIES_A_UNIT)
