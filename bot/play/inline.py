@@ -14,7 +14,8 @@ from bot.refusal import Refusal
 from bot.store.rolls import Record
 
 _SKIPPED = re.compile(
-    r"```.*?```|``.+?``|`[^`]+`|\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(<?https?://[^\s)]*\)|https?://\S+",
+    r"```.*?```|``.+?``|`[^`]+`|https?://\S+"
+    r"|\[(?:[^\[\]]|\[\[?[^\[\]]*\]\]?){0,256}\]\(<?https?://[^\s)]*\)",
     re.DOTALL,
 )
 # `[[2d6[fire]]]` ends at its last two brackets.

@@ -15,7 +15,7 @@ from bot.sheets import changes, limits
 from bot.sheets.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.sheets.validation import validate
+from bot.sheets.validation import check_name
 from bot.store import journal, sheets
 from bot.store.journal import Deed
 
@@ -65,15 +65,17 @@ async def restore(table: Table, id: int) -> Done:
 
 
 async def create(table: Table, title: str, new: Sequence[Sheet]) -> Done:
-    """The user owns them. A lone player character becomes the one they use here."""
+    """Each sheet has been through `changes.apply`, which checks it. The user owns them.
+
+    A lone player character becomes the one they use here.
+    """
     seat = table.seat
-    for sheet in new:
-        validate(character_of(sheet), sheet.entries)
     async with table.transaction() as inside:
         owned = list(await sheets.owned_by(inside.reader, seat.user))
         made = []
         for sheet in new:
             sheet = replace(sheet, owner=seat.user, home=seat.parent, hidden=sheet.npc)
+            check_name(sheet.name)
             _check_room(sheet, owned)
             sheet = await sheets.insert(inside.writer, sheet)
             owned.append(sheet)
@@ -124,6 +126,8 @@ async def _store(
     table: Table, before: Character, after: Character, revision: Revision
 ) -> tuple[Character, Revision]:
     old, new = before.sheet, after.sheet
+    if new.owner == journal.NOBODY:
+        raise Refusal("Its earlier owner has had their data deleted, so it cannot go back.")
     if not new.deleted and (old.deleted, old.name, old.owner) != (False, new.name, new.owner):
         _check_room(new, await sheets.owned_by(table.reader, new.owner))
     if revision.edits:

@@ -16,6 +16,7 @@ from bot.refusal import Refusal
 from bot.sheets.changes import apply as apply_changes
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
+from bot.sheets.validation import validate
 from bot.sheets.values import assign
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
@@ -117,6 +118,7 @@ async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Pla
     if paid := [change for change in report.paid if change.sheet > 0]:
         play = _with_deed(play, await ledger.commit(table, _title(play), paid))
     if report.creates:
+        validate(character_of(report.creates), report.creates.entries)
         play = _with_deed(play, await ledger.create(table, _title(play), [report.creates]))
     return await plays.put(table.writer, play), report
 

@@ -67,7 +67,7 @@ def _about_text(before: Property, after: Property, field: str) -> str:
         case "name":
             return f"renamed from {escape(str(before))}"
         case "owner":
-            return f"given to <@{after}>"
+            return "given away" if after == NOBODY else f"given to <@{after}>"
         case "hidden":
             return "hidden" if after else "revealed"
     return "deleted" if after else "restored"
