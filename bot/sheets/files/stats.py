@@ -191,7 +191,7 @@ class _Values:
                     found and found[1].shown == "when set" and found[1].role != "stat" and worded
                 )
                 vital = bool(stated.mark or (found and not describes))
-                why = f"It is not a number, nor a formula that I can read. {refusal}"
+                why = str(refusal) if "+" in stated.formula else "Write a number or a formula."
                 self._reject(stated.fact, why if vital else "", vital)
                 del self._stated[key]
 
