@@ -15,7 +15,8 @@ UNION SELECT who, guild FROM gms WHERE NOT is_role
 UNION SELECT user, guild FROM deeds
 UNION SELECT user, guild FROM rolls
 UNION SELECT user, guild FROM plays
-UNION SELECT CAST(key AS INTEGER), guild FROM plays, json_each(data, '$.players');
+UNION SELECT CAST(key AS INTEGER), guild FROM plays, json_each(data, '$.players')
+UNION SELECT value, guild FROM fights, json_tree(data) WHERE key IN ('starter', 'user');
 
 CREATE TRIGGER trace_new_sheet AFTER INSERT ON sheets BEGIN
     INSERT OR IGNORE INTO traces VALUES (NEW.owner, NEW.guild);
@@ -39,6 +40,10 @@ CREATE TRIGGER trace_play AFTER INSERT ON plays BEGIN
     INSERT OR IGNORE INTO traces
     SELECT NEW.user, NEW.guild
     UNION SELECT CAST(key AS INTEGER), NEW.guild FROM json_each(NEW.data, '$.players');
+END;
+CREATE TRIGGER trace_fight AFTER INSERT ON fights BEGIN
+    INSERT OR IGNORE INTO traces
+    SELECT value, NEW.guild FROM json_tree(NEW.data) WHERE key IN ('starter', 'user');
 END;
 
 CREATE INDEX plays_by_time ON plays (at);

@@ -157,6 +157,12 @@ class Database:
         for key in writer.forgotten:
             self.cache.pop((writer.guild, key), None)
 
+    async def empty_log(self) -> None:
+        """So that what was deleted does not linger in the write-ahead log."""
+        async with self._turn:
+            with suppress(sqlite3.OperationalError):
+                await self._writing.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def later(self, work: Coroutine[Any, Any, None]) -> None:
         """Writing that no reply waits for."""
         task = asyncio.create_task(work)
@@ -168,6 +174,6 @@ async def _connect(path: Path, setting: str) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, isolation_level=None)
     await connection.executescript(
         f"PRAGMA foreign_keys = ON; PRAGMA busy_timeout = {_BUSY_MILLISECONDS}; "
-        f"PRAGMA secure_delete = FAST; PRAGMA {setting}"
+        f"PRAGMA secure_delete = ON; PRAGMA {setting}"
     )
     return connection

@@ -13,8 +13,9 @@ PATIENCE_SECONDS = 30
 class Person:
     """Each method makes an `Act`: await it for the answer, or `send` it and go on."""
 
-    def __init__(self, fake, number=1, guild=0):
+    def __init__(self, fake, number=1, guild=0, *, in_dm=False):
         self.fake = fake
+        self.in_dm = in_dm
         self.id = payloads.user_id(number)
         self.guild = payloads.guild_id(guild)
 
@@ -62,6 +63,10 @@ class Person:
 
     def _interact(self, kind, data, **more):
         payload = payloads.interaction(self.guild, self.id, kind, data) | more
+        if self.in_dm:
+            del payload["guild_id"]
+            payload["user"] = payload.pop("member")["user"]
+            payload["channel"] = {"id": str(self.id + 10**9), "type": 1}
         return Act(self.fake, "INTERACTION_CREATE", payload)
 
     def _command(self, command, given, focused=None):

@@ -1,0 +1,149 @@
+"""All that is stored of one user, in every server and their DMs: gathering it, and erasing it."""
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.dice.tree import Frozen
+from bot.games.procedure import Shown
+from bot.play import audience, showing
+from bot.play.showing import PlayView
+from bot.play.table import House, Seat, Table
+from bot.refusal import Refusal
+from bot.sheets.sheet import Entry, Sheet
+from bot.store import macros, personal, rolls, settings, sheets
+from bot.store.database import Reader, Unavailable
+from bot.store.plays import Play
+from bot.store.rolls import Record
+from bot.store.settings import Gm, Settings
+
+_COST = 30
+_decode_play = msgspec.json.Decoder(Play).decode
+
+
+class Holding(Frozen, frozen=True):
+    """What one guild holds of a user, less what they may not see."""
+
+    guild: int
+    sheets: list[Sheet]
+    playing: list[tuple[int, int]]
+    macros: list[Entry]
+    gm_of: list[int]
+    settings: dict[int, dict[str, str]]
+    journal: list[tuple[int, str, int, str | None]]
+    rolls: list[Record]
+    """A blind one has no results."""
+    plays: list[tuple[int, PlayView]]
+
+
+async def _guilds(house: House, user: int) -> list[int]:
+    if not await house.log.flush():
+        raise Refusal("I can't reach all of your data just now. Try again in a minute.")
+    return await personal.guilds_of(house.database, user)
+
+
+async def characters_at_stake(house: House, user: int) -> list[Sheet]:
+    return [
+        sheet
+        for guild in await personal.guilds_of(house.database, user)
+        for sheet in await sheets.owned_by(house.database.read(guild), user)
+        if not sheet.deleted
+    ]
+
+
+async def gather(house: House, user: int) -> list[Holding]:
+    house.allowance.check(user)
+    house.allowance.spend(user, _COST)
+    return [await _holding(house, user, guild) for guild in await _guilds(house, user)]
+
+
+async def _holding(house: House, user: int, guild: int) -> Holding:
+    reader = house.database.read(guild)
+    # With no GMs, since being one does not make other people's secrets the user's data.
+    table = Table(house, Seat(guild, 0, 0, user, ""), reader, Settings({}, {}))
+    chosen = await settings.load(reader)
+    owned = [await sheets.get(reader, each.id) for each in await sheets.owned_by(reader, user)]
+    return Holding(
+        guild,
+        [character.sheet for character in owned if character],
+        await personal.playing(reader, user),
+        list((await macros.of(reader, user)).values()),
+        [channel for channel, gms in chosen.gms.items() if Gm(user, False) in gms],
+        chosen.values if guild == -user else {},
+        await personal.journal(reader, user),
+        [
+            await _seen(table, rolls.decode(data))
+            async for page in personal.pages(reader, "rolls", user)
+            for _, _, data in page
+        ],
+        [
+            (at, await showing.view(table, play, public=True))
+            async for page in personal.pages(reader, "plays")
+            for _, at, data in page
+            if str(user) in data
+            and ((play := _decode_play(data)).starter == user or not play.private)
+        ],
+    )
+
+
+async def _seen(table: Table, record: Record) -> Record:
+    # Outside a server everyone is a GM, which holds only in their own DMs.
+    public = table.alone and table.seat.guild != -table.seat.user
+    shown = await audience.seen(table, record, public=public)
+    return replace(shown, results=(), thrown=()) if shown.secret and shown.to == "blind" else shown
+
+
+async def erase(house: House, user: int) -> None:
+    """In small transactions, in an order that lets a second try finish an interrupted one."""
+    database = house.database
+    try:
+        for guild in await _guilds(house, user):
+            reader = database.read(guild)
+            owned = {sheet.id for sheet in await sheets.owned_by(reader, user)}
+            await _erase_plays(reader, user, owned)
+            await _erase_rolls(reader, user, owned)
+            for sheet in owned:
+                async with database.write(guild) as writer:
+                    await personal.erase_sheet(writer, user, sheet)
+            async with database.write(guild) as writer:
+                await personal.erase_the_rest(writer, user)
+    except Unavailable:
+        raise Refusal(
+            "The database failed before all of your data was deleted. Run `/privacy delete` again "
+            "soon, or tell whoever hosts me."
+        ) from None
+    await database.empty_log()
+
+
+async def _erase_plays(reader: Reader, user: int, owned: set[int]) -> None:
+    """Any that names the user or one of their characters: a step's state cannot be picked apart."""
+    async for page in personal.pages(reader, "plays"):
+        theirs = [
+            id for id, _, data in page if str(user) in data or owned & _cast(_decode_play(data))
+        ]
+        if theirs:
+            async with reader.database.write(reader.guild) as writer:
+                await personal.delete(writer, "plays", theirs)
+
+
+def _cast(play: Play) -> set[int]:
+    rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
+    return {*play.cast, *rolled, *(r.sheet for each in play.applied for r in each.revisions)}
+
+
+async def _erase_rolls(reader: Reader, user: int, owned: set[int]) -> None:
+    """Theirs and their characters' go. Other people's secrets no longer list them as a GM."""
+    as_gm = Gm(user, False)
+    async for page in personal.pages(reader, "rolls"):
+        theirs, shown_to_them = [], []
+        for record in (rolls.decode(data) for _, _, data in page):
+            if record.user == user or owned & {record.sheet, *audience.sheets_in(record.results)}:
+                theirs.append(record.id)
+            elif as_gm in record.gms:
+                shown_to_them.append(record.id)
+        if theirs or shown_to_them:
+            async with reader.database.write(reader.guild) as writer:
+                await personal.delete(writer, "rolls", theirs)
+                for id in shown_to_them:
+                    for record in await rolls.latest(writer, "id = :id", 1, id=id):
+                        gms = tuple(gm for gm in record.gms if gm != as_gm)
+                        await rolls.put(writer, [replace(record, gms=gms)])

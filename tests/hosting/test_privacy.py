@@ -1,0 +1,119 @@
+import io
+import json
+import zipfile
+
+from bot.chat.commands import privacy as command
+from bot.settings import Settings
+from bot.store import backups, upkeep
+from bot.text import privacy as wording
+from tests.hosting.stored import assert_sound, count
+from tests.loopback.people import Person
+from tests.world import text
+
+
+async def campaign(fake):
+    """Ann plays in two servers and her DMs. All that is hers has `ann` in it."""
+    ann, bob, gm = (Person(fake, number) for number in (1, 2, 3))
+    away, alone = Person(fake, 1, guild=1), Person(fake, 1, in_dm=True)
+    for who in (ann, gm):
+        await gm.slash("setup gm", who=who)
+    await gm.slash("npc add", name="Ogre", game="freeform", values="might 8642, HP 9753/9753")
+    await ann.slash("sheet new", name="Gift", game="freeform")
+    await ann.slash("sheet give", player=bob)
+    await bob.slash("sheet new", name="Brand", game="2d6", values="STR 2")
+    for person, name in ((ann, "Annwyl"), (away, "Annika"), (alone, "Annora")):
+        await person.slash("sheet new", name=name, game="2d6", values="STR 3")
+        await person.slash("macro save", name=f"{name}s", expression="1d4", scope="player")
+        await person.slash("item", name=f"{name} sword")
+        await person.slash("roll", expression=f"1d1+41 # {name} swings")
+    await alone.slash("setup game", game="2d6")
+    await away.slash("sheet delete")
+    await ann.slash("npc add", name="Annoyer", game="freeform", values="might 1357")
+    await ann.slash("roll", expression="1d1+7000 # Annwyl peeks", to="blind")
+    await ann.slash("roll", expression="1d20 vs Ogre.might")
+    await ann.slash("damage", amount="1", character="Ogre")
+    await ann.slash("damage", amount="2", character="Brand")
+    await gm.slash("roll", expression="str", character="Annwyl")
+    await bob.slash("roll", expression="1d1+500 # Brand whispers", to="gm")
+    await bob.slash("roll", expression="1d1+600")
+    return ann, bob
+
+
+async def test_an_export_holds_the_users_data_and_nobodys_secrets(fake, bot):
+    ann, _ = await campaign(fake)
+    await ann.say("[[1d1+98]]")
+    answer = await ann.slash("privacy export")
+    assert answer.private
+    whole = json.loads(answer.files["my-astragal-data.json"])
+    alone, here, away = whole["places"]
+    assert [each["name"] for each in here["characters"]] == ["Annwyl", "Annoyer"]
+    assert [(each["name"], each["deleted"]) for each in away["characters"]] == [("Annika", True)]
+    assert alone["server"] == "direct messages"
+    assert alone["settings"] == {"every channel": {"game": "2d6"}}
+    assert here["macros"] == {"Annwyls": "1d4"}
+    assert here["gm_of"] == ["every channel"]
+    assert "Annwyl sword" in json.dumps(here["journal"])
+    assert "**42**" in here["rolls"][0]["result"]
+    assert (here["rolls"][1]["to"], here["rolls"][1]["result"]) == ("blind", None)
+    assert "**99**" in here["rolls"][-1]["result"]
+    words = json.dumps(whole).replace(",", "").replace(str(ann.id), "").replace(str(ann.guild), "")
+    assert '"1357"' in words
+    for secret in ("7001", "8642", "9753", "9752", "whispers"):
+        assert secret not in words
+
+
+async def test_deletion_leaves_no_byte_of_the_user_and_all_of_everyone_elses(fake, bot):
+    ann, bob = await campaign(fake)
+    asked = await ann.slash("privacy delete")
+    assert asked.private
+    assert "3 characters" in asked.text
+    assert "Nothing was deleted" in (await ann.use(asked.answers[0], "Keep it")).text
+    assert "nothing was deleted" in (await bob.use(asked.answers[0], "Delete everything")).text
+    assert "Annwyl" in (await bob.slash("party")).text
+
+    # The second of these is still waiting to be logged when the click comes.
+    for _ in range(2):
+        await ann.slash("roll", expression="1d6 # Annwyl leaves")
+    assert "has been deleted" in (await ann.use(asked.answers[0], "Delete everything")).text
+
+    assert "Annwyl" not in (await bob.slash("party")).text
+    assert "no character" in (await ann.slash("sheet show")).text
+    log = (await bob.slash("sheet log")).text
+    assert "HP 10 → **8/10**" in log
+    assert str(ann.id) not in log
+    export = (await ann.slash("privacy export")).files["my-astragal-data.json"]
+    assert json.loads(export)["places"] == []
+    assert count(bot.database, "rolls WHERE user = ?", bob.id) == 2
+    assert count(bot.database, "sheets") == 3
+    assert_sound(bot.database)
+    stored = b"".join(file.read_bytes() for file in bot.folder.glob("astragal.sqlite3*"))
+    as_numbers = [(sign * ann.id).to_bytes(8, signed=True) for sign in (1, -1)]
+    for trace in (b"Ann", b"annw", str(ann.id).encode(), *as_numbers):
+        assert trace not in stored
+    assert b"Brand" in stored
+
+
+async def test_an_old_question_deletes_nothing(world, monkeypatch):
+    await world.make(world.ann, "Raven", "2d6")
+    await world.run(world.ann, "privacy delete")
+    monkeypatch.setattr(command, "CONFIRM_WITHIN_SECONDS", -1)
+    assert "lapsed" in text(await world.click(world.ann, "Delete everything"))
+    assert "Raven" in await world.card(world.ann)
+
+
+def test_a_large_export_is_zipped(monkeypatch):
+    monkeypatch.setattr(wording, "LARGEST_UNZIPPED", 10)
+    name, content = wording.export_file(7, [])
+    assert name == "my-astragal-data.zip"
+    assert (
+        json.loads(zipfile.ZipFile(io.BytesIO(content)).read("my-astragal-data.json"))["user"]
+        == "7"
+    )
+
+
+async def test_the_policy_is_shown_and_states_what_the_code_does(world):
+    policy = await world.say(world.ann, "privacy policy")
+    assert f"touches: {upkeep.KEEP_DAYS} days" in policy
+    assert f"goes {upkeep.REMOVED_DAYS} days after" in policy
+    assert f"for {Settings.model_fields['backups_kept'].default} more days" in policy
+    assert f"up to {backups.SAFETY_COPY_DAYS} days" in policy
