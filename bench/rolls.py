@@ -15,13 +15,13 @@ from statistics import geometric_mean
 
 PEER = "d20==1.1.2"
 ROUNDS = 7
-# Written alike in both notations, and meaning the same. `{}` is a bonus.
+# Written alike in both notations, and meaning the same. The blanks are a bonus and a target.
 EVERYDAY = [
     *"1d20+{} d20-{} 2d6+{} 1d8+1d6+{} 3d6+{} 8d6+{} 1d100+{} 10d10+{} 1d4*{}".split(),
     *"4d6kh3+{} 2d20kh1+{} 2d20kl1+{} 4d6pl1+{} 3d6e6+{} 2d6ro<3+{} 4d6rr1+{} 8d6mi2+{}".split(),
-    *"(1d8+{})*2 (2d6+{})/2 1d8[slashing]+2d6[fire]+{} 1d20+{}>=15".split(),
+    *"(1d8+{})*2 (2d6+{})/2 1d8[slashing]+2d6[fire]+{} 1d20+{0}>={1}".split(),
     "1d20 + {} + 1d4",
-    "1d20+{} to hit",
+    "1d20+{0} to hit goblin {0}",
 ]
 LARGE = [
     *"50d6+{} 100d6+{} 300d6+{} 100d100+{} 60d8+60d6+{} 200d1000+{}".split(),
@@ -35,7 +35,7 @@ def work(engine):
         import d20
 
         def roll(text):
-            return d20.roll(text, allow_comments=text.endswith("hit"))
+            return d20.roll(text, allow_comments="hit" in text)
     else:
         import bot
 
@@ -68,12 +68,14 @@ def _seconds(worker, expressions):
 def measure():
     """For each kind of roll: each expression's best time for d20 and for Astragal."""
     kinds = {
-        "everyday, repeated": (EVERYDAY, lambda form, _: [form.format(5)] * 1_000),
+        "everyday, repeated": (EVERYDAY, lambda form, _: [form.format(5, 15)] * 1_000),
         "everyday, first-seen": (
             EVERYDAY,
-            lambda form, round: [form.format(10 + 200 * round + n) for n in range(200)],
+            lambda form, round: [
+                form.format(n, n + 2 + n % 19) for n in range(200 * round + 10, 200 * round + 210)
+            ],
         ),
-        "50 to 300 dice": (LARGE, lambda form, _: [form.format(5)] * 60),
+        "50 to 300 dice": (LARGE, lambda form, _: [form.format(5, 15)] * 60),
     }
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
@@ -87,7 +89,9 @@ def measure():
                 rounds = [
                     [_seconds(w, batch(form, n)) for w in (peer, ours)] for n in range(ROUNDS)
                 ]
-                results[kind][form.format("N")] = [min(each) for each in zip(*rounds, strict=True)]
+                results[kind][form.format("N", "T")] = [
+                    min(each) for each in zip(*rounds, strict=True)
+                ]
     return results
 
 

@@ -9,7 +9,7 @@ _ZERO_WIDTH = "\u200b"
 
 
 def one_line(text: str) -> str:
-    return _INVISIBLE.sub(" ", text).strip()
+    return (text if text.isprintable() else _INVISIBLE.sub(" ", text)).strip()
 
 
 def tidy_name(text: str) -> str:
@@ -18,8 +18,8 @@ def tidy_name(text: str) -> str:
 
 def escape(text: str) -> str:
     """One line that Discord shows as typed: no formatting, link, mention or timestamp."""
-    if text.isalnum():
-        return text
+    if text.replace(" ", "").isalnum():
+        return text.strip()
     return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("@", "@" + _ZERO_WIDTH)
 
 

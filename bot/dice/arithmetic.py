@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 
 from bot.dice import limits
@@ -33,11 +32,12 @@ FUNCTIONS: dict[str, Callable[[Sequence[Exact]], Exact]] = {
 
 
 def bounded(value: Exact) -> Exact:
-    if not -limits.MAX_VALUE <= value <= limits.MAX_VALUE:
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) > limits.MAX_VALUE * denominator:
         raise limits.too_large()
-    if value.denominator == 1:
-        return value.numerator
-    if value.denominator > limits.MAX_VALUE**2:
+    if denominator == 1:
+        return numerator
+    if denominator > limits.MAX_VALUE**2:
         raise Refusal("That fraction is too fine to keep exact. Round part of it: `round(…)`.")
     return value
 
@@ -81,6 +81,7 @@ def decimal(value: Exact, places: int = 2) -> str:
     """A number to read. One that does not fit in `places` is cut short and ends in `…`."""
     if value.denominator == 1:
         return str(value.numerator)
-    scaled = abs(value) * 10**places
-    digits = f"{Decimal(f'{math.floor(scaled)}e-{places}'):f}"
-    return "-" * (value < 0) + (digits.rstrip("0") if scaled.denominator == 1 else digits + "…")
+    scaled, left_over = divmod(abs(value.numerator) * 10**places, value.denominator)
+    whole, part = divmod(scaled, 10**places)
+    digits = f"{'-' * (value.numerator < 0)}{whole}.{part:0{places}}"
+    return digits + "…" if left_over else digits.rstrip("0")

@@ -1,6 +1,7 @@
 """Whether a comparison straight after dice counts them or sets a target."""
 
 import re
+from functools import lru_cache
 from math import comb
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ COMPARISONS: dict[str, Comparison] = {
 _PARTS = re.compile(r"([a-z!]*)([<>=]*)(-?\d+)?\+?")
 
 
+@lru_cache(maxsize=512)
 def parts_of(modifier: Modifier) -> tuple[str, Comparison, int | None]:
     """`ro<=2` is `ro`, `<=` and 2."""
     parts = _PARTS.fullmatch(modifier.text)

@@ -1,6 +1,7 @@
 """A dice term's modifiers, checked against its faces. One that would do nothing is refused."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Literal
 
 from bot.dice import limits
@@ -38,6 +39,7 @@ def faces_of(sides: str, tens_from_zero: bool) -> Span:
     return (0, 9) if number == 10 and tens_from_zero else (1, number)
 
 
+@lru_cache(maxsize=1024)
 def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_zero: bool) -> Dice:
     low, high = faces_of(term.sides, tens_from_zero)
     suffix = "dF" if term.sides == "f" else "d" + term.sides

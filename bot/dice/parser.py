@@ -152,6 +152,10 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
             return (*chain, Link("+-"[negative], atom))
         return (*chain, Link(token[0], Minus(atom) if negative else atom))
 
+    def flat_link(self, parts: list[Any]) -> Chain:
+        chain, token = parts
+        return (*chain, Link(token[0], Number(int(token[1:]))))
+
     def label(self, parts: list[Any]) -> Chain:
         *before, last = parts[0]
         label = f"{last.label} {one_line(_typed(parts[1])[1:-1])}".strip()

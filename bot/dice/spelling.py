@@ -33,10 +33,10 @@ def spell(node: Node) -> str:
             return spell(node.counted_by) + node.suffix
         return node.suffix if node.count == 1 else f"{node.count}{node.suffix}"
     if type(node) is Number:
-        return decimal(node.value, _EXACT_PLACES)
+        return str(node.numerator) if node.denominator == 1 else decimal(node.value, _EXACT_PLACES)
     match node:
         case Sum():
-            return "".join([signed(spell(term)) for term in node.terms]).removeprefix("+")
+            return "".join(map(signed, map(spell, node.terms))).removeprefix("+")
         case Named():
             return node.spelling
         case Negate():

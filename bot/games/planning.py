@@ -174,7 +174,7 @@ def _lower(
 ) -> tuple[Lowered, Game, Binding]:
     """A game's own notation chooses the game; failing that the sheet does, and then the channel."""
     setting = [scope.game] if scope.game else []
-    for name in reversed(syntax.names):
+    for name in syntax.names[::-1]:
         if (character := owner_of(scope, name)) and meanings(scope, name):
             setting.insert(0, game_of(character))
     for mark in syntax.marks:

@@ -2,7 +2,21 @@
 
 from functools import lru_cache
 
-from bot.dice.tree import Check, Group, Labelled, Named, Negate, Node, Number, Side, Sum
+from msgspec.structs import replace
+
+from bot.dice.tree import (
+    Check,
+    Comparison,
+    Group,
+    Labelled,
+    Named,
+    Negate,
+    Node,
+    Number,
+    Side,
+    Sum,
+    add,
+)
 from bot.odds.distribution import Distribution
 from bot.odds.outcomes import outcome_chances
 from bot.odds.totals import totals_of
@@ -20,10 +34,23 @@ def chance_of(check: Check) -> float | None:
     if check.right is None:
         return None
     (left, bonus), (right, their_bonus) = _split(check.left), _split(check.right)
-    if (totals := _totals(left)) is None or (target := _totals(right)) is None:
+    if mishap := check.left.mishap:
+        left = replace(left, mishap=replace(mishap, at_most=mishap.at_most - bonus))
+    return _chance(left, right, their_bonus - bonus, check.comparison, check.contest)
+
+
+@lru_cache(maxsize=2048)
+def _chance(
+    left: Side, right: Side, lead: int, comparison: Comparison, contest: bool
+) -> float | None:
+    """`d20+5 vs 15` and `d20+7 vs 17` are one question: the target's bonus leads by 10."""
+    if (totals := _totals(replace(left, mishap=None))) is None or (
+        target := _totals(right)
+    ) is None:
         return None
-    chances = outcome_chances(check, totals.shifted(bonus), target.shifted(their_bonus))
-    return chances["win" if check.contest else "success"]
+    right = replace(right, node=add(right.node, Number(lead)))
+    chances = outcome_chances(Check(left, right, comparison, contest), totals, target.shifted(lead))
+    return chances["win" if contest else "success"]
 
 
 def _split(side: Side) -> tuple[Side, int]:

@@ -16,7 +16,7 @@ from bot.markup import code, escape
 from bot.refusal import Refusal
 from bot.sheets.character import Character, Gauge, Missing
 from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
-from bot.sheets.validation import validate
+from bot.sheets.validation import check_kind, validate
 
 ABOUT = "about"
 """The kind under which an edit records a change to the sheet's own fields."""
@@ -147,6 +147,7 @@ class _Draft:
     def apply(self, change: Change) -> None:
         match change:
             case Put(entry=entry):
+                check_kind(self._original, entry)
                 self.set(entry.kind, entry.name, entry)
             case Remove():
                 self.set(change.kind, change.name, None)
@@ -217,7 +218,8 @@ class _Draft:
             if (after := self.get(kind, key)) != before
         )
         character = self.character
-        validate(character, [edit.after for edit in edits if edit.after], _removes(edits))
+        new_entries = [edit.after for edit in edits if edit.after and edit.after.kind != ABOUT]
+        validate(character, new_entries, removed=any(edit.after is None for edit in edits))
         old, new = gauges(self._original), gauges(character)
         moved = tuple(
             (old.get(name, Gauge(name, 0, None)), gauge)
@@ -234,10 +236,6 @@ def _stored(value: str | int | bool) -> str | int:
 def _alike(one: Entry | None, other: Entry | None) -> bool:
     """The same but for their amounts; an absent entry is one with none."""
     return one is None or other is None or replace(one, amount=other.amount) == other
-
-
-def _removes(edits: tuple[Edit, ...]) -> bool:
-    return any(edit.after is None for edit in edits)
 
 
 def gauges(character: Character) -> dict[str, Gauge]:

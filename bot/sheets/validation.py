@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bot.dice import limits as roll_limits
 from bot.dice.names import name_key
+from bot.dice.plain import make_plain
 from bot.markup import code, escape, one_line
 from bot.refusal import Refusal
 from bot.sheets import limits
@@ -36,7 +37,7 @@ def check_name(name: str, *, rolled: bool = False) -> None:
         raise Refusal(f"{code(name)} cannot be a name: it needs a letter or digit, on one line.")
     if rolled and (_READS_AS_DICE.fullmatch(name) or key.replace(" ", "").isdigit()):
         raise Refusal(f"{code(name)} would be read as dice or a number. Choose another name.")
-    if rolled and any(mark in name for mark in '"“”'):
+    if rolled and '"' in make_plain(name):
         raise Refusal(f"{code(name)} cannot be a name: leave out the quotation marks.")
 
 
@@ -48,8 +49,7 @@ def validate(character: Character, new: Iterable[Entry], removed: bool = False) 
         raise Refusal(f"A sheet holds up to {limits.MAX_ENTRIES} values, items and other entries.")
     formulas_touched = removed
     for entry in new:
-        if entry.kind != "about":
-            _check_entry(character, entry)
+        _check_entry(character, entry)
         formulas_touched |= entry.kind == VALUE
     if formulas_touched:
         for entry in sheet.all(VALUE):
@@ -61,9 +61,13 @@ def validate(character: Character, new: Iterable[Entry], removed: bool = False) 
                 raise Refusal(f"{code(f'{entry.name} = {entry.text}')}: {refusal}") from None
 
 
-def _check_entry(character: Character, entry: Entry) -> None:
+def check_kind(character: Character, entry: Entry) -> None:
     if entry.kind not in character.rules.kinds:
         raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+
+
+def _check_entry(character: Character, entry: Entry) -> None:
+    check_kind(character, entry)
     check_name(entry.name, rolled=entry.kind in (VALUE, TRACK, ITEM, MACRO))
     limit = _TEXT_LIMITS.get(entry.kind, limits.MAX_ENTRY_NOTE)
     if len(entry.text) > limit:

@@ -37,7 +37,7 @@ def reading_text(side: Side) -> str:
 @lru_cache(maxsize=2048)
 def _frame(side: Side) -> tuple[str, list[str]]:
     """The reading, and the working as the pieces between its throws."""
-    pieces = [""] if type(side.node) is Number else (" " + layout(side.node)).split(THROW)
+    pieces = [""] if type(side.node) is Number else f" {layout(side.node)}".split(THROW)
     return reading_text(side), pieces
 
 

@@ -1,8 +1,6 @@
 """The working of one side: every die, and the arithmetic between them."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
 
 from bot.dice.arithmetic import decimal
 from bot.dice.results import (
@@ -74,12 +72,14 @@ def layout(node: Node, dropped: tuple[int, ...] = ()) -> str:
 class _Layout:
     def __init__(self, dropped: tuple[int, ...]) -> None:
         self._dropped = dropped
-        self._options: Iterator[int] = count()
+        self._options = 0
 
     def of(self, node: Node) -> str:
         if type(node) is Dice:
             return f"{self.of(node.counted_by)} → [{THROW}]" if node.counted_by else f"[{THROW}]"
         if type(node) is Number:
+            if node.denominator == 1:
+                return numeral(node.numerator)
             return decimal(node.value, places=4).replace("-", MINUS)
         match node:
             case Sum():
@@ -117,4 +117,5 @@ class _Layout:
         return f"{inner} {escape(node.name)}" + " (unset)" * node.unset
 
     def _option(self, text: str) -> str:
-        return f"~~{text}~~" if next(self._options) in self._dropped else text
+        self._options += 1
+        return f"~~{text}~~" if self._options - 1 in self._dropped else text
