@@ -16,7 +16,7 @@ from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
 
-_COST = 30
+_COST = 10
 _decode_play = msgspec.json.Decoder(Play).decode
 
 

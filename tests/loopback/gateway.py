@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 
 from tests.loopback import payloads
 
-DISPATCH, HEARTBEAT, IDENTIFY, RESUME, HELLO, ACK = 0, 1, 2, 6, 10, 11
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
 
 
 class Gateway:
@@ -41,6 +41,10 @@ class Gateway:
     def cut(self):
         self.connected.clear()
         self._transport.abort()
+
+    async def invalidate(self):
+        self.connected.clear()
+        await self._send(INVALID_SESSION, False)
 
     async def close(self, code):
         self.connected.clear()

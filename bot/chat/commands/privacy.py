@@ -1,6 +1,5 @@
 """`/privacy`, and noting when the bot joins or leaves a server."""
 
-import asyncio
 import time
 from contextlib import suppress
 
@@ -29,10 +28,10 @@ async def policy(interaction: Interaction) -> None:
 
 @group.command(description="Get a file of your data from every server and your DMs")
 async def export(interaction: Interaction) -> None:
-    user = interaction.user.id
+    house, user = interaction.client.house, interaction.user.id
     await defer(interaction, private=True)
-    holdings = await privacy.gather(interaction.client.house, user)
-    name, content = await asyncio.to_thread(export_file, user, holdings)
+    holdings = await privacy.gather(house, user)
+    name, content = await house.allowance.work(user, lambda: export_file(user, holdings))
     if len(content) > interaction.filesize_limit:
         raise Refusal("Your data is too large for Discord to carry. Ask whoever hosts me for it.")
     text = "Here is your data, from every server and your DMs."
