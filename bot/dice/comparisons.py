@@ -6,6 +6,7 @@ from math import comb
 
 from msgspec.structs import replace
 
+from bot.dice.arithmetic import bounded
 from bot.dice.syntax import Chain, DiceTerm, Link, Modifier, SideSyntax
 from bot.dice.tree import UNBOUNDED, Comparison, Keep, Number, Span
 from bot.markup import code
@@ -84,7 +85,7 @@ def split_at_target(
             if dice_kept(term) == 1 and right is None and compare is term.modifiers[-1]:
                 _, comparison, number = parts_of(compare)
                 die = replace(link, atom=replace(term, modifiers=term.modifiers[:-1]))
-                target: Chain = (Link("+", Number(number or 0)), *left.chain[index + 1 :])
+                target: Chain = (Link("+", Number.of(bounded(number or 0))), *left.chain[index + 1 :])
                 right = replace(left, chain=target, style="", options=(), marks=())
                 return replace(left, chain=(*left.chain[:index], die)), comparison, right
             if not only_counts_so_far:

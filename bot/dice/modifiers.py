@@ -48,7 +48,10 @@ def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_ze
 
     steps: defaultdict[str, list[Modifier]] = defaultdict(list)
     for modifier in term.modifiers:
-        steps[_STEPS.get(modifier.kind, modifier.kind)].append(modifier)
+        step = steps[_STEPS.get(modifier.kind, modifier.kind)]
+        if modifier in step and modifier.kind in ("REROLL", "EXPLODE", "FAILURE"):
+            raise _idle(modifier, "it is given twice")
+        step.append(modifier)
     if "POOL" in steps:
         raise pool_arithmetic()
     faces = low, high
@@ -56,7 +59,10 @@ def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_ze
     explode = _explode(steps["EXPLODE"], faces, reroll) if "EXPLODE" in steps else None
     values = _reach(faces, explode)
     clamp = _clamp(steps["CLAMP"], values) if "CLAMP" in steps else None
-    fixed = isinstance(term.count, int) and not (explode and explode.kind != "compound")
+    fixed = counted_by is None and not (explode and explode.kind != "compound")
+    if fixed and not isinstance(term.count, int) and "KEEP" in steps:
+        # `(agi)d6kh3` is sound even on a sheet whose AGI leaves nothing to drop.
+        steps["KEEP"] = [each for each in steps["KEEP"] if keep_of(each).leaves(count) < count]
     keeps = keeps_of(steps["KEEP"], count if fixed else None) if "KEEP" in steps else ()
     scores: tuple[Score, ...] = ()
     if "COUNT" in steps or "FAILURE" in steps:
@@ -68,7 +74,8 @@ def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_ze
 
     for step in ("REROLL", "EXPLODE", "CLAMP", "KEEP", "COUNT", "FAILURE"):
         for modifier in steps.get(step, ()):
-            suffix += _spelled(modifier)
+            # Side by side, `!` and `!5` would read as `!!5`.
+            suffix += " " * (suffix[-1] == modifier.text[0] == "!") + _spelled(modifier)
     return Dice(count, low, high, suffix, reroll, explode, clamp, keeps, scores, counted_by)
 
 
