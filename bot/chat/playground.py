@@ -11,12 +11,15 @@ import simcord
 from bot.chat.client import Astragal
 from bot.dice.faces import FAIR, Faces
 from bot.games.registry import GAMES
+from bot.play import editing, setup
+from bot.play.table import House, Seat, Table
+from bot.store.settings import Gm
 
 # The character made last is the one in use.
 _PLAYS = {"Player One": ("freeform", "empyrean", "2d6"), "Player Two": ("bodgers",)}
 _WELCOME = (
-    "Welcome! Type `/` for commands, or put a roll in any message: [[2d6+3 vs Challenging]]\n"
-    "Try `/sheet show`, `/roll melee+1` and `/help`. You can be either player, or me."
+    "Welcome! Put a roll in any message, like [[2d6+3 vs Challenging]], or type `/` for commands: "
+    "try `/sheet show`, `/roll` and `/help`. **Viewing as**, above, makes you either player or me."
 )
 
 
@@ -29,26 +32,27 @@ async def playground(
         try:
             async with (
                 simcord.run(bot, check_errors=False) as env,
-                await _set_table(env, port) as page,
+                await _set_table(env, bot.house, port) as page,
             ):
                 yield page
         finally:
             await bot.close_house()
 
 
-async def _set_table(env: simcord.Env, port: int | None) -> simcord.Preview:
+async def _set_table(env: simcord.Env, house: House, port: int | None) -> simcord.Preview:
     guild = env.create_guild("Astragal playground")
     channel = guild.create_text_channel("table")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user("GM"), roles=[managers])
     players = [guild.add_member(env.create_user(name)) for name in _PLAYS]
-    await gm.slash(channel, "setup gm", who=gm)
+
+    async def table_of(member: simcord.MemberActor) -> Table:
+        seat = Seat(guild.id, channel.id, channel.id, member.id, member.name, manages_server=True)
+        return await house.sit(seat)
+
+    await setup.name_gm(await table_of(gm), "server", Gm(gm.id, is_role=False), named=True)
     for player in players:
-        for game in _PLAYS[player.name]:
-            name, values = GAMES[game].declared.sample
-            await player.slash(channel, "sheet new", name=name, game=game, values=values)
-    # The set-up's own replies would bury the welcome.
-    for message in {each.id: each for p in players for each in channel.history(viewer=p)}:
-        env.backend.delete_message(channel.id, message)
+        for game in map(GAMES.__getitem__, _PLAYS[player.name]):
+            await editing.new(await table_of(player), game, *game.declared.sample)
     await gm.send(channel, _WELCOME)
     return env.preview(channel, viewers=[*players, gm], layout="channel", port=port)

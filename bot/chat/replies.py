@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import discord
@@ -249,7 +250,9 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply) -> disco
         and may_send(channel, allowed)
         and isinstance(channel, discord.abc.Messageable)
     ):
-        return await channel.send(**sending(reply))
+        # Permissions may have just changed; a follow-up needs none.
+        with suppress(discord.Forbidden, discord.NotFound):
+            return await channel.send(**sending(reply))
     message: discord.Message = await interaction.followup.send(**sending(reply), wait=True)
     return message
 

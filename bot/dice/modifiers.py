@@ -48,10 +48,10 @@ def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_ze
 
     steps: defaultdict[str, list[Modifier]] = defaultdict(list)
     for modifier in term.modifiers:
-        step = steps[_STEPS.get(modifier.kind, modifier.kind)]
-        if modifier in step and modifier.kind in ("REROLL", "EXPLODE", "FAILURE"):
+        alike = steps[_STEPS.get(modifier.kind, modifier.kind)]
+        if modifier in alike and modifier.kind in ("REROLL", "EXPLODE", "FAILURE"):
             raise _idle(modifier, "it is given twice")
-        step.append(modifier)
+        alike.append(modifier)
     if "POOL" in steps:
         raise pool_arithmetic()
     faces = low, high

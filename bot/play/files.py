@@ -1,7 +1,7 @@
 """Taking characters away as a file, and bringing them in from one."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -23,7 +23,6 @@ _RULES = {key: game.rules for key, game in GAMES.items()}
 _LABELS = Labels(_RULES.values())
 _IMPORT_UNITS = 5
 _BYTES_A_UNIT = 50_000
-_ENTRIES_A_UNIT = 1_000
 
 
 class Export(Frozen, frozen=True):
@@ -54,11 +53,11 @@ async def export_own(table: Table, form: Format) -> Export:
 
 
 async def _export(table: Table, found: list[Character], form: Format) -> Export:
-    table.house.allowance.check(table.seat.user)
-    _charge_for(table, sum(len(each.sheet.entries) for each in found))
     # Copies, since a cached character keeps what it works out and is not shared between threads.
     copies = [character_of(each.sheet) for each in found]
-    data = await asyncio.to_thread(write_file, copies, form, _LABELS)
+    data = await table.house.allowance.work(
+        table.seat.user, partial(write_file, copies, form, _LABELS)
+    )
     secret = any(each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) for each in found)
     return Export(tuple(each.name for each in found), data, secret)
 
@@ -71,13 +70,9 @@ async def import_file(
     table.house.allowance.check(table.seat.user)
     table.house.allowance.spend(table.seat.user, _IMPORT_UNITS + size // _BYTES_A_UNIT)
     hints = replace(hints, channel_game=table.game.key if table.game else "")
-    imported = await asyncio.to_thread(read_file, await download(), filename, _RULES, hints)
-    _charge_for(table, sum(len(sheet.entries) for sheet in imported.sheets))
+    reading = partial(read_file, await download(), filename, _RULES, hints)
+    imported = await table.house.allowance.work(table.seat.user, reading)
     try:
         return await ledger.create(table, "Import", imported.sheets), imported
     except Refusal as refusal:
         raise Refusal(f"Nothing was imported. {refusal}") from None
-
-
-def _charge_for(table: Table, entries: int) -> None:
-    table.house.allowance.spend(table.seat.user, entries // _ENTRIES_A_UNIT)

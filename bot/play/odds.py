@@ -1,25 +1,17 @@
-"""Asking for odds at a table: whose names are in scope, who may see them, and taking turns."""
+"""Asking for odds at a table: whose names are in scope, and who may see them."""
 
-import asyncio
-import threading
-import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from bot.dice.tree import Check, Frozen
 from bot.odds.forecast import Forecast, forecast, one_or_two
 from bot.play import audience, rolling
 from bot.play.table import Table
-from bot.refusal import Refusal
 from bot.sheets.character import Character
 
 T = TypeVar("T")
 
-# Each busy thread is one more that the event loop must wait its turn behind.
-_WORKER = ThreadPoolExecutor(1, thread_name_prefix="odds")
-_PLACES_IN_LINE = threading.Semaphore(12)
-_UNITS_TO_ASK, _UNITS_A_SECOND = 3, 20
+_UNITS_TO_ASK = 3
 
 
 class Question(Frozen, frozen=True):
@@ -43,21 +35,7 @@ async def ask(table: Table, texts: Sequence[str], character: Character | None) -
 async def answer(table: Table, question: Question, show: Callable[[list[Forecast]], T]) -> T:
     """The odds as `show` presents them. Both are worked out off the event loop."""
     allowance, user = table.house.allowance, table.seat.user
-    seconds = 0.0
-
-    def work() -> T:
-        nonlocal seconds
-        start = time.perf_counter()
-        try:
-            return show([forecast(check) for check in question.checks])
-        finally:
-            seconds = time.perf_counter() - start
-
-    if not _PLACES_IN_LINE.acquire(blocking=False):
-        raise Refusal("I am busy with other odds just now. Ask again in a few seconds.")
-    allowance.spend(user, _UNITS_TO_ASK)
     try:
-        return await asyncio.get_running_loop().run_in_executor(_WORKER, work)
+        return await allowance.work(user, lambda: show(list(map(forecast, question.checks))))
     finally:
-        _PLACES_IN_LINE.release()
-        allowance.spend(user, int(seconds * _UNITS_A_SECOND))
+        allowance.spend(user, _UNITS_TO_ASK)

@@ -1,8 +1,5 @@
-import threading
-
 import pytest
 
-from bot.play import odds
 from tests.world import text
 
 ASPECTS = "Force 5, Adeptness 3, Fortitude 2, Insight 1, Spirit 4"
@@ -100,9 +97,8 @@ async def test_odds_count_as_heavy_work(world, monkeypatch):
 
 
 async def test_a_full_line_is_refused_and_places_come_back(world, monkeypatch):
-    places = threading.Semaphore(0)
-    monkeypatch.setattr(odds, "_PLACES_IN_LINE", places)
+    monkeypatch.setattr("bot.play.allowance._USERS_IN_LINE", 0)
     assert "busy" in await world.say(world.ann, "odds", expression="d6")
-    places.release()
+    monkeypatch.setattr("bot.play.allowance._USERS_IN_LINE", 1)
     assert "zero" in await world.say(world.ann, "odds", expression="d6/(d6-1)")
-    assert "Mean 3.5" in await world.say(world.ann, "odds", expression="d6")
+    assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")
