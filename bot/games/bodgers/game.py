@@ -6,20 +6,34 @@ from msgspec.structs import replace
 
 from bot.dice.spelling import spell
 from bot.dice.syntax import DiceTerm, SideSyntax
-from bot.dice.tree import UNBOUNDED, Band, Dice, Mishap, OpenDie, Side, add, outer_terms, walk
+from bot.dice.tree import (
+    UNBOUNDED,
+    Band,
+    Dice,
+    Mishap,
+    Named,
+    Negate,
+    Node,
+    OpenDie,
+    Side,
+    add,
+    outer_terms,
+    walk,
+)
 from bot.games.binding import Binding
+from bot.games.bodgers import gear, spells, tables, topics, wounds
+from bot.games.bodgers.values import encumbrance
+from bot.games.declaration import Topic
 from bot.games.game import Game, Lowered
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.sheets.changes import Adjust, Append, Change, Shift
+from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
-from bot.sheets.sheet import Entry
 
-WOUND = "wound"
 SUCCESS = 10
 FUMBLE = Mishap(0, "fumble")
 LEVELS = (Band((20, 29), "level 20"), Band((30, 39), "level 30"), Band((40, UNBOUNDED), "level 40"))
-_D10 = Dice(1, 0, 9, "d10")
+D10 = Dice(1, 0, 9, "d10")
 _STYLE = re.compile(r"(under |with )?(stress(ed)?|calm|unstressed)\b", re.IGNORECASE)
 
 
@@ -35,13 +49,21 @@ class Bodgers(Game):
         if not binding.dice:
             _refuse_namesake(style, syntax, binding)
             terms.insert(0, binding.dice_term(DiceTerm(1, "10")))
-        elif _D10 not in terms:
+        elif D10 not in terms:
             raise Refusal(f"`{style}` rolls one plain d10, as in `{style} d10+7` or `{style} 7`.")
         if style == "stress":
-            terms[terms.index(_D10)] = OpenDie(0, 9)
-        side = self.side(add(*terms), binding)
+            terms[terms.index(D10)] = OpenDie(0, 9)
+        side = self.side(add(*terms, *self._burden(terms, syntax, binding)), binding)
         reading = f"{style} {spell(side.node)}"
         return Lowered(replace(side, reading=reading, mishap=FUMBLE, levels=LEVELS), SUCCESS)
+
+    def _burden(self, terms: list[Node], syntax: SideSyntax, binding: Binding) -> list[Node]:
+        """EM comes off a physical roll, unless the roll already names it."""
+        for who, name in binding.abilities(syntax.chain) if syntax.names else ():
+            if who.rules is self.rules and encumbrance(who) and gear.is_physical(who, name):
+                named = {part.name for part in walk(add(*terms)) if isinstance(part, Named)}
+                return [] if "EM" in named else [Negate(binding.value_of(who, "EM"))]
+        return []
 
     def mistaken_comment(self, words: str, left: Side) -> str | None:
         style = _STYLE.match(words)
@@ -52,17 +74,48 @@ class Bodgers(Game):
             return None
         return f"Put it first: {code(style[2] + ' ' + left.reading.removeprefix('calm '))}."
 
+    def annotate(self, character: Character, name: str) -> str:
+        levels = wounds.levels(character) if name == "HP" else None
+        if levels is None:
+            return ""
+        state = wounds.state(character)
+        return f"· **{state}**" if state else f"· major {levels[0] + 1}+, critical {levels[1] + 1}+"
+
+    def warnings(self, character: Character) -> list[str]:
+        held, room = spells.memory(character)
+        if room is None or held <= max(0, room):
+            return []
+        return [f"That is {held} points of spells, and INT {room} holds only {room}."]
+
     def damage(self, character: Character, amount: int) -> list[Change]:
-        return [Append(character.id, Entry(WOUND, "Wound", amount))] if amount else []
+        return wounds.inflict(character, amount)
 
     def heal(self, character: Character, amount: int) -> list[Change]:
-        """The worst wound first, then the next."""
+        """The worst wound first, then the next. A grave one still needs its treatment."""
         changes: list[Change] = []
-        for wound in sorted(character.sheet.all(WOUND), key=lambda wound: -wound.amount):
-            if healed := min(amount, wound.amount):
-                changes.append(Adjust(character.id, WOUND, wound.name, -healed))
-                amount -= healed
+        for wound in wounds.worst_first(character):
+            changes += wounds.heal(character, wound, amount)
+            amount -= min(amount, wound.amount)
         return [*changes, Shift(character.id, self.rules.health, amount)] if amount else changes
+
+    def condition(self, character: Character) -> str:
+        if wounds.helpless(character):
+            return "down"
+        return "badly hurt" if wounds.disabling(character) else super().condition(character)
+
+    def topics(self) -> list[Topic]:
+        return [*super().topics(), *topics.generated()]
+
+    def check_rule(self, key: str, text: str) -> None:
+        if key == "locations":
+            tables.locations(text)
+        elif key.endswith("_fumbles"):
+            tables.die_table(text)
+        elif key == "sorcery_ranges":
+            if len(tables.entries(text)) < 2:
+                raise Refusal("Give the range for 0 points, then 1 and so on, with `;` between.")
+        elif not re.fullmatch("[1-9][0-9]{0,3}", text):
+            raise Refusal(f"{code(key)} is a whole number from 1 to 9999.")
 
 
 def _refuse_namesake(style: str, syntax: SideSyntax, binding: Binding) -> None:

@@ -1,0 +1,200 @@
+"""Experience checks, increase rolls, research and training."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.games.bodgers.game import SUCCESS
+from bot.games.bodgers.progress import CHECK, Learning, can_improve, improvable
+from bot.games.bodgers.rolls import counted, joined, listed, stress, told
+from bot.games.bodgers.values import number
+from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
+from bot.markup import escape
+from bot.refusal import Refusal
+from bot.sheets.changes import Adjust, Change
+
+FREE = "Any skill"
+"""The checks that a player may put where they like."""
+Use = tuple[int, str]
+"""A sheet, and a skill that it rolled under stress."""
+_MOST_OFFERED = 5
+
+
+def offer_checks(scene: Scene, used: Iterable[Use]) -> Report:
+    """A button for the GM, for each skill of a player's that has no check yet."""
+    fresh = tuple(
+        (id, skill)
+        for id, skill in dict.fromkeys(used)
+        if id > 0 and not (scene[id].sheet.npc or scene[id].sheet.hidden)
+        if can_improve(scene[id], skill) and not scene[id].sheet.entry(CHECK, skill)
+    )[:_MOST_OFFERED]
+    if not fresh:
+        return Report()
+    several = len({id for id, _ in fresh}) > 1
+    buttons = tuple(
+        Option(str(at), f"Award {skill}" + f" to {scene[id].name}" * several)
+        for at, (id, skill) in enumerate(fresh)
+    )
+    question = told("-# The GM may award an experience check.")
+    return Report(prompt=Prompt(question, buttons, gm_only=True), then=Offered(fresh))
+
+
+class Offered(Step, frozen=True, tag="bodgers.offered"):
+    used: tuple[Use, ...]
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        id, skill = chosen = self.used[int(answer.key)]
+        rest = offer_checks(scene, [use for use in self.used if use != chosen])
+        return replace(rest, paid=(Adjust(id, CHECK, skill, 1),))
+
+
+class Award(Step, frozen=True, tag="bodgers.award"):
+    to: tuple[int, ...]
+    skill: str = ""
+    count: int = 1
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        paid = tuple(
+            Adjust(id, CHECK, improvable(scene[id], self.skill) if self.skill else FREE, self.count)
+            for id in self.to
+        )
+        hint = told("-# Roll for them with `/bodgers increase`.")
+        return Report(told("**Experience checks**"), (hint,), paid=paid)
+
+
+def _study(scene: Scene, learning: Learning) -> str:
+    """One increase roll: its total, ticked if the week counts."""
+    total = stress(scene, learning.level)
+    useful = total < learning.must_roll_under
+    learning.bank(useful)
+    return listed([total]) + "✓" * useful
+
+
+def studied(scene: Scene, learning: Learning, weeks: int) -> Say:
+    under = learning.must_roll_under
+    rolls = ", ".join(_study(scene, learning) for _ in range(weeks))
+    return _standing(
+        "{} {}, to roll under {}: {}", learning, learning.name, learning.start, under, rolls
+    )
+
+
+def _standing(template: str, learning: Learning, *values: str | int) -> Say:
+    if learning.level > learning.start:
+        template, values = template + " · **now {}**", (*values, learning.level)
+    if learning.at_maximum:
+        return say(template + " · at its maximum", *values, about=[learning.who])
+    banked = learning.banked, learning.needed, learning.level + 1
+    return say(template + " · {} of {} weeks towards {}", *values, *banked, about=[learning.who])
+
+
+class Increase(Step, frozen=True, tag="bodgers.increase"):
+    """Rolls every check on the sheet. They are spent at once, so that none is rolled twice."""
+
+    who: int
+    free_on: str = ""
+    free_count: int = 0
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        who = scene[self.who]
+        held = {entry.name: max(1, entry.amount) for entry in who.sheet.all(CHECK)}
+        free = held.pop(FREE, 0)
+        paid: list[Change] = [Adjust(who.id, CHECK, name, -count) for name, count in held.items()]
+        checks: dict[str, int] = {}
+        for name, count in held.items():
+            name = improvable(who, f'"{name}"')
+            checks[name] = checks.get(name, 0) + count
+        if self.free_on:
+            name, spent = improvable(who, self.free_on), self.free_count or free
+            if not 0 < spent <= free:
+                raise Refusal(
+                    f"{escape(who.name)} has {counted(free, 'free check')} to place. Leave `skill` "
+                    "out to roll the others."
+                )
+            checks[name] = checks.get(name, 0) + spent
+            paid.append(Adjust(who.id, CHECK, FREE, -spent))
+            free -= spent
+        if not checks:
+            advice = "Name a `skill` for the free ones." if free else "A GM awards them."
+            raise Refusal(f"{escape(who.name)} has no experience checks on a skill. {advice}")
+        lines = []
+        for name, count in checks.items():
+            learning = Learning(who, name)
+            lines.append(studied(scene, learning, count))
+            paid += learning.changes()
+        if free:
+            lines.append(
+                say("-# {} left: name a `skill`.", counted(free, "free check"), about=[who])
+            )
+        return Report(
+            told("**{}** learns from experience", who.name), tuple(lines), paid=tuple(paid)
+        )
+
+
+class Research(Step, frozen=True, tag="bodgers.research"):
+    who: int
+    skill: str
+    weeks: int = 1
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        who = scene[self.who]
+        learning = Learning(who, improvable(who, self.skill))
+        title = told("**{}** researches for {}", who.name, counted(self.weeks, "week"))
+        line = studied(scene, learning, self.weeks)
+        return Report(title, (line,), proposed=tuple(learning.changes()))
+
+
+def weeks_taught(total: int) -> int | None:
+    """None where the pupils are left to roll for themselves."""
+    if total <= 0:
+        return -1 - -total // 10
+    return total // 10 if total >= SUCCESS else None
+
+
+class Train(Step, frozen=True, tag="bodgers.train"):
+    teacher: int
+    pupils: tuple[int, ...]
+    skill: str
+    weeks: int = 1
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        teacher = scene[self.teacher]
+        if self.teacher in self.pupils:
+            raise Refusal("Nobody is their own pupil. To study alone, use `/bodgers research`.")
+        pupils = [Learning(scene[id], improvable(scene[id], self.skill)) for id in self.pupils]
+        teach, crowd = number(teacher, "Teach"), 2 * (len(pupils) - 1)
+        totals = []
+        diaries: list[list[str]] = [[] for _ in pupils]
+        for _ in range(self.weeks):
+            totals.append(stress(scene, teach - crowd))
+            weeks = weeks_taught(totals[-1])
+            for pupil, diary in zip(pupils, diaries, strict=True):
+                if weeks is None:
+                    diary.append(f"rolls {_study(scene, pupil)}")
+                else:
+                    pupil.bank(weeks)
+                    diary.append(f"{weeks:+}".replace("-", "−"))
+        taught = say(
+            "Teach {}" + f" − {crowd} for the class" * bool(crowd) + ", rolled weekly: {}",
+            teach,
+            listed(totals),
+            about=[teacher],
+            otherwise=told("Teach, rolled weekly: {}", listed(totals)),
+        )
+        title = told("**{}** teaches for {}", teacher.name, counted(self.weeks, "week"))
+        reports = [
+            Report(
+                lines=(
+                    _standing(
+                        "{}, {} {}: {}",
+                        each,
+                        each.who.name,
+                        each.name,
+                        each.start,
+                        ", ".join(diary),
+                    ),
+                ),
+                proposed=tuple(each.changes()),
+            )
+            for each, diary in zip(pupils, diaries, strict=True)
+        ]
+        return joined(Report(title), taught, *reports)

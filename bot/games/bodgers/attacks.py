@@ -1,0 +1,123 @@
+"""One combatant's roll, its fumble, and the blow that it lands."""
+
+from fractions import Fraction
+
+from bot.dice.arithmetic import half_up
+from bot.dice.tree import Frozen
+from bot.games.bodgers import gear, tables, wounds
+from bot.games.bodgers.game import SUCCESS
+from bot.games.bodgers.gear import Weapon
+from bot.games.bodgers.rolls import (
+    BODGERS,
+    Part,
+    ability,
+    average,
+    listed,
+    node_of,
+    throw,
+    told,
+    worth,
+)
+from bot.games.bodgers.spells import Spell, working
+from bot.games.bodgers.values import Term, bonuses, encumbrance, number, optional
+from bot.games.procedure import Say, Scene, say
+from bot.sheets.character import Character
+from bot.sheets.sheet import Entry
+
+_TABLES = {"held": "melee", "shield": "melee", "missile": "missile", "natural": "natural"}
+
+
+class Blow(Frozen, frozen=True):
+    """A hit whose damage is still to be rolled."""
+
+    by: int
+    on: int
+    score: int
+    criticals: int
+    damage: tuple[Term, ...]
+    parried: bool = False
+    guard: str = ""
+    """The weapon that the one who is hit named, if any."""
+    least_die: int = 0
+
+
+def criticals(attack: int, defence: int | None = None) -> int:
+    return max(0, (attack - max(SUCCESS, defence or 0)) // 5)
+
+
+def applies(effect: Entry, weapon: Weapon) -> bool:
+    """A weapon spell is for one sort of weapon, and perhaps for just one."""
+    sort, named = effect.data.get("_with"), str(effect.data.get("on", ""))
+    if named:
+        return weapon.is_called(named) and (sort != "missile" or weapon.kind == sort)
+    return not sort or sort == weapon.kind
+
+
+def spells_on(who: Character, weapon: Weapon) -> list[tuple[Spell, Entry]]:
+    return [
+        (spell, effect)
+        for spell, effect in working(who)
+        if spell.weapon and applies(effect, weapon)
+        if "on" in effect.data or spell.weapon == weapon.kind
+    ]
+
+
+def frenzy(who: Character) -> tuple[float, str]:
+    found = [(spell.frenzy, effect.name) for spell, effect in working(who) if spell.frenzy]
+    return max(found, default=(0, ""))
+
+
+def attack_parts(who: Character, weapon: Weapon, foe: Character | None) -> list[Part]:
+    raw = "Missile" if weapon.kind == "missile" else "Melee"
+    short = 0
+    if minimum := weapon.number("minimum"):
+        short = max(0, minimum - number(who, "STR") - number(who, "DEX"))
+    label = weapon.skill + f" ({short} short of its minimum)" * bool(short)
+    skill = node_of((gear.skill_with(who, weapon) - short, label))
+    brief = weapon.skill == "Combat" and not who.is_set(raw)
+    parts: list[Part] = [skill if brief else average([ability(who, raw), skill])]
+    times, spell = frenzy(who)
+    if times and weapon.kind != "missile":
+        parts.append((half_up(max(0, worth(parts[0])) * (Fraction(times) - 1)), spell))
+    parts.append((weapon.number("bonus"), weapon.name))
+    parts += bonuses(who, "To Hit", lambda effect: applies(effect, weapon))
+    parts += bonuses(foe, "Foes") if foe else []
+    parts += wounds.arm_hindrance(who, shield_arm=weapon.kind == "shield")
+    return [*parts, (-encumbrance(who), "EM")]
+
+
+def blow(who: Character, weapon: Weapon, on: int, score: int, against: int | None) -> Blow:
+    spells = spells_on(who, weapon)
+    flames = [(spell.weapon_damage, effect.name) for spell, effect in spells if spell.weapon_damage]
+    damage = [max(flames, default=(weapon.number("damage"), weapon.name))]
+    damage.append((optional(who, "DM") or 0, "DM"))
+    damage += bonuses(who, "Damage", lambda effect: applies(effect, weapon))
+    least = max((spell.least_die for spell, _ in spells), default=0)
+    return Blow(who.id, on, score, criticals(score, against), tuple(damage), least_die=least)
+
+
+def fumble(scene: Scene, who: Character, weapon: Weapon, total: int) -> list[Say]:
+    """Nothing, for a roll above 0."""
+    if total > 0:
+        return []
+    extra, first = divmod(-total, 10)
+    faces = [first, *(throw(scene) for _ in range(extra))]
+    kind = _TABLES[weapon.kind]
+    supplied = scene.rule(BODGERS, f"{kind}_fumbles")
+    what = f"entry {first}" + f", and rolled {listed(faces[1:])}" * bool(extra)
+    line = told("**{} fumbles**: {} table, {}", who.name, kind, what)
+    if not supplied:
+        return [line, told("-# That table is lost, so the GM says what happens.")]
+    return [line, *(told("{}: {}", face, tables.die_table(supplied)[face]) for face in faces)]
+
+
+def gear_notes(who: Character, weapon: Weapon) -> list[Say]:
+    """Where the roll rests on something that the table should know of."""
+    notes = []
+    named = weapon.kind != "natural" and not who.is_set("Combat")
+    if named and not (weapon.item and "damage" in weapon.item.data) and not who.is_set("Damage"):
+        template = "-# {}'s {} has no damage yet, so it adds 0. Give it some with `/item`."
+        notes.append(say(template, who.name, weapon.name, about=[who]))
+    for at in wounds.severed(who):
+        notes.append(say("-# {} has lost the {}, and cannot use it.", who.name, at, about=[who]))
+    return notes

@@ -1,0 +1,205 @@
+"""A round of melee between two, whatever each of them is trying."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias, cast
+
+from msgspec.structs import replace
+
+from bot.dice.tree import Frozen
+from bot.games.bodgers import attacks, gear, wounds
+from bot.games.bodgers.advancement import Use
+from bot.games.bodgers.attacks import Blow
+from bot.games.bodgers.blows import land
+from bot.games.bodgers.checks import check_parts
+from bot.games.bodgers.game import SUCCESS
+from bot.games.bodgers.gear import Weapon
+from bot.games.bodgers.rolls import joined, require_able, roll, told
+from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Step, say
+from bot.markup import escape
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+
+Style: TypeAlias = Literal["fight", "defensive", "parry", "double", "evade"]
+STYLES: dict[Style, str] = {
+    "fight": "Fight",
+    "defensive": "Totally defensive",
+    "parry": "Parry only",
+    "double": "Double attack",
+    "evade": "Evade",
+}
+DEFENSIVE_BONUS = 5
+DEFENSIVE_COST = 10
+
+
+class Fighter(Frozen, frozen=True):
+    id: int
+    style: Style | None = None
+    weapon: str = ""
+    second: str = ""
+    modifier: int = 0
+    totals: tuple[int, ...] = ()
+    """Once rolled: two in a double attack, and none from someone helpless."""
+
+
+def standing_style(who: Character) -> Style | None:
+    kept = gear.stance(who, "style")
+    return next((style for style, label in STYLES.items() if label.lower() == kept), None)
+
+
+def _armed(who: Character, fighter: Fighter) -> list[Weapon]:
+    first = gear.weapon_for(who, fighter.weapon)
+    # Swung in melee, a javelin is a held weapon.
+    first = replace(first, kind="held") if first.kind == "missile" else first
+    if fighter.style != "double":
+        return [first]
+    if fighter.second:
+        return [first, gear.weapon_for(who, fighter.second)]
+    if second := gear.second_weapon(who, first):
+        return [first, second]
+    raise Refusal(f"{escape(who.name)} needs two weapons, or one and a shield, to attack twice.")
+
+
+class Melee(Step, frozen=True, tag="bodgers.melee"):
+    attacker: Fighter
+    defender: Fighter
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        who, foe = scene[self.attacker.id], scene[self.defender.id]
+        if who.id == foe.id:
+            raise Refusal("It takes two to fight. Name someone else as the `target`.")
+        if not answer.key:
+            require_able(who)
+            if self.defender.style and not scene.controls(foe):
+                raise Refusal(f"How {escape(foe.name)} fights is up to their owner or the GM.")
+        chosen = "double" if self.attacker.second else standing_style(who) or "fight"
+        attacker = replace(self.attacker, style=self.attacker.style or chosen)
+        style = cast(Style, answer.key) or self.defender.style or standing_style(foe)
+        title = told("**{}** fights **{}**", who.name, foe.name)
+        is_players = foe.id > 0 and not foe.sheet.npc and foe.sheet.owner != scene.user
+        if not style and is_players and not wounds.helpless(foe):
+            for weapon in _armed(who, attacker):
+                attacks.attack_parts(who, weapon, foe)
+            return Report(title, prompt=_ask(foe), then=self, ping=(foe.sheet.owner,))
+        defender = replace(self.defender, style=style or "fight")
+        if defender.style == "double" and not gear.second_weapon(foe, gear.weapon_for(foe, "")):
+            defender = replace(defender, style="fight")
+        attacker, first = _rolled(scene, attacker, foe)
+        defender, second = _rolled(scene, defender, who)
+        exchange = Exchange(attacker, defender).run(scene, Answer())
+        return joined(Report(title), *first, *second, exchange)
+
+
+def _ask(foe: Character) -> Prompt:
+    two = gear.second_weapon(foe, gear.weapon_for(foe, ""))
+    buttons = tuple(
+        Option(style, label, chosen=style == "fight")
+        for style, label in STYLES.items()
+        if two or style != "double"
+    )
+    return Prompt(told("{}, how do you meet it?", foe.name), buttons, owners_of=(foe.id,))
+
+
+def _rolled(scene: Scene, fighter: Fighter, foe: Character) -> tuple[Fighter, list[Line]]:
+    who = scene[fighter.id]
+    if wounds.helpless(who):
+        return fighter, [told("{} is down, and cannot defend.", who.name)]
+    if fighter.style == "evade":
+        shown = roll(scene, who, [*check_parts(who, ["Evade"]), (fighter.modifier, "")])
+        return replace(fighter, totals=(shown.result.total,)), [shown]
+    lines: list[Line] = []
+    totals = []
+    for weapon in _armed(who, fighter):
+        parts = [*attacks.attack_parts(who, weapon, foe), (fighter.modifier, "")]
+        parts.append((DEFENSIVE_BONUS * (fighter.style == "defensive"), "defensive"))
+        shown = roll(scene, who, parts, reads=[foe] if foe.value("Foes") else [])
+        totals.append(shown.result.total)
+        lines += [shown, *attacks.fumble(scene, who, weapon, shown.result.total)]
+    return replace(fighter, totals=tuple(totals)), lines
+
+
+class Exchange(Step, frozen=True, tag="bodgers.exchange"):
+    """The rolls are in. It waits only if a double attack leaves its target a real choice."""
+
+    attacker: Fighter
+    defender: Fighter
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        sides = (self.attacker, self.defender), (self.defender, self.attacker)
+        blows: list[Blow] = []
+        notes: list[Say] = []
+        used: list[Use] = []
+        for fighter, foe in sides:
+            who = scene[fighter.id]
+            landing = [at for at, total in enumerate(fighter.totals) if total >= SUCCESS]
+            if len(landing) == 2 and _counters(scene, foe) and not answer.key:
+                return Report(prompt=_which(scene[foe.id], fighter), then=self)
+            if not fighter.totals or fighter.style == "evade":
+                continue
+            countered = int(answer.key) if answer.key else next(iter(landing), 0)
+            weapons = _armed(who, fighter)
+            for at in landing:
+                met = len(fighter.totals) == 1 or at == countered
+                for outcome in _outcomes(scene, fighter, weapons[at], fighter.totals[at], foe, met):
+                    if isinstance(outcome, Blow):
+                        blows.append(outcome)
+                    else:
+                        notes.append(outcome)
+            used += [(who.id, weapon.skill) for weapon in weapons]
+            notes += dict.fromkeys(n for each in weapons for n in attacks.gear_notes(who, each))
+        if not blows:
+            notes.insert(0, self._stalemate(scene))
+        return joined(*notes, land(scene, blows, used))
+
+    def _stalemate(self, scene: Scene) -> Say:
+        for fighter, foe in (self.attacker, self.defender), (self.defender, self.attacker):
+            if fighter.style == "evade" and fighter.totals and foe.totals:  # noqa: SIM102
+                if fighter.totals[0] > max(foe.totals):
+                    return told("**{} evades**, and may leave the melee.", scene[fighter.id].name)
+        if max(self.attacker.totals + self.defender.totals, default=0) < SUCCESS:
+            return told("**No hit**: nobody reaches 10.")
+        if self.attacker.totals == self.defender.totals:
+            return told("**No hit**: a tie.")
+        return told("**No hit.**")
+
+
+def _defends(scene: Scene, fighter: Fighter) -> bool:
+    frenzied = attacks.frenzy(scene[fighter.id])[0] and fighter.style != "evade"
+    return len(fighter.totals) == 1 and not frenzied
+
+
+def _counters(scene: Scene, fighter: Fighter) -> bool:
+    return _defends(scene, fighter) and fighter.totals[0] >= SUCCESS
+
+
+def _which(chooser: Character, attacker: Fighter) -> Prompt:
+    buttons = tuple(
+        Option(str(at), f"Counter the {order} ({total})")
+        for at, (order, total) in enumerate(zip(("first", "second"), attacker.totals, strict=True))
+    )
+    question = told("{}, which attack do you counter?", chooser.name)
+    return Prompt(question, buttons, owners_of=(chooser.id,))
+
+
+def _outcomes(
+    scene: Scene, fighter: Fighter, weapon: Weapon, total: int, foe: Fighter, met: bool
+) -> Iterator[Blow | Say]:
+    """What comes of a successful roll. `met` is whether the foe's roll is set against it."""
+    who = scene[fighter.id]
+    against = foe.totals[0] if met and len(foe.totals) == 1 else None
+    parried = False
+    if against is not None and _defends(scene, foe):
+        if against > total or (against == total and foe.style != "evade"):
+            if fighter.style == "double":
+                yield told("{} turns the {} aside.", scene[foe.id].name, total)
+            return
+        parried = against >= SUCCESS and foe.style != "evade"
+    if fighter.style == "parry":
+        yield say("{} is only parrying.", who.name, about=[who])
+        return
+    if fighter.style == "defensive":
+        total -= DEFENSIVE_COST
+        yield say("{} is totally defensive, so that counts as {}.", who.name, total, about=[who])
+    if total >= SUCCESS:
+        hit = attacks.blow(who, weapon, foe.id, total, against)
+        guard = gear.weapon_for(scene[foe.id], foe.weapon).name
+        yield replace(hit, parried=parried, guard=guard)

@@ -1,0 +1,91 @@
+"""Weeks of learning, banked on the sheet until they buy a point."""
+
+from bot.dice.names import name_key
+from bot.games.bodgers.game import SUCCESS
+from bot.games.bodgers.tables import STATS, TABLES
+from bot.games.bodgers.values import number, optional
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets.changes import Adjust, Change, Raise
+from bot.sheets.character import Character
+from bot.sheets.pairs import Pair
+from bot.sheets.validation import check_name
+from bot.sheets.values import value_name
+
+CHECK = "check"
+PROGRESS = "progress"
+BACKGROUND = "background"
+USUAL_MAXIMUM = 11
+
+
+def can_improve(who: Character, name: str) -> bool:
+    found = who.rules.rule_for(name)
+    return name in STATS or (found[1].role == "skill" if found else not who.is_track(name))
+
+
+def improvable(who: Character, typed: str) -> str:
+    """The proper name of a stat or skill, which may be new to the sheet."""
+    quoted = typed.strip().startswith(('"', "“"))
+    typed = typed.strip(' "“”')
+    check_name(typed, rolled=True)
+    found = [] if quoted else who.vocabulary.candidates(typed, True)
+    name = found[0] if len(found) == 1 else value_name(who, Pair(typed, "", quoted=quoted))
+    if not can_improve(who, name):
+        raise Refusal(f"{code(name)} follows from other numbers. Choose a skill or a rolled stat.")
+    return name
+
+
+def maximum(who: Character, stat: str) -> int:
+    """A sheet may set its own, as `STR Limit`."""
+    own = optional(who, f"{stat} Limit")
+    if own is not None:
+        return own
+    maxima = dict(TABLES.maxima)
+    for entry in who.sheet.all(BACKGROUND):
+        if birth := TABLES.births.get(name_key(entry.name)):
+            maxima |= birth.maxima
+    return maxima.get(stat, USUAL_MAXIMUM)
+
+
+class Learning:
+    """One skill or stat, followed through some weeks."""
+
+    def __init__(self, who: Character, name: str) -> None:
+        self.who, self.name = who, name
+        known = name in STATS or who.formula(name)
+        self.start = self.level = number(who.unaffected, name) if known else 0
+        entry = who.sheet.entry(PROGRESS, name)
+        self._banked_before = self.banked = entry.amount if entry else 0
+        self.maximum = maximum(who, name) if name in STATS else None
+
+    @property
+    def needed(self) -> int:
+        """For the next point."""
+        return self.weeks_for(self.level + 1)
+
+    @property
+    def at_maximum(self) -> bool:
+        return self.maximum is not None and self.level >= self.maximum
+
+    @property
+    def must_roll_under(self) -> int:
+        return SUCCESS if self.maximum is None else self.maximum
+
+    def weeks_for(self, level: int) -> int:
+        return max(1, level) * (1 if self.maximum is None else 2)
+
+    def bank(self, weeks: int) -> None:
+        self.banked = max(0, self.banked + weeks)
+        while not self.at_maximum and self.banked >= self.needed:
+            self.banked -= self.needed
+            self.level += 1
+        if self.at_maximum:
+            self.banked = 0
+
+    def changes(self) -> list[Change]:
+        changes: list[Change] = []
+        if gained := self.level - self.start:
+            changes.append(Raise(self.who.id, self.name, gained))
+        if weeks := self.banked - self._banked_before:
+            changes.append(Adjust(self.who.id, PROGRESS, self.name, weeks))
+        return changes

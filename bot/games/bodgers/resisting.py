@@ -1,0 +1,66 @@
+"""A spell on its way to its target, through wards and the resistance roll."""
+
+from msgspec.structs import replace
+
+from bot.games.bodgers.rolls import Part, ability, joined, proposing, roll, stress, told
+from bot.games.bodgers.spells import Ward, warded
+from bot.games.bodgers.spellwork import DEEDS, Casting, least_points
+from bot.games.procedure import Report, Say, say
+
+_NO_EFFECT = told("**It has no effect.**")
+_STOPPERS: tuple[Ward, ...] = ("absorb", "counter")
+
+
+def deliver(cast: Casting, cost: int, resisted: bool) -> Report:
+    caster, target = cast.caster, cast.target
+    if caster is target:
+        return _take_hold(cast)
+    report = Report()
+    intensity, name = warded(target, "spells")
+    if intensity:
+        force, held = stress(cast.scene, cost), stress(cast.scene, intensity)
+        rolls = say("{} MP rolls {} against {} {}", cost, force, name, held, about=[caster, target])
+        if held > force:
+            return joined(rolls, _NO_EFFECT)
+        report = joined(rolls)
+    if not resisted:
+        return joined(report, _take_hold(cast))
+    if turned := _ward(cast, "reflect", "**{} turns it back.**"):
+        return joined(report, turned, _take_hold(replace(cast, target=caster, chosen=None)))
+    for ward in _STOPPERS:
+        if stopped := _ward(cast, ward, "{} stops it."):
+            return joined(report, replace(stopped, otherwise=None), _NO_EFFECT)
+    return joined(report, _contest(cast))
+
+
+def _ward(cast: Casting, ward: Ward, template: str) -> Say | None:
+    points, name = warded(cast.target, ward)
+    if points < cast.points:
+        return None
+    return say(template, name, about=[cast.target], otherwise=told("**It turns on its caster.**"))
+
+
+def _contest(cast: Casting) -> Report:
+    scene, caster, target = cast.scene, cast.caster, cast.target
+    how = cast.named.spell.resist or "POW"
+    force: Part = (cast.points, how) if how == "intensity" else ability(caster, how)
+    ours = roll(scene, caster, [force], fumbles_at=None)
+    theirs = roll(
+        scene, target, [ability(target, "POW" if how == "POW" else "MP")], fumbles_at=None
+    )
+    margin = ours.result.total - theirs.result.total
+    if margin >= 0:
+        overcome = told("**{} is overcome.**", target.name)
+        return joined(ours, theirs, overcome, _take_hold(replace(cast, margin=margin)))
+    report = joined(ours, theirs, told("**{} resists.**", target.name))
+    if turned := _ward(cast, "cast back", "**{} turns it back.**"):
+        return joined(report, turned, _take_hold(replace(cast, target=caster, chosen=None)))
+    return report
+
+
+def _take_hold(cast: Casting) -> Report:
+    needed = least_points(cast)
+    if cast.points < needed:
+        why = say("Too weak: that takes {}.", needed, about=[cast.target])
+        return proposing(cast.target, [], why)
+    return DEEDS[cast.named.spell.does](cast)

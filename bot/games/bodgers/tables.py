@@ -1,0 +1,104 @@
+"""The game's tables, and the ones that a GM supplies as house rules."""
+
+import re
+from collections.abc import Iterable
+
+from bot.dice.names import name_key
+from bot.dice.plain import make_plain
+from bot.games.declaration import load
+from bot.markup import code
+from bot.refusal import Refusal
+from bot.sheets.ruleset import Declared
+
+LONGEST_LOCATION = 40
+LONGEST_ENTRY = 300
+_NUMBERED = re.compile(r"-?([0-9]{1,3})(?: *(?:-|to) *-?([0-9]{1,3}))?(?: *[:.=)] *| +)(\S.*)")
+
+
+class Birth(Declared, frozen=True):
+    """What a sex or a station does to the stats."""
+
+    bonus: dict[str, int]
+    divisors: dict[str, int] = {}  # noqa: RUF012 - msgspec copies it
+    maxima: dict[str, int] = {}  # noqa: RUF012
+
+
+class Template(Declared, frozen=True):
+    age: int
+    points: int
+    limit: int = 0
+    pow: int = 0
+    pow_rolls: int = 0
+    station: str = ""
+    cult: str = ""
+
+
+class Tables(Declared, frozen=True):
+    stand_in_locations: tuple[str, ...]
+    parts: dict[str, frozenset[str]]
+    skills: dict[str, frozenset[str]]
+    words: dict[str, frozenset[str]]
+    shield_covers: dict[str, int]
+    diseases: dict[str, str]
+    divisors: dict[str, int]
+    maxima: dict[str, int]
+    births: dict[str, Birth]
+    templates: dict[str, Template]
+
+
+TABLES = load("bot.games.bodgers", "tables.toml", Tables)
+STATS = tuple(TABLES.divisors)
+
+
+def has_word(name: str, words: Iterable[str]) -> bool:
+    return not set(name_key(name).split()).isdisjoint(words)
+
+
+def part_of(location: str) -> str:
+    """`head`, `chest`, `abdomen`, `arm`, `leg` or `limb`; nothing for no location."""
+    found = (part for part, words in TABLES.parts.items() if has_word(location, words))
+    return next(found, "limb") if location else ""
+
+
+def entries(text: str) -> list[str]:
+    found = [entry for line in text.splitlines() for entry in make_plain(line).split(";")]
+    found = [entry.strip() for entry in found if entry.strip()]
+    if any(len(entry) > LONGEST_ENTRY for entry in found):
+        raise Refusal(f"An entry has up to {LONGEST_ENTRY} characters. Put `;` between entries.")
+    return found
+
+
+def die_table(text: str) -> tuple[str, ...]:
+    """An entry for each face: ten in order, or each after its number or range."""
+    typed = entries(text)
+    numbered = [found for entry in typed if (found := _NUMBERED.fullmatch(entry))]
+    if not typed or len(numbered) < len(typed):
+        if len(typed) != 10:
+            raise Refusal(
+                f"That has {len(typed)} of the 10 entries for 0 to 9. Put `;` between them, or "
+                "number them all: `0-2 first; 3 second; …`."
+            )
+        return tuple(typed)
+    table: dict[int, str] = {}
+    for found in numbered:
+        low, high = sorted((int(found[1]), int(found[2] or found[1])))
+        if high > 9:
+            raise Refusal(f"{code(found[0])} is off the table: the die reads 0 to 9.")
+        for face in range(low, high + 1):
+            if face in table:
+                raise Refusal(f"That table has two entries for {face}.")
+            table[face] = found[3]
+    if missing := [str(face) for face in range(10) if face not in table]:
+        raise Refusal(f"That table has no entry for {', '.join(missing)}.")
+    return tuple(table[face] for face in range(10))
+
+
+def locations(supplied: str) -> tuple[str, ...]:
+    table = die_table(supplied) if supplied else TABLES.stand_in_locations
+    for location in table:
+        if len(location) > LONGEST_LOCATION or "," in location or not name_key(location):
+            raise Refusal(
+                f"{code(location)} cannot be a location: give a name of up to "
+                f"{LONGEST_LOCATION} letters, with no comma."
+            )
+    return table
