@@ -16,7 +16,7 @@ UNION SELECT user, guild FROM deeds
 UNION SELECT user, guild FROM rolls
 UNION SELECT user, guild FROM plays
 UNION SELECT CAST(key AS INTEGER), guild FROM plays, json_each(data, '$.players')
-UNION SELECT value, guild FROM fights, json_tree(data) WHERE key IN ('starter', 'user');
+UNION SELECT value, guild FROM fights, json_tree(data) WHERE key = 'user';
 
 CREATE TRIGGER trace_new_sheet AFTER INSERT ON sheets BEGIN
     INSERT OR IGNORE INTO traces VALUES (NEW.owner, NEW.guild);
@@ -43,7 +43,7 @@ CREATE TRIGGER trace_play AFTER INSERT ON plays BEGIN
 END;
 CREATE TRIGGER trace_fight AFTER INSERT ON fights BEGIN
     INSERT OR IGNORE INTO traces
-    SELECT value, NEW.guild FROM json_tree(NEW.data) WHERE key IN ('starter', 'user');
+    SELECT value, NEW.guild FROM json_tree(NEW.data) WHERE key = 'user';
 END;
 
 CREATE INDEX plays_by_time ON plays (at);

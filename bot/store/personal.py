@@ -7,8 +7,8 @@ import msgspec
 
 from bot.store.database import EVERY_GUILD, Database, Reader, Writer
 from bot.store.journal import NOBODY
-from bot.store.upkeep import BATCH
 
+_A_PAGE = 50
 _LISTED = "(SELECT value FROM json_each(:ids))"
 
 
@@ -26,9 +26,9 @@ async def pages(reader: Reader, table: str, user: int | None = None) -> AsyncIte
     whose = "" if user is None else "AND user = :user"
     found = await reader.rows(f"SELECT id FROM {table} WHERE guild = :guild {whose}", user=user)
     ids = sorted(id for (id,) in found)
-    for start in range(0, len(ids), BATCH):
+    for start in range(0, len(ids), _A_PAGE):
         sql = f"SELECT id, at, data FROM {table} WHERE id IN {_LISTED} ORDER BY id"
-        yield await reader.rows(sql, ids=_json(ids[start : start + BATCH]))
+        yield await reader.rows(sql, ids=_json(ids[start : start + _A_PAGE]))
 
 
 async def delete(writer: Writer, table: str, ids: Iterable[int]) -> None:

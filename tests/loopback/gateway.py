@@ -22,6 +22,7 @@ class Gateway:
         self.close_code = None
         self.replays_everything = False
         """On resuming, also send what the bot has already had."""
+        self._beat = asyncio.Event()
         self._sequence = 0
         self._recent = deque(maxlen=1_000)
         self._socket = self._transport = None
@@ -37,6 +38,12 @@ class Gateway:
         frame = msgspec.json.encode({"op": op, "d": data, **fields}).decode()
         with suppress(ConnectionError):
             await self._socket.send_str(frame)
+
+    async def caught_up(self):
+        """Wait until the bot has read all that was sent: it answers a request for a heartbeat."""
+        self._beat.clear()
+        await self._send(HEARTBEAT, None)
+        await self._beat.wait()
 
     def cut(self):
         self.connected.clear()
@@ -59,6 +66,7 @@ class Gateway:
             if frame.type == WSMsgType.TEXT:
                 said = msgspec.json.decode(frame.data)
                 if said["op"] == HEARTBEAT:
+                    self._beat.set()
                     await self._send(ACK, None)
                 elif said["op"] == IDENTIFY:
                     await self._identify(said["d"])

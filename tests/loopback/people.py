@@ -49,13 +49,22 @@ class Person:
             data["values"] = values or [found["options"][0]["value"]]
         return self._interact(COMPONENT, data, message=message)
 
-    def submit(self, modal, **changed):
-        rows = []
+    def submit(self, opening, /, **changed):
+        """The modal that an earlier act opened."""
+        (modal,), rows = opening.answers, []
         for row in modal["components"]:
             field = row.get("component") or row["components"][0]
             value = changed.get(field["custom_id"], field.get("value", ""))
             rows.append({"type": 18, "component": field | {"value": value}})
-        return self._interact(MODAL, {"custom_id": modal["custom_id"], "components": rows})
+        under = {key: value for key, value in opening.payload.items() if key == "message"}
+        return self._interact(MODAL, {"custom_id": modal["custom_id"], "components": rows}, **under)
+
+    def autocompleted(self, command):
+        """The names of its options that have suggestions."""
+        declared = {"options": self.fake.commands}
+        for name in command.split():
+            declared = _named(declared["options"], name)
+        return [each["name"] for each in declared.get("options", ()) if each.get("autocomplete")]
 
     def resolved(self):
         id = str(self.id)
@@ -101,12 +110,12 @@ class Person:
 class Act(Exchange):
     def __init__(self, fake, event, payload):
         super().__init__(event, payload)
-        self._fake = fake
+        self.fake = fake
 
     async def send(self):
         """Calling it again delivers the same event again."""
-        self._fake.exchanges[self.payload["id"]] = self
-        await self._fake.gateway.dispatch(self.event, self.payload)
+        self.fake.exchanges[self.payload["id"]] = self
+        await self.fake.gateway.dispatch(self.event, self.payload)
         return self
 
     async def answer(self, seconds=PATIENCE_SECONDS):
@@ -116,7 +125,7 @@ class Act(Exchange):
 
     def forget(self):
         """So that a long run does not keep every exchange."""
-        del self._fake.exchanges[self.payload["id"]]
+        del self.fake.exchanges[self.payload["id"]]
 
     def __await__(self):
         yield from self.send().__await__()

@@ -1,0 +1,60 @@
+"""`python -m bench [PART ...]`, from the checkout, on Linux: one table of ratios from one run."""
+
+import argparse
+import asyncio
+import contextlib
+import io
+import sys
+from statistics import geometric_mean
+
+from bench import memory, rates, scale
+from bench.measuring import Row
+
+
+async def beside_d20():
+    from bench import rolls
+
+    rows = []
+    for (kind, times), goal in zip(rolls.measure().items(), (3, 1.5, 6), strict=True):
+        ratios = [peer / ours for peer, ours in times.values()]
+        rows.append(Row(f"{kind}, speed / d20's", geometric_mean(ratios), least=goal))
+        rows.append(Row("  the worst of them", min(ratios), least=1))
+    return rows
+
+
+async def beside_icepool():
+    from bench import odds
+
+    with contextlib.redirect_stdout(io.StringIO()):
+        ratios = [odds.compare(text, build) for text, build in odds.ROLLS.items()]
+    return [
+        Row("odds, speed / icepool's", geometric_mean(ratios), least=odds.GOAL),
+        Row("  the worst of them", min(ratios), least=1),
+    ]
+
+
+PARTS = {
+    "rolls": beside_d20,
+    "odds": beside_icepool,
+    "rates": rates.measure,
+    "scale": scale.measure,
+    "memory": memory.measure,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parts = parser.parse_args().parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    print(f"{'Path':52} {'Ratio':>6}  {'Target':14} Notes")
+    rows = []
+    for part in parts:
+        for row in asyncio.run(PARTS[part]()):
+            print(row, flush=True)
+            rows.append(row)
+    return 0 if all(row.is_met for row in rows) else 1
+
+
+sys.exit(main())

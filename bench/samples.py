@@ -1,0 +1,68 @@
+"""One use of every command and control, in an order that works. A new command needs a line here.
+
+Each option that autocompletes is tried unasked. `then` names the controls to use next, each on the
+newest message that has it: a control's name or a button's label, with `?` if the dice may not
+offer it. The player is the GM too, and FRIEND is someone else.
+"""
+
+FRIEND = object()
+MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
+TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
+"""By a modal's control name. Other fields are sent back as they came."""
+PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
+
+
+def use(command, /, then="", **options):
+    return command, options, [each.strip() for each in then.split(",") if each]
+
+
+SAMPLES = [
+    use("help", then="help"),
+    use("rules", topic="d", then="rules?"),
+    use("setup gm", who=FRIEND),
+    use("setup game", game="2d6", then="rule"),
+    use("setup inline", mode="brackets"),
+    use("setup rule", name="2d6.difficulty", value="default"),
+    use("setup show"),
+    use("sheet new", name="Tamar", game="freeform", values="Might 3, HP 12/12"),
+    use("sheet rename", name="Tam"),
+    use("sheet delete"),
+    use("sheet restore", character="Tam"),
+    use("sheet give", player=FRIEND, character="Tam"),
+    use("sheet import", file=("party.csv", PARTY.encode()), game="2d6"),
+    use("sheet use", character="Raven"),
+    use("sheet set", values="Stealth 2, Climb 1"),
+    use("sheet unset", names="Climb"),
+    use("sheet entry", kind="spell", name="Spark", level=1),
+    use("sheet edit", then="edited"),
+    use("item", name="arrow", count="20"),
+    use("effect", name="Blessed", modifiers="AGI +1", lasts="3 rounds"),
+    use("damage", amount="1d4", then="undo"),
+    use("heal", amount="1"),
+    use("track", name="EP", change="-2"),
+    use("rest"),
+    use("undo"),
+    use("sheet show", then="cardroll, card, post, edit"),
+    use("sheet list", then="list, open"),
+    use("sheet log", then="log"),
+    use("sheet export"),
+    use("party", then="party"),
+    use("Characters"),
+    use("macro save", name="stab", expression="melee+1"),
+    use("macro list", then="macros"),
+    use("macro delete", name="stab"),
+    use("npc add", name="Ogre", game="2d6", values="BOD 3"),
+    use("npc add", name="Rat", game="2d6", values="BOD 0", count=25),
+    use("npc list", then="npcs"),
+    use("npc reveal", character="Rat 1"),
+    use("npc remove", character="Rat 2"),
+    use("roll", expression="melee+1 vs 9", then="again, adjust, adjusted"),
+    use("roll", expression="2d6", to="gm", then="view, reveal"),
+    use("Roll this"),
+    use("odds", expression="2d6+3 vs 9"),
+    # Last, since it deletes the player.
+    use("privacy policy"),
+    use("privacy export"),
+    use("privacy delete", then="keepme"),
+    use("privacy delete", then="forgetme"),
+]
