@@ -23,7 +23,7 @@ def advice_on(words: str) -> str:
 
 
 def _mistake_in(words: str) -> str | None:
-    plain = shadow(words).rstrip(".?! ") or words[:1].replace(".", "").replace("?", "")
+    plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
     return next((advice for pattern, advice in _MISTAKES if pattern.search(plain)), None)
 
 

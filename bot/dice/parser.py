@@ -38,6 +38,7 @@ from bot.refusal import Refusal
 _NAME = re.compile(r'("[^"]+"|.+?)(?:\.(?! )("[^"]+"|[^.]+?))? *(?:@ *([-+]?[0-9]+))?')
 _WORDS_AFTER = re.compile(r" +([^\W\d][^;#]*)")
 _NOT_WORDS = re.compile(r"(vs|versus|dc|with|adv|advantage|dis|disadvantage|critonly)\b")
+_SAYS_ROLL = re.compile(r"[/!]?r(oll)? +(?=\d* ?[dx#][ \d%]|stress|calm|aspect)", re.IGNORECASE)
 _BRACKETS = re.compile(r"[({]|[)}]")
 _SPACED_DICE = re.compile(r"[0-9] +d[0-9%]")
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
@@ -248,7 +249,8 @@ def checked(text: str) -> str:
     """The text that `parse` takes."""
     if len(text) > limits.MAX_LENGTH:
         raise Refusal(f"That is {len(text):,} characters; a roll may have {limits.MAX_LENGTH:,}.")
-    return tidy(text)
+    text = tidy(text)
+    return text[said.end() :] if (said := _SAYS_ROLL.match(text)) else text
 
 
 def parse(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:

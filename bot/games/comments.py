@@ -9,7 +9,7 @@ from bot.games.scope import Scope
 from bot.markup import code
 
 _JOINED = re.compile(r"(\band|\bwith|\bplus|\bminus|\busing|\bvs\.?|\bversus|\bagainst|[-+*/&]) *$")
-_LEAD_IN = re.compile(r"[ (:]*((and|with|using) +)?")
+_LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
 _PROSE = re.compile(
     r" +(the|an?|my|his|her|their|its?|up|down|over|across|through|out|onto|into)\b"
 )

@@ -238,4 +238,4 @@ def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
                 raise not_a_comment(roll.words, advice)
         if advice := mistaken_name(roll, scope):
             raise not_a_comment(roll.words, advice)
-    return f"{roll.words.lstrip(':. ')} {roll.remark}".strip()
+    return f"{roll.words.lstrip(':,. ')} {roll.remark}".strip()

@@ -145,7 +145,7 @@ async def _exactly(table: Table, typed: str, need: Need) -> list[Sheet]:
         character = await sheets.get(table.reader, int(numbered[2]))
         if character and name_key(numbered[1]) in ("", name_key(character.name)):
             named = [character.sheet]
-    here = need == "target" and not typed.startswith("#")
+    here = need == "target" and (numbered is None or bool(name_key(numbered[1])))
     fighting = need == "target" and any(sheet.hidden for sheet in named)
     fighters = (
         [s.id for s in await sheets.fighting_in(table.reader, table.seat.channel)]

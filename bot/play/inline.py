@@ -53,7 +53,7 @@ def in_brackets(content: str) -> list[Found]:
         Found(found[1], any(start < found.start() < end for start, end in spoilers))
         for found in _BRACKETS.finditer(content)
         if "\0" not in found[1]
-    ]
+    ][: 2 * MAX_ROLLS]
 
 
 def whole(content: str) -> Found:
@@ -107,6 +107,13 @@ def is_meant(text: str, scope: Scope) -> bool:
         return False
 
 
+def _in_public(refusal: Refusal, scope: Scope) -> Refusal:
+    """An explanation may quote a sheet, and in chat everyone reads it."""
+    if any(each and each.sheet.hidden for each in (scope.character, *scope.others.values())):
+        return Refusal("I can't roll that. Try it with `/roll`, which can explain in private.")
+    return refusal
+
+
 async def roll(
     table: Table, found: Mapping[int, Found], *, asked: bool
 ) -> tuple[Record | None, dict[int, Refusal]]:
@@ -123,7 +130,7 @@ async def roll(
                     checks += rolling.planned(table, each.text, scope)
                     good[at] = each
                 except Refusal as refusal:
-                    problems[at] = refusal
+                    problems[at] = _in_public(refusal, scope)
             if len(checks) > MAX_ROLLS:
                 break
         if not good:

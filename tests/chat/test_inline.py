@@ -138,3 +138,9 @@ async def test_roll_this_rolls_for_whoever_asks(world, content):
 async def test_roll_this_says_when_there_is_no_roll(world):
     message = await world.gm.send(world.channel, "Good evening")
     assert "no roll" in text(await world.bob.context_menu(world.channel, "Roll this", message))
+
+
+async def test_an_explanation_in_chat_never_quotes_a_hidden_sheet(world):
+    await world.make_npc("Ogre", "2d6", "Zugzwang 3")
+    await world.gm.send(world.channel, "[[d6+Ogre.zugzwnag]]")
+    assert "explain in private" in text(world.last())
