@@ -1,6 +1,7 @@
 """The table of named difficulties, and the column that a roll reads it in."""
 
 import math
+from itertools import product
 
 from bot.dice.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
 from bot.dice.roller import constant
@@ -31,6 +32,10 @@ def held_to_table(bonus: Exact) -> int:
     return max(0, min(math.floor(bonus), LAST_COLUMN))
 
 
+def column_for(bonus: Exact, house_rule: str) -> int:
+    return held_to_table(bonus) if house_rule == "bonus" else int(house_rule)
+
+
 def bonus_of(roll: Node) -> Exact:
     """From a sheet, stat + skill + item; from plain numbers, the positive flat terms."""
     flat = [term for term in terms_of(roll) if not has_dice(term) and not _takes_seven(term)]
@@ -50,3 +55,16 @@ def _takes_seven(term: Node) -> bool:
 def _names_in(term: Node) -> list[Named]:
     roles = ("stat", "skill", "item")
     return [part for part in walk(term) if isinstance(part, Named) and part.role in roles]
+
+
+def chance_to_reach(total: int) -> float:
+    """On a bare 2d6."""
+    return sum(one + other >= total for one, other in product(range(1, 7), repeat=2)) / 36
+
+
+def table_text() -> str:
+    """A code block, narrow enough for a phone. A bonus in its own column has the +0 chance."""
+    columns = "".join(f" +{column}" for column in range(LAST_COLUMN + 1))
+    rows = [f"{name:12}" + "".join(f"{dc:3}" for dc in row) for name, row in TABLE.items()]
+    chances = [f"{name}\u00a0**{chance_to_reach(row[0]):.0%}**" for name, row in TABLE.items()]
+    return "\n".join(["```", " " * 12 + columns, *rows, "```", " · ".join(chances)])

@@ -1,21 +1,30 @@
 """2d6 behind the Game interface."""
 
 import re
+from collections.abc import Sequence
+from fractions import Fraction
 
-from bot.dice.names import MIN_PREFIX
+from bot.dice.names import MIN_PREFIX, name_key
 from bot.dice.syntax import DiceTerm, Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
 from bot.games.binding import Binding
+from bot.games.declaration import Topic
 from bot.games.game import Game, Lowered, NamedTarget
+from bot.games.scope import Scope
 from bot.games.twod6.difficulties import (
     TABLE,
     bonus_of,
+    column_for,
     held_to_table,
     row_called,
     rows_like,
 )
+from bot.games.twod6.magic import KESSHO
+from bot.games.twod6.spellbook import over_limit
+from bot.games.twod6.topics import table_topics
 from bot.markup import code, escape
 from bot.refusal import Refusal
+from bot.sheets.changes import Change, SetTrack
 from bot.sheets.character import Character
 
 TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")
@@ -61,13 +70,14 @@ class TwoD6(Game):
         row = row_called(name.text)
         if not _is_check(left):
             raise Refusal(f"`{row}` is a difficulty for a 2d6 roll. Give other dice a number.")
-        rule = binding.scope.rule(self, "difficulty")
-        if name.column is not None:
-            column, reading = held_to_table(name.column), f"{row}@{held_to_table(name.column)}"
-        else:
-            column = held_to_table(bonus_of(left.node)) if rule == "bonus" else int(rule)
-            reading = row
-        return NamedTarget(TABLE[row][column], reading, f"{row} at +{column}")
+        if name.column is None:
+            return self.shared_target(row, [left], binding.scope)
+        column = held_to_table(name.column)
+        return _target(row, column, f"{row}@{column}")
+
+    def shared_target(self, name: str, sides: Sequence[Side], scope: Scope) -> NamedTarget:
+        average = Fraction(sum(bonus_of(side.node) for side in sides), len(sides))
+        return _target(name, column_for(average, scope.rule(self, "difficulty")), name)
 
     def mistaken_comment(self, words: str, left: Side) -> str | None:
         places = [word for found in _MISPLACED.findall(words) for word in found]
@@ -79,6 +89,24 @@ class TwoD6(Game):
         if like and _is_check(left):
             return f"Put {code('vs ' + like[0])} straight after the roll."
         return None
+
+    def warnings(self, character: Character) -> list[str]:
+        return [warning] if (warning := over_limit(character)) else []
+
+    def rest(self, character: Character, *, heal: bool) -> list[Change]:
+        """Kesshō is charged by sun and touch, never by sleep."""
+        return [
+            change
+            for change in super().rest(character, heal=heal)
+            if not (isinstance(change, SetTrack) and name_key(change.track) == name_key(KESSHO))
+        ]
+
+    def topics(self) -> list[Topic]:
+        return super().topics() + table_topics()
+
+
+def _target(row: str, column: int, reading: str) -> NamedTarget:
+    return NamedTarget(TABLE[row][column], reading, f"{row} at +{column}")
 
 
 def _is_check(side: Side) -> bool:

@@ -1,0 +1,149 @@
+"""`/2d6 xp` and `/2d6 gear`."""
+
+from discord import app_commands
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.procedures import begin
+from bot.chat.registry import control
+from bot.chat.replies import Reply, page_buttons, respond, update
+from bot.chat.suggesting import character_names, entry_names, from_sheet
+from bot.chat.twod6.action import abilities
+from bot.chat.twod6.group import (
+    CHARACTER,
+    Name,
+    actor,
+    actor_or_nobody,
+    choices,
+    group,
+    ids,
+    mine,
+    several,
+    tidy,
+)
+from bot.dice.names import name_key
+from bot.games.twod6.advancement import XP, Award, BuyGear, Spend
+from bot.games.twod6.spellbook import TALENTS
+from bot.games.twod6.working import GAME, signed
+from bot.markup import escape, shorten
+from bot.play import characters, lookups
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import ITEM
+from bot.sheets.validation import check_name
+from bot.store import journal
+from bot.text.changes import paged
+
+xp = app_commands.Group(name="xp", description="Experience", parent=group)
+_PAGE = 1_500
+
+
+@xp.command(description="Give XP")
+@app_commands.describe(
+    amount="To each of them",
+    character="One or several, or party; by default your own, or for a GM the party",
+    reason="For the ledger",
+)
+@app_commands.autocomplete(character=character_names("see", GAME, several=True))
+async def award(
+    interaction: Interaction,
+    amount: app_commands.Range[int, 1, 100_000],
+    character: str = "",
+    reason: app_commands.Range[str, 1, 100] = "",
+) -> None:
+    table = await table_of(interaction)
+    if name_key(character) == "party" or (table.is_gm and not character.strip()):
+        cast = [each for each in await lookups.party(table) if each.sheet.game == GAME.key]
+        if not cast:
+            raise Refusal("Nobody is playing a 2d6 character here. Name one in `character`.")
+    else:
+        cast = await several(table, character, "see") or [await actor(table, None)]
+    await begin(interaction, table, Award(ids(cast), amount, tidy(reason)), cast)
+
+
+@xp.command(description="Spend XP to raise a stat or skill by 1, or on anything else")
+@app_commands.describe(
+    on="A stat, skill or talent, or anything else", cost="Its price in XP", character=CHARACTER
+)
+@app_commands.autocomplete(
+    on=from_sheet(lambda character: [*abilities(character), *TALENTS]), character=mine
+)
+async def spend(
+    interaction: Interaction,
+    on: Name,
+    cost: app_commands.Range[int, 0, 100_000],
+    character: str | None = None,
+) -> None:
+    table = await table_of(interaction)
+    who = await actor(table, character)
+    check_name(tidy(on))
+    await begin(interaction, table, Spend(who.id, cost, tidy(on)), [who])
+
+
+async def _ledger(table: Table, who: Character, page: int) -> Reply:
+    """Read from the journal, so it has every change to XP, whichever command made it."""
+    deeds = await journal.of_sheet(table.reader, who.id)
+    moves = [
+        (deed, after.current - before.current)
+        for deed in deeds
+        if not deed.undone and not deed.undoes
+        for revision in deed.revisions
+        for before, after in revision.gauges
+        if after.name == XP and after.current != before.current
+    ]
+    lines = [
+        f"`{signed(by):>4}` {escape(shorten(deed.title, 120))} · <t:{deed.at}:d>"
+        for deed, by in moves
+    ]
+    left = who.gauge(XP).current
+    if start := left - sum(by for _, by in moves):
+        lines.append(f"`{signed(start):>4}` To start with")
+    spent = -sum(by for _, by in moves if by < 0)
+    pages = paged(lines or ["Nothing yet. `/2d6 xp award` gives XP."], _PAGE)
+    page = max(0, min(page, len(pages) - 1))
+    head = f"**{escape(who.name)}** has **{left} XP** · {left + spent} earned, {spent} spent"
+    buttons = page_buttons(page, len(pages), "xp-ledger", who.id)
+    return Reply(f"{head}\n{pages[page]}", buttons, private=True)
+
+
+@xp.command(description="Every gain and use of a character's XP, newest first")
+@app_commands.describe(character="If not your own")
+@app_commands.autocomplete(character=character_names("see", GAME))
+async def ledger(interaction: Interaction, character: str | None = None) -> None:
+    table = await table_of(interaction)
+    who = await characters.find(table, character, "see", GAME)
+    await respond(interaction, await _ledger(table, who, 0))
+
+
+@control("xp-ledger")
+async def turn_page(interaction: Interaction, sheet: str, page: str) -> None:
+    table = await table_of(interaction)
+    who = await characters.load(table, int(sheet))
+    await update(interaction, await _ledger(table, who, int(page)))
+
+
+@group.command(description="Price a special item in XP, see who can use it, and buy it")
+@app_commands.describe(
+    item="A new item, or one of yours to improve",
+    qualities="With any levels: Accurate, Burning 2",
+    kind="By default firearms are technical and the rest magical",
+    free="Found, or paid for already",
+    character=CHARACTER,
+    values="Without a sheet: such as INT 1",
+)
+@app_commands.choices(kind=choices({"WIL": "Magical (WIL)", "INT": "Technical (INT)"}))
+@app_commands.autocomplete(item=entry_names(ITEM), character=mine)
+async def gear(
+    interaction: Interaction,
+    item: Name,
+    qualities: app_commands.Range[str, 1, 200] = "",
+    kind: str = "",
+    free: bool = False,
+    character: str | None = None,
+    values: str = "",
+) -> None:
+    table = await table_of(interaction)
+    who = await actor_or_nobody(table, character, values)
+    check_name(tidy(item), rolled=True)
+    step = BuyGear(who.id, tidy(item), qualities, kind == "INT" if kind else None, free)
+    await begin(interaction, table, step, [who])

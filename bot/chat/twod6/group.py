@@ -1,0 +1,73 @@
+"""`/2d6`, and what its commands share."""
+
+from collections.abc import Iterable, Mapping
+
+from discord import app_commands
+
+from bot.chat.suggesting import character_names
+from bot.dice.names import name_key
+from bot.games.twod6.working import GAME
+from bot.markup import one_line, shorten
+from bot.play import characters, runner
+from bot.play.characters import Need
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.limits import MAX_NAME
+
+group = app_commands.Group(name="2d6", description="Checks, attacks, gear and magic of 2d6")
+
+Modifier = app_commands.Range[int, -99, 99]
+Name = app_commands.Range[str, 1, 60]
+Level = app_commands.Range[int, 1, 20]
+Tier = app_commands.Range[int, 1, 7]
+
+CHARACTER = "Who acts, if not your own character"
+VALUES = "Without a sheet: your numbers, such as WIL 3, Spellcasting 2"
+MODIFIER = "A bonus or penalty for the situation"
+mine = character_names("change", GAME)
+anyone = character_names("target", GAME, several=True)
+
+
+def choices(labels: Mapping[str, str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=label, value=value) for value, label in labels.items()]
+
+
+def ids(cast: Iterable[Character]) -> tuple[int, ...]:
+    return tuple(each.id for each in cast)
+
+
+def tidy(typed: str) -> str:
+    return " ".join(one_line(typed).split())
+
+
+def stand_in(name: str, values: str = "", number: int = 1) -> Character:
+    """Someone without a sheet. A Discord name need not be fit for one: it may be all emoji."""
+    name = shorten(tidy(name), MAX_NAME)
+    return runner.stand_in(GAME, name if name_key(name) else "Someone", values, number)
+
+
+async def actor(table: Table, typed: str | None, values: str = "", hint: str = "") -> Character:
+    """The user's character, or with `values` a stand-in for someone who has no sheet."""
+    if values.strip() and typed:
+        raise Refusal("`values` is for someone without a sheet, so leave out `character`.")
+    if values.strip():
+        return stand_in(table.seat.name, values)
+    try:
+        return await characters.find(table, typed, "change", GAME)
+    except Refusal as refusal:
+        if typed or not hint:
+            raise
+        raise Refusal(f"{refusal} Or give your numbers in `{hint}`.") from None
+
+
+async def actor_or_nobody(table: Table, typed: str | None, values: str = "") -> Character:
+    """For figures that anyone may ask for."""
+    playing = await characters.active(table)
+    if typed or values.strip() or (playing and playing.sheet.game == GAME.key):
+        return await actor(table, typed, values)
+    return stand_in(table.seat.name)
+
+
+async def several(table: Table, typed: str, need: Need) -> list[Character]:
+    return await characters.find_several(table, typed, need, GAME) if typed.strip() else []

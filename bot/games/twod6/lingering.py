@@ -1,0 +1,73 @@
+"""Spells that stay on a sheet as effects, and what they are worth when something opposes them."""
+
+from bot.dice.names import name_key
+from bot.games.twod6.working import Working, term, twice, versus
+from bot.markup import shorten
+from bot.sheets import limits
+from bot.sheets.changes import Remove
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, Entry, Property
+
+FORESTALLED = "Dispel Magic"
+_SALT = {"salt", "salted", "saltwater"}
+
+
+def under(character: Character, name: str) -> Entry | None:
+    return character.sheet.entry(EFFECT, name)
+
+
+def is_helpless(character: Character) -> bool:
+    return bool(under(character, "Paralysed") or under(character, "Paralyzed"))
+
+
+def is_salted(character: Character) -> bool:
+    return any(_SALT & set(name_key(each.name).split()) for each in character.sheet.all(EFFECT))
+
+
+def power_roll(caster: Character, tier: int, modifier: int = 0, *, salted: bool = False) -> str:
+    worse = salted or is_salted(caster)
+    return f"2d6{term(tier, 'tier')}+WIL{term(modifier)}{twice(worse=worse)}"
+
+
+def spell_effect(
+    working: Working,
+    caster: Character,
+    spell: str,
+    tier: int,
+    name: str,
+    rounds: int,
+    total: int | None = None,
+    **data: Property,
+) -> Entry:
+    """It keeps what a Dispel will have to beat: a total, or a bonus to roll with.
+
+    A player can export their sheet, so a hidden caster's bonus is never written on one.
+    """
+    if total is None and caster.sheet.hidden:
+        total = working.scene.roll(f"2d6{term(tier)}+WIL", caster).total
+    strength = (
+        {"_spell_power": tier + caster.whole("WIL")} if total is None else {"_spell_total": total}
+    )
+    return Entry(
+        EFFECT, shorten(name, limits.MAX_NAME), rounds, data={"_spell": spell, **strength, **data}
+    )
+
+
+def standing(effect: Entry) -> str:
+    """What an effect rolls in its own defence."""
+    if "_spell_total" in effect.data:
+        return str(effect.number("_spell_total"))
+    return "2d6" + term(effect.number("_spell_power"), "spell")
+
+
+def is_forestalled(working: Working, caster: Character, tier: int) -> bool:
+    """A Dispel that lies in wait is spent on the next spell, which must beat it."""
+    waiting = under(caster, FORESTALLED)
+    if waiting is None:
+        return False
+    working.charge(caster, Remove(caster.id, EFFECT, waiting.name))
+    result = versus(working.scene, power_roll(caster, tier), caster, standing(waiting), caster)
+    working.show(result, "Against Dispel Magic:")
+    if not result.succeeded:
+        working.say("The spell is **dispelled** as it forms.", about=[])
+    return not result.succeeded

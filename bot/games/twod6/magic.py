@@ -1,0 +1,148 @@
+"""The three systems of magic as data: their tables and their spells."""
+
+from typing import Literal, TypeAlias
+
+from bot.games.declaration import load
+from bot.sheets.ruleset import Declared
+
+System: TypeAlias = Literal["sample", "instant", "torata"]
+Does: TypeAlias = Literal[
+    "linger",
+    "armour",
+    "deflect",
+    "dispel",
+    "fear",
+    "shunt",
+    "heal",
+    "harm",
+    "hex",
+    "ward",
+    "illusion",
+    "pact",
+]
+
+EP_A_TIER = 3
+KESSHO = "Kesshō"
+GRAMS_AN_EP = 30
+
+
+class Pace(Declared, frozen=True):
+    key: str
+    name: str
+    bonus: int
+    unless: tuple[str, ...] = ()
+    """Talents that cancel the penalty."""
+    ritual: bool = False
+    """Slow enough for a spell that can only be cast as a ritual."""
+
+
+class SampleSpell(Declared, frozen=True):
+    name: str
+    does: str = "Every figure of the spell is {0}."
+    rounds: int = 0
+    attack: Literal["", "blind", "missile"] = ""
+
+
+class Sample(Declared, frozen=True):
+    dc: int
+    limits: tuple[int, ...]
+    paces: tuple[Pace, ...]
+    spells: tuple[SampleSpell, ...]
+
+
+class Range(Declared, frozen=True):
+    name: str
+    metres: int = 0
+    each_level: float = 0
+
+
+class Duration(Declared, frozen=True):
+    unit: str
+    rounds: int
+
+
+class Area(Declared, frozen=True):
+    people: int
+    place: str
+    radius: int
+    time: str
+
+
+class Strength(Declared, frozen=True):
+    damage: int
+    healing: int
+    other: str
+
+
+class Instant(Declared, frozen=True):
+    off_school: int
+    painful_ep: int
+    times: tuple[str, ...]
+    ranges: tuple[Range, ...]
+    most_units: int
+    durations: tuple[Duration, ...]
+    areas: tuple[Area, ...]
+    effects: tuple[Strength, ...]
+
+
+class Use(Declared, frozen=True):
+    """One way to cast a Torata spell."""
+
+    name: str
+    says: tuple[str, ...]
+    does: Does = "linger"
+    tiers: tuple[int, ...] = ()
+    """Where it has fewer than its spell."""
+    amounts: tuple[int, ...] = (0,)
+    effect: str = ""
+    """What it leaves on a sheet."""
+    rounds: int = 0
+    rounds_a_tier: int = 0
+    resisted: bool = False
+    silk: bool = False
+    """Silk helps against it."""
+    area: bool = False
+    """One casting reaches every target."""
+    caster_only: bool = False
+    takes: str = ""
+    """Where that is not a round."""
+
+    def lasts(self, tier: int) -> int:
+        return self.rounds + self.rounds_a_tier * tier
+
+
+class TorataSpell(Declared, frozen=True):
+    name: str
+    tiers: tuple[int, ...]
+    uses: tuple[Use, ...]
+
+    def tiers_of(self, use: Use) -> tuple[int, ...]:
+        return use.tiers or self.tiers
+
+    def says(self, use: Use, tier: int) -> str:
+        return use.says[self.tiers_of(use).index(tier) % len(use.says)]
+
+    def amount(self, use: Use, tier: int) -> int:
+        return use.amounts[self.tiers_of(use).index(tier) % len(use.amounts)]
+
+
+class Torata(Declared, frozen=True):
+    spells: tuple[TorataSpell, ...]
+
+
+SAMPLE = load("bot.games.twod6", "sample.toml", Sample)
+INSTANT = load("bot.games.twod6", "instant.toml", Instant)
+TORATA = load("bot.games.twod6", "torata.toml", Torata).spells
+USES = {use.name: (spell, use) for spell in TORATA for use in spell.uses}
+MAX_LEVEL = 20
+
+
+def magnitude(level: int) -> int:
+    return 1 << (level - 1)
+
+
+def spell_limit(intelligence: int) -> int:
+    """The table goes on doubling past its last row."""
+    row = max(0, min(intelligence, MAX_LEVEL))
+    last = len(SAMPLE.limits) - 1
+    return SAMPLE.limits[min(row, last)] << max(0, row - last)
