@@ -82,8 +82,9 @@ class Casting(Struct):
         name = self.use.effect + f": {self.detail}" * bool(names_object)
         rounds = rounds or self.use.lasts(self.tier)
         entry = spell_effect(
-            self.working, self.caster, self.spell.name, self.tier, name, rounds, total, **data
+            self.working, self.caster, self.spell.name, self.tier, name, rounds, total
         )
+        entry = replace(entry, data={**entry.data, **data})
         return (
             entry if names_object or self.caster.sheet.hidden else replace(entry, text=self.detail)
         )

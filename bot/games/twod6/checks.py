@@ -66,6 +66,8 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
         working.show(result)
         for note in result.check.left.notes:
             working.say("-# {}", note, about=[character])
+        if self.bonus is None and not self.stat and _lacks_stat(character, skill):
+            working.say("-# {} has no governing stat, so none was added", skill, about=[character])
         return working.report()
 
     def _from_sheet(self, character: Character) -> tuple[str, str]:
@@ -97,6 +99,10 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
         if "[item]" in roll:
             bonus += character.pick(ITEM, self.item).number("bonus")
         return f"{row}@{column_for(bonus, scene.rule(GAME, 'difficulty'))}"
+
+
+def _lacks_stat(character: Character, skill: str) -> bool:
+    return character.role(skill) == "skill" and not character.governing_stat(skill)
 
 
 def _ability(character: Character, typed: str) -> str:

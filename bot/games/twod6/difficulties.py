@@ -66,5 +66,5 @@ def table_text() -> str:
     """A code block, narrow enough for a phone. A bonus in its own column has the +0 chance."""
     columns = "".join(f" +{column}" for column in range(LAST_COLUMN + 1))
     rows = [f"{name:12}" + "".join(f"{dc:3}" for dc in row) for name, row in TABLE.items()]
-    chances = [f"{name}\u00a0**{chance_to_reach(row[0]):.0%}**" for name, row in TABLE.items()]
+    chances = [f"{name} **{chance_to_reach(row[0]):.0%}**" for name, row in TABLE.items()]
     return "\n".join(["```", " " * 12 + columns, *rows, "```", " · ".join(chances)])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key, near_misses, starting_with
+from bot.dice.names import name_key, starting_with
 from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6.attack import DAMAGE
 from bot.games.twod6.design import Affects, Design, saved_design
@@ -52,7 +52,8 @@ def first_design(
         design = replace(design, duration=max(2, design.duration))
     own = {name_key(each): each for each in schools(caster)}
     if key := name_key(school):
-        like = [key] if key in own else starting_with(key, own) or near_misses(key, own)
+        # Near misses do not count: Cryomancy is two slips from Pyromancy.
+        like = [key] if key in own else starting_with(key, own)
         off_school = bool(own) and not like
         return replace(design, school=own[like[0]] if like else school, off_school=off_school)
     return design if entry else replace(design, school=next(iter(own.values()), ""))

@@ -6,7 +6,7 @@ from bot.markup import shorten
 from bot.sheets import limits
 from bot.sheets.changes import Remove
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, Entry, Property
+from bot.sheets.sheet import EFFECT, Entry
 
 FORESTALLED = "Dispel Magic"
 _SALT = {"salt", "salted", "saltwater"}
@@ -37,7 +37,6 @@ def spell_effect(
     name: str,
     rounds: int,
     total: int | None = None,
-    **data: Property,
 ) -> Entry:
     """It keeps what a Dispel will have to beat: a total, or a bonus to roll with.
 
@@ -48,9 +47,7 @@ def spell_effect(
     strength = (
         {"_spell_power": tier + caster.whole("WIL")} if total is None else {"_spell_total": total}
     )
-    return Entry(
-        EFFECT, shorten(name, limits.MAX_NAME), rounds, data={"_spell": spell, **strength, **data}
-    )
+    return Entry(EFFECT, shorten(name, limits.MAX_NAME), rounds, data={"_spell": spell, **strength})
 
 
 def standing(effect: Entry) -> str:

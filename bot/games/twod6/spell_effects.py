@@ -16,7 +16,7 @@ from bot.games.twod6.pacts import HELD_EP, held_spells
 from bot.games.twod6.working import GAME, Working
 from bot.sheets.changes import Append, Put, Shift
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, Property
+from bot.sheets.sheet import EFFECT, Entry, Property
 
 _WEIGHTS = {stops: weight for weight, stops in ARMOURS.items()}
 _STOPS_FIREARMS_FROM = 7
@@ -115,8 +115,11 @@ ON_A_TARGET: dict[Does, Callable[[Casting, Character, int], None]] = {
 
 
 def ready_deflect(casting: Casting) -> None:
-    effect = casting.effect({"tier": str(casting.tier), "_spell_tier": casting.tier})
-    casting.affect(casting.caster, Put(casting.caster.id, replace(effect, name="Deflect")))
+    """Nothing is cast yet, so there is nothing to dispel."""
+    data: dict[str, Property] = {"ready at tier": str(casting.tier), "_spell_tier": casting.tier}
+    casting.affect(
+        casting.caster, Put(casting.caster.id, Entry(EFFECT, casting.use.effect, data=data))
+    )
 
 
 def ward(casting: Casting, holder: Character) -> None:
