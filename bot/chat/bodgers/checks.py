@@ -16,7 +16,7 @@ from bot.chat.bodgers.group import (
 )
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.procedures import begin
-from bot.games.bodgers.checks import Lift, Move, Test, abilities, typed_names
+from bot.games.bodgers.checks import Attempt, Lift, Move, typed_names
 from bot.refusal import Refusal
 
 CALM = "No stress: a plain 0–9 die"
@@ -47,15 +47,13 @@ async def check(
 ) -> None:
     table = await table_of(interaction)
     ours, theirs = typed_names(skill), typed_names(their_skill or skill)
-    who = await actor(table, character, ours[0])
+    who = await actor(table, character, ours)
     if their_skill and not against:
         raise Refusal("Say who rolls `their_skill`, as `against`.")
-    foes = [await other(table, against, theirs[0], "Opposition")] if against else []
-    names = abilities(who, ours)
-    their_names = (
-        abilities(foes[0], theirs if their_skill or foes[0].id < 0 else names) if foes else ()
-    )
-    step = Test(who.id, names, calm, modifier, parrying, foes[0].id if foes else 0, their_names)
+    means = theirs if their_skill else [*map(who.proper, ours)]
+    foes = [await other(table, against, means, "Opposition")] if against else []
+    foe = foes[0].id if foes else 0
+    step = Attempt(who.id, ours, calm, modifier, parrying, foe, theirs if their_skill else ())
     await begin(interaction, table, step, [who, *foes])
 
 

@@ -1,6 +1,6 @@
 """The `/bodgers` group, and what its commands share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from discord import app_commands
@@ -25,6 +25,9 @@ WHO = "If not your own character"
 WHO_OR_NUMBERS = "Another character, or numbers"
 Modifier = app_commands.Range[int, -100, 100]
 Name = app_commands.Range[str, 1, 200]
+
+Means = str | Sequence[str]
+"""The values that a bare number stands for."""
 
 own_names = character_names("change", BODGERS)
 target_names = character_names("target", BODGERS)
@@ -54,17 +57,19 @@ def _are_values(typed: str) -> bool:
 
 
 async def someone(
-    table: Table, typed: str | None, need: Need, means: str, *, name: str = "", number: int = 1
+    table: Table, typed: str | None, need: Need, means: Means, *, name: str = "", number: int = 1
 ) -> Character:
     """A character; or, for someone with no sheet, values or the one number that `means` names."""
     typed = (typed or "").strip()
-    values = f'"{means}" {typed}' if WHOLE.fullmatch(make_plain(typed)) else typed
+    names = [means] if isinstance(means, str) else means
+    is_number = WHOLE.fullmatch(make_plain(typed))
+    values = ", ".join(f'"{name}" {typed}' for name in names) if is_number else typed
     try:
-        if values == typed:
+        if not is_number:
             return await characters.find(table, typed, need, BODGERS)
     except Refusal as refusal:
         if not typed and not await characters.active(table):
-            example = code(f"{means} 6")
+            example = code(f"{names[0]} 6")
             raise Refusal(f"{refusal} Or give numbers as the `character`: {example}.") from None
         if not _are_values(typed):
             raise
@@ -72,11 +77,11 @@ async def someone(
     return runner.stand_in(BODGERS, tidy_name(name), values, number)
 
 
-async def actor(table: Table, typed: str | None, means: str) -> Character:
+async def actor(table: Table, typed: str | None, means: Means) -> Character:
     return await someone(table, typed, "change", means)
 
 
-async def other(table: Table, typed: str | None, means: str, name: str = "Foe") -> Character:
+async def other(table: Table, typed: str | None, means: Means, name: str = "Foe") -> Character:
     return await someone(table, typed, "target", means, name=name, number=2)
 
 

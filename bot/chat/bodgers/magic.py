@@ -24,8 +24,8 @@ from bot.chat.suggesting import containing, entry_names, from_list, from_sheet, 
 from bot.games.bodgers.casting import Cast
 from bot.games.bodgers.checks import typed_names
 from bot.games.bodgers.memory import Learn
-from bot.games.bodgers.rituals import GRIMOIRE, Kind, Ritual, Study
-from bot.games.bodgers.spells import SPELLS, castable
+from bot.games.bodgers.rituals import GRIMOIRE, Kind, Ritual, Study, skill_for
+from bot.games.bodgers.spells import MOST_POINTS, SPELLS, castable
 from bot.play import characters
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -33,8 +33,8 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL
 from bot.store import sheets
 
-Points = Range[int, 1, 30]
-Extra = Range[int, 0, 30]
+Points = Range[int, 1, MOST_POINTS]
+Extra = Range[int, 0, MOST_POINTS]
 _BOOK = "An NPC with a Grimoire value, or a level"
 
 
@@ -146,7 +146,7 @@ async def ritual(
     character: str | None = None,
 ) -> None:
     table = await table_of(interaction)
-    who = await actor(table, character, "Enchantment")
+    who = await actor(table, character, skill_for(kind))
     whom = await other(table, target, "POW", "The creature") if target else who
     books = [await _book(table, grimoire)] if grimoire else []
     book = books[0].id if books else 0

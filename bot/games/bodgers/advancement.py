@@ -5,15 +5,23 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.progress import CHECK, Learning, can_improve, improvable
-from bot.games.bodgers.rolls import counted, joined, listed, stress, told
+from bot.games.bodgers.progress import (
+    CHECK,
+    SUFFIXES,
+    Learning,
+    add_to_tally,
+    can_improve,
+    improvable,
+    tally,
+)
+from bot.games.bodgers.rolls import counted, joined, listed, proposing, stress, told
 from bot.games.bodgers.values import number
 from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
 from bot.markup import escape
 from bot.refusal import Refusal
 from bot.sheets.changes import Adjust, Change
 
-FREE = "Any skill"
+FREE = "Free"
 """The checks that a player may put where they like."""
 Use = tuple[int, str]
 """A sheet, and a skill that it rolled under stress."""
@@ -26,7 +34,7 @@ def offer_checks(scene: Scene, used: Iterable[Use]) -> Report:
         (id, skill)
         for id, skill in dict.fromkeys(used)
         if id > 0 and not (scene[id].sheet.npc or scene[id].sheet.hidden)
-        if can_improve(scene[id], skill) and not scene[id].sheet.entry(CHECK, skill)
+        if can_improve(scene[id], skill) and not tally(scene[id], CHECK, skill).amount
     )[:_MOST_OFFERED]
     if not fresh:
         return Report()
@@ -45,7 +53,7 @@ class Offered(Step, frozen=True, tag="bodgers.offered"):
     def run(self, scene: Scene, answer: Answer) -> Report:
         id, skill = chosen = self.used[int(answer.key)]
         rest = offer_checks(scene, [use for use in self.used if use != chosen])
-        return replace(rest, paid=(Adjust(id, CHECK, skill, 1),))
+        return replace(rest, paid=(add_to_tally(scene[id], CHECK, skill, 1),))
 
 
 class Award(Step, frozen=True, tag="bodgers.award"):
@@ -55,8 +63,10 @@ class Award(Step, frozen=True, tag="bodgers.award"):
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         paid = tuple(
-            Adjust(id, CHECK, improvable(scene[id], self.skill) if self.skill else FREE, self.count)
-            for id in self.to
+            add_to_tally(
+                who, CHECK, improvable(who, self.skill) if self.skill else FREE, self.count
+            )
+            for who in (scene[id] for id in self.to)
         )
         hint = told("-# Roll for them with `/bodgers increase`.")
         return Report(told("**Experience checks**"), (hint,), paid=paid)
@@ -97,11 +107,11 @@ class Increase(Step, frozen=True, tag="bodgers.increase"):
     def run(self, scene: Scene, answer: Answer) -> Report:
         who = scene[self.who]
         held = {entry.name: max(1, entry.amount) for entry in who.sheet.all(CHECK)}
-        free = held.pop(FREE, 0)
+        free = held.pop(tally(who, CHECK, FREE).name, 0)
         paid: list[Change] = [Adjust(who.id, CHECK, name, -count) for name, count in held.items()]
         checks: dict[str, int] = {}
         for name, count in held.items():
-            name = improvable(who, f'"{name}"')
+            name = improvable(who, f'"{name.removesuffix(SUFFIXES[CHECK])}"')
             checks[name] = checks.get(name, 0) + count
         if self.free_on:
             name, spent = improvable(who, self.free_on), self.free_count or free
@@ -111,7 +121,7 @@ class Increase(Step, frozen=True, tag="bodgers.increase"):
                     "out to roll the others."
                 )
             checks[name] = checks.get(name, 0) + spent
-            paid.append(Adjust(who.id, CHECK, FREE, -spent))
+            paid.append(add_to_tally(who, CHECK, FREE, -spent))
             free -= spent
         if not checks:
             advice = "Name a `skill` for the free ones." if free else "A GM awards them."
@@ -181,20 +191,9 @@ class Train(Step, frozen=True, tag="bodgers.train"):
             otherwise=told("Teach, rolled weekly: {}", listed(totals)),
         )
         title = told("**{}** teaches for {}", teacher.name, counted(self.weeks, "week"))
-        reports = [
-            Report(
-                lines=(
-                    _standing(
-                        "{}, {} {}: {}",
-                        each,
-                        each.who.name,
-                        each.name,
-                        each.start,
-                        ", ".join(diary),
-                    ),
-                ),
-                proposed=tuple(each.changes()),
-            )
-            for each, diary in zip(pupils, diaries, strict=True)
-        ]
-        return joined(Report(title), taught, *reports)
+        report = joined(Report(title), taught)
+        for pupil, diary in zip(pupils, diaries, strict=True):
+            values = pupil.who.name, pupil.name, pupil.start, ", ".join(diary)
+            line = _standing("{}, {} {}: {}", pupil, *values)
+            report = joined(report, proposing(pupil.who, pupil.changes(), line))
+        return report

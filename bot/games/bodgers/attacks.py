@@ -19,9 +19,12 @@ from bot.games.bodgers.rolls import (
     worth,
 )
 from bot.games.bodgers.spells import Spell, working
-from bot.games.bodgers.values import Term, bonuses, encumbrance, number, optional
+from bot.games.bodgers.values import Term, bonuses, encumbrance, number
 from bot.games.procedure import Say, Scene, say
-from bot.sheets.character import Character
+from bot.markup import escape
+from bot.refusal import Refusal
+from bot.sheets.character import Character, Missing
+from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import Entry
 
 _TABLES = {"held": "melee", "shield": "melee", "missile": "missile", "natural": "natural"}
@@ -49,7 +52,9 @@ def applies(effect: Entry, weapon: Weapon) -> bool:
     """A weapon spell is for one sort of weapon, and perhaps for just one."""
     sort, named = effect.data.get("_with"), str(effect.data.get("on", ""))
     if named:
-        return weapon.is_called(named) and (sort != "missile" or weapon.kind == sort)
+        # True (Sword) is for any sword.
+        by_sort = split_subject(effect.name)[1] and weapon.is_called(named)
+        return bool(by_sort or named == weapon.name) and (sort != "missile" or weapon.kind == sort)
     return not sort or sort == weapon.kind
 
 
@@ -86,11 +91,32 @@ def attack_parts(who: Character, weapon: Weapon, foe: Character | None) -> list[
     return [*parts, (-encumbrance(who), "EM")]
 
 
-def blow(who: Character, weapon: Weapon, on: int, score: int, against: int | None) -> Blow:
+def _bonus(scene: Scene, who: Character, weapon: Weapon) -> Term:
+    """A RuneQuest weapon may keep its dice."""
+    dice = weapon.item.data.get("damage") if weapon.item else None
+    if isinstance(dice, str):
+        return _thrown(scene, who, dice), f"{weapon.name} ({dice})"
+    return weapon.number("damage"), weapon.name
+
+
+def _thrown(scene: Scene, who: Character, text: str) -> int:
+    try:
+        return scene.amount(text, who).total
+    except Missing:
+        return 0
+    except Refusal:
+        raise Refusal(
+            f"The damage of {escape(who.name)}'s weapon is no number or roll. Mend it with `/item`."
+        ) from None
+
+
+def blow(
+    scene: Scene, who: Character, weapon: Weapon, on: int, score: int, against: int | None
+) -> Blow:
     spells = spells_on(who, weapon)
     flames = [(spell.weapon_damage, effect.name) for spell, effect in spells if spell.weapon_damage]
-    damage = [max(flames, default=(weapon.number("damage"), weapon.name))]
-    damage.append((optional(who, "DM") or 0, "DM"))
+    damage = [max(flames) if flames else _bonus(scene, who, weapon)]
+    damage.append((_thrown(scene, who, "DM"), "DM"))
     damage += bonuses(who, "Damage", lambda effect: applies(effect, weapon))
     least = max((spell.least_die for spell, _ in spells), default=0)
     return Blow(who.id, on, score, criticals(score, against), tuple(damage), least_die=least)
@@ -105,10 +131,12 @@ def fumble(scene: Scene, who: Character, weapon: Weapon, total: int) -> list[Say
     kind = _TABLES[weapon.kind]
     supplied = scene.rule(BODGERS, f"{kind}_fumbles")
     what = f"entry {first}" + f", and rolled {listed(faces[1:])}" * bool(extra)
-    line = told("**{} fumbles**: {} table, {}", who.name, kind, what)
+    plain = told("**{} fumbles.**", who.name)
+    line = say("**{} fumbles**: {} table, {}", who.name, kind, what, about=[who], otherwise=plain)
     if not supplied:
-        return [line, told("-# That table is lost, so the GM says what happens.")]
-    return [line, *(told("{}: {}", face, tables.die_table(supplied)[face]) for face in faces)]
+        return [line, say("-# That table is lost, so the GM says what happens.", about=[who])]
+    table = tables.die_table(supplied)
+    return [line, *(say("{}: {}", face, table[face], about=[who]) for face in faces)]
 
 
 def gear_notes(who: Character, weapon: Weapon) -> list[Say]:

@@ -131,5 +131,5 @@ def _at_weapon(target: Character, weapon: gear.Weapon, damage: int, disarm: bool
     line = say(verdict + why, target.name, about=[target], otherwise=plain)
     if not (done and weapon.item):
         return Report(lines=(line,))
-    marked = replace(weapon.item, data={**weapon.item.data, "stowed" if disarm else "broken": ""})
+    marked = replace(weapon.item, data={**weapon.item.data, "stowed" if disarm else "broken": 1})
     return proposing(target, [Put(target.id, marked)], line)

@@ -41,6 +41,15 @@ def paying(who: Character, source: str, cost: int) -> Change:
     return Shift(who.id, track, -cost, cost=True)
 
 
+def _weapon_meant(scene: Scene, holder: Character, typed: str) -> str:
+    try:
+        return gear.weapon_for(holder, typed).name
+    except Refusal:
+        if unseen(scene, holder):
+            return ""
+        raise
+
+
 class Cast(Step, frozen=True, tag="bodgers.cast"):
     who: int
     target: int
@@ -160,8 +169,8 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         # The caster's MP would tell the size of a hidden NPC's wound.
         wanted = max(1, chosen.amount) if chosen and not target.sheet.hidden else 0
         on = self.on
-        if spell.weapon and on and not unseen(scene, target):
-            on = gear.weapon_for(target, on).name
+        if spell.weapon and on:
+            on = _weapon_meant(scene, target, on)
         minutes = sorcery_minutes(self.duration)
         if spell.school != "sorcery":
             minutes = int(scene.rule(BODGERS, f"{spell.school}_minutes"))

@@ -4,15 +4,28 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from bot.dice.arithmetic import decimal
 from bot.dice.names import name_key
 from bot.games.bodgers import gear, wounds
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.rolls import BODGERS, Part, ability, average, counted, joined, roll, told
+from bot.games.bodgers.rolls import (
+    BODGERS,
+    Part,
+    ability,
+    average,
+    counted,
+    is_anothers,
+    joined,
+    roll,
+    told,
+    unseen,
+)
 from bot.games.bodgers.tables import part_of
 from bot.games.bodgers.values import divided, encumbrance, number
-from bot.games.procedure import Answer, Report, Scene, Step, say
+from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 
@@ -29,13 +42,6 @@ def typed_names(line: str) -> tuple[str, ...]:
     return names
 
 
-def abilities(who: Character, typed: Sequence[str]) -> tuple[str, ...]:
-    """Proper names. A hidden sheet is never searched, or asking would tell what is on it."""
-    if who.sheet.hidden:
-        return tuple(who.vocabulary.exact(name) or name for name in typed)
-    return tuple(map(who.proper, typed))
-
-
 def check_parts(who: Character, names: Sequence[str]) -> list[Part]:
     """The average of the abilities, less what a load and wounded limbs take off them."""
     parts: list[Part] = [average([ability(who, name) for name in names])]
@@ -44,7 +50,7 @@ def check_parts(who: Character, names: Sequence[str]) -> list[Part]:
     return [*parts, *dict.fromkeys(t for name in names for t in wounds.hindrance(who, name))]
 
 
-class Test(Step, frozen=True, tag="bodgers.check"):
+class Attempt(Step, frozen=True, tag="bodgers.check"):
     who: int
     names: tuple[str, ...]
     calm: bool = False
@@ -55,28 +61,38 @@ class Test(Step, frozen=True, tag="bodgers.check"):
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         who = scene[self.who]
-        parts = check_parts(who, self.names)
+        names = [*map(who.proper, self.names)] if not answer.key else [*self.names]
+        parts = check_parts(who, names)
         parts += [(self.modifier, ""), (_DISTRACTED * self.parrying, "parrying")]
         plain = told("**{}** rolls", who.name)
-        title = say("**{}** · {}", who.name, " and ".join(self.names), about=[who], otherwise=plain)
-        used = [(who.id, name) for name in self.names]
+        title = say("**{}** · {}", who.name, " and ".join(names), about=[who], otherwise=plain)
+        used = [(who.id, name) for name in names]
         if not self.against:
-            report = joined(roll(scene, who, parts, label="", target=SUCCESS, calm=self.calm))
-        else:
-            foe = scene[self.against]
-            theirs = check_parts(foe, self.against_names)
-            ours, other = (
-                roll(scene, who, parts, calm=self.calm),
-                roll(scene, foe, theirs, calm=self.calm),
-            )
-            margin = ours.result.total - other.result.total
-            winner = who if margin > 0 else foe
-            verdict = (
-                told("**{} wins** by {}", winner.name, abs(margin)) if margin else told("**Tie**")
-            )
-            report = joined(ours, other, verdict)
-            used += [(foe.id, name) for name in self.against_names]
-        return joined(Report(title), report, offer_checks(scene, [] if self.calm else used))
+            shown = roll(scene, who, parts, label="", target=SUCCESS, calm=self.calm)
+            return joined(Report(title), shown, offer_checks(scene, [] if self.calm else used))
+
+        foe = scene[self.against]
+        if foe is who:
+            raise Refusal("Name someone else to roll `against`.")
+        wanted = self.against_names or names
+        # Asking a hidden NPC for any value it has would be a way to read its sheet.
+        if not unseen(scene, foe):
+            wanted = [*map(foe.proper, wanted)]
+        if not answer.key and (unseen(scene, foe) or is_anothers(scene, foe)):
+            asks = told("{}, roll against it.", foe.name)
+            what = " and ".join(self.against_names or names)
+            question = say("{}, roll {} against it.", foe.name, what, about=[who], otherwise=asks)
+            prompt = Prompt(question, (Option("roll", "Roll", chosen=True),), owners_of=(foe.id,))
+            ping = () if foe.sheet.npc else (foe.sheet.owner,)
+            return Report(title, prompt=prompt, then=replace(self, names=tuple(names)), ping=ping)
+        ours = roll(scene, who, parts, calm=self.calm)
+        theirs = roll(scene, foe, check_parts(foe, wanted), calm=self.calm)
+        margin = ours.result.total - theirs.result.total
+        winner = who if margin > 0 else foe
+        verdict = told("**{} wins** by {}", winner.name, abs(margin)) if margin else told("**Tie**")
+        used += [(foe.id, name) for name in wanted]
+        offer = offer_checks(scene, [] if self.calm else used)
+        return joined(Report(title), ours, theirs, verdict, offer)
 
 
 class Lift(Step, frozen=True, tag="bodgers.lift"):

@@ -25,7 +25,7 @@ _FROM_SKILLS = {
     "HEAR": ("listen",),
     "SEE": ("scan", "search"),
     "TSM": ("taste analysis", "taste", "smell"),
-    "Stealth": ("hide", "sneak", "conceal"),
+    "Stealth": ("hide", "sneak"),
 }
 _RENAMED = {"intelligence": "INT"}
 _WEAPON = re.compile(r"(.+?)\W+(attack|parry)\W*", re.IGNORECASE)

@@ -6,7 +6,7 @@ from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.games.bodgers import wounds
 from bot.games.bodgers.tables import TABLES, has_word
-from bot.games.bodgers.values import flagged, number, one_of, optional
+from bot.games.bodgers.values import flagged, number, one_of, optional, whole_property
 from bot.markup import escape
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -24,7 +24,7 @@ class Weapon(Frozen, frozen=True):
     item: Entry | None = None
 
     def number(self, key: str) -> int:
-        return self.item.number(key) if self.item else 0
+        return whole_property(self.item, key) if self.item else 0
 
     def is_called(self, name: str) -> bool:
         names = name_key(self.name), name_key(self.skill)
@@ -161,7 +161,7 @@ def cover(who: Character, at: str) -> int:
 
 def armour(who: Character, *, against_fire: bool = False) -> int:
     worn = [item for item in in_use(who) if not (against_fire and _is_metal(item))]
-    return max(0, number(who, "Armour") + sum(item.number("armour") for item in worn))
+    return max(0, number(who, "Armour") + sum(whole_property(item, "armour") for item in worn))
 
 
 def _is_metal(item: Entry) -> bool:

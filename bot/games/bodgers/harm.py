@@ -53,8 +53,14 @@ def hurt(
         verdict = "**all stopped**" if held > force else "no help"
         lines.append(say("{} rolls {} against {}: " + verdict, spell, held, force, about=[who]))
         amount *= held <= force
-    lines += _consequences(who, amount, at)
+    if _has_known_health(who):
+        lines += _consequences(who, amount, at)
     return proposing(who, wounds.inflict(who, amount, at), *lines)
+
+
+def _has_known_health(who: Character) -> bool:
+    """Someone with no sheet is not declared down on the strength of average stats."""
+    return who.id > 0 or who.is_set("HP") or who.is_set("CON")
 
 
 def _consequences(who: Character, amount: int, at: str) -> list[Say]:
@@ -76,7 +82,7 @@ def _consequences(who: Character, amount: int, at: str) -> list[Say]:
 
 def falling(who: Character, amount: int) -> list[Say]:
     health = gauges(who).get("HP")
-    falls = health and 0 < health.current <= amount
+    falls = health and 0 < health.current <= amount and _has_known_health(who)
     return [say("**{} is down.**", who.name, about=[who])] if falls else []
 
 

@@ -63,7 +63,9 @@ def cure(who: Character, entry: Entry, points: int, up_to: wounds.Grade) -> Repo
     healed = min(points, entry.amount) if entry.kind == wounds.WOUND else 0
     lines: list[Say] = []
     if healed:
-        lines.append(say("**{} HP** back to {}", healed, _label(entry), about=[who]))
+        lines.append(
+            say("**{} HP** healed: {}", healed, wounds.location(entry) or entry.name, about=[who])
+        )
     need = wounds.untreated(who, entry)
     if mended:
         lines.append(say("It will mend properly.", about=[who]))

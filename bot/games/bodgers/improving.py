@@ -62,6 +62,8 @@ class _Basket:
             raise Refusal(f"{code(name)} is {learning.level} already. Give the level to reach.")
         if learning.maximum is not None and goal > learning.maximum:
             raise Refusal(f"{code(name)} cannot rise above {learning.maximum}.")
+        if goal - learning.level > _HIGHEST:
+            raise Refusal(f"Raise {code(name)} by up to {_HIGHEST} at a time.")
         levels = range(learning.level + 1, goal + 1)
         cost = bank or max(0, sum(map(learning.weeks_for, levels)) - learning.banked)
         learning.bank(cost)
@@ -116,7 +118,7 @@ class Improve(Step, frozen=True, tag="bodgers.improve"):
         if not who.is_track(POINTS):
             raise Refusal(
                 f"{escape(who.name)} has no improvement points. They come with an `age` or a "
-                f"`template` in `/bodgers create`, or from `/sheet set {POINTS} 30/30`."
+                "`template` in `/bodgers create`, or add some with `/track`."
             )
         basket = _Basket(who)
         for pair in skills:

@@ -13,7 +13,8 @@ from bot.games.bodgers.blows import land
 from bot.games.bodgers.checks import check_parts
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
-from bot.games.bodgers.rolls import joined, require_able, roll, told
+from bot.games.bodgers.rolls import is_anothers, joined, require_able, roll, told, unseen
+from bot.games.bodgers.values import bonuses
 from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Step, say
 from bot.markup import escape
 from bot.refusal import Refusal
@@ -46,7 +47,17 @@ def standing_style(who: Character) -> Style | None:
     return next((style for style, label in STYLES.items() if label.lower() == kept), None)
 
 
-def _armed(who: Character, fighter: Fighter) -> list[Weapon]:
+def _armed(scene: Scene, fighter: Fighter) -> list[Weapon]:
+    who = scene[fighter.id]
+    try:
+        return _weapons(who, fighter)
+    except Refusal:
+        if unseen(scene, who):
+            raise Refusal(f"{escape(who.name)} is no longer ready. Ask the GM.") from None
+        raise
+
+
+def _weapons(who: Character, fighter: Fighter) -> list[Weapon]:
     first = gear.weapon_for(who, fighter.weapon)
     # Swung in melee, a javelin is a held weapon.
     first = replace(first, kind="held") if first.kind == "missile" else first
@@ -69,15 +80,16 @@ class Melee(Step, frozen=True, tag="bodgers.melee"):
             raise Refusal("It takes two to fight. Name someone else as the `target`.")
         if not answer.key:
             require_able(who)
+            if self.attacker.second and self.attacker.style not in (None, "double"):
+                raise Refusal("A `second` weapon makes a double attack, so leave out `style`.")
             if self.defender.style and not scene.controls(foe):
                 raise Refusal(f"How {escape(foe.name)} fights is up to their owner or the GM.")
         chosen = "double" if self.attacker.second else standing_style(who) or "fight"
         attacker = replace(self.attacker, style=self.attacker.style or chosen)
         style = cast(Style, answer.key) or self.defender.style or standing_style(foe)
         title = told("**{}** fights **{}**", who.name, foe.name)
-        is_players = foe.id > 0 and not foe.sheet.npc and foe.sheet.owner != scene.user
-        if not style and is_players and not wounds.helpless(foe):
-            for weapon in _armed(who, attacker):
+        if not style and is_anothers(scene, foe) and not wounds.helpless(foe):
+            for weapon in _armed(scene, attacker):
                 attacks.attack_parts(who, weapon, foe)
             return Report(title, prompt=_ask(foe), then=self, ping=(foe.sheet.owner,))
         defender = replace(self.defender, style=style or "fight")
@@ -108,10 +120,10 @@ def _rolled(scene: Scene, fighter: Fighter, foe: Character) -> tuple[Fighter, li
         return replace(fighter, totals=(shown.result.total,)), [shown]
     lines: list[Line] = []
     totals = []
-    for weapon in _armed(who, fighter):
+    for weapon in _armed(scene, fighter):
         parts = [*attacks.attack_parts(who, weapon, foe), (fighter.modifier, "")]
         parts.append((DEFENSIVE_BONUS * (fighter.style == "defensive"), "defensive"))
-        shown = roll(scene, who, parts, reads=[foe] if foe.value("Foes") else [])
+        shown = roll(scene, who, parts, reads=[foe] if bonuses(foe, "Foes") else [])
         totals.append(shown.result.total)
         lines += [shown, *attacks.fumble(scene, who, weapon, shown.result.total)]
     return replace(fighter, totals=tuple(totals)), lines
@@ -136,7 +148,7 @@ class Exchange(Step, frozen=True, tag="bodgers.exchange"):
             if not fighter.totals or fighter.style == "evade":
                 continue
             countered = int(answer.key) if answer.key else next(iter(landing), 0)
-            weapons = _armed(who, fighter)
+            weapons = _armed(scene, fighter)
             for at in landing:
                 met = len(fighter.totals) == 1 or at == countered
                 for outcome in _outcomes(scene, fighter, weapons[at], fighter.totals[at], foe, met):
@@ -200,6 +212,6 @@ def _outcomes(
         total -= DEFENSIVE_COST
         yield say("{} is totally defensive, so that counts as {}.", who.name, total, about=[who])
     if total >= SUCCESS:
-        hit = attacks.blow(who, weapon, foe.id, total, against)
-        guard = gear.weapon_for(scene[foe.id], foe.weapon).name
+        hit = attacks.blow(scene, who, weapon, foe.id, total, against)
+        guard = _armed(scene, foe)[0].name
         yield replace(hit, parried=parried, guard=guard)

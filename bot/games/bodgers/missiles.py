@@ -8,7 +8,7 @@ from bot.games.bodgers.checks import check_parts
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.melee import standing_style
 from bot.games.bodgers.rolls import joined, require_able, roll, told
-from bot.games.bodgers.spells import POINTS
+from bot.games.bodgers.spells import MOST_POINTS, POINTS
 from bot.games.bodgers.values import divided, optional
 from bot.games.procedure import Answer, Line, Report, Scene, Step
 from bot.markup import escape
@@ -42,7 +42,9 @@ class Shoot(Step, frozen=True, tag="bodgers.shoot"):
         parts = attacks.attack_parts(who, weapon, target)
         parts += [(size, "size"), (-far, "range"), (self.modifier, "")]
         spells = [each for each in attacks.spells_on(who, weapon) if each[0].weapon == "missile"]
-        count = 1 + sum(spell.missiles * effect.number(POINTS, 1) for spell, effect in spells)
+        count = 1 + sum(
+            spell.missiles * min(effect.number(POINTS, 1), MOST_POINTS) for spell, effect in spells
+        )
 
         lines: list[Line] = []
         totals = []
@@ -62,7 +64,7 @@ class Shoot(Step, frozen=True, tag="bodgers.shoot"):
             hits = [total for total in hits if total >= dodge]
         if not hits:
             lines.append(told("**A miss.**"))
-        blows = [attacks.blow(who, weapon, target.id, total, dodge) for total in hits]
+        blows = [attacks.blow(scene, who, weapon, target.id, total, dodge) for total in hits]
         title = told("**{}** shoots at **{}**", who.name, target.name)
         spent = tuple(Remove(who.id, EFFECT, effect.name) for _, effect in spells)
         return joined(

@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.sheets.changes import Adjust, Change, Raise
 from bot.sheets.character import Character
 from bot.sheets.pairs import Pair
+from bot.sheets.sheet import Entry
 from bot.sheets.validation import check_name
 from bot.sheets.values import value_name
 
@@ -16,6 +17,19 @@ CHECK = "check"
 PROGRESS = "progress"
 BACKGROUND = "background"
 USUAL_MAXIMUM = 11
+_MOST_WEEKS = 10_000
+# In a list of changes, a bare `Sword 1` would read as the skill itself.
+SUFFIXES = {CHECK: " checks", PROGRESS: " weeks"}
+
+
+def tally(who: Character, kind: str, skill: str) -> Entry:
+    """A skill's checks or weeks, which may be none yet."""
+    name = skill + SUFFIXES[kind]
+    return who.sheet.entry(kind, name) or who.sheet.entry(kind, skill) or Entry(kind, name)
+
+
+def add_to_tally(who: Character, kind: str, skill: str, by: int) -> Change:
+    return Adjust(who.id, kind, tally(who, kind, skill).name, by)
 
 
 def can_improve(who: Character, name: str) -> bool:
@@ -54,8 +68,7 @@ class Learning:
         self.who, self.name = who, name
         known = name in STATS or who.formula(name)
         self.start = self.level = number(who.unaffected, name) if known else 0
-        entry = who.sheet.entry(PROGRESS, name)
-        self._banked_before = self.banked = entry.amount if entry else 0
+        self._banked_before = self.banked = min(tally(who, PROGRESS, name).amount, _MOST_WEEKS)
         self.maximum = maximum(who, name) if name in STATS else None
 
     @property
@@ -87,5 +100,5 @@ class Learning:
         if gained := self.level - self.start:
             changes.append(Raise(self.who.id, self.name, gained))
         if weeks := self.banked - self._banked_before:
-            changes.append(Adjust(self.who.id, PROGRESS, self.name, weeks))
+            changes.append(add_to_tally(self.who, PROGRESS, self.name, weeks))
         return changes

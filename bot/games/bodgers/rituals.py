@@ -22,14 +22,14 @@ from bot.games.bodgers.rolls import (
     told,
     unseen,
 )
-from bot.games.bodgers.spells import Named, spell_called
+from bot.games.bodgers.spells import Named, recognised, spell_called
 from bot.games.bodgers.values import divided, number
 from bot.games.procedure import Answer, Report, Scene, Step, say
 from bot.markup import escape
 from bot.refusal import Refusal
 from bot.sheets.changes import Append, Change, Put, Raise
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM, TRACK, VALUE, Entry, Property
+from bot.sheets.sheet import ITEM, SPELL, TRACK, VALUE, Entry, Property
 
 Kind: TypeAlias = Literal[
     "ceremony", "armouring", "binding", "mp matrix", "spell matrix", "strengthening", "restore",
@@ -47,6 +47,10 @@ _SPELLS = {
 _MISHAPS = {"Summoning": "hostile spirits come", "Enchantment": "the thing breaks"}
 
 
+def skill_for(kind: Kind) -> str:
+    return _SKILLS.get(kind, "Enchantment")
+
+
 def ceremony_hours(bonus: int) -> int:
     return 3 << 2 * (bonus - 1)
 
@@ -60,6 +64,14 @@ def _level(book: Character) -> int:
     if not book.is_set(GRIMOIRE):
         raise Refusal(f"{escape(book.name)} is no grimoire. Its GM can set `Grimoire 6` on it.")
     return number(book, GRIMOIRE)
+
+
+def _species(who: Character) -> str:
+    rituals = [recognised(entry.name) for entry in who.sheet.all(SPELL)]
+    known = [each.subject for each in rituals if each and each.spell.name == "Summon"]
+    if len(known) != 1:
+        raise Refusal("Name the species as `on`. Each is a ritual of its own: `Summon (Ghost)`.")
+    return known[0]
 
 
 class Ritual(Step, frozen=True, tag="bodgers.ritual"):
@@ -76,16 +88,16 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
 
     @property
     def skill(self) -> str:
-        return _SKILLS.get(self.kind, "Enchantment")
+        return skill_for(self.kind)
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         who = scene[self.who]
         require_able(who)
         self._vet(scene, who)
         title = say(
-            "**{}** performs a ritual: {}",
+            "**{}** performs a ritual: **{}**",
             who.name,
-            self.kind,
+            _SPELLS.get(self.kind, self.kind.title()),
             about=[who],
             otherwise=told("**{}** performs a ritual", who.name),
         )
@@ -136,7 +148,7 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
         if not self.grimoire and self.kind in _SPELLS:
             require_known(who, spell_called(_SPELLS[self.kind], who))
         elif not self.grimoire and self.kind == "summoning" and who.id > 0 and not who.sheet.npc:
-            require_known(who, spell_called(f"Summon {self.on}", who))
+            require_known(who, spell_called(f"Summon {self.on or _species(who)}", who))
 
     def _spell(self, who: Character) -> Named:
         if not self.on:
@@ -150,6 +162,8 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
         return target.pick(ITEM, self.on)
 
     def _price(self, who: Character) -> list[Change]:
+        if who.id < 0:
+            return []
         if self.kind == "summoning":
             return [paying(who, "", self.points)]
         if self.kind == "ceremony":

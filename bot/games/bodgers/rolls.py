@@ -128,6 +128,11 @@ def unseen(scene: Scene, who: Character) -> bool:
     return who.sheet.hidden and not scene.controls(who)
 
 
+def is_anothers(scene: Scene, who: Character) -> bool:
+    """Another player's character, whose choices and dice are that player's."""
+    return who.id > 0 and not who.sheet.npc and who.sheet.owner != scene.user
+
+
 def require_able(who: Character) -> None:
     if wounds.helpless(who):
         raise Refusal(f"{escape(who.name)} is {wounds.state(who)}, and needs healing first.")

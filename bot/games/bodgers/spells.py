@@ -26,6 +26,7 @@ Deed: TypeAlias = Literal[
 Ward: TypeAlias = Literal[
     "", "counter", "absorb", "reflect", "cast back", "spells", "damage", "breath"
 ]
+MOST_POINTS = 30
 POINTS = "_points"
 """The property of an effect that holds its spell's points or intensity."""
 _SCALED = re.compile(r"\{(\d+)\}")

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.melee import DEFENSIVE_BONUS, DEFENSIVE_COST, standing_style
-from bot.games.bodgers.rolls import Part, ability, joined, proposing, roll, told
+from bot.games.bodgers.rolls import Part, ability, is_anothers, joined, proposing, roll, told
 from bot.games.bodgers.values import bonuses, number
 from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Shown, Step, say
 from bot.markup import escape
@@ -45,7 +45,7 @@ class SpiritCombat(Step, frozen=True, tag="bodgers.spirit"):
         title = told("**{}** and **{}** in spirit combat", who.name, foe.name)
         kept = standing_style(foe)
         foe_style = answer.key or self.foe_style or (kept if kept in SPIRIT_STYLES else None)
-        if not foe_style and foe.id > 0 and not foe.sheet.npc and foe.sheet.owner != scene.user:
+        if not foe_style and is_anothers(scene, foe):
             buttons = tuple(
                 Option(key, label, chosen=key == "fight") for key, label in SPIRIT_STYLES.items()
             )

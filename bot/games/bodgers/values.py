@@ -60,6 +60,14 @@ def flagged(entry: Entry, flag: str) -> bool:
     return entry.data.get(flag, 0) != 0
 
 
+def whole_property(item: Entry, key: str) -> int:
+    """The refusal does not name the item, which may be a hidden NPC's."""
+    value = item.data.get(key, 0)
+    if isinstance(value, str):
+        raise Refusal(f"Some gear here has a {code(key)} that is no number. Mend it with `/item`.")
+    return half_up(Fraction(value))
+
+
 def one_of(typed: str, names: Iterable[str], what: str) -> str:
     """The name that was typed in full, or the only one that has those words' beginnings."""
     known = {name_key(name): name for name in names}
