@@ -34,7 +34,7 @@ def _sample() -> str:
     return (
         f"Roll 2d6 + WIL + Spellcasting − the spell's level against DC {SAMPLE.dc}. A level costs "
         "1 XP and doubles every figure of the spell.\n"
-        f"**Time** {paces}. Fast Caster cancels the −3, and Faster Caster both penalties.\n"
+        f"**Time** {paces}. Fast Caster cancels the −3, and Faster Caster both (a ruling).\n"
         "**Blood** +1 for each HP, the caster's or a victim's, up to their Spellcasting.\n"
         "**Amplifiers** Items with a `casting` bonus add it.\n"
         f"**Spells known**, by INT: {limits}. They take an hour's meditation a day.\n"
@@ -44,11 +44,12 @@ def _sample() -> str:
 
 def _sample_spells() -> str:
     lines = [f"**{spell.name}** {spell.does.format(1)}" for spell in SAMPLE.spells]
-    return "\n".join(["At level 1. Each figure doubles with every level after it.", *lines])
+    doubling = "At level 1. Each figure doubles with every level after it."
+    return "\n".join([doubling, *lines, "What a Fireball adds to damage is a ruling."])
 
 
 def _numbered(title: str, rows: Iterable[str]) -> str:
-    return f"**{title}**\n" + " · ".join(f"`+{at}` {row}" for at, row in enumerate(rows, 1))
+    return f"**{title}**" + "".join(f"\n`+{at}` {row}" for at, row in enumerate(rows, 1))
 
 
 def _range(row: Range) -> str:
@@ -70,7 +71,8 @@ def _instant() -> str:
             _numbered("Effect: damage / healing / other", effects),
             f"Another school's spell adds {INSTANT.off_school}. One that is Painful to its caster "
             f"costs {INSTANT.painful_ep} EP. An enchantment's bonus is its row. Damage cannot go "
-            "anywhere on the planet. Build one with `/2d6 instant`.",
+            "anywhere on the planet. The +5 duration and the name of the +6 range are rulings. "
+            "Build one with `/2d6 instant`.",
         ]
     )
 
