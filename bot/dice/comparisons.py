@@ -85,7 +85,10 @@ def split_at_target(
             if dice_kept(term) == 1 and right is None and compare is term.modifiers[-1]:
                 _, comparison, number = parts_of(compare)
                 die = replace(link, atom=replace(term, modifiers=term.modifiers[:-1]))
-                target: Chain = (Link("+", Number.of(bounded(number or 0))), *left.chain[index + 1 :])
+                target: Chain = (
+                    Link("+", Number.of(bounded(number or 0))),
+                    *left.chain[index + 1 :],
+                )
                 right = replace(left, chain=target, style="", options=(), marks=())
                 return replace(left, chain=(*left.chain[:index], die)), comparison, right
             if not only_counts_so_far:
