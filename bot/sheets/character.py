@@ -122,7 +122,7 @@ class Character:
         boosts: dict[str, Exact] = {}
         for effect in self.sheet.all(EFFECT):
             for name, amount in effect.data.items():
-                if not isinstance(amount, str):
+                if not isinstance(amount, str) and not name.startswith("_"):
                     key = name_key(self.vocabulary.exact(name) or name)
                     exact = amount if isinstance(amount, int) else Fraction(str(amount))
                     boosts[key] = boosts.get(key, 0) + exact

@@ -80,15 +80,15 @@ class TwoD6(Game):
         return _target(name, column_for(average, scope.rule(self, "difficulty")), name)
 
     def mistaken_comment(self, words: str, left: Side) -> str | None:
+        if not _is_check(left):
+            return None
         places = [word for found in _MISPLACED.findall(words) for word in found]
         like = [row for word in places if len(word) >= MIN_PREFIX for row in rows_like(word)]
         # `east` is a slip away from Easy, so a slip only counts in a word that stands alone.
         like = [
             row for row in like if " " not in words or row[:MIN_PREFIX].lower() in words.lower()
         ]
-        if like and _is_check(left):
-            return f"Put {code('vs ' + like[0])} straight after the roll."
-        return None
+        return f"Put {code('vs ' + like[0])} straight after the roll." if like else None
 
     def warnings(self, character: Character) -> list[str]:
         return [warning] if (warning := over_limit(character)) else []
