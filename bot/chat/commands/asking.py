@@ -1,0 +1,89 @@
+"""`/ask` and `/contest`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.client import Interaction, table_of
+from bot.chat.commands.procedures import begin
+from bot.chat.commands.roll import expressions
+from bot.chat.suggesting import character_names, containing, suggester
+from bot.games.entrants import Entrant
+from bot.games.registry import GAMES
+from bot.play import asking
+from bot.play.table import Table
+from bot.refusal import Refusal
+
+Text = app_commands.Range[str, 1, 200]
+
+
+def _mentioned(interaction: Interaction) -> dict[int, str]:
+    """The names of the users that the options mention, as far as Discord has sent them."""
+    data: Any = interaction.data
+    resolved = data.get("resolved", {})
+    return {
+        int(id): resolved.get("members", {}).get(id, {}).get("nick")
+        or user.get("global_name")
+        or user["username"]
+        for id, user in resolved.get("users", {}).items()
+    }
+
+
+@suggester
+async def targets(table: Table, interaction: Interaction, typed: str) -> list[str]:
+    games = [table.game] if table.game else GAMES.values()
+    return [typed, *containing(typed, (name for game in games for name in game.target_names()))]
+
+
+@app_commands.command(description="GM: ask players for a roll, each from their own sheet")
+@app_commands.describe(
+    roll="What they roll: notice, force+1, d20+wits # spot the ambush",
+    target="A number or a named difficulty",
+    players="@mentions or characters' names. Left out: everyone who plays here",
+    hidden="Only the GM sees the target",
+)
+@app_commands.autocomplete(
+    roll=expressions, target=targets, players=character_names("change", several=True)
+)
+async def ask(
+    interaction: Interaction, roll: Text, target: Text = "", players: str = "", hidden: bool = False
+) -> None:
+    table = await table_of(interaction)
+    step, cast = await asking.ask(table, roll, target, hidden, players, _mentioned(interaction))
+    names = {each.user: each.name for each in step.waiting}
+    await begin(interaction, table, step, cast, players=names, secret_options=hidden)
+
+
+@app_commands.command(description="An opposed roll: yours stays sealed until the other side rolls")
+@app_commands.describe(
+    roll="Your roll: str, force+1, 2d6+3 # arm wrestling",
+    opponent="A character or NPC. With no opponent or player, anyone may take it up",
+    player="Or a member, with or without a sheet",
+    against="What the other side rolls, if not the same",
+    character="Who rolls, if not the character you use here",
+)
+@app_commands.autocomplete(
+    roll=expressions,
+    against=expressions,
+    opponent=character_names("target"),
+    character=character_names("change"),
+)
+async def contest(
+    interaction: Interaction,
+    roll: Text,
+    opponent: str | None = None,
+    player: discord.User | None = None,
+    against: Text | None = None,
+    character: str | None = None,
+) -> None:
+    table = await table_of(interaction)
+    if opponent and player:
+        raise Refusal("Give an `opponent` or a `player`, not both.")
+    if player and player.bot:
+        raise Refusal("A bot cannot roll. Name a member or a character.")
+    other = Entrant(player.id, player.display_name) if player else None
+    if opponent:
+        other = await asking.opponent_called(table, opponent, _mentioned(interaction))
+    step, cast = await asking.contest(table, roll, character, other, against)
+    await begin(interaction, table, step, cast, players={other.user: other.name} if other else {})

@@ -1,0 +1,92 @@
+"""Who is meant by an ask or a contest, and the challenger's own roll."""
+
+import re
+from collections.abc import Mapping
+
+from bot.games.ask import MOST_ASKED, Ask
+from bot.games.contest import Contest, side_of
+from bot.games.entrants import Entrant
+from bot.games.planning import made_by
+from bot.markup import code, escape
+from bot.play import characters, lookups, rolling
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.character import Character
+
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
+_EVERYONE = re.compile(r"@(everyone|here)\b")
+
+
+def _require_company(table: Table) -> None:
+    if table.alone:
+        raise Refusal("Outside a server nobody else can answer. Use `/roll` with `vs` instead.")
+
+
+async def _require_own_values(table: Table, *texts: str) -> None:
+    for other in (await rolling.scope_for(table, None, texts)).others.values():
+        raise Refusal(
+            f"Others roll from their own sheets. Give the value of {escape(other.name)} as a "
+            "number."
+        )
+
+
+async def ask(
+    table: Table, roll: str, target: str, secret: bool, who: str, known: Mapping[int, str]
+) -> tuple[Ask, list[Character]]:
+    """`who` holds mentions and characters' names; `known` is the mentioned users' names."""
+    table.require_gm("Asking for a roll")
+    _require_company(table)
+    await _require_own_values(table, roll, target)
+    if "<@&" in who:
+        raise Refusal(
+            "I can't see who holds a role. Mention the players, or leave `players` out to ask "
+            "everyone who plays here."
+        )
+    everyone = not who.strip() or bool(_EVERYONE.search(who))
+    users = [int(user) for user in _MENTION.findall(who)]
+    if everyone:
+        party = await lookups.party(table)
+        users += [each.sheet.owner for each in party if each.sheet.owner != table.seat.user]
+    names = re.sub(r"(^|,) *(and|&) *(?=,|$)", ",", _MENTION.sub(",", _EVERYONE.sub(",", who)))
+    cast = await characters.find_several(table, names, "change") if names.strip(" ,;") else []
+    for each in cast:
+        if each.sheet.hidden:
+            raise Refusal(f"{escape(each.name)} is a hidden NPC. Roll for it with `/roll`.")
+    asked = [Entrant(each.sheet.owner, each.name, each.id) for each in cast]
+    named = {each.user for each in asked}
+    users = [user for user in dict.fromkeys(users) if user not in named]
+    asked += [Entrant(user, known.get(user, f"Player {at}")) for at, user in enumerate(users, 1)]
+    if len(asked) > MOST_ASKED:
+        raise Refusal(f"Ask up to {MOST_ASKED} players at a time, naming them in `players`.")
+    return Ask(roll.strip(), target.strip(), secret, tuple(asked), everyone), cast
+
+
+async def contest(
+    table: Table, roll: str, challenger: str | None, opponent: Entrant | None, against: str | None
+) -> tuple[Contest, list[Character]]:
+    if not (opponent and opponent.sheet):
+        _require_company(table)
+    await _require_own_values(table, against or "")
+    character = await rolling.roller_of(table, challenger)
+    scope = await rolling.scope_for(table, character, [roll])
+    check, *more = rolling.planned(table, roll, scope)
+    if more:
+        raise Refusal(f"{code(roll)} is several rolls, and a contest takes one.")
+    if opponent and (character.id if character else 0) == opponent.sheet > 0:
+        raise Refusal("A contest needs two sides. Name someone else as the opponent.")
+    ids = {*check.left.sheets, *([opponent.sheet] if opponent and opponent.sheet else [])}
+    cast = [await characters.load(table, id, "target") for id in ids]
+    is_secret = any(each.sheet.hidden and each.id in check.left.sheets for each in cast)
+    if is_secret and not against and re.search(r"\d|\.", roll.partition("#")[0]):
+        raise Refusal("Give the other side's roll in `against`, since this one is hidden.")
+    side = side_of(made_by(check, character.id) if character else check, roll)
+    name = character.name if character else table.seat.name
+    theirs = (against or roll.partition("#")[0]).strip()
+    return Contest(name, side, theirs, opponent, check.comment), cast
+
+
+async def opponent_called(table: Table, typed: str, known: Mapping[int, str]) -> Entrant:
+    if mention := _MENTION.fullmatch(typed.strip()):
+        return Entrant(int(mention[1]), known.get(int(mention[1]), "The other side"))
+    found = await characters.find(table, typed, "target")
+    return Entrant(found.sheet.owner, found.name, found.id)
