@@ -1,0 +1,286 @@
+"""Running a channel's fight: who may do what, each in one transaction."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.dice.names import name_key
+from bot.dice.results import Result
+from bot.dice.tree import Check
+from bot.games.fight import Cast, Fight, Fighter
+from bot.games.planning import made_by, plan_one
+from bot.games.registry import GAMES, game_of
+from bot.markup import code, escape, one_line
+from bot.play import characters, ledger, rolling
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.changes import Change
+from bot.sheets.character import Character
+from bot.sheets.validation import check_name
+from bot.store import fights, sheets
+
+MOST_FIGHTERS = 60
+Joiner = Character | str
+"""A character, or the name of someone without a sheet."""
+Joined = list[tuple[str, Result | None]]
+"""Each name, with its roll if dice decided its place."""
+
+
+async def load(table: Table, id: int | None = None) -> Fight:
+    """`id` is the fight that a button was made for."""
+    fight = await fights.get(table.reader, table.seat.channel)
+    if fight is None or id not in (None, fight.id):
+        over = "That fight is over." if id else "There is no fight here."
+        raise Refusal(over + " Begin one with `/fight start`." * (fight is None))
+    return fight
+
+
+async def cast_of(table: Table, fight: Fight) -> Cast:
+    found = [await sheets.get(table.reader, each.sheet) for each in fight.fighters if each.sheet]
+    return {each.id: each for each in found if each and not each.sheet.deleted}
+
+
+async def start(table: Table, joiners: Sequence[Joiner], order: str) -> Joined:
+    seat = table.seat
+    if order:
+        (await rolling.scope_for(table, None)).parse(order)
+    async with table.transaction() as inside:
+        if await fights.get(inside.reader, seat.channel):
+            raise Refusal("A fight is already on here. See `/fight show`, or `/fight end` it.")
+        fight = Fight(seat.request, seat.user, table.game.key if table.game else "", order)
+        joined = await _add(inside, fight, joiners, "")
+    _log(table, joined)
+    return joined
+
+
+async def join(
+    table: Table, joiners: Sequence[Joiner], order: str = "", id: int | None = None
+) -> Joined:
+    """With an `order`, someone who is in the fight already moves to that place."""
+    async with table.transaction() as inside:
+        joined = await _add(inside, await load(inside, id), joiners, order)
+    _log(table, joined)
+    return joined
+
+
+async def _add(table: Table, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
+    cast = await cast_of(table, fight)
+    first = next((each for each in joiners if isinstance(each, Character)), None)
+    if not fight.game and first and not fight.steps:
+        fight = replace(fight, game=first.sheet.game)
+    lineup = fight.lineup(cast)
+    joined: Joined = []
+    for joiner in joiners:
+        fighter = _fighter(table, joiner, fight.joined)
+        name = joiner if isinstance(joiner, str) else joiner.name
+        if there := next((each for each in lineup if _same(each, fighter)), None):
+            if not order:
+                continue
+            await _require_runs(table, fight, there, cast)
+            lineup.remove(there)
+        if len(lineup) >= MOST_FIGHTERS:
+            raise Refusal(f"A fight holds {MOST_FIGHTERS}. Take some out with `/fight leave`.")
+        check = await _order_check(table, fight, joiner, order)
+        result = rolling.throw(table, [check])[0] if check else None
+        if result:
+            about = () if result.check.left.dice else result.check.left.sheets
+            fighter = replace(fighter, order=result.total, about=about)
+        lineup.append(fighter)
+        fight = replace(fight, joined=fight.joined + 1)
+        joined.append((name, result if result and result.check.left.dice else None))
+    if joiners and not joined:
+        raise Refusal("Already in this fight. To change places, give `/fight join` an `order`.")
+    await fights.put(table.writer, table.seat.channel, replace(fight, fighters=tuple(lineup)))
+    return joined
+
+
+def _fighter(table: Table, joiner: Joiner, number: int) -> Fighter:
+    if isinstance(joiner, Character):
+        return Fighter(number, joiner.id)
+    name = one_line(joiner)
+    if joiner != table.seat.name:
+        check_name(name)
+    return Fighter(number, name=name, user=table.seat.user)
+
+
+def _same(one: Fighter, other: Fighter) -> bool:
+    alike = name_key(one.name) == name_key(other.name)
+    return alike and (one.sheet, one.user) == (other.sheet, other.user)
+
+
+async def _order_check(table: Table, fight: Fight, joiner: Joiner, typed: str) -> Check | None:
+    if fight.simultaneous:
+        if typed:
+            raise Refusal("Everyone acts at once in this fight, so it takes no `order`.")
+        return None
+    character = joiner if isinstance(joiner, Character) else None
+    game = game_of(character) if character else GAMES.get(fight.game)
+    text = typed or fight.order or (game.declared.order if game else "")
+    if not text:
+        return None
+    scope = await rolling.scope_for(table, character, [text])
+    if character is None and not typed and scope.parse(text)[0].left.names:
+        raise Refusal(
+            f"This fight is ordered by {code(text)}, which needs a sheet. Give your number or roll "
+            "in the `order` option of `/fight join`."
+        )
+    planned = plan_one(text, scope)
+    if planned.right and not planned.implied:
+        raise Refusal(f"An order is a number or a roll, and {code(text)} has a target too.")
+    check = Check(planned.left)
+    return made_by(check, character.id) if character else check
+
+
+def _log(table: Table, joined: Joined) -> None:
+    results = tuple(
+        replace(result, check=replace(result.check, comment=f"{name}, order of play"))
+        for name, result in joined
+        if result
+    )
+    if results:
+        table.house.log.add(rolling.record_of(table, results, None))
+
+
+async def leave(table: Table, typed: str | None) -> list[str]:
+    """By name, where `Goblin` is every numbered Goblin; with none, whoever the user plays."""
+    async with table.transaction() as inside:
+        fight = await load(inside)
+        cast = await cast_of(inside, fight)
+        leaving = await _meant(inside, fight, cast, typed)
+        for fighter in leaving:
+            await _require_runs(inside, fight, fighter, cast)
+        after = replace(fight, fighters=tuple(f for f in fight.fighters if f not in leaving))
+        if fight.steps and fight.current(cast) in leaving and after.lineup(cast):
+            after = await _advance(inside, after)
+        await fights.put(inside.writer, table.seat.channel, after)
+    return [name_of(fighter, cast) for fighter in leaving]
+
+
+def name_of(fighter: Fighter, cast: Cast) -> str:
+    return cast[fighter.sheet].name if fighter.sheet else fighter.name
+
+
+async def _meant(table: Table, fight: Fight, cast: Cast, typed: str | None) -> list[Fighter]:
+    lineup = fight.lineup(cast)
+    if not typed:
+        own = await characters.active(table)
+        found = [each for each in lineup if own and each.sheet == own.id]
+        found = found or [each for each in lineup if each.user == table.seat.user][:1]
+        if not found:
+            raise Refusal("You are not in this fight. Name whoever is leaving.")
+        return found
+    keys = {each: name_key(name_of(each, cast)) for each in lineup}
+    found = []
+    for name in [typed] if name_key(typed) in keys.values() else typed.split(","):
+        key = name_key(name)
+        same = [each for each in lineup if keys[each] == key]
+        numbered = [each for each in lineup if keys[each].rstrip("0123456789") == key + " "]
+        begun = [each for each in lineup if key and keys[each].startswith(key)]
+        # Of namesakes, one's own goes first.
+        same.sort(key=lambda each: _user_of(each, cast) != table.seat.user)
+        if not (meant := same[:1] or numbered or begun * (len(begun) == 1)):
+            raise Refusal(f"No one fighter here is called {code(name)}. See `/fight show`.")
+        found += meant
+    return list(dict.fromkeys(found))
+
+
+def _user_of(fighter: Fighter, cast: Cast) -> int:
+    return cast[fighter.sheet].sheet.owner if fighter.sheet else fighter.user
+
+
+def _leads(table: Table, fight: Fight) -> bool:
+    return table.is_gm or table.seat.user == fight.user
+
+
+async def _runs(table: Table, fight: Fight, fighter: Fighter | None, cast: Cast) -> bool:
+    if _leads(table, fight) or fighter is None:
+        return _leads(table, fight)
+    if fighter.sheet:
+        return await characters.controls(table, cast[fighter.sheet].sheet)
+    return fighter.user == table.seat.user
+
+
+async def _require_runs(table: Table, fight: Fight, fighter: Fighter, cast: Cast) -> None:
+    if not await _runs(table, fight, fighter, cast):
+        raise Refusal(
+            f"That is for whoever runs {escape(name_of(fighter, cast))}, the GM, or whoever "
+            "started the fight."
+        )
+
+
+def _require_lead(table: Table, fight: Fight, what: str) -> None:
+    if not _leads(table, fight):
+        hint = "" if table.gms else " No GM is named here yet: see `/setup gm`."
+        raise Refusal(f"{what} is for the GM, or whoever started the fight.{hint}")
+
+
+async def advance(table: Table, id: int | None = None, steps: int | None = None) -> None:
+    """`steps` is the fight's count when the button was made."""
+    async with table.transaction() as inside:
+        fight = await _unmoved(inside, id, steps)
+        cast = await cast_of(inside, fight)
+        if not fight.lineup(cast):
+            raise Refusal("Nobody is in this fight yet. Use `/fight join`.")
+        if not await _runs(inside, fight, fight.current(cast), cast):
+            raise Refusal("That is for whoever has the turn, the GM, or whoever started the fight.")
+        await fights.put(inside.writer, table.seat.channel, await _advance(inside, fight))
+
+
+async def _advance(table: Table, fight: Fight) -> Fight:
+    fight = fight.advanced(await cast_of(table, fight))
+    await _by_the_rules(table, "A round passes", [tick.change for tick in fight.clock.ticks])
+    return fight
+
+
+async def go_back(table: Table, id: int, steps: int) -> None:
+    async with table.transaction() as inside:
+        fight = await _unmoved(inside, id, steps)
+        _require_lead(inside, fight, "Going back")
+        if fight.before is None:
+            raise Refusal("I can only go back one step.")
+        fight, restored = fight.rewound(await cast_of(inside, fight))
+        await _by_the_rules(inside, "A round is taken back", restored)
+        await fights.put(inside.writer, table.seat.channel, fight)
+
+
+async def _unmoved(table: Table, id: int | None, steps: int | None) -> Fight:
+    fight = await load(table, id)
+    if steps not in (None, fight.steps):
+        raise Refusal("The fight has already moved on. `/fight show` has it as it stands.")
+    return fight
+
+
+async def _by_the_rules(table: Table, title: str, changes: list[Change]) -> None:
+    await ledger.change(
+        table,
+        title,
+        dict.fromkeys(each.sheet for each in changes),
+        lambda who: [each for each in changes if each.sheet == who.id],
+        by_the_rules=True,
+    )
+
+
+async def end(table: Table) -> Fight:
+    async with table.transaction() as inside:
+        fight = await load(inside)
+        _require_lead(inside, fight, "Ending it")
+        await fights.remove(inside.writer, table.seat.channel)
+    return fight
+
+
+async def move_tracker(table: Table, id: int, message: int, reachable: bool) -> Fight | None:
+    """Returns the fight as it was, if it is still on."""
+    async with table.transaction() as inside:
+        fight = await fights.get(inside.reader, table.seat.channel)
+        if fight is None or fight.id != id:
+            return None
+        moved = replace(fight, message=message, reachable=reachable)
+        await fights.put(inside.writer, table.seat.channel, moved)
+    return fight
+
+
+async def lose_tracker(table: Table, message: int) -> None:
+    async with table.transaction() as inside:
+        fight = await fights.get(inside.reader, table.seat.channel)
+        if fight and fight.message == message:
+            await move_tracker(inside, fight.id, 0, False)

@@ -1,0 +1,62 @@
+"""A fight as one audience sees it."""
+
+from collections.abc import Sequence
+
+from bot.dice.tree import Frozen
+from bot.games.fight import Fight
+from bot.games.registry import game_of
+from bot.play import audience, fighting
+from bot.play.fighting import Joined, Joiner
+from bot.play.table import Table
+from bot.sheets.changes import gauges
+from bot.sheets.character import Character, Gauge
+from bot.sheets.sheet import EFFECT, Entry
+
+
+class Row(Frozen, frozen=True):
+    name: str
+    order: int | None
+    has_turn: bool
+    condition: str = ""
+    health: Gauge | None = None
+    effects: tuple[Entry, ...] = ()
+
+
+class FightView(Frozen, frozen=True):
+    round: int
+    simultaneous: bool
+    rows: tuple[Row, ...]
+    ended: tuple[tuple[str, str], ...]
+    """Whose effect ran out as this turn began, and its name."""
+    veiled: bool
+
+
+async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
+    cast = await fighting.cast_of(table, fight)
+    lineup, current = fight.lineup(cast), fight.current(cast)
+    read = {id for each in lineup for id in each.about}
+    hidden = await audience.hidden_among(table, {*cast, *read}, public=public)
+    rows = []
+    for fighter in lineup:
+        order = fighter.order if hidden.isdisjoint(fighter.about) else None
+        known = fighting.name_of(fighter, cast), order, fighter == current
+        character = cast.get(fighter.sheet)
+        condition = game_of(character).condition(character) if character else ""
+        if character is None or character.id in hidden:
+            rows.append(Row(*known, condition))
+            continue
+        health = gauges(character).get(character.vocabulary.exact(character.rules.health) or "")
+        rows.append(Row(*known, condition, health, tuple(character.sheet.all(EFFECT))))
+    ended = tuple(
+        (cast[tick.sheet].name, tick.effect.name)
+        for tick in fight.clock.ticks
+        if tick.effect.amount == 1 and tick.sheet in cast and tick.sheet not in hidden
+    )
+    return FightView(fight.clock.round, fight.simultaneous, tuple(rows), ended, bool(hidden))
+
+
+async def any_hidden(table: Table, joiners: Sequence[Joiner], joined: Joined) -> bool:
+    """Whether telling how they joined would give something of a hidden sheet away."""
+    ids = audience.sheets_in(result for _, result in joined if result)
+    ids.update(each.id for each in joiners if isinstance(each, Character))
+    return bool(await audience.hidden_among(table, ids, public=True))

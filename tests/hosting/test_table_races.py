@@ -1,0 +1,30 @@
+"""Clicks that arrive together, which only a real socket can deliver."""
+
+import asyncio
+
+from tests.loopback.people import Person
+
+
+async def at_once(*acts):
+    for act in acts:
+        await act.send()
+    await asyncio.gather(*(act.answer() for act in acts))
+    return [act for act in acts if not act.private]
+
+
+async def test_asks_contests_and_turns_act_once(fake, bot):
+    gm, *players = (Person(fake, number) for number in range(1, 6))
+    await gm.slash("setup gm", who=gm)
+
+    asked = (await gm.slash("ask", roll="d20")).answers[0]
+    rolled = await at_once(*(who.use(asked, "Roll") for who in players * 3))
+    assert sorted(act.text.count("`d20`") for act in rolled) == [1, 2, 3, 4]
+
+    contest = (await gm.slash("contest", roll="d20")).answers[0]
+    assert len(await at_once(*(who.use(contest, "Roll") for who in players * 2))) == 1
+
+    tracker = (await gm.slash("fight start")).answers[0]
+    assert len(await at_once(*(who.use(tracker, "Join") for who in players * 2))) == 4
+    assert len(await at_once(*(gm.use(tracker, "Next") for _ in range(5)))) == 1
+    lines = (await gm.slash("fight show")).text.splitlines()
+    assert ["▶" in line for line in lines[1:]] == [False, True, False, False]
