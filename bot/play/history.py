@@ -1,0 +1,86 @@
+"""Looking back over a channel's rolls, as far as the asker could have seen them."""
+
+from collections.abc import AsyncIterator
+
+from bot.dice.tree import Frozen
+from bot.play import audience, characters
+from bot.play.table import Table
+from bot.store.rolls import Record
+from bot.store.scanning import NEWEST, Scan
+
+A_PAGE = 8
+MOST_SEARCHED = 5_000
+MOST_EXPORTED = 20_000
+MOST_BYTES = 6_000_000
+_RECORDS_A_UNIT = 500
+
+
+class Wanted(Frozen, frozen=True):
+    """Whose rolls; 0 is anyone's."""
+
+    user: int = 0
+    sheet: int = 0
+
+
+class Page(Frozen, frozen=True):
+    records: tuple[Record, ...]
+    """Newest first."""
+    older: int = 0
+    newer: int = 0
+    """Where the next page that way starts, or 0 if there is none."""
+
+
+async def scan(
+    table: Table, user: int, most: int, start: int = NEWEST, newer: bool = False
+) -> Scan:
+    """A user's rolls in the whole server, or with 0 the channel's. Call `charge` after it."""
+    table.house.allowance.check(table.seat.user)
+    await table.house.log.flush()
+    return Scan(
+        table.reader,
+        "user" if user else "channel",
+        user or table.seat.channel,
+        start=start,
+        newer=newer,
+        most_records=most,
+        most_bytes=MOST_BYTES,
+    )
+
+
+def charge(table: Table, done: Scan) -> None:
+    table.house.allowance.spend(table.seat.user, done.records // _RECORDS_A_UNIT)
+
+
+async def _visible(table: Table, records: Scan, wanted: Wanted) -> AsyncIterator[Record]:
+    if wanted.sheet:
+        await characters.load(table, wanted.sheet)
+    async for record in records:
+        if record.channel != table.seat.channel or not audience.may_view(table, record):
+            continue
+        if wanted.sheet in (0, record.sheet, *audience.sheets_in(record.results)):
+            yield await audience.seen(table, record, public=False)
+
+
+async def page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool = False) -> Page:
+    """The rolls beyond `start`, going one way."""
+    records = await scan(table, wanted.user, MOST_SEARCHED, start, newer)
+    found: list[Record] = []
+    onward = 0
+    async for record in _visible(table, records, wanted):
+        if len(found) == A_PAGE:
+            onward = found[-1].id
+            break
+        found.append(record)
+    charge(table, records)
+    if records.cut_short:
+        onward = records.reached
+    if newer:
+        return Page(tuple(reversed(found)), start + 1, onward)
+    return Page(tuple(found), onward, 0 if start == NEWEST else start - 1)
+
+
+async def export(table: Table, wanted: Wanted, start: int = NEWEST) -> Page:
+    records = await scan(table, wanted.user, MOST_EXPORTED, start)
+    found = tuple([record async for record in _visible(table, records, wanted)])
+    charge(table, records)
+    return Page(found, records.reached if records.cut_short else 0)

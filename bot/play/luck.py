@@ -1,0 +1,47 @@
+"""The faces that the bot has thrown for a player, where everyone could see them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from bot.dice.results import Throw
+from bot.dice.tree import Frozen, Span
+from bot.play import audience, history
+from bot.play.table import Table
+from bot.store import sheets
+from bot.store.rolls import Record
+
+MOST_COUNTED = 10_000
+
+
+class Tally(Frozen, frozen=True):
+    faces: dict[Span, Counter[int]]
+    """By each die's lowest and highest face, the most thrown first."""
+    whole_server: bool
+    cut_short: bool
+
+
+async def tally(table: Table, user: int, *, whole_server: bool) -> Tally:
+    """Secret rolls never count, even once revealed: people reveal the good ones."""
+    records = await history.scan(table, user, MOST_COUNTED)
+    own = {sheet.id for sheet in await sheets.owned_by(table.reader, user)}
+    faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
+    async for record in records:
+        in_sight = whole_server or record.channel == table.seat.channel
+        if in_sight and record.to == "everyone" and not record.entered:
+            for throw in _throws(await audience.seen(table, record, public=True), own):
+                if throw.faces and throw.low < throw.high:
+                    faces[throw.low, throw.high].update(throw.faces)
+    history.charge(table, records)
+    ranked = sorted(faces.items(), key=lambda kind: -kind[1].total())
+    return Tally(dict(ranked), whole_server, records.cut_short)
+
+
+def _throws(record: Record, own: set[int]) -> Iterator[Throw]:
+    """One click of a procedure may throw for someone else's character as well."""
+    for result in record.thrown or record.results:
+        for side, rolled in ((result.check.left, result.left), (result.check.right, result.right)):
+            if side is None or rolled is None:
+                continue
+            if record.texts or all(id in own for id in side.sheets[:1] if id > 0):
+                for attempt in rolled.attempts:
+                    yield from attempt.throws

@@ -1,0 +1,91 @@
+"""Past rolls: a page for chat, and a file for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from bot.dice.results import Result, Rolled
+from bot.markup import escape, shorten
+from bot.play.history import Page
+from bot.sheets.files.cells import guard
+from bot.store.rolls import Record
+from bot.store.upkeep import KEEP_DAYS
+from bot.text.changes import plural
+from bot.text.records import record_text
+from bot.text.rolls import MESSAGE_LIMIT
+
+_COLUMNS = (
+    "time (UTC)", "who", "comment", "roll", "faces", "total",
+    "against", "their faces", "target", "margin", "outcome", "notes",
+)  # fmt: skip
+_FRAME = 200
+_STAMP = 40
+_LONGEST = 450
+
+
+def secrets_of(page: Page) -> list[Record]:
+    """In the order that they are shown and numbered."""
+    return [record for record in reversed(page.records) if record.secret]
+
+
+def page_text(page: Page, whose: str) -> str:
+    """Oldest first, like the channel. `whose` is Markdown."""
+    head = f"📜 **Rolls here**{whose}"
+    foot = f"-# Rolls are kept for {KEEP_DAYS} days."
+    if not page.records:
+        more = page.older or page.newer
+        return f"{head}\n{'None in this stretch.' if more else 'None that you can see.'}\n{foot}"
+    # The shortest go first, so that what they leave is shared among the long ones.
+    room = MESSAGE_LIMIT - _FRAME - _STAMP * len(page.records)
+    texts: dict[int, str] = {}
+    for record in sorted(page.records, key=lambda record: len(record_text(record)[0])):
+        texts[record.id] = _record_text(
+            record, min(_LONGEST, room // (len(page.records) - len(texts)))
+        )
+        room -= len(texts[record.id])
+    numbers = {record.id: f" · 🔒 {at}" for at, record in enumerate(secrets_of(page), 1)}
+    entries = [
+        f"-# <t:{record.at}:R>{numbers.get(record.id, '')}\n{texts[record.id]}"
+        for record in reversed(page.records)
+    ]
+    return "\n".join([head, *entries, foot])
+
+
+def _record_text(record: Record, room: int) -> str:
+    text, _ = record_text(record, room)
+    if len(text) > room or len(text.splitlines()) <= len(record.results):
+        rolls = plural(len(record.results), "roll")
+        return f"**{escape(shorten(record.who, 32))}** · {rolls}: see **Export**."
+    return text
+
+
+def _faces(rolled: Rolled | None) -> str:
+    attempts = rolled.attempts if rolled else ()
+    throws = (" ".join(map(str, throw.faces)) for each in attempts for throw in each.throws)
+    return " | ".join(throws)
+
+
+def _row(record: Record, result: Result) -> Iterator[object]:
+    check = result.check
+    notes = [*result.flags, *(f"adjusted {each}" for each in record.adjustments)]
+    notes += ["entered by hand"] * record.entered + ["secret"] * record.secret
+    # A veiled target is stored as a 0 that was never rolled or read.
+    right = check.right if check.right and (check.right.reading or check.contest) else None
+    yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    yield from (record.who, check.comment, check.left.reading, _faces(result.left), result.total)
+    yield check.difficulty or (right.reading if right else None)
+    yield from (_faces(result.right), result.target if right else None)
+    yield from (result.margin, result.outcome, "; ".join(notes))
+
+
+def csv_file(records: Sequence[Record]) -> bytes:
+    """A row a roll, oldest first. The byte order mark tells Excel that it is UTF-8."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(_COLUMNS)
+    for record in reversed(records):
+        for result in record.results:
+            cells = _row(record, result)
+            writer.writerow("" if cell is None else guard(str(cell)) for cell in cells)
+    return file.getvalue().encode("utf-8-sig")
