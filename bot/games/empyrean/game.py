@@ -7,7 +7,8 @@ from bot.dice.spelling import signed, spell
 from bot.dice.syntax import DiceTerm, Keyword, Link, Name, Parens, SideSyntax
 from bot.dice.tree import Dice, Mishap, Side, has_dice
 from bot.games.binding import Binding
-from bot.games.empyrean.pools import LEVELS, aspect_pool, typed_pool
+from bot.games.declaration import Topic
+from bot.games.empyrean.pools import LEVELS, aspect_pool, pool_words, typed_pool
 from bot.games.game import Game, Lowered
 from bot.refusal import Refusal
 from bot.sheets.changes import gauges
@@ -82,6 +83,11 @@ class Empyrean(Game):
         if levels == list(LEVELS):
             return []
         return ["A player's character uses each Aspect level from 1 to 5 once."]
+
+    def topics(self) -> list[Topic]:
+        rows = [f"- Level {level}: {pool_words(level)}" for level in reversed(LEVELS)]
+        note = "A player's character gives each level to one Aspect: `/empyrean create`."
+        return [Topic("Aspect levels", "\n".join([*rows, note])), *super().topics()]
 
     def condition(self, character: Character) -> str:
         gauge = gauges(character).get(self.rules.health)

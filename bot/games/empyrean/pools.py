@@ -35,6 +35,12 @@ def aspect_pool(level: Exact) -> Dice:
     return _scored(Dice(found.dice, 1, SIDES, f"d{SIDES}"), found.success, found.critical)
 
 
+def pool_words(level: int) -> str:
+    pool = LEVELS[level]
+    critical = f"{pool.critical}{'+' * (pool.critical < SIDES)}"
+    return f"{pool.dice} dice, success {pool.success}+, critical {critical}"
+
+
 def typed_pool(term: DiceTerm, binding: Binding) -> Dice:
     others = tuple(modifier for modifier in term.modifiers if modifier.kind != "POOL")
     binding.tens_from_zero = False
