@@ -34,5 +34,7 @@ async def on_ready():
     print("Ready", flush=True)
 
 
+# As in Astragal, so that the ratio is of the work and not of the tuning.
 gc.freeze()
+gc.set_threshold(20_000)
 client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

@@ -30,6 +30,9 @@ async def move_in(fake, guild):
             name=f"ritual {chr(97 + number % 26) * (3 + number // 26)}",
             expression=expression,
         )
+        await player.slash(
+            "2d6 xp award", amount=1, character="Raven", reason="A long night at the mill"
+        )
     others = [person(fake, guild, 1 + number) for number in range(SHEETS - len(GAMES))]
     for number, other in enumerate(others):
         await other.slash("sheet new", name=f"Extra {number}", game="2d6", values="STR 1, AGI 2")

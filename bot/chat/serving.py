@@ -100,6 +100,8 @@ async def _serve(settings: Settings) -> None:
         _introduce(client, application)
         # What was loaded so far lives for good, so collections need not walk through it.
         gc.freeze()
+        # By default one comes every few events, and finds nearly all of them still alive.
+        gc.set_threshold(20_000)
         async with Chores(client, settings):
             await client.connect()
 

@@ -47,7 +47,10 @@ class Allowance:
             self._clear_at[user] = max(self._clear_at.get(user, 0), time.monotonic()) + units
 
     async def work(self, user: int, job: Callable[[], T]) -> T:
-        """Run a job off the event loop and charge for its time. Users take turns, a job each."""
+        """Run a job off the event loop and charge for its time. Users take turns, a job each.
+
+        Call `check` first. A job is checked again only if it waited behind the same user's.
+        """
         if self._jobs[user] >= _JOBS_A_USER:
             raise _too_much("a few")
         if user not in self._jobs and len(self._jobs) >= _USERS_IN_LINE:
@@ -62,10 +65,12 @@ class Allowance:
             finally:
                 seconds = time.thread_time() - start
 
+        waits = user in self._jobs
         self._jobs[user] += 1
         try:
             async with self._turns.setdefault(user, asyncio.Lock()):
-                self.check(user)
+                if waits:
+                    self.check(user)
                 return await asyncio.get_running_loop().run_in_executor(_WORKER, timed)
         finally:
             self._jobs -= Counter([user])
