@@ -133,12 +133,13 @@ async def _order_check(table: Table, fight: Fight, joiner: Joiner, typed: str) -
 
 def _log(table: Table, joined: Joined) -> None:
     results = tuple(
-        replace(result, check=replace(result.check, comment=f"{name}, order of play"))
+        replace(result, check=replace(result.check, comment=name))
         for name, result in joined
         if result
     )
     if results:
-        table.house.log.add(rolling.record_of(table, results, None))
+        record = rolling.record_of(table, results, None)
+        table.house.log.add(replace(record, who="Order of play"))
 
 
 async def leave(table: Table, typed: str | None) -> list[str]:

@@ -14,7 +14,7 @@ from bot.text.luck import bar_label, die_name, verdict
 
 _NAME_LENGTH = 16
 _NINETEEN_IN_TWENTY = 1.96
-_MOST_LABELS = 12
+_LABEL_ROOM = 36
 
 
 def luck_chart(name: str, test: Fairness) -> bytes:
@@ -39,11 +39,12 @@ def luck_chart(name: str, test: Fairness) -> bytes:
         caption += " · 19 fair bars in 20 end in the band"
     canvas.caption(caption)
 
-    ranged = test.bars[0].low != test.bars[0].high
-    step = 3 if ranged else 1 if len(places) <= _MOST_LABELS else 2
-    shown = places[::step] if ranged else places[step - 1 :: step]
-    axes.set_xticks(shown, [bar_label(test.bars[at]) for at in shown])
+    labels = [bar_label(bar) for bar in test.bars]
+    step = -(-len(labels) * (max(map(len, labels)) + 1) // _LABEL_ROOM)
+    shown = places[step // 2 :: step]
+    axes.set_xticks(shown, [labels[at] for at in shown])
     axes.set_xlim(edges[0], edges[-1])
+    axes.set_ylim(0, axes.dataLim.y1 * 1.08)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(EngFormatter(sep=""))
     return canvas.png()
