@@ -102,13 +102,13 @@ def recognised(name: str) -> Named | None:
     if spell := SPELLS.get(name_key(name)):
         return Named(spell)
     words = re.sub(r"[()/]", " ", name).split()
+    if words and name_key(words[-1]) == "projection":
+        return Named(SPELLS["projection"], " ".join(words[:-1]))
     for spell in _WITH_SUBJECT:
         key = name_key(spell.name)
         size = len(key.split())
         if name_key(" ".join(words[:size])) == key:
             return Named(spell, " ".join(words[size:]))
-    if words and name_key(words[-1]) == "projection":
-        return Named(SPELLS["projection"], " ".join(words[:-1]))
     return None
 
 
