@@ -136,7 +136,10 @@ class Increase(Step, frozen=True, tag="bodgers.increase"):
                 say("-# {} left: name a `skill`.", counted(free, "free check"), about=[who])
             )
         return Report(
-            told("**{}** learns from experience", who.name), tuple(lines), paid=tuple(paid)
+            told("**{}** learns from experience", who.name),
+            tuple(lines),
+            paid=tuple(paid),
+            private=who.sheet.hidden,
         )
 
 
@@ -150,7 +153,7 @@ class Research(Step, frozen=True, tag="bodgers.research"):
         learning = Learning(who, improvable(who, self.skill))
         title = told("**{}** researches for {}", who.name, counted(self.weeks, "week"))
         line = studied(scene, learning, self.weeks)
-        return Report(title, (line,), proposed=tuple(learning.changes()))
+        return Report(title, (line,), proposed=tuple(learning.changes()), private=who.sheet.hidden)
 
 
 def weeks_taught(total: int) -> int | None:

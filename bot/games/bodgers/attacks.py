@@ -143,7 +143,7 @@ def gear_notes(who: Character, weapon: Weapon) -> list[Say]:
     """Where the roll rests on something that the table should know of."""
     notes = []
     named = weapon.kind != "natural" and not who.is_set("Combat")
-    if named and not (weapon.item and "damage" in weapon.item.data) and not who.is_set("Damage"):
+    if named and not weapon.has_damage and not who.is_set("Damage"):
         template = "-# {}'s {} has no damage yet, so it adds 0. Give it some with `/item`."
         notes.append(say(template, who.name, weapon.name, about=[who]))
     for at in wounds.severed(who):

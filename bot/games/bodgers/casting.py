@@ -225,4 +225,5 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         facts += ["needs concentration"] * spell.active
         if not (spell.text or spell.each or spell.fixed):
             facts.append("the GM says what it does")
-        return [say("-# {}", " · ".join(facts), about=[who])] if facts else []
+        note = " · ".join(facts)
+        return [say("-# {}", note[0].upper() + note[1:], about=[who])] if note else []

@@ -117,7 +117,8 @@ class Move(Step, frozen=True, tag="bodgers.move"):
         title = told("**{}** on foot", who.name)
         legless = any(part_of(at) == "leg" for at in wounds.severed(who))
         if state := wounds.state(who) or "short of a leg" * legless:
-            return Report(title, (say("Cannot run: {}.", state, about=[who]),))
+            line = say("Cannot run: {}.", state, about=[who])
+            return Report(title, (line,), private=who.sheet.hidden)
         burden, pace = encumbrance(who), int(scene.rule(BODGERS, "pace"))
         move = who.value("Move") + sum(by for by, _ in wounds.hindrance(who, "Move"))
         speed = max(1, max(0, move) * pace + number(who, "Speed"))
@@ -142,4 +143,4 @@ class Move(Step, frozen=True, tag="bodgers.move"):
                 about=[who],
             ),
         )
-        return Report(title, lines)
+        return Report(title, lines, private=who.sheet.hidden)

@@ -26,6 +26,10 @@ class Weapon(Frozen, frozen=True):
     def number(self, key: str) -> int:
         return whole_property(self.item, key) if self.item else 0
 
+    @property
+    def has_damage(self) -> bool:
+        return self.item is not None and "damage" in self.item.data
+
     def is_called(self, name: str) -> bool:
         names = name_key(self.name), name_key(self.skill)
         return any(f" {name_key(name)} " in f" {each} " for each in names)
@@ -78,7 +82,11 @@ def weapons(who: Character) -> list[Weapon]:
         for skill in _own_skills(who)
         if skill not in taken and (kind := _kind_by_name(skill))
     ]
-    return sorted(ready + bare, key=lambda weapon: (not weapon.item, -skill_with(who, weapon)))
+    # Gear with no damage may be no weapon at all, such as Sword oil.
+    return sorted(
+        ready + bare,
+        key=lambda each: (not each.item, not each.has_damage, -skill_with(who, each)),
+    )
 
 
 def skill_with(who: Character, weapon: Weapon) -> int:

@@ -129,4 +129,5 @@ class Improve(Step, frozen=True, tag="bodgers.improve"):
             basket.check_magic()
         require_room(who, basket.who)
         paid = (*basket.changes, Shift(who.id, POINTS, -basket.cost, cost=True))
-        return Report(told("**{}** improves", who.name), tuple(basket.lines), paid=paid)
+        title = told("**{}** improves", who.name)
+        return Report(title, tuple(basket.lines), paid=paid, private=who.sheet.hidden)

@@ -2,7 +2,8 @@
 
 from bot.dice.names import name_key
 from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.tables import STATS, TABLES
+from bot.games.bodgers.spells import SPELLS
+from bot.games.bodgers.tables import STATS, TABLES, has_word
 from bot.games.bodgers.values import number, optional
 from bot.markup import code
 from bot.refusal import Refusal
@@ -44,6 +45,9 @@ def improvable(who: Character, typed: str) -> str:
     check_name(typed, rolled=True)
     found = [] if quoted else who.vocabulary.candidates(typed, True)
     name = found[0] if len(found) == 1 else value_name(who, Pair(typed, "", quoted=quoted))
+    is_new = not (found or quoted or has_word(name, TABLES.words["shield"]))
+    if is_new and name_key(name) in SPELLS:
+        raise Refusal(f"{code(name)} is a spell. For a skill of that name, put it in quotes.")
     if not can_improve(who, name):
         raise Refusal(f"{code(name)} follows from other numbers. Choose a skill or a rolled stat.")
     return name

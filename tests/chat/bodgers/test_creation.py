@@ -78,6 +78,7 @@ async def test_spending_improvement_points(table):
     )
     assert "INT holds 5" in await table.refused(table.ann, "improve", spells="Light")
     assert "that takes 210" in await table.refused(table.ann, "improve", skills="Dance 20")
+    assert "is a spell" in await table.refused(table.ann, "improve", skills="Bladesharp 2")
     assert "above 5" in await table.refused(table.ann, "improve", skills="TSM 6")
 
 

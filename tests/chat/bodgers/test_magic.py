@@ -253,3 +253,13 @@ async def test_every_spell_can_be_cast(table):
         )
         world.dice.waiting.clear()
         assert f"casts **{spell.name}" in text(shown), text(shown)
+
+
+async def test_a_caster_in_a_fight_must_concentrate_and_the_spell_runs_out(table):
+    await knowing(table, "Protection")
+    await table.world.run(table.gm, "setup rule", name="spirit_minutes", value="1")
+    await table.world.run(table.gm, "fight start", characters="Jarang")
+    assert "is lost" in await table.do(table.bob, "cast", 1, spell="Protection")
+    assert "10 rounds" in await table.do(table.bob, "cast", spell="Protection", disturbed=False)
+    await table.world.run(table.gm, "fight next")
+    assert "9 rounds" in await table.card(table.bob)

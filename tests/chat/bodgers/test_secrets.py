@@ -56,9 +56,7 @@ async def test_a_blow_that_armour_stops_looks_like_one_that_wounds(table):
         ("gm", "melee", {"character": "Troll", "target": "Harmast", "foe_style": "fight"}),
         ("gm", "cast", {"character": "Troll", "spell": "Protection"}),
         ("gm", "check", {"character": "Troll", "skill": "Lore (Dark)", "modifier": -73}),
-        ("gm", "move", {"character": "Troll"}),
         ("gm", "wound", {"character": "Troll", "damage": "9"}),
-        ("gm", "research", {"character": "Troll", "skill": "Lore (Dark)"}),
     ],
 )
 async def test_no_procedure_names_what_is_on_the_sheet(table, actor, command, options):
@@ -90,6 +88,15 @@ async def test_a_player_cannot_probe_for_skills_or_wounds(table):
     await table.world.run(table.gm, "damage", amount="30", character="Troll")
     assert await table.do(table.ann, "treat", 8, patient="Troll") == unhurt
     assert await table.world.suggest(table.ann, "bodgers cast", "on", "", target="Troll") == []
+
+
+async def test_a_hidden_npcs_upkeep_is_not_posted(table):
+    before = seen_by(table, table.ann)
+    assert "Run **20 m**" in await table.do(table.gm, "move", character="Troll")
+    await table.do(table.gm, "research", 1, character="Troll", skill="Climb")
+    await table.do(table.gm, "stance", character="Troll", style="defensive")
+    await table.do(table.gm, "learn", character="Troll", spell="Darkwall")
+    assert seen_by(table, table.ann) == before
 
 
 async def test_a_converted_npc_is_shown_only_to_its_maker(table):

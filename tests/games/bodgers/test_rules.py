@@ -101,6 +101,7 @@ def test_what_a_teach_roll_is_worth():
 def test_gear_finds_its_skill_and_the_best_weapon_comes_first():
     who = someone(
         "Sword 3, Spear 5, Bow 9, Track 10",
+        Sword_oil={},
         Broadsword={"damage": 3},
         Short_spear={"damage": 2},
         Crossbow={"damage": 5},
@@ -110,6 +111,7 @@ def test_gear_finds_its_skill_and_the_best_weapon_comes_first():
         ("Short spear", "Spear"),
         ("Broadsword", "Sword"),
         ("Crossbow", "Crossbow"),
+        ("Sword oil", "Sword"),
         ("Bow", "Bow"),
     ]
     assert gear.weapon_for(who, "sword").name == "Broadsword"
