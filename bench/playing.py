@@ -66,7 +66,7 @@ async def _next_act(player, acts, control, optional):
         return player.submit(acts[-1], **TYPED_INTO.get(control, {}))
     # A public notice may follow a private answer.
     for _ in range(3 if optional else 300):
-        shown = [*(each for act in acts for each in act.answers), *player.fake.posts]
+        shown = [*player.fake.posts, *(each for act in acts for each in act.answers)]
         newest = {each.get("id"): each for each in shown}.values()
         for message in reversed(newest):
             if "id" in message and control_in(message, control):

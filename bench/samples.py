@@ -65,6 +65,7 @@ SAMPLES = [
     use("sheet set", values="HP 900/900", character="Ogre"),
     use("2d6 xp award", amount=900, character="Raven"),
     use("2d6 xp spend", on="Notice", cost=2),
+    use("sheet entry", kind="talent", name="Fast Caster"),
     use("2d6 xp ledger", then="xp-ledger"),
     use("2d6 check", skill="Notice", dc="Challenging"),
     use("2d6 difficulties"),
@@ -82,6 +83,35 @@ SAMPLES = [
     use("2d6 learn", spell="Pact", free=True),
     use("2d6 cast", spell="Pact", target="Wren 2", detail="Healing 1", then="apply"),
     use("2d6 trigger", character="Wren 2"),
+    # The table
+    use("ask", roll="Notice", target="Challenging", then="answer"),
+    use("contest", roll="melee", opponent="Wren 3", then="answer?"),
+    use(
+        "fight start",
+        characters="Ogre, Wren 4",
+        then="fight_join, fight_view, fight_next, fight_back",
+    ),
+    use("fight join", characters="Wren 5"),
+    use("fight next"),
+    use("fight leave", characters="Wren 5"),
+    use("fight show", then="fight_refresh?"),
+    use("fight end"),
+    use("history", then="history, history_export"),
+    use("luck", then="luck"),
+    # Empyrean
+    use("setup game", game="empyrean"),
+    use("empyrean create", name="Ilen", drives="Mercy", then="answer"),
+    use("sheet use", character="Seraphel"),
+    use("sheet entry", kind="drive", name="Justice"),
+    use("empyrean test", aspect="Force"),
+    use("empyrean contest", aspect="Force", opponent="Guard", their_level=2),
+    use(
+        "empyrean attack",
+        target="Guard",
+        their_values="Force 2, Adeptness 2, Fortitude 2, Insight 2, Spirit 2",
+        then="answer?",
+    ),
+    use("empyrean willpower", use="move"),
     # BODGERS
     use("setup game", game="bodgers"),
     use(

@@ -4,14 +4,16 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.dice.tree import Frozen
+from bot.games.fight import Clock, Fight, Fighter
 from bot.games.procedure import Shown
 from bot.play import audience, showing
 from bot.play.showing import PlayView
 from bot.play.table import House, Seat, Table
 from bot.refusal import Refusal
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import macros, personal, rolls, settings, sheets
-from bot.store.database import Reader, Unavailable
+from bot.store import fights, macros, personal, rolls, settings, sheets
+from bot.store.database import Reader, Unavailable, Writer
+from bot.store.journal import NOBODY
 from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
@@ -33,6 +35,8 @@ class Holding(Frozen, frozen=True):
     rolls: list[Record]
     """A blind one has no results."""
     plays: list[tuple[int, PlayView]]
+    fights: list[tuple[int, bool, list[Fighter]]]
+    """Its channel, whether they started it, and their own fighters."""
 
 
 async def _guilds(house: House, user: int) -> list[int]:
@@ -61,7 +65,8 @@ async def _holding(house: House, user: int, guild: int) -> Holding:
     # With no GMs, since being one does not make other people's secrets the user's data.
     table = Table(house, Seat(guild, 0, 0, user, ""), reader, Settings({}, {}))
     chosen = await settings.load(reader)
-    owned = [await sheets.get(reader, each.id) for each in await sheets.owned_by(reader, user)]
+    ids = [each.id for each in await sheets.owned_by(reader, user)]
+    owned = [await sheets.get(reader, id) for id in ids]
     return Holding(
         guild,
         [character.sheet for character in owned if character],
@@ -82,7 +87,21 @@ async def _holding(house: House, user: int, guild: int) -> Holding:
             if str(user) in data
             and ((play := _decode_play(data)).starter == user or not play.private)
         ],
+        [
+            (channel, fight.user == user, own)
+            for channel, fight in await _fights(reader)
+            if (own := _fighters_of(fight, user, set(ids))) or fight.user == user
+        ],
     )
+
+
+async def _fights(reader: Reader) -> list[tuple[int, Fight]]:
+    channels = await personal.fight_channels(reader)
+    return [(id, fight) for id in channels if (fight := await fights.get(reader, id))]
+
+
+def _fighters_of(fight: Fight, user: int, owned: set[int]) -> list[Fighter]:
+    return [each for each in fight.fighters if each.user == user or each.sheet in owned]
 
 
 async def _seen(table: Table, record: Record) -> Record:
@@ -101,6 +120,8 @@ async def erase(house: House, user: int) -> None:
             owned = {sheet.id for sheet in await sheets.owned_by(reader, user)}
             await _erase_plays(reader, user, owned)
             await _erase_rolls(reader, user, owned)
+            async with database.write(guild) as writer:
+                await _leave_fights(writer, user, owned)
             for sheet in owned:
                 async with database.write(guild) as writer:
                     await personal.erase_sheet(writer, user, sheet)
@@ -147,3 +168,24 @@ async def _erase_rolls(reader: Reader, user: int, owned: set[int]) -> None:
                     for record in await rolls.latest(writer, "id = :id", 1, id=id):
                         gms = tuple(gm for gm in record.gms if gm != as_gm)
                         await rolls.put(writer, [replace(record, gms=gms)])
+
+
+async def _leave_fights(writer: Writer, user: int, owned: set[int]) -> None:
+    def without_theirs(clock: Clock) -> Clock:
+        timers = tuple(each for each in clock.timers if each.sheet not in owned)
+        ticks = tuple(each for each in clock.ticks if each.sheet not in owned)
+        return replace(clock, timers=timers, ticks=ticks)
+
+    for channel, fight in await _fights(writer):
+        leaving = _fighters_of(fight, user, owned)
+        after = replace(
+            fight,
+            user=NOBODY if fight.user == user else fight.user,
+            fighters=tuple(each for each in fight.fighters if each not in leaving),
+            clock=without_theirs(fight.clock),
+            before=fight.before and without_theirs(fight.before),
+        )
+        if writer.guild == -user or not (after.user or after.fighters):
+            await fights.remove(writer, channel)
+        elif after != fight:
+            await fights.put(writer, channel, after)

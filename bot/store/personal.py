@@ -43,6 +43,10 @@ async def playing(reader: Reader, user: int) -> list[tuple[int, int]]:
     return await reader.rows(sql, user=user)
 
 
+async def fight_channels(reader: Reader) -> list[int]:
+    return [id for (id,) in await reader.rows("SELECT channel FROM fights WHERE guild = :guild")]
+
+
 async def journal(reader: Reader, user: int) -> list[tuple[int, str, int, str | None]]:
     """Time, title, whether they did it, and the revision where the sheet is theirs."""
     return await reader.rows(

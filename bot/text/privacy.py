@@ -72,6 +72,15 @@ def _place(holding: Holding) -> dict[str, Any]:
         "procedures": [
             {"at": _time(at), "text": play_text(view, sys.maxsize)[0]} for at, view in holding.plays
         ],
+        "fights": [
+            {
+                "channel": str(channel),
+                "started_by_you": started,
+                # Not the place in the order, which may come from a hidden NPC's value.
+                "fighters": [each.sheet or each.name for each in fighters],
+            }
+            for channel, started, fighters in holding.fights
+        ],
     }
     return {key: part for key, part in parts.items() if part}
 

@@ -145,6 +145,17 @@ async def test_lost_permissions_channels_and_messages_cost_one_request_at_most(f
     assert await hit_points(ann) == 499
 
 
+async def test_a_deleted_tracker_is_given_up_after_one_edit(fake, bot):
+    ann = await with_a_sheet(fake)
+    await ann.slash("fight start", characters="Raven")
+    await bot.until(lambda: count(bot.database, "fights WHERE json_extract(data, '$.message')"))
+    fake.fail("edit", 404, 10008)
+    for _ in range(20):
+        await ann.slash("damage", amount="1")
+    assert await hit_points(ann) == 480
+    assert fake.calls["edit"] == 1
+
+
 @pytest.mark.skipif(not LONG, reason="discord.py waits five seconds before a new session")
 async def test_a_lost_session_is_replaced_on_the_configured_gateway(fake, tmp_path):
     async with Process(fake, tmp_path) as bot:

@@ -36,6 +36,22 @@ async def campaign(fake):
     await gm.slash("roll", expression="str", character="Annwyl")
     await bob.slash("roll", expression="1d1+500 # Brand whispers", to="gm")
     await bob.slash("roll", expression="1d1+600")
+    await ann.slash("effect", name="Annwyl glows", lasts="5 rounds")
+    await ann.slash("fight start", characters="Annwyl, Ogre")
+    await ann.slash("fight join", name="Ann's dog", order="3")
+    await bob.slash("fight join")
+    for _ in range(5):
+        await gm.slash("fight next")
+    await alone.slash("fight start", characters="Annora")
+    await ann.slash("2d6 attack", target="Brand")
+    await bob.slash("2d6 attack", target="Annwyl")
+    await bob.slash("2d6 check", skill="Notice")
+    await gm.slash("contest", roll="1d1+5550", player=ann)
+    await gm.slash("ask", roll="1d6", target="4447", hidden=True, players=f"<@{ann.id}>")
+    # In this server she has only been asked for a roll.
+    host = Person(fake, 3, guild=2)
+    await host.slash("setup gm", who=host)
+    await host.slash("ask", roll="1d6", players=f"<@{ann.id}>")
     return ann, bob
 
 
@@ -45,12 +61,14 @@ async def test_an_export_holds_the_users_data_and_nobodys_secrets(fake, bot):
     answer = await ann.slash("privacy export")
     assert answer.private
     whole = json.loads(answer.files["my-astragal-data.json"])
-    alone, here, away = whole["places"]
+    alone, here, away, asked = whole["places"]
     assert [each["name"] for each in here["characters"]] == ["Annwyl", "Annoyer"]
     assert [(each["name"], each["deleted"]) for each in away["characters"]] == [("Annika", True)]
     assert alone["server"] == "direct messages"
     assert alone["settings"] == {"every channel": {"game": "2d6"}}
     assert here["macros"] == {"Annwyls": "1d4"}
+    assert here["fights"][0]["fighters"] == [here["characters"][0]["id"], "Ann's dog"]
+    assert (len(here["procedures"]), len(asked["procedures"])) == (3, 1)
     assert here["gm_of"] == ["every channel"]
     assert "Annwyl sword" in json.dumps(here["journal"])
     assert "**42**" in here["rolls"][0]["result"]
@@ -58,7 +76,7 @@ async def test_an_export_holds_the_users_data_and_nobodys_secrets(fake, bot):
     assert "**99**" in here["rolls"][-1]["result"]
     words = json.dumps(whole).replace(",", "").replace(str(ann.id), "").replace(str(ann.guild), "")
     assert '"1357"' in words
-    for secret in ("7001", "8642", "9753", "9752", "whispers"):
+    for secret in ("7001", "8642", "9753", "9752", "whispers", "5551", "4447"):
         assert secret not in words
 
 
@@ -83,7 +101,10 @@ async def test_deletion_leaves_no_byte_of_the_user_and_all_of_everyone_elses(fak
     assert str(ann.id) not in log
     export = (await ann.slash("privacy export")).files["my-astragal-data.json"]
     assert json.loads(export)["places"] == []
-    assert count(bot.database, "rolls WHERE user = ?", bob.id) == 2
+    assert "Brand" in (await bob.slash("fight show")).text
+    history = (await bob.slash("history")).text
+    assert all(each in history for each in ("501", "601"))
+    assert count(bot.database, "plays") == 1
     assert count(bot.database, "sheets") == 3
     assert_sound(bot.database)
     stored = b"".join(file.read_bytes() for file in bot.folder.glob("astragal.sqlite3*"))

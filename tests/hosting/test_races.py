@@ -1,8 +1,9 @@
 import asyncio
 import random
+import re
 
 from tests.hosting.stored import assert_sound, count
-from tests.loopback.people import Person
+from tests.loopback.people import Person, control_in
 
 
 async def test_a_thousand_racing_changes_and_clicks_each_count_once(fake, bot):
@@ -33,3 +34,20 @@ async def test_a_thousand_racing_changes_and_clicks_each_count_once(fake, bot):
     assert "800 → **801**" in (await ann.slash("item", name="arrow", count="+1")).text
     assert count(bot.database, "deeds") == 1 + 100 + 800 + 100 + 1
     assert_sound(bot.database)
+
+
+async def test_racing_clicks_on_apply_deal_each_blow_once(fake, bot):
+    ann = Person(fake)
+    await ann.slash("sheet new", name="Raven", game="2d6", values="HP 9000/9000")
+    await ann.slash("sheet new", name="Giant", game="2d6", values="Melee 40")
+    blows = [await ann.slash("2d6 attack", target="Raven") for _ in range(50)]
+    hits = [each for each in blows if control_in(each.answers[0], "apply")]
+    dealt = sum(int(re.search(r"\*\*(\d+)\*\* damage", each.text)[1]) for each in hits)
+
+    clicks = [await ann.use(each.answers[0], "apply").send() for each in hits * 4]
+    await asyncio.gather(*(click.answer() for click in clicks))
+    assert len(hits) > 25, blows[0].text
+    assert sum("already been applied" in click.text for click in clicks) == 3 * len(hits)
+    assert f"**{9000 - dealt}/9000**" in (
+        await ann.slash("sheet show", character="Raven")
+    ).text.replace(",", "")

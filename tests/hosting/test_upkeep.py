@@ -16,6 +16,8 @@ async def settle_in(person):
     await person.slash("sheet new", name="Raven", game="2d6")
     await person.slash("macro save", name="zap", expression="1d4", scope="server")
     await person.slash("roll", expression="2d6", to="me")
+    await person.slash("2d6 check", skill="Notice")
+    await person.slash("fight start", characters="Raven")
 
 
 async def test_a_servers_data_goes_30_days_after_a_removal_and_never_for_an_outage(tmp_path):
@@ -45,11 +47,7 @@ async def test_a_servers_data_goes_30_days_after_a_removal_and_never_for_an_outa
             await second.logs("Upkeep done")
 
     after = {guild: rows_by_table(database, guild) for guild in everywhere}
-    assert [table for table, rows in before.pop(long_gone).items() if not rows] == [
-        "plays",
-        "fights",
-        "fighters",
-    ]
+    assert all(before.pop(long_gone).values()), "each table needs a row in `settle_in`"
     assert not any(after.pop(long_gone).values())
     assert after == before
     assert query(database, removed) == [(lately_gone,), (left_unseen,)]
