@@ -35,7 +35,6 @@ async def ask(table: Table, texts: Sequence[str], character: Character | None) -
 async def answer(table: Table, question: Question, show: Callable[[list[Forecast]], T]) -> T:
     """The odds as `show` presents them. Both are worked out off the event loop."""
     allowance, user = table.house.allowance, table.seat.user
-    try:
-        return await allowance.work(user, lambda: show(list(map(forecast, question.checks))))
-    finally:
-        allowance.spend(user, _UNITS_TO_ASK)
+    shown = await allowance.work(user, lambda: show(list(map(forecast, question.checks))))
+    allowance.spend(user, _UNITS_TO_ASK)
+    return shown

@@ -7,7 +7,17 @@ from msgspec.structs import replace
 
 from bot.dice.roller import Roller
 from bot.games.game import Game
-from bot.games.procedure import Answer, Player, Prompt, Report, Scene, Shown, Step, restore_step
+from bot.games.procedure import (
+    Answer,
+    Line,
+    Player,
+    Prompt,
+    Report,
+    Scene,
+    Shown,
+    Step,
+    restore_step,
+)
 from bot.games.registry import character_of
 from bot.play import audience, characters, ledger, rolling
 from bot.play.ledger import Done
@@ -43,7 +53,7 @@ async def start(
     )
     async with table.transaction() as inside:
         played = await _run(inside, play, step, Answer())
-    _log(table, played[1])
+    _log(table, *played)
     return played
 
 
@@ -58,7 +68,7 @@ async def answer(table: Table, id: int, turn: int, given: Answer) -> tuple[Play,
         played = await _run(
             inside, replace(play, turn=play.turn + 1), restore_step(play.step), given
         )
-    _log(table, played[1])
+    _log(table, *played)
     return played
 
 
@@ -105,11 +115,15 @@ async def load(table: Table, id: int) -> Play:
 
 
 async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
-    report = step.run(await _scene(table, play), given)
+    scene = await _scene(table, play)
+    report = step.run(scene, given)
+    title = report.title or play.title
+    names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
+    lines = tuple(_naming_opponent(line, names) for line in report.lines)
     play = replace(
         play,
-        title=report.title or play.title,
-        lines=report.lines if report.restart else play.lines + report.lines,
+        title=title,
+        lines=lines if report.restart else play.lines + lines,
         prompt=report.prompt,
         step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
         proposed=play.proposed + tuple(change for change in report.proposed if change.sheet > 0),
@@ -121,6 +135,12 @@ async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Pla
         validate(character_of(report.creates), report.creates.entries)
         play = _with_deed(play, await ledger.create(table, _title(play), [report.creates]))
     return await plays.put(table.writer, play), report
+
+
+def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
+    if isinstance(line, Shown) and (right := line.result.check.right) and right.sheets:
+        return replace(line, against=line.against or names.get(right.sheets[0], ""))
+    return line
 
 
 async def _scene(table: Table, play: Play) -> Scene:
@@ -177,7 +197,7 @@ def _with_deed(play: Play, done: Done) -> Play:
     return replace(play, applied=(*play.applied, Applied(done.id, revisions)))
 
 
-def _log(table: Table, report: Report) -> None:
+def _log(table: Table, play: Play, report: Report) -> None:
     results = []
     for line in report.lines:
         if isinstance(line, Shown) and not line.repeated:
@@ -186,4 +206,5 @@ def _log(table: Table, report: Report) -> None:
     if results:
         sheet = next(iter(results[0].check.left.sheets), 0)
         record = replace(rolling.record_of(table, tuple(results), None), sheet=max(sheet, 0))
+        record = replace(record, who=_title(play)) if play.title else record
         table.house.log.add(replace(record, to="me") if report.private else record)

@@ -16,7 +16,7 @@ def say_text(line: Say) -> str:
 def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
         return say_text(line)
-    text = result_text(line.result, detail)
+    text = result_text(line.result, detail, against=line.against)
     return f"{escape(line.label)} {text}" if line.label else text
 
 

@@ -77,12 +77,12 @@ def _flags(rolled: Rolled, already_said: str | None) -> str:
     )
 
 
-def _target_text(check: Check, right: Side, rolled: Rolled, detail: int) -> str:
+def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against: str) -> str:
     sign = SIGNS[check.comparison]
     if not right.reading and not rolled.attempts and not check.contest:
         return ""
     if check.contest or right.dice:
-        return f"\nvs {sign}{side_text(right, rolled, detail)}{_flags(rolled, None)}"
+        return f"\nvs {sign}{against}{side_text(right, rolled, detail)}{_flags(rolled, None)}"
     total = numeral(rolled.total)
     if check.difficulty:
         return f" vs {check.difficulty}, DC {sign}{total}"
@@ -101,16 +101,20 @@ def verdict_text(result: Result) -> str:
     return f"{verdict} by {abs(result.margin)}"
 
 
-def result_text(result: Result, detail: int = FULL, with_chance: bool = True) -> str:
-    """One roll, without its comment and notes."""
+def result_text(
+    result: Result, detail: int = FULL, with_chance: bool = True, against: str = ""
+) -> str:
+    """One roll, without its comment and notes. `against` names an opponent, in plain text."""
     check = result.check
     text = side_text(check.left, result.left, detail)
     if check.right and result.right:
         if result.check.contest:
             text += _flags(result.left, None)
-        text += _target_text(check, check.right, result.right, detail)
+        text += _target_text(
+            check, check.right, result.right, detail, against and escape(against) + " "
+        )
     if result.outcome:
-        text += (" ⇒ " if check.contest else " · ") + verdict_text(result)
+        text += ("\n⇒ " if check.contest else " · ") + verdict_text(result)
     if result.left.flags and not check.contest:
         text += _flags(result.left, result.outcome)
     shows_all = with_chance and check.right and check.right.reading and check.left.reading

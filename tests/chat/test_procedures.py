@@ -21,7 +21,7 @@ class Shove(Step, frozen=True, tag="test.shove"):
         if not answer.key:
             question = say("{}, brace?", defender.name, about=[])
             return Report(
-                say("**{}** shoves", attacker.name, about=[]),
+                say("**{}** shoves {}", attacker.name, defender.name, about=[]),
                 paid=(Shift(attacker.id, "EP", -1, cost=True),),
                 prompt=Prompt(question, (Option("brace", "Brace"),), owners_of=(defender.id,)),
                 then=self,
@@ -78,7 +78,7 @@ async def test_a_hidden_npc_shows_only_its_total(table):
     await table.click(table.gm, "Brace")
     await table.click(table.gm, "Apply")
     public = text(table.last())
-    assert "vs = **9**" in public
+    assert "vs Ogre = **9**" in public
     assert "Ogre: hurt" in public
     assert not any(secret in public for secret in ("77", "TOU", "17", "snake"))
     assert "for the GM" in text(await table.click(table.ann, "GM's view", table.last()))

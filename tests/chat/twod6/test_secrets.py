@@ -148,7 +148,7 @@ async def test_a_hidden_npc_deflects_once_it_is_readied(game):
     await game.do(game.gm, "cast", spell="Deflect", level=3, character="Wight")
     said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Wight")
     assert "Wight casts Deflect" in said
-    assert "vs = **10**" in said
+    assert "vs Wight = **10**" in said
     assert labels(game.last()) == ["Apply", "GM's view"]
     await game.press(game.gm, "Apply")
     assert "EP **12/21**" in await game.card(game.gm, "Wight")

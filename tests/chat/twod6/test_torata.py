@@ -60,7 +60,7 @@ async def test_a_resisted_spell_is_still_paid_for_and_a_tie_resists(game):
         game, "Binding (paralyse)", 1, 3, 2, 3, 3, target="Brand"
     )
     await game.press(game.bob, "Apply")
-    assert "vs `2d6` [3, 3] = **6**" in await game.do(
+    assert "vs Brand `2d6` [3, 3] = **6**" in await game.do(
         game.ann, "attack", 3, 3, 3, 3, target="Brand"
     )
 
@@ -157,7 +157,7 @@ async def test_an_object_with_a_sheet_defends_with_its_ward(game):
     await game.make_npc("Gate", "2d6", "BOD 5")
     await cast(game, "Ward", 1, 4, 4, target="Gate")
     await game.press(game.gm, "Apply")
-    assert "vs = **12**" in await game.do(game.bob, "attack", 5, 5, target="Gate")
+    assert "vs Gate = **12**" in await game.do(game.bob, "attack", 5, 5, target="Gate")
     await cast(game, "Hex", 1, 5, 6, target="Gate")
     await game.press(game.gm, "Apply")
     assert "HP **12/15**" in await game.card(game.gm, "Gate")
