@@ -17,8 +17,12 @@ def _essentials(part: Any) -> Any:
     if isinstance(part, list):
         return [_essentials(each) for each in part]
     if isinstance(part, dict):
-        return {key: _essentials(part[key]) for key in _COMPARED if part.get(key)}
+        return {key: _essentials(part[key]) for key in _COMPARED if _is_set(part.get(key))}
     return part
+
+
+def _is_set(value: Any) -> bool:
+    return bool(value) or (value == 0 and value is not False)
 
 
 def _summary(commands: list[Any]) -> dict[tuple[int, str], Any]:
@@ -34,7 +38,7 @@ def _summary(commands: list[Any]) -> dict[tuple[int, str], Any]:
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
     client = tree.client
-    # `fetch_commands` would do, but what it returns drops `autocomplete` when turned to a dict.
+    # `fetch_commands` misreads `contexts` and `integration_types`: it drops their value 0.
     held = await client.http.get_global_commands(client.application_id)
     if _summary(held) != _summary([command.to_dict(tree) for command in tree.get_commands()]):
         log.info("Synced %d commands", len(await tree.sync()))

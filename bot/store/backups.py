@@ -19,6 +19,7 @@ from bot.store.migrate import (
 
 SAFETY_COPY_DAYS = 30
 """How long the copies made before a migration or a restore are kept."""
+_SPARE_BYTES = 32 * 2**20
 _DAY = 24 * 3600
 
 
@@ -48,6 +49,8 @@ def make(database: Path, target: Path) -> None:
         if target.exists():
             raise UnusableDatabase(f"{target} already exists. Name a new file.")
         target.parent.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(target.parent).free < database.stat().st_size + _SPARE_BYTES:
+            raise UnusableDatabase(f"The backup {target} would fill its disk. Make room for it.")
         with _open(database) as source:
             # Or rotation would, day by day, replace the sound backups with damaged ones.
             _require_sound(source, database)

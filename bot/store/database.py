@@ -24,6 +24,8 @@ EVERY_GUILD = 0
 """For upkeep that spans guilds."""
 _CACHED_THINGS = 4_096
 _BUSY_MILLISECONDS = 1_000
+_WAL_BYTES = 16 * 2**20
+"""What the write-ahead log shrinks back to, after growing during a backup."""
 _ABSENT: Any = object()
 
 
@@ -174,6 +176,6 @@ async def _connect(path: Path, setting: str) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, isolation_level=None)
     await connection.executescript(
         f"PRAGMA foreign_keys = ON; PRAGMA busy_timeout = {_BUSY_MILLISECONDS}; "
-        f"PRAGMA secure_delete = ON; PRAGMA {setting}"
+        f"PRAGMA secure_delete = ON; PRAGMA journal_size_limit = {_WAL_BYTES}; PRAGMA {setting}"
     )
     return connection

@@ -95,6 +95,13 @@ def test_a_backup_overwrites_nothing_and_invents_nothing(database, tmp_path):
     assert list(tmp_path.iterdir()) == [database.parent]
 
 
+def test_a_backup_does_not_take_the_last_of_the_disk(database, tmp_path, monkeypatch):
+    just_enough = shutil.disk_usage(tmp_path)._replace(free=database.stat().st_size)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: just_enough)
+    with pytest.raises(Refusal, match="would fill its disk"):
+        backups.make(database, tmp_path / "saved")
+
+
 def test_one_backup_a_day_is_made_and_only_those_are_rotated(database, tmp_path):
     folder = tmp_path / "backups"
     backups.make(database, folder / "astragal-2029-01-01.sqlite3")

@@ -136,5 +136,5 @@ async def test_the_policy_is_shown_and_states_what_the_code_does(world):
     policy = await world.say(world.ann, "privacy policy")
     assert f"touches: {upkeep.KEEP_DAYS} days" in policy
     assert f"goes {upkeep.REMOVED_DAYS} days after" in policy
-    assert f"for {Settings.model_fields['backups_kept'].default} more days" in policy
+    assert f"until {Settings.model_fields['backups_kept'].default} newer" in policy
     assert f"up to {backups.SAFETY_COPY_DAYS} days" in policy
