@@ -1,4 +1,4 @@
-"""Trying every command, autocomplete, button and menu as one member, whatever commands there are."""
+"""Trying every command, autocomplete, button and menu that the bot has, as one member."""
 
 import json
 import sqlite3
@@ -24,7 +24,7 @@ def everything_stored(database, guild, tables):
 
 
 class Walker:
-    """`own` is a character of the actor's; `aims` are the names to try wherever one is asked for."""
+    """`own` is the actor's character; `aims` are names to try wherever one is asked for."""
 
     def __init__(self, world, actor, channel, own, aims, victim):
         self.world, self.actor, self.channel = world, actor, channel
@@ -68,7 +68,7 @@ class Walker:
         if not option.autocomplete:
             return []
         names = {each.display_name for each in command.parameters} - {option.display_name}
-        others = {name: self.aims[0] for name in names & {"character", "target"}}
+        others = dict.fromkeys(names & {"character", "target"}, self.aims[0])
         offered = []
         for typed, more in (("", {}), (self.aims[0][:2], {}), ("", others)):
             choices = await self.actor.autocomplete(

@@ -24,6 +24,7 @@ from bot.play.ledger import Done
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.changes import apply as apply_changes
+from bot.sheets.changes import based_on
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import validate
@@ -119,6 +120,11 @@ async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Pla
     report = step.run(scene, given)
     title = report.title or play.title
     names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
+    proposed = [
+        based_on((await characters.load(table, change.sheet, "target")).sheet, change)
+        for change in report.proposed
+        if change.sheet > 0
+    ]
     lines = tuple(_naming_opponent(line, names) for line in report.lines)
     play = replace(
         play,
@@ -126,7 +132,7 @@ async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Pla
         lines=lines if report.restart else play.lines + lines,
         prompt=report.prompt,
         step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
-        proposed=play.proposed + tuple(change for change in report.proposed if change.sheet > 0),
+        proposed=play.proposed + tuple(proposed),
         private=report.private,
     )
     if paid := [change for change in report.paid if change.sheet > 0]:

@@ -31,6 +31,8 @@ class Put(_Change, frozen=True):
     """Add an entry, or replace the one of that kind and name."""
 
     entry: Entry
+    base: Entry | None = None
+    """The entry as it was when this was proposed. What has changed in it since is kept."""
 
 
 class Remove(_Change, frozen=True):
@@ -148,7 +150,8 @@ class _Draft:
         match change:
             case Put(entry=entry):
                 check_kind(self._original, entry)
-                self.set(entry.kind, entry.name, entry)
+                now = self.get(entry.kind, entry.name)
+                self.set(entry.kind, entry.name, _merged(change.base, entry, now))
             case Remove():
                 self.set(change.kind, change.name, None)
             case Append(entry=entry):
@@ -231,6 +234,26 @@ class _Draft:
 
 def _stored(value: str | int | bool) -> str | int:
     return int(value) if isinstance(value, bool) else value
+
+
+def _merged(base: Entry | None, new: Entry, now: Entry | None) -> Entry | None:
+    if base is None or now == base:
+        return new
+    if now is None:
+        return None
+    data = {
+        key: value for key, value in now.data.items() if key in new.data or key not in base.data
+    }
+    data |= {key: value for key, value in new.data.items() if base.data.get(key) != value}
+    text = now.text if new.text == base.text else new.text
+    return replace(now, amount=now.amount + new.amount - base.amount, text=text, data=data)
+
+
+def based_on(sheet: Sheet, change: Change) -> Change:
+    """A change that is to wait for a click. An effect is cast afresh, so it has no base."""
+    if isinstance(change, Put) and change.entry.kind != EFFECT:
+        return replace(change, base=sheet.index.get(change.entry.address))
+    return change
 
 
 def _alike(one: Entry | None, other: Entry | None) -> bool:

@@ -59,10 +59,7 @@ async def walk_everything(walker, game):
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 async def test_a_player_finds_no_secret_and_changes_nobody_elses_sheet(world, game):
     await plant(world, game)
-    stored = lambda: everything_stored(
-        world.database, world.guild.id, ("sheets", "settings", "gms")
-    )  # noqa: E731
-    before = stored()
+    before = everything_stored(world.database, world.guild.id, ("sheets", "settings", "gms"))
     await world.make(world.bob, "Brand", game.key, game.declared.sample[1])
 
     walker = Walker(world, world.bob, world.channel, "Brand", ["Ogre", "Raven", "#3"], world.ann)
@@ -70,7 +67,7 @@ async def test_a_player_finds_no_secret_and_changes_nobody_elses_sheet(world, ga
 
     assert "Raven" in seen
     assert not [line for line in seen.splitlines() if SECRETS.search(line)]
-    after = stored()
+    after = everything_stored(world.database, world.guild.id, ("sheets", "settings", "gms"))
     assert after | {"sheets": after["sheets"][:3]} == before
 
 
