@@ -24,6 +24,7 @@ class Process:
         self.database = folder / "astragal.sqlite3"
         self.command = [sys.executable, script] if script else [ASTRAGAL, *(arguments or ["run"])]
         inherited = {k: v for k, v in os.environ.items() if k.lower() not in Settings.model_fields}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling is most of a start.
         chosen = {"DISCORD_TOKEN": TOKEN, "DATABASE_PATH": self.database, **settings}
         chosen |= {"DISCORD_API_URL": f"{fake.url}/api", "DISCORD_GATEWAY_URL": fake.gateway_url}
         self.environment = {k: str(v) for k, v in (inherited | chosen).items() if v is not None}
