@@ -17,13 +17,13 @@ from bot.chat.twod6.group import (
     group,
     mine,
     stand_in,
-    tidy,
 )
 from bot.games.twod6 import gear
 from bot.games.twod6.attack import MANOEUVRE_COST, MANOEUVRES, UNARMED, Attack
 from bot.games.twod6.checks import Difficulties, Manner, SkillCheck
 from bot.games.twod6.difficulties import TABLE
 from bot.games.twod6.working import GAME, subjects
+from bot.markup import tidy_name
 from bot.play import characters
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -88,7 +88,7 @@ async def check(
         who = await actor(table, character, hint="bonus")
     else:
         who = stand_in(table.seat.name)
-    step = SkillCheck(who.id, tidy(skill), stat, item, dc, modifier, cast(Manner, dice), bonus)
+    step = SkillCheck(who.id, tidy_name(skill), stat, item, dc, modifier, cast(Manner, dice), bonus)
     await begin(interaction, table, step, [who])
 
 
@@ -142,5 +142,7 @@ async def attack(
             defender = await characters.find(table, target, "target", GAME)
         except Refusal as refusal:
             raise Refusal(f"{refusal} For someone without a sheet, add `target_values`.") from None
-    step = Attack(attacker.id, defender.id, tidy(weapon), skill, modifier, damage, manoeuvre, dice)
+    step = Attack(
+        attacker.id, defender.id, tidy_name(weapon), skill, modifier, damage, manoeuvre, dice
+    )
     await begin(interaction, table, step, [attacker, defender])

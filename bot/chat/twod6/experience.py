@@ -18,13 +18,12 @@ from bot.chat.twod6.group import (
     ids,
     mine,
     several,
-    tidy,
 )
 from bot.dice.names import name_key
 from bot.games.twod6.advancement import XP, Award, BuyGear, Spend
 from bot.games.twod6.spellbook import TALENTS
 from bot.games.twod6.working import GAME, signed
-from bot.markup import escape, shorten
+from bot.markup import escape, shorten, tidy_name
 from bot.play import characters, lookups
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -58,7 +57,7 @@ async def award(
             raise Refusal("Nobody is playing a 2d6 character here. Name one in `character`.")
     else:
         cast = await several(table, character, "see") or [await actor(table, None)]
-    await begin(interaction, table, Award(ids(cast), amount, tidy(reason)), cast)
+    await begin(interaction, table, Award(ids(cast), amount, tidy_name(reason)), cast)
 
 
 @xp.command(description="Spend XP to raise a stat or skill by 1, or on anything else")
@@ -76,8 +75,8 @@ async def spend(
 ) -> None:
     table = await table_of(interaction)
     who = await actor(table, character)
-    check_name(tidy(on))
-    await begin(interaction, table, Spend(who.id, cost, tidy(on)), [who])
+    check_name(tidy_name(on))
+    await begin(interaction, table, Spend(who.id, cost, tidy_name(on)), [who])
 
 
 async def _ledger(table: Table, who: Character, page: int) -> Reply:
@@ -144,6 +143,6 @@ async def gear(
 ) -> None:
     table = await table_of(interaction)
     who = await actor_or_nobody(table, character, values)
-    check_name(tidy(item), rolled=True)
-    step = BuyGear(who.id, tidy(item), qualities, kind == "INT" if kind else None, free)
+    check_name(tidy_name(item), rolled=True)
+    step = BuyGear(who.id, tidy_name(item), qualities, kind == "INT" if kind else None, free)
     await begin(interaction, table, step, [who])

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.chat.suggesting import character_names
 from bot.dice.names import name_key
 from bot.games.twod6.working import GAME
-from bot.markup import one_line, shorten
+from bot.markup import shorten, tidy_name
 from bot.play import characters, runner
 from bot.play.characters import Need
 from bot.play.table import Table
@@ -37,13 +37,9 @@ def ids(cast: Iterable[Character]) -> tuple[int, ...]:
     return tuple(each.id for each in cast)
 
 
-def tidy(typed: str) -> str:
-    return " ".join(one_line(typed).split())
-
-
 def stand_in(name: str, values: str = "", number: int = 1) -> Character:
     """Someone without a sheet. A Discord name need not be fit for one: it may be all emoji."""
-    name = shorten(tidy(name), MAX_NAME)
+    name = shorten(tidy_name(name), MAX_NAME)
     return runner.stand_in(GAME, name if name_key(name) else "Someone", values, number)
 
 

@@ -25,7 +25,6 @@ from bot.chat.twod6.group import (
     mine,
     several,
     stand_in,
-    tidy,
 )
 from bot.dice.names import name_key
 from bot.games.procedure import Step
@@ -34,6 +33,7 @@ from bot.games.twod6.advancement import Learn
 from bot.games.twod6.casting import Twist
 from bot.games.twod6.design import Affects
 from bot.games.twod6.instant import InstantCast, first_design, schools
+from bot.games.twod6.lingering import ward_on
 from bot.games.twod6.magic import KESSHO
 from bot.games.twod6.sample import SampleCast
 from bot.games.twod6.spellbook import (
@@ -45,11 +45,13 @@ from bot.games.twod6.spellbook import (
 )
 from bot.games.twod6.torata import TorataCast
 from bot.games.twod6.working import GAME
+from bot.markup import tidy_name
 from bot.play import characters, lookups
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
+from bot.store import sheets
 
 TARGETS = "One or several: Ogre, Goblin 2"
 _TWISTS = {
@@ -99,6 +101,17 @@ async def _targets(table: Table, typed: str, against: int | None) -> list[Charac
     return [stand_in(typed or "the target", f"Athletics {against}", 2)]
 
 
+async def _warders(table: Table, thing: str) -> list[Character]:
+    """Those of the party, and of this channel's NPCs, who keep a Ward on the thing."""
+    if not thing:
+        return []
+    found = await lookups.party(table)
+    for sheet in await sheets.npcs(table.reader):
+        if (sheet.home, sheet.game) == (table.seat.parent, GAME.key):
+            found.append(await characters.load(table, sheet.id, "target"))
+    return [each for each in found if each.sheet.game == GAME.key and ward_on(each, thing)]
+
+
 def _refuse_unused(kind: str, **options: object) -> None:
     for name, value in options.items():
         if value:
@@ -138,22 +151,21 @@ async def cast_spell(
     table = await table_of(interaction)
     caster = await actor(table, character, values, "values")
     own_invention = casts_freely(caster) and bool(level)
-    meant = spell_meant(caster, tidy(spell), _house_system(table), new=own_invention)
+    meant = spell_meant(caster, tidy_name(spell), _house_system(table), new=own_invention)
     targets = await _targets(table, target, against)
     from_stone = name_key(source) == name_key(KESSHO)
     others: Sequence[Character] = ()
     step: Step
     if meant.system == "torata":
         circle = [] if from_stone else await several(table, source, "see")
-        party = await lookups.party(table) if meant.name.startswith("Hex") else []
-        warders = [each for each in party if each.sheet.game == GAME.key]
+        warders = await _warders(table, tidy_name(detail)) if meant.name.startswith("Hex") else []
         others = [*circle, *warders]
         step = TorataCast(
             caster.id,
             meant.name,
             level or 0,
             ids(targets),
-            tidy(detail),
+            tidy_name(detail),
             cast(Twist, twist),
             modifier,
             against,
@@ -209,8 +221,10 @@ async def instant(
     table = await table_of(interaction)
     caster = await actor(table, character, values, "values")
     targets = await several(table, target, "target")
-    name = tidy(name)
-    design = first_design(caster, name, tidy(school), cast(Affects | None, affects), len(targets))
+    name = tidy_name(name)
+    design = first_design(
+        caster, name, tidy_name(school), cast(Affects | None, affects), len(targets)
+    )
     step = InstantCast(caster.id, design, name, ids(targets), modifier)
     await begin(interaction, table, step, [caster, *targets])
 
@@ -234,4 +248,6 @@ async def learn(
 ) -> None:
     table = await table_of(interaction)
     who = await actor(table, character)
-    await begin(interaction, table, Learn(who.id, tidy(spell), level or 0, free, ritual), [who])
+    await begin(
+        interaction, table, Learn(who.id, tidy_name(spell), level or 0, free, ritual), [who]
+    )

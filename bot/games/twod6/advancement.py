@@ -87,6 +87,7 @@ class Spend(Step, frozen=True, tag="2d6.spend"):
                 Option("talent", "A talent"),
                 Option("other", "Something else"),
             )
+            question += "\n-# Spells are bought with `/2d6 learn`, and items with `/2d6 gear`."
             working.ask(Prompt(say(question, like, about=[character]), buttons), self)
         return working.report(private=character.sheet.hidden)
 
@@ -150,13 +151,14 @@ def _known_already(character: Character, name: str, level: int) -> Refusal:
 
 
 class BuyGear(Step, frozen=True, tag="2d6.gear"):
-    """A price, offered as an Apply. For an item on the sheet, only what is added is paid for."""
+    """Only what is added to the sheet is paid for, so the click works the price out again."""
 
     character: int
     name: str
     qualities: str = ""
     technical: bool | None = None
     free: bool = False
+    quoted: int | None = None
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         character = scene[self.character]
@@ -175,7 +177,7 @@ class BuyGear(Step, frozen=True, tag="2d6.gear"):
         working = Working(scene, heading("**{}** · special item", item.name))
         prices = {
             "Item": int(old is None),
-            "qualities": max(0, gear.levels(qualities) - gear.levels(had)),
+            "qualities": gear.levels_gained(had, qualities),
             "slots": gear.slots(qualities) - gear.slots(had),
         }
         cost = sum(prices.values())
@@ -186,9 +188,18 @@ class BuyGear(Step, frozen=True, tag="2d6.gear"):
         cost *= not self.free and not casts_freely(character)
         if short := shortfall(character, cost):
             working.say(short + " `free` adds it at no cost.", about=[character])
-        elif item != old:
-            working.proposed += [*xp_cost(character, cost), Put(character.id, item)]
-        return working.report(private=character.sheet.hidden)
+        elif item == old:
+            working.say("{} has it already.", character.name, about=[character])
+        elif cost == self.quoted:
+            working.paid += [*xp_cost(character, cost), Put(character.id, item)]
+        elif character.id > 0:
+            has = character.gauge(XP).current
+            question = say("{} has {} XP.", character.name, has, about=[character])
+            if not cost:
+                question = say("It costs {} nothing.", character.name, about=[character])
+            buy = Option("buy", "Buy" if cost else "Add", chosen=True)
+            working.ask_owner(character, question, [buy], replace(self, quoted=cost))
+        return working.report(restart=True, private=character.sheet.hidden)
 
 
 def _explain(working: Working, character: Character, item: Entry, cost: int) -> None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.dice.names import name_key
-from bot.dice.tree import Frozen
+from bot.dice.tree import Frozen, Side
+from bot.games.planning import opposed
 from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6 import gear
 from bot.games.twod6.defence import Defence, deflect, deflect_options, readied_tier, usual_defence
@@ -11,14 +14,14 @@ from bot.games.twod6.gear import Qualities
 from bot.games.twod6.working import (
     GAME,
     Working,
+    asked_twice,
     heading,
     item_term,
     named,
+    side,
     signed,
     skill_terms,
     term,
-    twice,
-    versus,
 )
 from bot.markup import code, escape
 from bot.refusal import Refusal
@@ -53,6 +56,8 @@ class Strike(Step, frozen=True, tag="2d6.strike"):
     manoeuvre: str = ""
     blinds: int = 0
     """Rounds for each point of the margin, in place of damage."""
+    aim: Side | None = None
+    """The roll as it stood when the defender was asked."""
 
     def open(self, working: Working) -> None:
         defender = working.scene[self.defender]
@@ -61,7 +66,8 @@ class Strike(Step, frozen=True, tag="2d6.strike"):
         elif options := deflect_options(defender):
             question = say("{}, how do you defend?", defender.name, about=[])
             usual = Option("usual", "Dodge" if self.ranged else "Parry", chosen=True)
-            working.ask(Prompt(question, (usual, *options), owners_of=(defender.id,)), self)
+            waiting = replace(self, aim=self._aim(working.scene))
+            working.ask_owner(defender, question, (usual, *options), waiting)
         else:
             self._resolve(working, usual_defence(defender, ranged=self.ranged))
 
@@ -73,9 +79,14 @@ class Strike(Step, frozen=True, tag="2d6.strike"):
             self._resolve(working, deflect(working, defender, int(answer.key.split()[1])))
         return working.report()
 
+    def _aim(self, scene: Scene) -> Side:
+        return self.aim or side(scene, self.roll, scene[self.attacker])
+
     def _resolve(self, working: Working, defence: Defence) -> None:
-        attacker, defender = working.scene[self.attacker], working.scene[self.defender]
-        result = working.show(versus(working.scene, self.roll, attacker, defence.roll, defender))
+        scene = working.scene
+        attacker, defender = scene[self.attacker], scene[self.defender]
+        contest = opposed(self._aim(scene), side(scene, defence.roll, defender))
+        result = working.show(scene.roller.roll(contest))
         if defence.deflects and result.right and "snake eyes" in result.right.flags:
             working.say("The Deflect **backfires**, in a way for the GM to say.", about=[defender])
         margin = result.margin or 0
@@ -236,7 +247,7 @@ class Attack(Step, frozen=True, tag="2d6.attack"):
         level = {name_key(quality.name): quality.level for quality in qualities}
         roll += item_term(attacker, weapon) + term(level.get("accurate", 0), "Accurate")
         roll += term(self.modifier)
-        roll += twice(better=self.manner == "better", worse=self.manner == "worse")
+        roll += asked_twice(self.manner)
         own = attacker.whole(DAMAGE) if attacker.is_set(DAMAGE) else int(attacker.boost(DAMAGE))
         parts = (
             Part("STR", 0 if ranged else attacker.whole("STR")),

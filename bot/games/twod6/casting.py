@@ -69,10 +69,10 @@ class Casting(Struct):
         result = self.working.scene.roll(self.roll, self.caster)
         return None if self.backfires(result) else self.working.show(result)
 
-    def contest(self, against: str, other: Character, label: str = "") -> Result | None:
-        """Nothing if it backfires."""
+    def contest(self, against: str, other: Character, what: str = "") -> Result | None:
+        """Nothing if it backfires. `what` is the thing or spell that opposes it, if not `other`."""
         result = versus(self.working.scene, self.roll, self.caster, against, other)
-        return None if self.backfires(result) else self.working.show(result, label)
+        return None if self.backfires(result) else self.working.show(result, against=what)
 
     def effect(
         self, data: Mapping[str, Property] = {}, total: int | None = None, rounds: int = 0

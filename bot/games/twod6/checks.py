@@ -16,7 +16,7 @@ from bot.games.twod6.difficulties import (
     table_text,
 )
 from bot.games.twod6.lingering import under
-from bot.games.twod6.working import GAME, Working, heading, item_term, named, term, twice
+from bot.games.twod6.working import GAME, Working, asked_twice, heading, item_term, named, term
 from bot.markup import code
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -48,7 +48,7 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
             skill, terms = self.skill, term(self.bonus)
         roll = ("take7" if self.manner == "take 7" else "2d6") + terms
         text = roll + term(self.modifier)
-        text += twice(better=self.manner == "better", worse=self.manner == "worse")
+        text += asked_twice(self.manner)
         if self.dc.strip():
             text += f" vs {self._target(scene, character, roll)}"
 
@@ -73,7 +73,8 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
     def _from_sheet(self, character: Character) -> tuple[str, str]:
         if not self.skill.strip() and not self.stat.strip():
             raise Refusal("Name a `skill` or a stat to roll, or give your whole `bonus`.")
-        skill = _ability(character, self.skill) if self.skill.strip() else ""
+        untrained = bool(self.stat.strip()) and _is_unknown(character, self.skill)
+        skill = _ability(character, self.skill) if self.skill.strip() and not untrained else ""
         stat = _ability(character, self.stat) if self.stat.strip() else ""
         if stat and skill and character.role(skill) == "stat":
             raise Refusal(f"{code(skill)} is a stat already, so leave out `stat`.")
@@ -83,7 +84,8 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
         item = character.pick(ITEM, self.item) if self.item.strip() else None
         if item and not item.number("bonus"):
             raise Refusal(f"{code(item.name)} gives no bonus. Give it one with `/item`.")
-        return skill or stat, named(stat, skill) + item_term(character, item)
+        label = f"{self.skill}, untrained" if untrained and self.skill else skill or stat
+        return label, named(stat, skill) + item_term(character, item)
 
     def _target(self, scene: Scene, character: Character, roll: str) -> str:
         found = _DC.fullmatch(make_plain(self.dc).strip())
@@ -105,13 +107,17 @@ def _lacks_stat(character: Character, skill: str) -> bool:
     return character.role(skill) == "skill" and not character.governing_stat(skill)
 
 
+def _is_unknown(character: Character, typed: str) -> bool:
+    return not (character.vocabulary.like(typed) or character.vocabulary.candidates(typed, True))
+
+
 def _ability(character: Character, typed: str) -> str:
     try:
         name = character.proper(typed.strip())
     except Refusal as refusal:
-        if character.vocabulary.like(typed) or character.vocabulary.candidates(typed, True):
+        if not _is_unknown(character, typed):
             raise
-        raise Refusal(f"{refusal} To try it untrained, roll its stat.") from None
+        raise Refusal(f"{refusal} To try it untrained, give its `stat`.") from None
     if character.role(name) not in ("stat", "skill"):
         raise Refusal(f"{code(spell_name(name))} is not a stat or skill.")
     return name

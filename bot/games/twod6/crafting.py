@@ -71,3 +71,5 @@ def _offer_potion(working: Working, maker: Character, name: str, ep: int) -> Non
         pay(working, maker, ep)
         working.proposed += [*working.paid, Adjust(maker.id, ITEM, f"Potion of {name}", 1)]
         working.paid.clear()
+    else:
+        working.say("{} has too little EP to make one now.", maker.name, about=[maker])

@@ -4,7 +4,7 @@ from bot.dice.tree import Frozen
 from bot.games.procedure import Option
 from bot.games.twod6 import gear
 from bot.games.twod6.energy import can_pay, pay
-from bot.games.twod6.lingering import is_helpless, power_roll, standing, under
+from bot.games.twod6.lingering import is_helpless, power_roll, standing, under, ward_on
 from bot.games.twod6.magic import EP_A_TIER, USES
 from bot.games.twod6.spellbook import known_tiers
 from bot.games.twod6.working import Working, skill_terms
@@ -17,7 +17,7 @@ class Defence(Frozen, frozen=True):
 
 
 def usual_defence(defender: Character, *, ranged: bool) -> Defence:
-    if ward := under(defender, "Ward"):
+    if ward := ward_on(defender):
         return Defence(standing(ward))
     if is_helpless(defender):
         return Defence("2d6")

@@ -2,7 +2,7 @@
 
 from bot.dice.names import name_key
 from bot.games.twod6.casting import Casting
-from bot.games.twod6.lingering import standing
+from bot.games.twod6.lingering import TO_BEAT, standing
 from bot.games.twod6.working import versus
 from bot.markup import code, escape
 from bot.refusal import Refusal
@@ -18,7 +18,7 @@ def spells_on(character: Character) -> list[Entry]:
 def forestall(casting: Casting, target: Character) -> None:
     if result := casting.roll_alone():
         casting.working.say("The next spell of {} must beat that.", target.name, about=[])
-        effect = casting.effect({"to beat": str(result.total)}, result.total)
+        effect = casting.effect({TO_BEAT: str(result.total)}, result.total)
         casting.affect(target, Put(target.id, effect))
 
 
@@ -33,7 +33,9 @@ def end_spell(casting: Casting, target: Character, typed: str) -> None:
             f"{escape(target.name)} is under no spell called {code(typed)}. If it was not cast "
             "here, give its tier + its caster's WIL as `against`."
         )
-    result = casting.contest(casting.opposition(standing(effect) if effect else ""), target)
+    against = casting.opposition(standing(effect) if effect else "")
+    what = effect.name if effect and not target.sheet.hidden else "the spell"
+    result = casting.contest(against, target, what)
     if result:
         working.say("The spell **ends**." if result.succeeded else "The spell holds.", about=[])
     if result and result.succeeded and effect:

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from bot.games.procedure import Answer, Report, Scene, Step
 from bot.games.twod6.magic import EP_A_TIER, GRAMS_AN_EP, KESSHO, USES
-from bot.games.twod6.spellbook import castable_tiers, not_learned
+from bot.games.twod6.spellbook import castable_tiers, casts_freely, not_learned
 from bot.games.twod6.working import Working, heading, term
 from bot.markup import escape
 from bot.refusal import Refusal
@@ -168,11 +168,12 @@ class Ritual(Step, frozen=True, tag="2d6.ritual"):
     def run(self, scene: Scene, answer: Answer) -> Report:
         caster = scene[self.caster]
         working = Working(scene, heading("**{}** performs a ritual", caster.name))
-        if (held := stone(caster)) and not self.elsewhere:
-            if held.current < self.ep:
+        held = stone(caster)
+        if not self.elsewhere and (held or not casts_freely(caster)):
+            if (stored := held.current if held else 0) < self.ep:
                 raise Refusal(
-                    f"That takes {self.ep} EP, and the {KESSHO} of {escape(caster.name)} holds "
-                    f"{held.current}. If it comes from another stone, set `elsewhere`."
+                    f"That takes {self.ep} EP, and {escape(caster.name)} holds {stored} in "
+                    f"{KESSHO}. If it comes from another stone, set `elsewhere`."
                 )
             working.paid.append(Shift(caster.id, KESSHO, -self.ep, cost=True))
         dc = RITUAL_DC + self.ep // RITUAL_EP_A_POINT

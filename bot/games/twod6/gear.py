@@ -59,6 +59,12 @@ def levels(qualities: Qualities) -> int:
     return sum(quality.level for quality in qualities)
 
 
+def levels_gained(old: Qualities, new: Qualities) -> int:
+    """Lowering one quality does not pay for another."""
+    had = {name_key(quality.name): quality.level for quality in old}
+    return sum(max(0, quality.level - had.get(name_key(quality.name), 0)) for quality in new)
+
+
 def slots(qualities: Qualities) -> int:
     """Those that must be bought: the first comes with the item."""
     return max(0, len(qualities) - 1)

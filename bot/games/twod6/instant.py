@@ -157,7 +157,7 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
         names = [", ".join(each.name for each in targets)] * bool(targets)
         working.title = heading(template, caster.name, self.name or "a spell", *names)
         self._sum(working, caster)
-        if is_forestalled(working, caster, 0):
+        if is_forestalled(working, caster, 0, self.salted):
             return
         result = scene.roll(f"{self._roll(caster)} vs {design.dc}", caster)
         if design.off_school and snake_eyes(result):

@@ -1,6 +1,9 @@
 """Spells that stay on a sheet as effects, and what they are worth when something opposes them."""
 
+from collections.abc import Callable
+
 from bot.dice.names import name_key
+from bot.dice.results import Result
 from bot.games.twod6.working import Working, term, twice, versus
 from bot.markup import shorten
 from bot.sheets import limits
@@ -9,6 +12,8 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 
 FORESTALLED = "Dispel Magic"
+TO_BEAT = "to beat"
+DEFENDS_WITH = "defends with"
 _SALT = {"salt", "salted", "saltwater"}
 
 
@@ -17,7 +22,18 @@ def under(character: Character, name: str) -> Entry | None:
 
 
 def is_helpless(character: Character) -> bool:
-    return bool(under(character, "Paralysed") or under(character, "Paralyzed"))
+    return any(under(character, name) for name in ("Paralysed", "Paralyzed", "Unconscious"))
+
+
+def ward_on(holder: Character, thing: str = "") -> Entry | None:
+    """On the holder itself, or on a thing of that name. Other effects called Ward do not count."""
+    wanted = _words(shorten(f"Ward: {thing}", limits.MAX_NAME))
+    wards = (each for each in holder.sheet.all(EFFECT) if DEFENDS_WITH in each.data)
+    return next((each for each in wards if _words(each.name) == wanted), None)
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in name_key(name).split() if word not in ("the", "a", "an")]
 
 
 def is_salted(character: Character) -> bool:
@@ -57,14 +73,23 @@ def standing(effect: Entry) -> str:
     return "2d6" + term(effect.number("_spell_power"), "spell")
 
 
-def is_forestalled(working: Working, caster: Character, tier: int) -> bool:
+def is_forestalled(
+    working: Working,
+    caster: Character,
+    tier: int,
+    salted: bool,
+    backfires: Callable[[Result], bool] | None = None,
+) -> bool:
     """A Dispel that lies in wait is spent on the next spell, which must beat it."""
     waiting = under(caster, FORESTALLED)
-    if waiting is None:
+    if waiting is None or TO_BEAT not in waiting.data:
         return False
     working.charge(caster, Remove(caster.id, EFFECT, waiting.name))
-    result = versus(working.scene, power_roll(caster, tier), caster, standing(waiting), caster)
-    working.show(result, "Against Dispel Magic:")
+    roll = power_roll(caster, tier, salted=salted)
+    result = versus(working.scene, roll, caster, standing(waiting), caster)
+    if backfires and backfires(result):
+        return True
+    working.show(result, against=FORESTALLED)
     if not result.succeeded:
         working.say("The spell is **dispelled** as it forms.", about=[])
     return not result.succeeded

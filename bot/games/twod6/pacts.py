@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from bot.dice.plain import make_plain
 from bot.dice.tree import Frozen
 from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
@@ -22,6 +24,7 @@ from bot.sheets.sheet import EFFECT
 
 HELD_EP = "_held_ep"
 _HELD = re.compile(r"(?:([1-9][0-9]?) *[x*]? *)?([^\d*]+?)(?: *([0-9]))?(?: *[x*] *([1-9]))?", re.I)
+_PAY = Option("pay", "Pay", chosen=True)
 _EXAMPLE = "`3x Enchantment 1` or `Heat 3, Binding 1`"
 
 
@@ -51,15 +54,19 @@ def held_spells(caster: Character, typed: str, capacity: int) -> Held:
 
 
 class Trigger(Step, frozen=True, tag="2d6.trigger"):
+    """The pact is looked up again when it is paid for, so that it is paid for once."""
+
     character: int
+    pact: str = ""
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         character = scene[self.character]
         working = Working(scene, heading("**{}** sets off a pact or curse", character.name))
+        wanted = next(iter(answer.values), self.pact)
         pacts = {
             each.name[-40:]: each for each in character.sheet.all(EFFECT) if HELD_EP in each.data
         }
-        pacts = {key: each for key, each in pacts.items() if answer.values in ((), (key,))}
+        pacts = {key: each for key, each in pacts.items() if wanted in ("", key)}
         if not pacts:
             raise Refusal(f"{escape(character.name)} is under no such pact or curse.")
         if len(pacts) > 1:
@@ -67,11 +74,15 @@ class Trigger(Step, frozen=True, tag="2d6.trigger"):
             menu = Menu("which", "Pact or curse", options[:25])
             working.ask(Prompt(say("Which one?", about=[]), menus=(menu,)), self)
             return working.report(private=character.sheet.hidden)
-        (pact,) = pacts.values()
-        ep = pact.number(HELD_EP)
-        working.say("{} casts **{}**, for {} EP.", pact.name, pact.text, ep, about=[character])
-        working.proposed += [
-            Shift(character.id, "EP", -ep),
-            Remove(character.id, EFFECT, pact.name),
-        ]
-        return working.report()
+        ((key, pact),) = pacts.items()
+        ep, spells = pact.number(HELD_EP), pact.text or "what the GM has noted"
+        working.say("{} casts **{}**, for {} EP.", pact.name, spells, ep, about=[character])
+        if answer.key == _PAY.key:
+            working.paid += [
+                Shift(character.id, "EP", -ep),
+                Remove(character.id, EFFECT, pact.name),
+            ]
+        else:
+            question = say("⏳ {} pays for it, and it ends.", character.name, about=[])
+            working.ask_owner(character, question, [_PAY], replace(self, pact=key))
+        return working.report(restart=True)

@@ -135,7 +135,7 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
             working.charge(donor, Shift(donor.id, "HP", -self.blood))
         if (pace := self._pace(caster)).bonus:
             working.say("-# Taking {}", pace.name, about=[])
-        if is_forestalled(working, caster, level):
+        if is_forestalled(working, caster, level, self.salted):
             return
         roll = self._roll(scene, caster, level)
         if not working.show(scene.roll(f"{roll} vs {SAMPLE.dc}", caster)).succeeded:
@@ -148,10 +148,11 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
             )
             working.charge(caster, Put(caster.id, effect))
         for target in self.targets:
-            working.say("At **{}**" + ":" * bool(spell.attack), scene[target].name, about=[])
-            if spell.attack == "missile":
+            if not spell.attack:
+                working.say("On **{}**", scene[target].name, about=[])
+            elif spell.attack == "missile":
                 aim, parts = "2d6" + skill_terms(caster, SKILL), (Part("fire", size),)
                 Strike(caster.id, target, aim, ranged=True, parts=parts).open(working)
-            elif spell.attack == "blind":
+            else:
                 aim = "2d6" + skill_terms(caster, "Ranged", "throwing")
                 Strike(caster.id, target, aim, ranged=True, blinds=size).open(working)

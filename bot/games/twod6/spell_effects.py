@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
 from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6.attack import Part, wound
 from bot.games.twod6.casting import Casting
 from bot.games.twod6.energy import energy
 from bot.games.twod6.gear import ARMOURS
-from bot.games.twod6.lingering import standing, under
+from bot.games.twod6.lingering import DEFENDS_WITH, standing, ward_on
 from bot.games.twod6.magic import EP_A_TIER, Does
 from bot.games.twod6.pacts import HELD_EP, held_spells
 from bot.games.twod6.working import GAME, Working
@@ -91,14 +90,22 @@ def shunt(casting: Casting, target: Character | None, margin: int = 0) -> None:
     source = target.name if target else "the life around"
     template = "**{}** EP from {}, and **{}** to {}."
     working.say(template, drained, source, gained, receiver.name, about=[casting.caster])
-    working.proposed.append(Shift(receiver.id, "EP", gained))
+    gain = Shift(receiver.id, "EP", gained)
+    if target is None:
+        casting.affect(receiver, gain)
+    else:
+        working.proposed.append(gain)
 
 
 def _pact(casting: Casting, target: Character, margin: int) -> None:
-    held = held_spells(casting.caster, casting.detail, casting.amount)
-    effect = replace(
-        casting.effect({HELD_EP: held.ep}), name=f"{casting.use.effect} no.", text=held.text
-    )
+    caster, kind = casting.caster, casting.use.effect
+    held = held_spells(caster, casting.detail, casting.amount)
+    effect = replace(casting.effect({HELD_EP: held.ep}), name=f"{kind} no.", text=held.text)
+    if caster.sheet.hidden and not target.sheet.hidden:
+        # Its spells are the caster's secret, so the caster's sheet keeps them.
+        note = Entry(EFFECT, f"Laid {kind.lower()} no.", text=f"{target.name}: {held.text}")
+        casting.affect(caster, Append(caster.id, note))
+        effect = replace(effect, text="")
     casting.affect(target, Append(target.id, effect))
 
 
@@ -125,23 +132,20 @@ def ready_deflect(casting: Casting) -> None:
 def ward(casting: Casting, holder: Character) -> None:
     """`holder` is the object's own sheet, or the sheet that keeps note of it."""
     if result := casting.roll_alone():
-        effect = casting.effect({"defends with": str(result.total)}, result.total)
+        effect = casting.effect({DEFENDS_WITH: str(result.total)}, result.total)
         casting.affect(holder, Put(holder.id, effect))
 
 
 def hex_object(casting: Casting, target: Character | None) -> None:
     """With a detail, the target only owns the object."""
     working = casting.working
-    holder, found = target or casting.caster, None
-    if casting.detail:
-        wanted = _thing(f"Ward: {casting.detail}")
-        for each in [target] if target else [casting.caster, *casting.warders]:
-            for effect in each.sheet.all(EFFECT):
-                if _thing(effect.name) == wanted:
-                    holder, found = each, effect
-    elif target:
-        found = under(target, "Ward")
-    result = casting.contest(casting.opposition(standing(found) if found else "2d6"), holder)
+    holders = [target] if target else [casting.caster, *casting.warders]
+    holder = next((each for each in holders if ward_on(each, casting.detail)), holders[0])
+    found = ward_on(holder, casting.detail) if target or casting.detail else None
+    against = casting.opposition(standing(found) if found else "2d6")
+    thing = "" if casting.caster.sheet.hidden else casting.detail
+    is_the_object = target and not casting.detail
+    result = casting.contest(against, holder, "" if is_the_object else thing or "the object")
     if result is None:
         return
     if not result.succeeded:
@@ -150,10 +154,6 @@ def hex_object(casting: Casting, target: Character | None) -> None:
         wound(working, casting.caster, target, [Part("margin", result.margin or 0)])
     else:
         working.say("It takes **{}** damage.", result.margin or 0, about=[])
-
-
-def _thing(name: str) -> list[str]:
-    return [word for word in name_key(name).split() if word not in ("the", "a", "an")]
 
 
 def illusion(casting: Casting, onlookers: Sequence[Character]) -> None:

@@ -73,8 +73,8 @@ class TorataCast(Step, frozen=True, tag="2d6.torata"):
             tuple(scene[each] for each in step.warders),
         )
         step._cast(casting, targets)
-        # Readying a Deflect is nothing that anyone could see.
-        return working.report(private=caster.sheet.hidden and use.does == "deflect")
+        # Nobody sees a Deflect readied, and an illusion that is announced fools no player.
+        return working.report(private=caster.sheet.hidden and use.does in ("deflect", "illusion"))
 
     def _answered(self, answer: Answer) -> "TorataCast":
         kind, _, choice = answer.key.partition(" ")
@@ -116,7 +116,7 @@ class TorataCast(Step, frozen=True, tag="2d6.torata"):
         if use.does == "dispel" and len(targets) > 1:
             raise Refusal("Dispel Magic takes one target at a time.")
         if use.does == "shunt" and (self.receiver or caster.id) in self.targets:
-            raise Refusal("Energy Shunt moves energy from one creature to another, not to itself.")
+            raise Refusal("Whoever is drained cannot also gain. Name someone else.")
 
     def _which_spell(self, use: Use, targets: Sequence[Character]) -> Prompt | None:
         """A Dispel that has not said which spell it is for."""
@@ -160,7 +160,7 @@ class TorataCast(Step, frozen=True, tag="2d6.torata"):
             pay(working, caster, cost, circle, stone_first=self.stone_first)
         if use.does == "deflect" and self.twist != "undo":
             spell_effects.ready_deflect(casting)
-        elif is_forestalled(working, caster, tier):
+        elif is_forestalled(working, caster, tier, self.twist == "salt", casting.backfires):
             return
         elif self.twist == "undo":
             for target in targets or [caster]:
@@ -222,8 +222,7 @@ def _on_targets(casting: Casting, targets: Sequence[Character]) -> None:
         if target in unresisted:
             apply(casting, target, 0)
             continue
-        label = f"{target.name}:" * (len(targets) > 1)
-        result = casting.contest(casting.resistance(target), target, label)
+        result = casting.contest(casting.resistance(target), target)
         if result is None:
             if use.does in ("linger", "harm"):
                 apply(replace(casting, turned=True), casting.caster, 0)

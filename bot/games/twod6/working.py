@@ -9,7 +9,7 @@ from bot.dice.results import Result
 from bot.dice.spelling import spell_name
 from bot.dice.tree import Check, Side
 from bot.games.planning import opposed
-from bot.games.procedure import Line, Prompt, Report, Say, Scene, Shown, Step, say
+from bot.games.procedure import Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
 from bot.games.registry import GAMES
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
@@ -42,6 +42,10 @@ def item_term(character: Character, item: Entry | None) -> str:
 
 def twice(*, better: bool = False, worse: bool = False) -> str:
     return "" if better == worse else " adv" if better else " dis"
+
+
+def asked_twice(manner: str) -> str:
+    return twice(better=manner == "better", worse=manner == "worse")
 
 
 def subjects(character: Character, skill: str) -> list[str]:
@@ -100,6 +104,7 @@ class Working:
         self.proposed: list[Change] = []
         self.prompt: Prompt | None = None
         self.then: Step | None = None
+        self.ping: tuple[int, ...] = ()
 
     def say(
         self, template: str, *values: str | int, about: Iterable[Character], otherwise: str = ""
@@ -107,10 +112,15 @@ class Working:
         instead = say(otherwise, about=[]) if otherwise else None
         self.lines.append(say(template, *values, about=about, otherwise=instead))
 
-    def show(self, result: Result, label: str = "") -> Result:
-        roller = self.scene[result.check.left.sheets[0]]
+    def show(self, result: Result, label: str = "", against: str = "") -> Result:
+        """`against` names the other side of a contest, where that is a thing or a spell."""
+        roller, other = self.scene[result.check.left.sheets[0]], result.check.right
+        if not against and other and result.check.contest:
+            against = self.scene[other.sheets[0]].name
         # Without its working, a line would start with a bare total.
-        self.lines.append(Shown(label or roller.name * roller.sheet.hidden, result))
+        self.lines.append(
+            Shown(label or roller.name * roller.sheet.hidden, result, against=against)
+        )
         return result
 
     def show_alone(self, result: Result, label: str = "") -> None:
@@ -125,8 +135,16 @@ class Working:
             self.show_alone(result)
 
     def charge(self, character: Character, *changes: Change) -> None:
-        """A cost is paid at once, unless it is someone else's to agree to."""
-        (self.paid if self.scene.controls(character) else self.proposed).extend(changes)
+        """A cost is paid at once, unless it is someone else's to agree to.
+
+        By then it takes what is left, so that it cannot hold up the rest of their Apply.
+        """
+        if self.scene.controls(character):
+            self.paid += changes
+        else:
+            self.proposed += [
+                replace(c, cost=False) if isinstance(c, Shift) else c for c in changes
+            ]
 
     def affect(self, actor: Character, target: Character, *changes: Change) -> None:
         """What actors do to themselves needs no Apply."""
@@ -143,6 +161,12 @@ class Working:
     def ask(self, prompt: Prompt, then: Step) -> None:
         self.prompt, self.then = prompt, then
 
+    def ask_owner(
+        self, character: Character, question: Say, buttons: Iterable[Option], then: Step
+    ) -> None:
+        self.ask(Prompt(question, tuple(buttons), owners_of=(character.id,)), then)
+        self.ping = (character.sheet.owner,) * (not self.scene.controls(character))
+
     def report(self, *, restart: bool = False, private: bool = False) -> Report:
         return Report(
             self.title,
@@ -153,4 +177,5 @@ class Working:
             prompt=self.prompt,
             then=self.then,
             private=private,
+            ping=self.ping,
         )

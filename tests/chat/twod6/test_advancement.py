@@ -43,7 +43,7 @@ async def test_the_burning_sword_needs_wil_2(game):
     said = await game.do(game.bob, "gear", item="Sword", qualities="Burning 2")
     assert "**3 XP**\nBurning 2 · needs **WIL 2**\nWith WIL 1, Brand can use none" in said
     assert "can use all" in await game.do(game.ann, "gear", item="Sword", qualities="Burning 2")
-    assert "XP 50 → **47**" in await game.press(game.ann, "Apply")
+    assert "XP 50 → **47**" in await game.press(game.ann, "Buy")
     said = await game.do(game.ann, "gear", item="sword", qualities="burning 3, keen")
     assert "qualities 2 + slots 1 = **3 XP**\nBurning 3, Keen · needs **WIL 4**" in said
 
@@ -90,3 +90,30 @@ async def test_a_long_ledger_has_pages(game):
     assert "To start with" not in await game.do(game.ann, "xp ledger")
     await game.click(game.ann, "Next ▶")
     assert "To start with" in text(game.last(game.ann))
+
+
+async def test_gear_is_priced_again_when_it_is_bought(game):
+    offers = []
+    for qualities in ("Burning 2", "Burning 2", "Keen"):
+        await game.do(game.ann, "gear", item="Sword", qualities=qualities)
+        offers.append(game.last())
+    await game.click(game.ann, "Buy", offers[0])
+    assert "has it already" in text(await game.click(game.ann, "Buy", offers[1]))
+    assert "Burning 2, Keen) · XP 47 → **45**" in await game.press(game.ann, "Buy")
+
+
+async def test_a_changed_price_is_asked_about_again(game):
+    await game.do(game.ann, "gear", item="Sword", qualities="Burning 3")
+    await game.press(game.ann, "Buy")
+    await game.do(game.ann, "gear", item="Sword", qualities="Burning 4")
+    offer = game.last()
+    await game.run(game.ann, "item", name="Sword", properties="qualities Burning")
+    assert "**3 XP**" in text(await game.click(game.ann, "Buy", offer))
+    assert "XP **46**" in await game.card(game.ann)
+
+
+async def test_lowering_one_quality_does_not_pay_for_another(game):
+    await game.do(game.ann, "gear", item="Sword", qualities="Burning 3", free=True)
+    await game.press(game.ann, "Add")
+    said = await game.do(game.ann, "gear", item="Sword", qualities="Burning 1, Keen 2")
+    assert "qualities 2 + slots 1 = **3 XP**" in said

@@ -115,7 +115,7 @@ async def test_the_rifle_at_int_2_1_and_0(game):
     said = await game.do(game.bob, "gear", item="Sniper rifle", qualities="Accurate, Brutal")
     assert "**4 XP**" in said
     assert "needs **INT 2**" in said
-    await game.press(game.bob, "Apply")
+    await game.press(game.bob, "Buy")
     # 8 + DEX 2 + Ranged 1 against 6 + Athletics 2.
     shot = (4, 4, 3, 3)
     await game.do(game.bob, "attack", target="Raven")
@@ -182,3 +182,10 @@ async def test_attacks_that_are_refused(game):
     await game.run(game.ann, "item", name="Sword", properties="damage high")
     assert "whole number" in await game.refused(game.ann, "attack", target="Brand")
     assert "no item called" in await game.refused(game.ann, "attack", target="Brand", weapon="axe")
+
+
+async def test_an_untrained_skill_rolls_the_stat_that_is_given(game):
+    assert "give its `stat`" in await game.refused(game.ann, "check", skill="Stealth")
+    said = await game.do(game.ann, "check", 3, 4, skill="Stealth", stat="AGI", dc="Challenging")
+    assert "Stealth, untrained" in said
+    assert "= **9** vs Challenging at +2, DC 9 · **Success**" in said

@@ -3,7 +3,7 @@ async def test_an_evening(game):
     await game.rule("magic", "torata")
     await game.make(ann, "Isa", "2d6", "STR 1, AGI 2, TOU 2, INT 1, WIL 2, Melee 2, XP 50")
     await game.do(ann, "gear", item="Sword", qualities="Brutal")
-    await game.press(ann, "Apply")
+    await game.press(ann, "Buy")
     await game.do(ann, "learn", spell="Healing", level=3)
     assert "Success" in await game.do(ann, "check", 3, 4, skill="Athletics", dc="Challenging")
 

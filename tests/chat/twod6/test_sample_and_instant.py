@@ -9,7 +9,7 @@ def lines(message):
 
 async def test_the_level_3_spell_totals_9(game):
     await game.teach(game.ann, teleport=3)
-    assert "up to 4 man-sized, from within 4 m" in await game.do(game.ann, "cast", spell="teleport")
+    assert "4 at most, from within 4 m" in await game.do(game.ann, "cast", spell="teleport")
     assert "= **9** vs 13 · **Failure**" in await game.press(game.ann, "Cast", 3, 4)
 
 

@@ -152,3 +152,35 @@ async def test_a_hidden_npc_deflects_once_it_is_readied(game):
     assert labels(game.last()) == ["Apply", "GM's view"]
     await game.press(game.gm, "Apply")
     assert "EP **12/21**" in await game.card(game.gm, "Wight")
+
+
+async def test_the_spells_of_a_hidden_casters_curse_stay_on_its_own_sheet(game):
+    options = {"spell": "Curse", "level": 3, "detail": "Heat 3", "character": "Wight"}
+    await game.do(game.gm, "cast", 6, 5, 2, 2, 3, 3, target="Brand", **options)
+    await game.press(game.bob, "Apply")
+    exported = await game.run(game.bob, "sheet export")
+    views = [
+        (await exported.response.attachments[0].read()).decode(),
+        await game.card(game.bob),
+        await game.say(game.bob, "sheet log"),
+        await game.do(game.bob, "trigger"),
+    ]
+    assert all("Curse no. 1" in view and "Heat" not in view for view in views)
+    assert "EP 21 → **12/21**" in await game.press(game.bob, "Pay")
+    assert "Brand: Heat 3" in await game.card(game.gm, "Wight")
+
+
+async def test_a_hidden_casters_illusion_is_not_announced(game):
+    before = game.last().id
+    options = {"spell": "Illusion", "level": 1, "target": "Brand", "character": "Wight"}
+    assert "**fooled**" in await game.do(game.gm, "cast", 6, 5, 2, 2, 3, 3, **options)
+    assert game.last().id == before
+    assert "Illusion" not in await game.say(game.bob, "history")
+
+
+async def test_a_gms_dispel_does_not_name_a_hidden_effect(game):
+    await game.do(game.gm, "cast", 3, 3, spell="Root", detail="idol", character="Wight")
+    options = {"spell": "Dispel", "level": 1, "detail": "Root", "character": "Ghast"}
+    await game.do(game.gm, "cast", 6, 5, target="Wight", **options)
+    assert "vs the spell = **12**" in game.public()
+    assert "idol" not in game.public()

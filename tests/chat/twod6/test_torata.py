@@ -3,7 +3,7 @@
 import pytest
 
 from bot.games.twod6.magic import USES
-from tests.world import labels
+from tests.world import labels, text
 
 
 @pytest.fixture
@@ -191,8 +191,13 @@ async def test_two_tier_3_pacts_cost_18_ep(game):
     assert "9 of 9 EP" in said
     assert "Raven: EP 23 → **5/23**" in said
     await game.press(game.gm, "Apply")
-    assert "ends · EP 21 → **12/21**" in await game.do(game.ann, "trigger", character="Brand")
-    await game.press(game.bob, "Apply")
+    await game.do(game.bob, "trigger")
+    also = game.last()
+    assert "for 9 EP" in await game.do(game.ann, "trigger", character="Brand")
+    assert [user.id for user in game.last().mentions] == [game.bob.id]
+    assert "ends · EP 21 → **12/21**" in await game.press(game.bob, "Pay")
+    assert "no such pact" in text(await game.click(game.bob, "Pay", also))
+    assert "EP **12/21**" in await game.card(game.bob)
     assert "no such pact" in await game.refused(game.bob, "trigger")
 
 
@@ -252,13 +257,15 @@ async def test_circles(game):
 async def test_rituals(game):
     for ep, dc in {29: 7, 30: 8, 89: 9}.items():
         assert f"= **9** vs {dc} · **Success**" in await game.do(
-            game.ann, "ritual", ep=ep, take7=True
+            game.ann, "ritual", ep=ep, take7=True, elsewhere=True
         )
+    assert "holds 0" in await game.refused(game.ann, "ritual", ep=90)
     await game.do(game.ann, "kessho", do="grams", amount=3000)
     assert "holds 0" in await game.refused(game.ann, "ritual", ep=90)
     await game.do(game.ann, "kessho", do="sun", amount=100)
     assert "100 → **10/100**" in await game.do(game.ann, "ritual", 3, 4, ep=90)
     assert "INT 2 → **1** · + Unconscious · EP 23 → **0/23**" in await game.press(game.ann, "Apply")
+    assert "vs Raven `2d6` [" in await game.do(game.bob, "attack", 3, 3, 3, 3, target="Raven")
 
 
 async def test_crafting(game):
@@ -272,6 +279,10 @@ async def test_crafting(game):
     await game.teach(game.ann, healing=3)
     await game.do(game.ann, "craft", what="potion", spell="Healing", tier=3)
     assert "+ Potion of Healing 3 · EP 23 → **14/23**" in await game.press(game.ann, "Apply")
+    await game.run(game.ann, "track", name="EP", change="=8")
+    assert "too little EP" in await game.do(
+        game.ann, "craft", what="potion", spell="Healing", tier=3
+    )
 
 
 async def test_a_spell_without_sheets(game):
@@ -287,3 +298,62 @@ async def test_a_spell_without_sheets(game):
     )
     assert "Costs 9 EP. Lasts 1 hour." in said
     assert "**Win** by 3" in said
+
+
+async def test_a_hex_meets_the_ward_of_an_npc(game):
+    await game.make_npc("Wight", "2d6", "MIN 3")
+    await game.do(game.gm, "cast", 3, 3, spell="Ward", level=3, detail="door", character="Wight")
+    said = await cast(game, "Hex", 1, 4, 4, detail="the door")
+    assert "vs the door = **12**" in said
+    assert "unharmed" in said
+    assert "Wight" not in said
+    assert "vs gate `2d6` [3, 3]" in await cast(game, "Hex", 1, 4, 4, 3, 3, detail="gate")
+
+
+async def test_other_effects_called_ward_or_dispel_magic_are_neither(game):
+    for name in ("Ward", "Dispel Magic"):
+        await game.do(game.ann, "instant", name=name, affects="armour")
+        await game.press(game.ann, "Cast", 6, 5)
+    said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Raven")
+    assert "vs Raven `2d6+AGI+Melee`" in said
+    assert "+ Light" in await cast(game, "Create Light", 1)
+
+
+@pytest.mark.parametrize(
+    ("faces", "options", "shown"),
+    [((6, 6, 1, 2), {"twist": "salt"}, "**dispelled**"), ((1, 1), {}, "**backfires**")],
+)
+async def test_salt_and_snake_eyes_count_against_a_waiting_dispel(game, faces, options, shown):
+    await game.teach(game.bob, dispel=1)
+    await game.do(game.bob, "cast", 4, 4, spell="Dispel Magic", target="Raven")
+    await game.press(game.ann, "Apply")
+    assert shown in await cast(game, "Create Light", 1, *faces, **options)
+
+
+async def test_a_deflect_that_can_no_longer_be_paid_does_not_hold_up_the_damage(game):
+    await game.teach(game.bob, deflect=7)
+    await game.do(game.bob, "cast", spell="Deflect", level=7)
+    # 15 against 11, less 1 for armour.
+    await game.do(game.ann, "attack", 6, 6, 1, 2, target="Brand")
+    first = game.last()
+    await game.do(game.ann, "attack", 6, 6, 1, 2, target="Brand")
+    await game.click(game.bob, "Apply", first)
+    assert "HP 9 → **6/12**" in await game.press(game.bob, "Apply")
+    assert "EP **0/21**" in await game.card(game.bob)
+
+
+async def test_a_defender_is_called_and_meets_the_attack_as_it_was_made(game):
+    await game.teach(game.bob, deflect=1)
+    await game.run(game.ann, "item", name="Sword", properties="bonus 2")
+    await game.do(game.ann, "attack", target="Brand")
+    asked = game.last()
+    assert [user.id for user in asked.mentions] == [game.bob.id]
+    await game.run(game.ann, "item", name="Sword", properties="bonus 0")
+    game.dice.load(3, 3, 3, 3)
+    assert "2 Sword = **11**" in text(await game.click(game.bob, "Parry", asked))
+
+
+async def test_a_shunt_from_the_life_around_needs_no_apply(game):
+    await game.teach(game.ann, shunt=3)
+    await game.run(game.ann, "track", name="EP", change="=0")
+    assert "✓ Raven: EP 0 → **3/23**" in await game.do(game.ann, "shunt", tier=3)
