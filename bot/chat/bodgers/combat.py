@@ -123,11 +123,11 @@ async def stance(
 async def spirit(
     interaction: Interaction,
     target: str,
-    style: str = "fight",
+    style: str | None = None,
     foe_style: str | None = None,
     character: str | None = None,
 ) -> None:
     table = await table_of(interaction)
     who, foe = await actor(table, character, "POW"), await other(table, target, "POW", "Spirit")
-    styles = cast(SpiritStyle, style), cast(SpiritStyle | None, foe_style)
+    styles = cast(SpiritStyle | None, style), cast(SpiritStyle | None, foe_style)
     await begin(interaction, table, SpiritCombat(who.id, foe.id, *styles), [who, foe])

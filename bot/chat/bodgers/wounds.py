@@ -39,7 +39,10 @@ async def location_names(table: Table, interaction: Interaction, typed: str) -> 
 
 @group.command(description="Take a blow from a fall, a trap or real dice")
 @app_commands.describe(
-    damage="A number or a roll", location="Where", armour="False if it is no help", character=WHO
+    damage="A number or a roll",
+    location="Rolled if it matters",
+    armour="False if it is no help",
+    character=WHO,
 )
 @app_commands.autocomplete(location=location_names, character=own_names)
 async def wound(

@@ -14,7 +14,7 @@ from bot.games.bodgers.progress import (
     improvable,
     tally,
 )
-from bot.games.bodgers.rolls import counted, joined, listed, proposing, stress, told
+from bot.games.bodgers.rolls import counted, joined, listed, stress, told
 from bot.games.bodgers.values import number
 from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
 from bot.markup import escape
@@ -43,7 +43,7 @@ def offer_checks(scene: Scene, used: Iterable[Use]) -> Report:
         Option(str(at), f"Award {skill}" + f" to {scene[id].name}" * several)
         for at, (id, skill) in enumerate(fresh)
     )
-    question = told("-# The GM may award an experience check.")
+    question = told("-# GM: is that worth an experience check?")
     return Report(prompt=Prompt(question, buttons, gm_only=True), then=Offered(fresh))
 
 
@@ -76,7 +76,7 @@ def _study(scene: Scene, learning: Learning) -> str:
     """One increase roll: its total, ticked if the week counts."""
     total = stress(scene, learning.level)
     useful = total < learning.must_roll_under
-    learning.bank(useful)
+    learning.bank(int(useful))
     return listed([total]) + "✓" * useful
 
 
@@ -143,6 +143,45 @@ class Increase(Step, frozen=True, tag="bodgers.increase"):
         )
 
 
+Lesson = tuple[int, str, tuple[int, ...]]
+"""A sheet, a skill, and what each week gave or took."""
+
+
+class Lessons(Step, frozen=True, tag="bodgers.lessons"):
+    """Weeks that wait for an Apply.
+
+    The points that they buy are worked out at the click, since other weeks may be banked first.
+    """
+
+    waiting: tuple[Lesson, ...]
+    private: bool = False
+
+    @classmethod
+    def of(cls, pupils: Iterable[Learning], private: bool = False) -> "Lessons":
+        # A hidden NPC always gets an Apply, or its absence would tell that nothing was learned.
+        kept = [each for each in pupils if each.changes() or each.who.sheet.hidden]
+        return cls(tuple((each.who.id, each.name, tuple(each.weeks)) for each in kept), private)
+
+    def offered(self, scene: Scene, report: Report) -> Report:
+        report = replace(report, private=self.private)
+        if not self.waiting:
+            return report
+        ids = tuple(id for id, _, _ in self.waiting)
+        question = told("> ☐ Weeks to bank: {}", ", ".join(scene[id].name for id in ids))
+        prompt = Prompt(question, (Option("apply", "Apply", chosen=True),), owners_of=ids)
+        return replace(report, prompt=prompt, then=self)
+
+    def run(self, scene: Scene, answer: Answer) -> Report:
+        paid: list[Change] = []
+        rest = tuple(lesson for lesson in self.waiting if not scene.controls(scene[lesson[0]]))
+        for id, name, weeks in (lesson for lesson in self.waiting if lesson not in rest):
+            learning = Learning(scene[id], name)
+            for week in weeks:
+                learning.bank(week)
+            paid += learning.changes()
+        return replace(self, waiting=rest).offered(scene, Report(paid=tuple(paid)))
+
+
 class Research(Step, frozen=True, tag="bodgers.research"):
     who: int
     skill: str
@@ -153,7 +192,7 @@ class Research(Step, frozen=True, tag="bodgers.research"):
         learning = Learning(who, improvable(who, self.skill))
         title = told("**{}** researches for {}", who.name, counted(self.weeks, "week"))
         line = studied(scene, learning, self.weeks)
-        return Report(title, (line,), proposed=tuple(learning.changes()), private=who.sheet.hidden)
+        return Lessons.of([learning], who.sheet.hidden).offered(scene, Report(title, (line,)))
 
 
 def weeks_taught(total: int) -> int | None:
@@ -197,6 +236,5 @@ class Train(Step, frozen=True, tag="bodgers.train"):
         report = joined(Report(title), taught)
         for pupil, diary in zip(pupils, diaries, strict=True):
             values = pupil.who.name, pupil.name, pupil.start, ", ".join(diary)
-            line = _standing("{}, {} {}: {}", pupil, *values)
-            report = joined(report, proposing(pupil.who, pupil.changes(), line))
-        return report
+            report = joined(report, _standing("{}, {} {}: {}", pupil, *values))
+        return Lessons.of(pupils).offered(scene, report)

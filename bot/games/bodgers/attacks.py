@@ -18,13 +18,12 @@ from bot.games.bodgers.rolls import (
     told,
     worth,
 )
-from bot.games.bodgers.spells import Spell, working
+from bot.games.bodgers.spells import Spell, spell_of, working
 from bot.games.bodgers.values import Term, bonuses, encumbrance, number
 from bot.games.procedure import Say, Scene, say
 from bot.markup import escape
 from bot.refusal import Refusal
 from bot.sheets.character import Character, Missing
-from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import Entry
 
 _TABLES = {"held": "melee", "shield": "melee", "missile": "missile", "natural": "natural"}
@@ -53,7 +52,8 @@ def applies(effect: Entry, weapon: Weapon) -> bool:
     sort, named = effect.data.get("_with"), str(effect.data.get("on", ""))
     if named:
         # True (Sword) is for any sword.
-        by_sort = split_subject(effect.name)[1] and weapon.is_called(named)
+        spell = spell_of(effect)
+        by_sort = spell and spell.subject and weapon.is_called(named)
         return bool(by_sort or named == weapon.name) and (sort != "missile" or weapon.kind == sort)
     return not sort or sort == weapon.kind
 
@@ -87,7 +87,7 @@ def attack_parts(who: Character, weapon: Weapon, foe: Character | None) -> list[
     parts.append((weapon.number("bonus"), weapon.name))
     parts += bonuses(who, "To Hit", lambda effect: applies(effect, weapon))
     parts += bonuses(foe, "Foes") if foe else []
-    parts += wounds.arm_hindrance(who, shield_arm=weapon.kind == "shield")
+    parts += wounds.hindrance(who, weapon.limbs)
     return [*parts, (-encumbrance(who), "EM")]
 
 
@@ -117,7 +117,8 @@ def blow(
     flames = [(spell.weapon_damage, effect.name) for spell, effect in spells if spell.weapon_damage]
     damage = [max(flames) if flames else _bonus(scene, who, weapon)]
     damage.append((_thrown(scene, who, "DM"), "DM"))
-    damage += bonuses(who, "Damage", lambda effect: applies(effect, weapon))
+    more = bonuses(who, "Damage", lambda effect: applies(effect, weapon))
+    damage += [term for term in more if not (weapon.makeshift and term[1] == "Damage")]
     least = max((spell.least_die for spell, _ in spells), default=0)
     return Blow(who.id, on, score, criticals(score, against), tuple(damage), least_die=least)
 
@@ -146,6 +147,7 @@ def gear_notes(who: Character, weapon: Weapon) -> list[Say]:
     if named and not weapon.has_damage and not who.is_set("Damage"):
         template = "-# {}'s {} has no damage yet, so it adds 0. Give it some with `/item`."
         notes.append(say(template, who.name, weapon.name, about=[who]))
-    for at in wounds.severed(who):
-        notes.append(say("-# {} has lost the {}, and cannot use it.", who.name, at, about=[who]))
+    if weapon.makeshift:
+        why = wounds.out_of_use(who, wounds.LIMBS)
+        notes.append(say("-# {} fights unarmed: {}.", who.name, why, about=[who]))
     return notes

@@ -1,11 +1,19 @@
 """Casting a spell: what it costs, whether the caster manages it, and on what."""
 
-from msgspec.structs import replace
-
 from bot.games.bodgers import gear, healing, tables, wounds
+from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.resisting import deliver
-from bot.games.bodgers.rolls import BODGERS, ability, attempt, joined, require_able, told, unseen
-from bot.games.bodgers.spells import Named, level_known, spell_called
+from bot.games.bodgers.rolls import (
+    BODGERS,
+    ability,
+    at_once,
+    attempt,
+    joined,
+    require_able,
+    told,
+    unseen,
+)
+from bot.games.bodgers.spells import Named, level_known, sorcery_minutes, spell_called
 from bot.games.bodgers.spellwork import Casting, candidates, least_points
 from bot.games.bodgers.values import Term, number, one_of, optional
 from bot.games.procedure import Answer, Prompt, Report, Say, Scene, Shown, Step, say
@@ -18,10 +26,6 @@ from bot.sheets.character import Character
 _HEALING = ("heal", "heal wound", "heal body", "treat", "regenerate")
 
 
-def sorcery_minutes(duration: int) -> int:
-    return 10 << max(0, duration - 1)
-
-
 def require_known(who: Character, named: Named) -> int:
     """The points known. An NPC, or someone with no sheet, knows whatever is needed: 0."""
     level = level_known(who, named)
@@ -31,11 +35,16 @@ def require_known(who: Character, named: Named) -> int:
     return level
 
 
-def paying(who: Character, source: str, cost: int) -> Change:
-    """From MP or a store of them. Refuses now, before any dice, if there are too few."""
-    track = one_of(source, who.track_names(), "a store of MP") if source else "MP"
+def _store(who: Character, typed: str) -> str:
+    track = one_of(typed, who.track_names(), "a store of MP") if typed else "MP"
     if track == "HP":
         raise Refusal("HP cannot pay for magic. Name a store of MP, or leave `store` out.")
+    return track
+
+
+def paying(who: Character, source: str, cost: int) -> Change:
+    """From MP or a store of them. Refuses now, before any dice, if there are too few."""
+    track = _store(who, source)
     if cost and cost > (left := number(who, track)):
         raise Refusal(f"{escape(who.name)} has {left} {escape(track)}, and that takes {cost}.")
     return Shift(who.id, track, -cost, cost=True)
@@ -91,7 +100,7 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         if manipulations:
             worst = min((name for _, name in manipulations), key=lambda name: number(who, name))
             shown = attempt(scene, who, ability(who, worst), label="Casting")
-            report = joined(report, shown)
+            report = joined(report, shown, offer_checks(scene, [(who.id, worst)]))
             if not shown.result.succeeded:
                 failed = Report(lines=(told("**It fails.**"),), paid=(paying(who, self.store, 1),))
                 return joined(report, failed)
@@ -104,7 +113,7 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         report = joined(report, *self._notes(first, manipulations, cost))
         slow = any(named.spell.does in ("treat", "regenerate", "smother") for named in spells)
         if target is who and not slow:
-            return replace(report, paid=report.paid + report.proposed, proposed=())
+            return at_once(report)
         return report
 
     def _title(self, who: Character, target: Character, what: str) -> Say:
@@ -167,7 +176,8 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
                 return picked
             chosen = picked
         # The caster's MP would tell the size of a hidden NPC's wound.
-        wanted = max(1, chosen.amount) if chosen and not target.sheet.hidden else 0
+        telling = target.sheet.hidden and not (who.sheet.hidden and scene.controls(target))
+        wanted = max(1, chosen.amount) if chosen and not telling else 0
         on = self.on
         if spell.weapon and on:
             on = _weapon_meant(scene, target, on)
@@ -189,7 +199,7 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         if spell.school == "sorcery":
             return self.points or 1
         if spell.does == "heal wound":
-            return self.points or max(1, min(wound, optional(who, self.store or "MP") or 0))
+            return self.points or max(1, min(wound, optional(who, _store(who, self.store)) or 0))
         if spell.points and self.points not in (0, spell.points):
             raise Refusal(f"{code(spell.name)} is always {spell.points}. Leave out `points`.")
         if known and self.points > known:

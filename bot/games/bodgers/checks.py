@@ -19,11 +19,11 @@ from bot.games.bodgers.rolls import (
     counted,
     is_anothers,
     joined,
+    require_able,
     roll,
     told,
     unseen,
 )
-from bot.games.bodgers.tables import part_of
 from bot.games.bodgers.values import divided, encumbrance, number
 from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.refusal import Refusal
@@ -45,9 +45,18 @@ def typed_names(line: str) -> tuple[str, ...]:
 def check_parts(who: Character, names: Sequence[str]) -> list[Part]:
     """The average of the abilities, less what a load and wounded limbs take off them."""
     parts: list[Part] = [average([ability(who, name) for name in names])]
+    limbs: set[str] = set()
+    for name in names:
+        limbs |= (used := gear.limbs_for(who, name))
+        wounds.require_use(who, used, name)
     if any(gear.is_physical(who, name) for name in names):
+        require_able(who)
         parts.append((-encumbrance(who), "EM"))
-    return [*parts, *dict.fromkeys(t for name in names for t in wounds.hindrance(who, name))]
+    return [*parts, *wounds.hindrance(who, limbs)]
+
+
+def can_evade(who: Character) -> bool:
+    return not (wounds.helpless(who) or wounds.out_of_use(who, gear.limbs_for(who, "Evade")))
 
 
 class Attempt(Step, frozen=True, tag="bodgers.check"):
@@ -115,12 +124,12 @@ class Move(Step, frozen=True, tag="bodgers.move"):
     def run(self, scene: Scene, answer: Answer) -> Report:
         who = scene[self.who]
         title = told("**{}** on foot", who.name)
-        legless = any(part_of(at) == "leg" for at in wounds.severed(who))
-        if state := wounds.state(who) or "short of a leg" * legless:
+        legs = gear.limbs_for(who, "Move")
+        if state := wounds.state(who) or wounds.out_of_use(who, legs):
             line = say("Cannot run: {}.", state, about=[who])
             return Report(title, (line,), private=who.sheet.hidden)
         burden, pace = encumbrance(who), int(scene.rule(BODGERS, "pace"))
-        move = who.value("Move") + sum(by for by, _ in wounds.hindrance(who, "Move"))
+        move = who.value("Move") + sum(by for by, _ in wounds.hindrance(who, legs))
         speed = max(1, max(0, move) * pace + number(who, "Speed"))
         minutes = max(0, number(who, "CON") - burden)
         rounds = max(0, number(who, "STR") - burden)

@@ -96,6 +96,7 @@ class Convert(Step, frozen=True, tag="bodgers.convert"):
             name: [given.pop(skill) for skill in (*skills, name) if skill in given]
             for name, skills in _FROM_SKILLS.items()
         }
+        merged["TSM"] = sorted(merged["TSM"])[-1:]  # Taste or smell, whichever is better.
         stats = {stat: divided(given.pop(stat), 2) for stat in _HALVED}
         stats["DEX"] = max(stats["DEX"], _tenth(dodge))
         rolled = {stat: rolled_stat(scene, stat)[0] for stat in STATS if stat not in stats}

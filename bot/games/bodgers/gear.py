@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.games.bodgers import wounds
@@ -22,6 +24,20 @@ class Weapon(Frozen, frozen=True):
     kind: Kind
     skill: str
     item: Entry | None = None
+    off_hand: bool = False
+    makeshift: bool = False
+    """In place of a weapon that a limb can no longer hold: a quick NPC's numbers are not for it."""
+
+    @property
+    def limbs(self) -> tuple[str, ...]:
+        name = f"{self.name} {self.skill}"
+        if self.kind == "natural" and has_word(name, TABLES.words["by_head"]):
+            return ()
+        if self.kind == "natural" and has_word(name, TABLES.words["by_leg"]):
+            return (wounds.LEG,)
+        if has_word(name, TABLES.words["two_handed"]):
+            return wounds.WEAPON_ARM, wounds.SHIELD_ARM
+        return (wounds.SHIELD_ARM if self.off_hand or self.kind == "shield" else wounds.WEAPON_ARM,)
 
     def number(self, key: str) -> int:
         return whole_property(self.item, key) if self.item else 0
@@ -92,11 +108,15 @@ def weapons(who: Character) -> list[Weapon]:
 def skill_with(who: Character, weapon: Weapon) -> int:
     if who.is_set(weapon.skill):
         return optional(who, weapon.skill) or 0
-    return number(who, "Combat")
+    return 0 if weapon.makeshift else number(who, "Combat")
+
+
+def _usable(who: Character, weapon: Weapon) -> bool:
+    return not wounds.out_of_use(who, weapon.limbs)
 
 
 def weapon_for(who: Character, typed: str, *, missile: bool = False) -> Weapon:
-    """The one named, or else the stance's, or else the best."""
+    """The one named, or else the stance's, or else the best that they have the limbs for."""
     found = weapons(who)
     if typed:
         return _called(who, typed, found, missile)
@@ -104,16 +124,23 @@ def weapon_for(who: Character, typed: str, *, missile: bool = False) -> Weapon:
         found = [each for each in found if each.kind == "missile" or each.number("range")]
     else:
         found = [each for each in found if each.kind in ("held", "natural")]
-    found.sort(key=lambda weapon: weapon.name != stance(who, "weapon"))
-    if found:
+    if not found and who.is_set("Combat"):
+        found = [Weapon("weapon", "missile" if missile else "held", "Combat")]
+    found.sort(key=lambda weapon: (not _usable(who, weapon), weapon.name != stance(who, "weapon")))
+    if found and (missile or _usable(who, found[0])):
         return found[0]
-    if who.is_set("Combat"):
-        return Weapon("weapon", "missile" if missile else "held", "Combat")
     if missile:
         raise Refusal(
             f"{escape(who.name)} has no missile weapon in use. Name one, or add one with `/item`."
         )
-    return _UNARMED
+    return replace(_UNARMED, makeshift=bool(found))
+
+
+def wielded(who: Character, weapon: Weapon) -> Weapon:
+    """Refuses one that takes a limb which is out of use. Anyone can fight unarmed somehow."""
+    if weapon.name != _UNARMED.name:
+        wounds.require_use(who, weapon.limbs, weapon.name)
+    return weapon
 
 
 _UNARMED = Weapon("Unarmed", "natural", "Unarmed")
@@ -139,7 +166,9 @@ def second_weapon(who: Character, first: Weapon) -> Weapon | None:
     others = [each for each in weapons(who) if each.kind != "missile" and each != first]
     others = [each for each in others if each.item or not first.item]
     twin = first.item.amount > 1 if first.item else first.kind == "natural" or who.is_set("Combat")
-    return others[0] if others else first if twin else None
+    free = [each for each in others + [first] * twin if _usable(who, each)]
+    held = (replace(each, off_hand=True) for each in free)
+    return next((each for each in held if _usable(who, each)), None)
 
 
 def shield(who: Character) -> Weapon | None:
@@ -148,23 +177,23 @@ def shield(who: Character) -> Weapon | None:
 
 
 def weapon_parry(who: Character, weapon: Weapon) -> int:
-    return weapon.number("parry") + number(who, "Parry")
+    return 0 if weapon.makeshift else weapon.number("parry") + number(who, "Parry")
+
+
+def _shield_parry(who: Character) -> int:
+    held = shield(who)
+    able = held and _usable(who, held) and not wounds.hindrance(who, held.limbs)
+    return held.number("parry") if held and able else 0
 
 
 def parry(who: Character, weapon: Weapon) -> int:
     """With the weapon or the shield, whichever stops more."""
-    held = shield(who)
-    lame = wounds.arm_hindrance(who, shield_arm=True)
-    lost = any(map(wounds.is_shield_arm, wounds.severed(who)))
-    if held is None or lame or lost or stance(who, "cover"):
-        return weapon_parry(who, weapon)
-    return max(weapon_parry(who, weapon), held.number("parry"))
+    return max(weapon_parry(who, weapon), 0 if stance(who, "cover") else _shield_parry(who))
 
 
 def cover(who: Character, at: str) -> int:
     """What a shield that is held still stops at one location."""
-    held, covered = shield(who), stance(who, "cover").split(", ")
-    return held.number("parry") if held and at and at in covered else 0
+    return _shield_parry(who) if at and at in stance(who, "cover").split(", ") else 0
 
 
 def armour(who: Character, *, against_fire: bool = False) -> int:
@@ -180,6 +209,16 @@ def _is_metal(item: Entry) -> bool:
 
 def is_physical(who: Character, skill: str) -> bool:
     return skill in TABLES.skills["physical"] or any(each.skill == skill for each in weapons(who))
+
+
+def limbs_for(who: Character, skill: str) -> set[str]:
+    """Those that a skill, or Move, is done with."""
+    limbs = {limb for limb in wounds.LIMBS if skill in TABLES.skills[limb]}
+    return limbs.union(*(each.limbs for each in weapons(who) if each.skill == skill))
+
+
+def without(item: Entry, flag: str) -> Entry:
+    return replace(item, data={key: value for key, value in item.data.items() if key != flag})
 
 
 def load(who: Character) -> float:

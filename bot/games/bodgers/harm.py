@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.games.bodgers import gear, tables, wounds
-from bot.games.bodgers.rolls import BODGERS, proposing, stress, told
+from bot.games.bodgers.rolls import BODGERS, joined, proposing, stress, throw, told
 from bot.games.bodgers.spells import warded, working
 from bot.games.bodgers.values import Term, one_of
 from bot.games.procedure import Answer, Line, Report, Say, Scene, Shown, Step, say
@@ -11,7 +13,7 @@ from bot.refusal import Refusal
 from bot.sheets.changes import gauges
 from bot.sheets.character import Character
 
-_MAJOR = {
+MAJOR = {
     "head": "unconscious",
     "chest": "incapacitated, but for healing magic on themself",
     "abdomen": "on the ground, unable to walk",
@@ -69,7 +71,7 @@ def _consequences(who: Character, amount: int, at: str) -> list[Say]:
     if grade and levels:
         if grade == "major":
             over = levels[0]
-            what = _MAJOR.get(part, f"−{amount - over} to whatever uses that limb")
+            what = MAJOR.get(part, f"−{amount - over} to whatever uses that limb")
         else:
             over = levels[1]
             what = _CRITICAL.get(part, "the limb is severed, and they are incapacitated")
@@ -100,8 +102,13 @@ class Wound(Step, frozen=True, tag="bodgers.wound"):
         rolled = scene.amount(self.damage, who)
         if rolled.total < 0 and not rolled.check.left.dice:
             raise Refusal("Damage cannot be negative. To give HP back, use `/heal`.")
-        stopped = [(gear.armour(who), "armour")] if self.armour else []
-        report = hurt(scene, who, rolled.total, stopped, at)
+        armour = gear.armour(who) * self.armour
         title = told("**{}** is struck" + " in the {}" * bool(at), who.name, *[at] * bool(at))
-        dice = (Shown("Damage", rolled),) if rolled.check.left.dice else ()
-        return Report(title, dice + report.lines, proposed=report.proposed)
+        lines: list[Line] = [Shown("Damage", rolled)] if rolled.check.left.dice else []
+        if not at and _has_known_health(who) and wounds.grade_of_blow(who, rolled.total - armour):
+            # What a grave wound does depends on where it is. That it is grave may be a secret.
+            at, place = location_line(scene, throw(scene))
+            lines.append(replace(place, about=(who.id,)))
+        return joined(
+            Report(title), *lines, hurt(scene, who, rolled.total, [(armour, "armour")], at)
+        )

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.dice.names import name_key
 from bot.games.bodgers import gear, harm, wounds
+from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.rolls import ability, attempt, joined, proposing, roll, throw, told
 from bot.games.bodgers.spells import warded
 from bot.games.bodgers.tables import STATS, TABLES
@@ -149,7 +150,7 @@ class Smother(Step, frozen=True, tag="bodgers.smother"):
             who,
             [ability(who, "CON"), (ease, "Smother")],
             label=f"Round {self.round}: {who.name}",
-            target=10,
+            target=SUCCESS,
             reads=[scene[self.caster]],
         )
         report = joined(shown)

@@ -1,7 +1,7 @@
 """A round of melee between two, whatever each of them is trying."""
 
-from collections.abc import Iterator
-from typing import Literal, TypeAlias, cast
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, TypeAlias, cast
 
 from msgspec.structs import replace
 
@@ -10,10 +10,10 @@ from bot.games.bodgers import attacks, gear, wounds
 from bot.games.bodgers.advancement import Use
 from bot.games.bodgers.attacks import Blow
 from bot.games.bodgers.blows import land
-from bot.games.bodgers.checks import check_parts
+from bot.games.bodgers.checks import can_evade, check_parts
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
-from bot.games.bodgers.rolls import is_anothers, joined, require_able, roll, told, unseen
+from bot.games.bodgers.rolls import Part, is_anothers, joined, require_able, roll, told, unseen
 from bot.games.bodgers.values import bonuses
 from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Step, say
 from bot.markup import escape
@@ -58,13 +58,14 @@ def _armed(scene: Scene, fighter: Fighter) -> list[Weapon]:
 
 
 def _weapons(who: Character, fighter: Fighter) -> list[Weapon]:
-    first = gear.weapon_for(who, fighter.weapon)
+    first = gear.wielded(who, gear.weapon_for(who, fighter.weapon))
     # Swung in melee, a javelin is a held weapon.
     first = replace(first, kind="held") if first.kind == "missile" else first
     if fighter.style != "double":
         return [first]
     if fighter.second:
-        return [first, gear.weapon_for(who, fighter.second)]
+        named = replace(gear.weapon_for(who, fighter.second), off_hand=True)
+        return [first, gear.wielded(who, named)]
     if second := gear.second_weapon(who, first):
         return [first, second]
     raise Refusal(f"{escape(who.name)} needs two weapons, or one and a shield, to attack twice.")
@@ -76,56 +77,69 @@ class Melee(Step, frozen=True, tag="bodgers.melee"):
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         who, foe = scene[self.attacker.id], scene[self.defender.id]
-        if who.id == foe.id:
-            raise Refusal("It takes two to fight. Name someone else as the `target`.")
+        require_foe(scene, who, foe, styled=bool(self.defender.style and not answer.key))
         if not answer.key:
             require_able(who)
             if self.attacker.second and self.attacker.style not in (None, "double"):
                 raise Refusal("A `second` weapon makes a double attack, so leave out `style`.")
-            if self.defender.style and not scene.controls(foe):
-                raise Refusal(f"How {escape(foe.name)} fights is up to their owner or the GM.")
         chosen = "double" if self.attacker.second else standing_style(who) or "fight"
         attacker = replace(self.attacker, style=self.attacker.style or chosen)
         style = cast(Style, answer.key) or self.defender.style or standing_style(foe)
         title = told("**{}** fights **{}**", who.name, foe.name)
         if not style and is_anothers(scene, foe) and not wounds.helpless(foe):
-            for weapon in _armed(scene, attacker):
-                attacks.attack_parts(who, weapon, foe)
-            return Report(title, prompt=_ask(foe), then=self, ping=(foe.sheet.owner,))
-        defender = replace(self.defender, style=style or "fight")
-        if defender.style == "double" and not gear.second_weapon(foe, gear.weapon_for(foe, "")):
-            defender = replace(defender, style="fight")
+            # Whatever is amiss with the attack is told to the attacker, not to whoever answers.
+            _parts(scene, attacker, foe)
+            return asking(title, foe, {each: STYLES[each] for each in _open_to(foe)}, self)
+        defender = replace(self.defender, style=style if style in _open_to(foe) else "fight")
         attacker, first = _rolled(scene, attacker, foe)
         defender, second = _rolled(scene, defender, who)
         exchange = Exchange(attacker, defender).run(scene, Answer())
         return joined(Report(title), *first, *second, exchange)
 
 
-def _ask(foe: Character) -> Prompt:
-    two = gear.second_weapon(foe, gear.weapon_for(foe, ""))
-    buttons = tuple(
-        Option(style, label, chosen=style == "fight")
-        for style, label in STYLES.items()
-        if two or style != "double"
-    )
-    return Prompt(told("{}, how do you meet it?", foe.name), buttons, owners_of=(foe.id,))
+def require_foe(scene: Scene, who: Character, foe: Character, *, styled: bool) -> None:
+    """`styled` is whether the command says how the foe fights."""
+    if who.id == foe.id:
+        raise Refusal("It takes two to fight. Name someone else as the `target`.")
+    if styled and not scene.controls(foe):
+        raise Refusal(f"How {escape(foe.name)} fights is up to their owner or the GM.")
+
+
+def asking(title: Say, foe: Character, styles: Mapping[Any, str], then: Step) -> Report:
+    buttons = tuple(Option(key, label, chosen=key == "fight") for key, label in styles.items())
+    prompt = Prompt(told("{}, how do you meet it?", foe.name), buttons, owners_of=(foe.id,))
+    return Report(title, prompt=prompt, then=then, ping=(foe.sheet.owner,))
+
+
+def _open_to(who: Character) -> list[Style]:
+    able = {"double": gear.second_weapon(who, gear.weapon_for(who, "")), "evade": can_evade(who)}
+    return [style for style in STYLES if able.get(style, True)]
+
+
+def _parts(
+    scene: Scene, fighter: Fighter, foe: Character
+) -> list[tuple[Weapon | None, list[Part]]]:
+    """Of each roll that a fighter makes. Evading takes no weapon."""
+    who, modifier = scene[fighter.id], (fighter.modifier, "")
+    if fighter.style == "evade":
+        return [(None, [*check_parts(who, ["Evade"]), modifier])]
+    defensive = DEFENSIVE_BONUS * (fighter.style == "defensive"), "defensive"
+    return [
+        (weapon, [*attacks.attack_parts(who, weapon, foe), modifier, defensive])
+        for weapon in _armed(scene, fighter)
+    ]
 
 
 def _rolled(scene: Scene, fighter: Fighter, foe: Character) -> tuple[Fighter, list[Line]]:
     who = scene[fighter.id]
     if wounds.helpless(who):
         return fighter, [told("{} is down, and cannot defend.", who.name)]
-    if fighter.style == "evade":
-        shown = roll(scene, who, [*check_parts(who, ["Evade"]), (fighter.modifier, "")])
-        return replace(fighter, totals=(shown.result.total,)), [shown]
     lines: list[Line] = []
     totals = []
-    for weapon in _armed(scene, fighter):
-        parts = [*attacks.attack_parts(who, weapon, foe), (fighter.modifier, "")]
-        parts.append((DEFENSIVE_BONUS * (fighter.style == "defensive"), "defensive"))
-        shown = roll(scene, who, parts, reads=[foe] if bonuses(foe, "Foes") else [])
+    for weapon, parts in _parts(scene, fighter, foe):
+        shown = roll(scene, who, parts, reads=[foe] if weapon and bonuses(foe, "Foes") else [])
         totals.append(shown.result.total)
-        lines += [shown, *attacks.fumble(scene, who, weapon, shown.result.total)]
+        lines += [shown, *(attacks.fumble(scene, who, weapon, totals[-1]) if weapon else ())]
     return replace(fighter, totals=tuple(totals)), lines
 
 

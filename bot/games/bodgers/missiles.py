@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from bot.games.bodgers import attacks, gear, wounds
+from bot.games.bodgers import attacks, gear
 from bot.games.bodgers.blows import land
-from bot.games.bodgers.checks import check_parts
+from bot.games.bodgers.checks import can_evade, check_parts
 from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.melee import standing_style
+from bot.games.bodgers.melee import require_foe, standing_style
 from bot.games.bodgers.rolls import joined, require_able, roll, told
 from bot.games.bodgers.spells import MOST_POINTS, POINTS
 from bot.games.bodgers.values import divided, optional
@@ -27,10 +27,10 @@ class Shoot(Step, frozen=True, tag="bodgers.shoot"):
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         who, target = scene[self.who], scene[self.target]
-        if who.id == target.id:
-            raise Refusal("Name someone else as the `target`.")
+        require_foe(scene, who, target, styled=False)
         require_able(who)
         weapon = replace(gear.weapon_for(who, self.weapon, missile=True), kind="missile")
+        gear.wielded(who, weapon)
         step = weapon.number("range")
         if self.metres and step <= 0:
             raise Refusal(
@@ -53,9 +53,11 @@ class Shoot(Step, frozen=True, tag="bodgers.shoot"):
             totals.append(shown.result.total)
             lines += [shown, *attacks.fumble(scene, who, weapon, shown.result.total + far)]
         hits = [total for total in totals if total >= SUCCESS]
-        evades = standing_style(target) == "evade" if self.evades is None else self.evades
+        # The shooter may grant a dodge, but not take away one that the target has chosen.
+        overruled = self.evades is False and scene.controls(target)
+        evades = self.evades or (standing_style(target) == "evade" and not overruled)
         dodge = None
-        if hits and evades and not wounds.helpless(target):
+        if hits and evades and can_evade(target):
             shown = roll(
                 scene, target, check_parts(target, ["Evade"]), label=f"{target.name} evades"
             )

@@ -74,6 +74,8 @@ class Learning:
         self.start = self.level = number(who.unaffected, name) if known else 0
         self._banked_before = self.banked = min(tally(who, PROGRESS, name).amount, _MOST_WEEKS)
         self.maximum = maximum(who, name) if name in STATS else None
+        self.weeks: list[int] = []
+        """What each week gave or took."""
 
     @property
     def needed(self) -> int:
@@ -92,6 +94,7 @@ class Learning:
         return max(1, level) * (1 if self.maximum is None else 2)
 
     def bank(self, weeks: int) -> None:
+        self.weeks.append(weeks)
         self.banked = max(0, self.banked + weeks)
         while not self.at_maximum and self.banked >= self.needed:
             self.banked -= self.needed

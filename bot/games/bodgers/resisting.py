@@ -4,10 +4,9 @@ from msgspec.structs import replace
 
 from bot.games.bodgers.rolls import Part, ability, joined, proposing, roll, stress, told
 from bot.games.bodgers.spells import Ward, warded
-from bot.games.bodgers.spellwork import DEEDS, Casting, least_points
+from bot.games.bodgers.spellwork import DEEDS, NO_EFFECT, Casting, least_points
 from bot.games.procedure import Report, Say, say
 
-_NO_EFFECT = told("**It has no effect.**")
 _STOPPERS: tuple[Ward, ...] = ("absorb", "counter")
 
 
@@ -18,18 +17,20 @@ def deliver(cast: Casting, cost: int, resisted: bool) -> Report:
     report = Report()
     intensity, name = warded(target, "spells")
     if intensity:
-        force, held = stress(cast.scene, cost), stress(cast.scene, intensity)
-        rolls = say("{} MP rolls {} against {} {}", cost, force, name, held, about=[caster, target])
+        # Divine magic costs no MP, and its points are as strong as any.
+        size = cost or cast.points
+        force, held = stress(cast.scene, size), stress(cast.scene, intensity)
+        rolls = say("{} MP rolls {} against {} {}", size, force, name, held, about=[caster, target])
         if held > force:
-            return joined(rolls, _NO_EFFECT)
+            return joined(rolls, NO_EFFECT)
         report = joined(rolls)
     if not resisted:
         return joined(report, _take_hold(cast))
-    if turned := _ward(cast, "reflect", "**{} turns it back.**"):
-        return joined(report, turned, _take_hold(replace(cast, target=caster, chosen=None)))
+    if turned := _turned(cast, "reflect"):
+        return joined(report, turned)
     for ward in _STOPPERS:
         if stopped := _ward(cast, ward, "{} stops it."):
-            return joined(report, replace(stopped, otherwise=None), _NO_EFFECT)
+            return joined(report, replace(stopped, otherwise=None), NO_EFFECT)
     return joined(report, _contest(cast))
 
 
@@ -53,9 +54,14 @@ def _contest(cast: Casting) -> Report:
         overcome = told("**{} is overcome.**", target.name)
         return joined(ours, theirs, overcome, _take_hold(replace(cast, margin=margin)))
     report = joined(ours, theirs, told("**{} resists.**", target.name))
-    if turned := _ward(cast, "cast back", "**{} turns it back.**"):
-        return joined(report, turned, _take_hold(replace(cast, target=caster, chosen=None)))
-    return report
+    return joined(report, _turned(cast, "cast back") or Report())
+
+
+def _turned(cast: Casting, ward: Ward) -> Report | None:
+    line = _ward(cast, ward, "**{} turns it back.**")
+    if line is None:
+        return None
+    return joined(line, _take_hold(replace(cast, target=cast.caster, chosen=None)))
 
 
 def _take_hold(cast: Casting) -> Report:

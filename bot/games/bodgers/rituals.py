@@ -6,12 +6,14 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from bot.dice.tree import Dice
+from bot.games.bodgers import gear
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.casting import paying, require_known
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.rolls import (
     Part,
     ability,
+    at_once,
     counted,
     joined,
     proposing,
@@ -121,6 +123,8 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
                 told("**It goes badly wrong**, and what was spent is lost."),
                 say("-# Perhaps {}: the GM decides.", mishap, about=[who]),
             )
+        if all(change.sheet == who.id for change in outcome.proposed):
+            outcome = at_once(outcome)
         return joined(report, shown, outcome, offer_checks(scene, [(who.id, self.skill)]))
 
     def _vet(self, scene: Scene, who: Character) -> None:
@@ -145,6 +149,10 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
                 raise Refusal(f"{escape(who.name)} knows {escape(named.name)} only up to {known}.")
         if self.kind in ("armouring", "restore") and self.on:
             self._item(scene)
+        if self.kind == "armouring" and not unseen(scene, scene[self.target]):
+            size = self._size(scene)
+            if 2 * self.points < size:
+                raise Refusal(f"1 AP on SIZ {size} takes {divided(size, 2)} POW. Raise `points`.")
         if not self.grimoire and self.kind in _SPELLS:
             require_known(who, spell_called(_SPELLS[self.kind], who))
         elif not self.grimoire and self.kind == "summoning" and who.id > 0 and not who.sheet.npc:
@@ -196,9 +204,8 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
                 holds = f"{self.on or 'a creature'} of {counted(points, 'stat')}"
                 return joined(report, self._made(who, "Binding", {"holds": holds}))
             case "restore" if self.on:
-                item = self._item(scene)
-                data = {key: value for key, value in item.data.items() if key != "broken"}
-                return joined(report, proposing(target, [Put(target.id, replace(item, data=data))]))
+                whole = gear.without(self._item(scene), "broken")
+                return joined(report, proposing(target, [Put(target.id, whole)]))
         return report
 
     def _made(self, who: Character, name: str, data: dict[str, Property]) -> Report:
@@ -206,9 +213,11 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
         data |= {"area": f"{self.area} m"} if self.area else {}
         return proposing(who, [Append(who.id, Entry(ITEM, name, 1, data=data))])
 
+    def _size(self, scene: Scene) -> int:
+        return self.size if self.on else max(1, number(scene[self.target], "SIZ"))
+
     def _armoured(self, scene: Scene, points: int) -> Report:
-        target = scene[self.target]
-        size = self.size if self.on else max(1, number(target, "SIZ"))
+        target, size = scene[self.target], self._size(scene)
         gain = 2 * points // size
         line = say(
             "2 × {} ÷ SIZ {} gives **{} AP**.", points, size, gain, about=[scene[self.who], target]

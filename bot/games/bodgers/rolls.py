@@ -123,6 +123,11 @@ def proposing(who: Character, changes: Iterable[Change], *lines: Line) -> Report
     return Report(lines=lines, proposed=tuple(changes) or nothing)
 
 
+def at_once(report: Report) -> Report:
+    """For what someone does to their own sheet: the price and the gain are one deed."""
+    return replace(report, paid=report.paid + report.proposed, proposed=())
+
+
 def unseen(scene: Scene, who: Character) -> bool:
     """Whether a refusal must say nothing of this sheet."""
     return who.sheet.hidden and not scene.controls(who)
@@ -135,4 +140,4 @@ def is_anothers(scene: Scene, who: Character) -> bool:
 
 def require_able(who: Character) -> None:
     if wounds.helpless(who):
-        raise Refusal(f"{escape(who.name)} is {wounds.state(who)}, and needs healing first.")
+        raise Refusal(f"{escape(who.name)} is {wounds.state(who)}, so cannot do that.")

@@ -172,10 +172,18 @@ def memory(who: Character) -> tuple[int, int | None]:
     return held, optional(who.unaffected, "INT")
 
 
+def spell_of(effect: Entry) -> Spell | None:
+    return SPELLS.get(name_key(split_subject(effect.name)[0]))
+
+
+def sorcery_minutes(duration: int) -> int:
+    return 10 << max(0, duration - 1)
+
+
 def working(who: Character) -> Iterator[tuple[Spell, Entry]]:
     """The spells among a character's effects."""
     for effect in who.sheet.all(EFFECT):
-        if spell := SPELLS.get(name_key(split_subject(effect.name)[0])):
+        if spell := spell_of(effect):
             yield spell, effect
 
 

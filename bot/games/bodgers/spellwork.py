@@ -3,18 +3,30 @@
 from collections.abc import Callable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.games.bodgers import gear, harm, hazards, healing, wounds
-from bot.games.bodgers.rolls import ability, attempt, counted, joined, proposing, roll, throw, told
-from bot.games.bodgers.spells import POINTS, Deed, Named, warded, working
+from bot.games.bodgers.rolls import (
+    ability,
+    attempt,
+    counted,
+    joined,
+    listed,
+    proposing,
+    roll,
+    throw,
+    told,
+)
+from bot.games.bodgers.spells import POINTS, Deed, Named, sorcery_minutes, warded, working
+from bot.games.bodgers.tables import part_of
 from bot.games.bodgers.values import divided, flagged, number
 from bot.games.procedure import Answer, Report, Scene, say
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character
+from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import EFFECT, ITEM, Entry, Property
 
+NO_EFFECT = told("**It has no effect.**")
 _WEEKS_IN_A_MONTH = 4
 
 
@@ -75,6 +87,17 @@ def least_points(cast: Casting) -> int:
     return 0
 
 
+def _effect_name(cast: Casting, key: str, place: Property | None) -> str:
+    """Cast again, a spell replaces itself, unless it is on another weapon or location."""
+    name = cast.named.name
+    if cast.named.subject or not place:
+        return name
+    alike = [effect for spell, effect in working(cast.target) if spell is cast.named.spell]
+    if same := [effect for effect in alike if effect.data.get(key, place) == place]:
+        return same[0].name
+    return f"{name} ({str(place)[: MAX_NAME - len(name) - 3].strip()})" if alike else name
+
+
 def _lasting(cast: Casting, **more: Property) -> Report:
     spell, subject, target = cast.named.spell, cast.named.subject, cast.target
     data: dict[str, Property] = {
@@ -88,9 +111,9 @@ def _lasting(cast: Casting, **more: Property) -> Report:
         held = usual.name if spell.weapon == usual.kind == "held" and usual.item else ""
         if on := subject or cast.on or held:
             data["on"] = on
-    return proposing(
-        target, [Put(target.id, Entry(EFFECT, cast.named.name, cast.rounds, data=data))]
-    )
+    key = "on" if spell.weapon else wounds.NUMBS
+    effect = Entry(EFFECT, _effect_name(cast, key, data.get(key)), cast.rounds, data=data)
+    return proposing(target, [Put(target.id, effect)])
 
 
 def _cure(cast: Casting, points: int, up_to: wounds.Grade) -> Report:
@@ -107,7 +130,7 @@ def _heal_body(cast: Casting) -> Report:
 
 def _treat(cast: Casting) -> Report:
     points = max(1, cast.duration)
-    minutes = ", ".join(str(10 * 2**step) for step in range(points))
+    minutes = listed(sorcery_minutes(step + 1) for step in range(points))
     when = say("A point after {} minutes: apply it then.", minutes, about=[cast.caster])
     return joined(_cure(cast, points, ""), when)
 
@@ -146,7 +169,10 @@ def _lance(cast: Casting) -> Report:
 
 def _palsy(cast: Casting) -> Report:
     at, place = harm.location_line(cast.scene, throw(cast.scene))
-    return joined(place, _lasting(cast, numbs=at))
+    what = harm.MAJOR.get(part_of(at), "that limb cannot be used")
+    return joined(
+        place, told("While it lasts: " + what + "."), _lasting(cast, **{wounds.NUMBS: at})
+    )
 
 
 def _fly(cast: Casting) -> Report:
@@ -156,7 +182,7 @@ def _fly(cast: Casting) -> Report:
 
 def _smother(cast: Casting) -> Report:
     if warded(cast.target, "breath")[0]:
-        return joined(told("**It has no effect.**"))
+        return joined(NO_EFFECT)
     return hazards.Smother(cast.target.id, cast.caster.id, cast.points).run(cast.scene, Answer())
 
 
@@ -180,8 +206,7 @@ def _neutralize(cast: Casting) -> Report:
 def _repair(cast: Casting) -> Report:
     if cast.chosen is None:
         return proposing(cast.target, [])
-    data = {key: value for key, value in cast.chosen.data.items() if key != "broken"}
-    return proposing(cast.target, [Put(cast.target.id, replace(cast.chosen, data=data))])
+    return proposing(cast.target, [Put(cast.target.id, gear.without(cast.chosen, "broken"))])
 
 
 def _nothing(cast: Casting) -> Report:

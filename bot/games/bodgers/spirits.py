@@ -3,12 +3,16 @@
 from typing import Literal, TypeAlias
 
 from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.melee import DEFENSIVE_BONUS, DEFENSIVE_COST, standing_style
+from bot.games.bodgers.melee import (
+    DEFENSIVE_BONUS,
+    DEFENSIVE_COST,
+    asking,
+    require_foe,
+    standing_style,
+)
 from bot.games.bodgers.rolls import Part, ability, is_anothers, joined, proposing, roll, told
 from bot.games.bodgers.values import bonuses, number
-from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Shown, Step, say
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.games.procedure import Answer, Report, Scene, Shown, Step, say
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
 
@@ -33,32 +37,29 @@ def drained(total: int, style: str, foe_total: int, foe_style: str) -> int:
 class SpiritCombat(Step, frozen=True, tag="bodgers.spirit"):
     who: int
     foe: int
-    style: SpiritStyle = "fight"
+    style: SpiritStyle | None = None
     foe_style: SpiritStyle | None = None
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         who, foe = scene[self.who], scene[self.foe]
-        if who.id == foe.id:
-            raise Refusal("It takes two to fight. Name someone else as the `target`.")
-        if self.foe_style and not answer.key and not scene.controls(foe):
-            raise Refusal(f"How {escape(foe.name)} fights is up to their owner or the GM.")
+        require_foe(scene, who, foe, styled=bool(self.foe_style and not answer.key))
         title = told("**{}** and **{}** in spirit combat", who.name, foe.name)
-        kept = standing_style(foe)
-        foe_style = answer.key or self.foe_style or (kept if kept in SPIRIT_STYLES else None)
+        foe_style = answer.key or self.foe_style or _kept(foe)
         if not foe_style and is_anothers(scene, foe):
-            buttons = tuple(
-                Option(key, label, chosen=key == "fight") for key, label in SPIRIT_STYLES.items()
-            )
-            prompt = Prompt(told("{}, how do you meet it?", foe.name), buttons, owners_of=(foe.id,))
-            return Report(title, prompt=prompt, then=self, ping=(foe.sheet.owner,))
-        foe_style = foe_style or "fight"
-        ours, theirs = _roll(scene, who, self.style, foe), _roll(scene, foe, foe_style, who)
-        mine, other = (ours.result.total, self.style), (theirs.result.total, foe_style)
+            return asking(title, foe, SPIRIT_STYLES, self)
+        style, foe_style = self.style or _kept(who) or "fight", foe_style or "fight"
+        ours, theirs = _roll(scene, who, style, foe), _roll(scene, foe, foe_style, who)
+        mine, other = (ours.result.total, style), (theirs.result.total, foe_style)
         losses = [(foe, drained(*mine, *other)), (who, drained(*other, *mine))]
         outcomes = [_loss(loser, points) for loser, points in losses if points]
         return joined(
             Report(title), ours, theirs, *outcomes or [joined(told("**Nobody loses MP.**"))]
         )
+
+
+def _kept(who: Character) -> str | None:
+    style = standing_style(who)
+    return style if style in SPIRIT_STYLES else None
 
 
 def _roll(scene: Scene, who: Character, style: str, foe: Character) -> Shown:

@@ -61,7 +61,7 @@ class Stance(Step, frozen=True, tag="bodgers.stance"):
         if has_word(shield.name, ["hoplite"]):
             return list(filter(_under_hoplite_shield, table))
         most = _covers(shield)
-        arm = list(filter(wounds.is_shield_arm, table))
+        arm = [at for at in table if wounds.limb_at(at) == wounds.SHIELD_ARM]
         if 0 < len(answer.values) <= most:
             return [*arm, *answer.values]
         options = tuple(Option(at, at) for at in table if at not in arm)

@@ -25,6 +25,11 @@ def number(who: Character, name: str) -> int:
     try:
         return half_up(who.value(name))
     except Refusal:
+        if who.id < 0 and not who.is_set(name):
+            raise Missing(
+                f"That needs a number for {code(name)} on {escape(who.name)}. Type it beside the "
+                f"others, with its name: {code(f'{name} 5')}."
+            ) from None
         if not who.sheet.hidden:
             raise
         raise Missing(

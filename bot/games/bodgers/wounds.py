@@ -4,11 +4,14 @@ A wound holds its HP. What a grave one still needs is an entry of its own, which
 and lets two healers' proposals be applied in either order.
 """
 
+from collections.abc import Collection
 from typing import Literal, TypeAlias
 
 from bot.games.bodgers.spells import working
-from bot.games.bodgers.tables import TABLES, has_word, part_of
+from bot.games.bodgers.tables import has_word, part_of
 from bot.games.bodgers.values import Term, divided, optional
+from bot.markup import escape
+from bot.refusal import Refusal
 from bot.sheets.changes import Adjust, Append, Change, Raise, Remove, gauges
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Property
@@ -16,6 +19,9 @@ from bot.sheets.sheet import Entry, Property
 WOUND = "wound"
 INJURY = "injury"
 POISON = "Poison"
+NUMBS = "numbs"
+"""The property of a Palsy that holds its location."""
+WEAPON_ARM, SHIELD_ARM, LEG = LIMBS = "weapon arm", "shield arm", "leg"
 Grade: TypeAlias = Literal["", "major", "critical"]
 _NEEDS = {"major": "Needs First Aid", "critical": "Needs Physician"}
 _LOST_TO = {"head": ("APP", "INT"), "chest": ("CON",), "abdomen": ("CON",)}
@@ -105,7 +111,7 @@ def state(who: Character) -> str:
     if health and health.current <= 0:
         return "down"
     wounds = [wound for wound, _ in disabling(who)]
-    parts = {part_of(location(wound)) for wound in wounds}
+    parts = set(map(part_of, [*map(location, wounds), *_numbed(who)]))
     if "head" in parts:
         return "unconscious"
     if "chest" in parts or any(grade(wound) == "critical" for wound in wounds):
@@ -117,25 +123,31 @@ def helpless(who: Character) -> bool:
     return state(who) in ("down", "unconscious", "incapacitated")
 
 
-def is_shield_arm(at: str) -> bool:
-    return part_of(at) == "arm" and has_word(at, ("shield", "left"))
+def limb_at(at: str) -> str:
+    """One of `LIMBS`, or nothing."""
+    if part_of(at) == "arm":
+        return SHIELD_ARM if has_word(at, ("shield", "left")) else WEAPON_ARM
+    return LEG if part_of(at) == "leg" else ""
 
 
-def _lame(who: Character) -> list[tuple[str, int]]:
-    return [(location(wound), excess) for wound, excess in disabling(who)]
+def hindrance(who: Character, limbs: Collection[str]) -> list[Term]:
+    """What wounds take off anything that is done with these limbs."""
+    lame = [(-excess, location(wound)) for wound, excess in disabling(who)]
+    return [term for term in lame if limb_at(term[1]) in limbs]
 
 
-def hindrance(who: Character, skill: str) -> list[Term]:
-    """What wounded limbs take off a skill, or off Move."""
-    limbs = [limb for limb in ("arm", "leg") if skill in TABLES.skills[limb]]
-    return [(-excess, at) for at, excess in _lame(who) if part_of(at) in limbs]
+def _numbed(who: Character) -> list[str]:
+    return [str(effect.data[NUMBS]) for _, effect in working(who) if NUMBS in effect.data]
 
 
-def arm_hindrance(who: Character, *, shield_arm: bool) -> list[Term]:
-    arms = [(at, excess) for at, excess in _lame(who) if part_of(at) == "arm"]
-    return [(-excess, at) for at, excess in arms if is_shield_arm(at) == shield_arm]
+def out_of_use(who: Character, limbs: Collection[str]) -> str:
+    """Why one of these limbs cannot be used at all, or nothing."""
+    needs = who.sheet.all(INJURY)
+    lost = [(location(need), "severed") for need in needs if grade(need) == "critical"]
+    lost += [(at, "palsied") for at in _numbed(who)]
+    return next((f"the {at} is {how}" for at, how in lost if limb_at(at) in limbs), "")
 
 
-def severed(who: Character) -> list[str]:
-    lost = [location(need) for need in who.sheet.all(INJURY) if grade(need) == "critical"]
-    return [at for at in lost if part_of(at) in ("arm", "leg", "limb")]
+def require_use(who: Character, limbs: Collection[str], what: str) -> None:
+    if why := out_of_use(who, limbs):
+        raise Refusal(f"{escape(who.name)} cannot use {escape(what)}: {escape(why)}.")

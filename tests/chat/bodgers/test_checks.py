@@ -109,3 +109,29 @@ async def test_a_teacher_with_two_pupils(table):
     assert "weeks" not in await table.card(table.bob)
     await table.apply(table.bob)
     assert "Climb weeks 2" in await table.card(table.bob)
+
+
+@pytest.mark.parametrize(
+    ("weeks", "level", "banked"),
+    # Sword 7 takes 7 weeks and Sword 8 takes 8 more. The teacher gives a week each time.
+    [(4, 7, 1), (7, 7, 7), (8, 8, 1)],
+)
+async def test_two_courses_count_in_full_when_both_wait_for_apply(table, weeks, level, banked):
+    options = {"skill": "Sword", "teacher": "9", "weeks": weeks, "pupils": "Harmast"}
+    await table.do(table.gm, "train", *[1] * weeks, **options)
+    earlier = table.world.last()
+    await table.do(table.gm, "train", *[1] * weeks, **options)
+    await table.apply(table.ann)
+    await table.world.click(table.ann, "Apply", earlier)
+    card = await table.card(table.ann)
+    assert f"Sword **{level}**" in card
+    assert f"Sword weeks {banked}" in card
+
+
+async def test_only_a_pupils_own_player_banks_their_weeks(table):
+    await table.do(table.gm, "train", 5, skill="Climb", teacher="9", pupils="Harmast, Jarang")
+    await table.apply(table.ann)
+    assert "Climb weeks" not in await table.card(table.bob)
+    await table.apply(table.bob)
+    for player in table.ann, table.bob:
+        assert "Climb weeks 1" in await table.card(player)

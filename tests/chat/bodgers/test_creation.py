@@ -122,3 +122,8 @@ async def test_converting_from_runequest(table):
         assert f"{name} **{level}**" in card
     assert "Bladesharp 2\nFireblade 2\nShield 3" in card
     assert "`POW`" in await table.refused(table.ann, "convert", name="Other", values="STR 13")
+
+
+async def test_conversion_takes_the_better_of_taste_and_smell(table):
+    values = "STR 10 CON 10 SIZ 10 INT 10 POW 10 DEX 10 APP 10, Taste analysis 80, Smell 20"
+    assert "TSM **8**" in await table.do(table.gm, "convert", *[4] * 10, name="Rat", values=values)

@@ -263,3 +263,48 @@ async def test_a_caster_in_a_fight_must_concentrate_and_the_spell_runs_out(table
     assert "10 rounds" in await table.do(table.bob, "cast", spell="Protection", disturbed=False)
     await table.world.run(table.gm, "fight next")
     assert "9 rounds" in await table.card(table.bob)
+
+
+async def test_a_weapon_spell_on_a_second_weapon_leaves_the_first(table):
+    await knowing(table, ("Bladesharp", 2))
+    await table.item(table.bob, "Short spear", "damage 1")
+    await table.do(table.bob, "cast", spell="Bladesharp", on="Short spear")
+    await table.do(table.bob, "cast", spell="Bladesharp", on="Spear")
+    await table.do(table.bob, "cast", spell="Bladesharp", on="Spear", points=1)
+    assert "= **7**" in await table.do(table.bob, "melee", 1, 1, target="1", weapon="short")
+    assert "= **6**" in await table.do(table.bob, "melee", 1, 1, target="1", weapon="Spear")
+
+
+async def test_heal_wound_takes_what_it_needs_from_a_store_named_in_part(table):
+    await knowing(table, "Heal Wound")
+    await table.world.run(table.bob, "track", name="Crystal", change="+9")
+    await table.wound(table.bob, 4, "chest")
+    assert "**4 HP** healed" in await table.do(table.bob, "cast", spell="Heal Wound", store="crys")
+
+
+async def test_a_hidden_npc_heals_its_whole_wound(table):
+    await table.world.make_npc("Priest", "bodgers", "Combat 5")
+    await table.world.run(table.gm, "damage", amount="3", character="Priest")
+    await table.do(table.gm, "cast", spell="Heal Wound", character="Priest")
+    assert "HP **10/10**" in await table.card(table.gm, "Priest")
+
+
+async def test_divine_magic_meets_spell_resistance_with_its_points(table):
+    await knowing(table, "Sunspear")
+    await table.learn(table.ann, "Spell Resistance")
+    await table.do(table.ann, "cast", spell="Spell Resistance")
+    shown = await table.do(table.bob, "cast", 1, 8, spell="Sunspear", target="Harmast")
+    assert "rolls 4 against Spell Resistance 9" in shown
+
+
+async def test_a_casting_roll_can_earn_an_experience_check(table):
+    await knowing(table, "Haste")
+    await table.do(table.bob, "cast", 4, spell="Haste", points=2)
+    assert "Intensity checks 1" in await table.click(table.gm, "Award Intensity")
+
+
+async def test_typed_numbers_that_fall_short_are_not_sent_to_a_sheet(table):
+    await knowing(table, "Venom")
+    shown = await table.do(table.bob, "cast", 8, 1, 5, spell="Venom", target="5")
+    assert "`CON 5`" in shown
+    assert "/sheet" not in shown

@@ -231,3 +231,13 @@ async def test_spirit_combat(table, faces, options, losses):
     shown = await table.click(table.bob, "Fight", *faces)
     assert shown.count(" loses") == len(losses)
     assert all(loss in shown for loss in losses)
+
+
+async def test_a_shooter_cannot_take_away_a_dodge(table):
+    await table.do(table.bob, "stance", style="evade")
+    assert "A miss" in await table.do(table.ann, "shoot", 5, 8, target="Jarang", evades=False)
+
+
+async def test_a_stance_holds_for_whoever_begins_a_spirit_combat(table):
+    await table.do(table.ann, "stance", style="defensive")
+    assert "6 MP + 5 defensive = **12**" in await table.do(table.ann, "spirit", 1, 1, target="7")

@@ -17,10 +17,21 @@ async def test_a_matrix_roll_of_18_stores_5_mp(table):
     assert "= **18**" in shown
     assert "It stores **5 MP**" in shown
     assert "POW 8 → **7**" in shown
-    await table.apply(table.bob)
     await table.world.run(table.bob, "track", name="MP Store 1", change="max")
     await table.learn(table.bob, "Light")
     assert "5 → **4/5**" in await table.do(table.bob, "cast", spell="Light", store="store")
+
+
+async def test_each_enchantment_is_kept_and_is_undone_with_its_price(table):
+    await table.do(table.bob, "ritual", 8, kind="mp matrix")
+    await table.do(table.bob, "ritual", 2, kind="mp matrix")
+    card = await table.card(table.bob)
+    assert "MP Store 1 **0/5**" in card
+    assert "MP Store 2 **0/2**" in card
+    await table.click(table.bob, "Undo")
+    card = await table.card(table.bob)
+    assert "POW **7**" in card
+    assert "MP Store 2" not in card
 
 
 @pytest.mark.parametrize(("bonus", "hours"), [(1, 3), (2, 12), (3, 48), (4, 192)])
@@ -39,6 +50,7 @@ async def test_ceremony_takes_3_12_48_and_192_hours(table, bonus, hours):
         ({"ceremony": 1, "grimoire": "5"}, "no help"),
         ({"points": 6, "conditions": True, "area": 1}, "takes 8 POW"),
         ({"kind": "spell matrix", "on": "Heal"}, "does not know"),
+        ({"kind": "armouring", "points": 2}, "SIZ 6 takes 3 POW"),
         ({"kind": "summoning"}, "Give the creature"),
         ({"kind": "summoning", "target": "5"}, "Name the species"),
     ],
@@ -68,7 +80,6 @@ async def test_enchantments(table, faces, options, expected):
 async def test_a_spell_matrix_casts_its_spell(table):
     await table.learn(table.bob, "Protection", points=2)
     await table.do(table.bob, "ritual", 1, kind="spell matrix", on="protection", points=2)
-    await table.apply(table.bob)
     await table.do(table.bob, "learn", forget="Protection")
     assert "Armour +4" in await table.do(table.bob, "cast", spell="Protection")
 

@@ -20,6 +20,14 @@ async def test_what_a_wound_does(table, damage, location, expected, on_card):
     assert on_card in await table.card(table.bob)
 
 
+async def test_a_grave_wound_with_no_location_is_given_one(table):
+    assert "Location" not in await table.do(table.bob, "wound", damage="4")
+    assert "(over 4): unconscious" in await table.do(table.bob, "wound", 9, damage="5")
+    await table.world.make_npc("Broo", "bodgers", "Combat 5")
+    assert "**head**" in await table.do(table.gm, "wound", 9, damage="5", character="Broo")
+    assert "head" not in table.public
+
+
 async def test_each_wound_is_healed_by_itself(table):
     await table.wound(table.bob, 2, "head")
     await table.wound(table.bob, 3, "chest")
