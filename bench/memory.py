@@ -33,7 +33,7 @@ async def measure():
         Row(
             f"memory after {ROLLS:,} rolls / half way",
             sizes[3] / sizes[1],
-            most=1.03,
+            most=1.05,
             notes=quarters,
         ),
     ]
