@@ -97,10 +97,8 @@ class Ask(Step, frozen=True, tag="ask"):
         if self.target:
             if check.right and not check.implied:
                 raise Refusal(f"{code(self.roll)} has a target already. Give only one.")
-            if check.comment and "#" not in self.roll:
-                raise Refusal(f"Put `#` before {code(check.comment)}, to mark it as a comment.")
             target = _LEADING_VS.sub("", self.target)
-            check = plan_one(f"{self.roll.partition('#')[0]} vs {target}", scope)
+            check = plan_one(f"{check.left.reading} vs {target}", scope)
         if self.shared and check.difficulty:
             right = Side(Number(self.shared.value), self.shared.reading)
             check = replace(check, right=right, difficulty=self.shared.difficulty)

@@ -14,6 +14,7 @@ from bot.games.scope import Scope
 from bot.markup import code, either
 from bot.refusal import Refusal
 from bot.sheets.character import Character, SheetLowering
+from bot.sheets.ruleset import split_subject
 
 Purpose: TypeAlias = Literal["check", "target", "amount"]
 
@@ -33,6 +34,19 @@ class Binding(SheetLowering):
         self.notes: list[str] = []
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
+
+    def chain(self, chain: Chain) -> Node:
+        if character := self.scope.character:
+            for link in chain:
+                if not link.label or not isinstance(link.atom, Name):
+                    continue
+                stat = character.vocabulary.exact(link.label)
+                if stat and character.role(stat) == "stat":
+                    raise Refusal(
+                        f"{code(f'[{link.label}]')} is only a label here. To roll with that stat, "
+                        f"write {code(f'{link.atom.text}+{stat}')}."
+                    )
+        return super().chain(chain)
 
     def keyword(self, keyword: Keyword) -> Node:
         return self.keywords.get(keyword.word) or super().keyword(keyword)
@@ -87,6 +101,12 @@ def meanings(scope: Scope, name: Name) -> list[str]:
 def locate(scope: Scope, name: Name) -> tuple[Character, str]:
     character, found = owner_of(scope, name), meanings(scope, name)
     if character and len(found) == 1:
+        skill, subject = split_subject(found[0])
+        if subject and character.is_set(skill) and not character.is_set(found[0]):
+            raise Refusal(
+                f"{code(character.name)} has {code(skill)}, but no {code(found[0])}. Write "
+                f"{code(skill)}, with `#` before any remark."
+            )
         return character, found[0]
     if found:
         raise Refusal(f"{code(name.text)} could be {either([code(n) for n in found[:6]])}.")

@@ -37,7 +37,10 @@ class Contest(Step, frozen=True, tag="contest"):
         right = self._other_side(scene, opponent, answer)
         result = judge(opposed(self.side, right), self.sealed, scene.roller.roll_side(right))
         other = opponent.label(scene)
-        lines = Shown(self.name, result), verdict(result, self.name, other, "**A tie.**")
+        lines = (
+            Shown(self.name, result, verdict=False),
+            verdict(result, self.name, other, "**A tie.**"),
+        )
         return Report(self._title(other), lines)
 
     def _begin(self, scene: Scene) -> Report:

@@ -119,6 +119,8 @@ def _check(roll: RollSyntax, scope: Scope) -> Check:
         if omens and (roll.right or owner is game):
             left = replace(left, omens=omens)
     comment = _comment(roll, left, scope) if roll.words else roll.remark
+    if roll.words and left.sheets and not left.dice and not roll.left.marks:
+        raise not_a_comment(roll.words, f"{code(left.reading)} alone rolls no dice.")
     comparison = roll.comparison or ">="
 
     if roll.right is None:
@@ -231,11 +233,12 @@ def _with_options(side: Side, options: tuple[str, ...], comparison: Comparison) 
 
 
 def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
+    words = roll.words.lstrip(":,. ")
     if roll.words:
         vet_comment(roll.words)
         for game in GAMES.values():
-            if advice := game.mistaken_comment(roll.words, left):
+            if advice := game.mistaken_comment(words.lstrip("("), left):
                 raise not_a_comment(roll.words, advice)
         if advice := mistaken_name(roll, scope):
             raise not_a_comment(roll.words, advice)
-    return f"{roll.words.lstrip(':,. ')} {roll.remark}".strip()
+    return f"{words} {roll.remark}".strip()

@@ -59,6 +59,8 @@ class Shown(Frozen, frozen=True, tag=True, tag_field="is"):
     """Only a GM sees the target and the margin."""
     repeated: bool = False
     """An earlier report showed it, so it is in the history already."""
+    verdict: bool = True
+    """False where the next line names the winner."""
     against: str = ""
     """The opponent in a contest. The runner fills it in where the title names them."""
 

@@ -20,6 +20,8 @@ Need: TypeAlias = Literal["change", "see", "target"]
 
 MAX_SEVERAL = 25
 _NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+_BETWEEN_NAMES = re.compile(r"[,;]| and | & |(?<=>)")
 _MOST_SEARCHED = 200
 
 
@@ -91,7 +93,12 @@ async def load(table: Table, id: int, need: Need = "see") -> Character:
 
 async def find(table: Table, typed: str | None, need: Need, game: Game | None = None) -> Character:
     """By name, or with none the user's own here. `game` is the game that it must be of."""
-    if typed and typed.strip():
+    if mention := _MENTION.fullmatch((typed or "").strip()):
+        played = await active(table, int(mention[1]))
+        if played is None or not table.may_see(played.sheet):
+            raise Refusal(f"<@{mention[1]}> has no character here.")
+        character = await load(table, played.id, need)
+    elif typed and typed.strip():
         character = await load(table, (await _called(table, typed.strip(), need)).id, need)
     elif found := await active(table):
         character = found
@@ -116,7 +123,7 @@ async def find_several(
     if not typed or await _exactly(table, typed, need):
         return [await find(table, typed, need, game)]
     names = []
-    for name in filter(None, map(str.strip, re.split("[,;]", typed)[: MAX_SEVERAL + 1])):
+    for name in filter(None, map(str.strip, _BETWEEN_NAMES.split(typed)[: 2 * MAX_SEVERAL + 2])):
         if await _exactly(table, name, need):
             names.append(name)
         else:

@@ -1,12 +1,14 @@
 """Rolls in chat: finding them in a message, and telling them from ordinary brackets."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 
 from bot.dice.limits import MAX_ROLLS
 from bot.dice.plain import make_plain, shadow, tidy
 from bot.dice.tree import Check, Frozen
 from bot.games.planning import plan
+from bot.games.registry import GAMES
 from bot.games.scope import Scope
 from bot.play import characters, rolling
 from bot.play.table import Table
@@ -36,7 +38,8 @@ _BARE = re.compile(
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
 _NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|[-+( "])*')
-_OPERATOR_OR_END = re.compile(r'[" ]*($|[-+*/;#.)]|(vs|versus|dc|adv|dis|with|critonly)\b)')
+_DIFFICULTIES = "|".join(name.lower() for game in GAMES.values() for name in game.target_names())
+_TARGET = re.compile(rf"\bvs\.? *(\d+|{_DIFFICULTIES})\b")
 
 
 class Found(Frozen, frozen=True):
@@ -99,7 +102,7 @@ def is_meant(text: str, scope: Scope) -> bool:
     plain = shadow(tidy(text))
     opening = _NAME_STARTS.match(plain)
     end = scope.end_of_name(plain, opening.end() if opening else 0)
-    if end and _OPERATOR_OR_END.match(plain, end):
+    if end or _TARGET.search(plain):
         return True
     try:
         return any(check.left.sheets or check.left.dice for check in plan(text, scope))
@@ -112,6 +115,19 @@ def _in_public(refusal: Refusal, scope: Scope) -> Refusal:
     if any(each and each.sheet.hidden for each in (scope.character, *scope.others.values())):
         return Refusal("I can't roll that. Try it with `/roll`, which can explain in private.")
     return refusal
+
+
+def mended(
+    found: Sequence[Found], rolled: Sequence[str], refused: Collection[int]
+) -> dict[int, Found]:
+    """What an edit may roll: nothing that has been rolled, and no more than was refused."""
+    left = Counter(rolled)
+    fresh = []
+    for at, each in enumerate(found):
+        left[each.text] -= 1
+        fresh += [at] * (left[each.text] < 0)
+    chosen = sorted(fresh, key=lambda at: at not in refused)[: len(refused)]
+    return {at: found[at] for at in sorted(chosen)}
 
 
 async def roll(

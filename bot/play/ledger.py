@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.games.registry import character_of
-from bot.markup import escape
+from bot.markup import code, escape
 from bot.play import characters
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -18,6 +18,8 @@ from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 from bot.store import journal, sheets
 from bot.store.journal import Deed
+
+_MOST_SINCE = 1_000
 
 
 class Done(Frozen, frozen=True):
@@ -85,6 +87,23 @@ async def create(table: Table, title: str, new: Sequence[Sheet]) -> Done:
         return await _record(inside, title, made)
 
 
+async def require_room(table: Table, sheet: Sheet) -> None:
+    """Refuse now what `create` would refuse later."""
+    _check_room(sheet, await sheets.owned_by(table.reader, table.seat.user))
+
+
+async def latest_of_user(table: Table) -> int:
+    latest = await journal.latest_standing(table.reader, table.seat.user)
+    if latest is None:
+        raise Refusal("You have made no change here that could be undone.")
+    if await journal.get(table.reader, latest) is None:
+        raise Refusal(
+            "Your last change was to a macro, which `/macro` can change back. To undo an earlier "
+            "one, pick it in the `change` option."
+        )
+    return latest
+
+
 async def undo(table: Table, id: int) -> Done:
     async with table.transaction() as inside:
         deed = await journal.get(inside.reader, id)
@@ -94,6 +113,8 @@ async def undo(table: Table, id: int) -> Done:
         befores = [await controlled(inside, each.sheet, by_giver) for each in deed.revisions]
         if deed.undone:
             raise Refusal("That has already been undone.")
+        for before, revision in zip(befores, deed.revisions, strict=True):
+            await _require_unsuperseded(inside, deed, before, revision)
         changed = [
             await _store(inside, before, *changes.reverse(before, revision))
             for before, revision in zip(befores, deed.revisions, strict=True)
@@ -102,6 +123,27 @@ async def undo(table: Table, id: int) -> Done:
         title = f"Undo: {deed.title}"
         undoing = await journal.record(inside.writer, table.seat.user, title, revisions, deed.id)
         return Done(undoing.id, title, tuple(changed))
+
+
+async def _require_unsuperseded(
+    table: Table, deed: Deed, character: Character, revision: Revision
+) -> None:
+    since = await journal.of_sheet(table.reader, character.id, after=deed.id, limit=_MOST_SINCE)
+    if len(since) == _MOST_SINCE:
+        raise Refusal(f"That is over {_MOST_SINCE:,} changes ago, which is too far back to undo.")
+    standing = [each.revisions[0] for each in since if not (each.undone or each.undoes)]
+    if revision.created and standing:
+        raise Refusal(
+            f"That would delete {escape(character.name)}, who has been changed since. Pick one of "
+            "those changes from `/sheet log`, or use `/sheet delete`."
+        )
+    # A closed wound's name goes to the next one, which is not what this deed touched.
+    made_since = {edit.entry.address for each in standing for edit in each.edits if not edit.before}
+    for edit in revision.edits:
+        if edit.after and edit.after.address in made_since:
+            raise Refusal(
+                f"{code(edit.after.name)} has gone and come back since, so that is past undoing."
+            )
 
 
 async def _is_untouched_gift(table: Table, deed: Deed) -> bool:

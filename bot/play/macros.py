@@ -17,7 +17,7 @@ from bot.sheets.changes import Put, Remove, apply
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import MACRO, Entry
 from bot.sheets.validation import check_name
-from bot.store import macros
+from bot.store import journal, macros
 
 Owner: TypeAlias = Literal["character", "player", "server"]
 MAX_MACROS = 200
@@ -37,10 +37,16 @@ async def save(table: Table, name: str, text: str, owner: Owner, named: str | No
     warnings = await _try_out(table, await characters.active(table), entry)
     async with table.transaction() as inside:
         earlier = (await macros.of(inside.reader, user)).get(name_key(name))
-        await macros.put(inside.writer, user, entry.name, entry.text)
+        await _put(inside, user, entry.name, entry.text)
         if len(await macros.of(inside.reader, user)) > MAX_MACROS:
             raise Refusal(f"A {owner} can keep {MAX_MACROS} macros. Delete some first.")
     return [*warnings, *([f"It was {code(earlier.text, 1_000)}."] if earlier else [])]
+
+
+async def _put(table: Table, user: int, name: str, text: str | None) -> None:
+    await macros.put(table.writer, user, name, text)
+    # So that a bare `/undo` does not reach past this to something else.
+    await journal.record(table.writer, table.seat.user, "Macro", ())
 
 
 def _user_for(table: Table, owner: Owner) -> int:
@@ -98,5 +104,5 @@ async def delete(table: Table, name: str, owner: Owner | None, named: str | None
     else:
         user = _user_for(table, owner)
         async with table.transaction() as inside:
-            await macros.put(inside.writer, user, entry.name, None)
+            await _put(inside, user, entry.name, None)
     return entry

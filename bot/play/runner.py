@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
+from bot.dice.names import name_key
 from bot.dice.roller import Roller
 from bot.games.game import Game
 from bot.games.procedure import (
@@ -19,6 +20,7 @@ from bot.games.procedure import (
     restore_step,
 )
 from bot.games.registry import character_of
+from bot.markup import shorten, tidy_name
 from bot.play import audience, characters, ledger, rolling
 from bot.play.ledger import Done
 from bot.play.table import Table
@@ -26,6 +28,7 @@ from bot.refusal import Refusal
 from bot.sheets.changes import apply as apply_changes
 from bot.sheets.changes import based_on
 from bot.sheets.character import Character
+from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import validate
 from bot.sheets.values import assign
@@ -38,6 +41,8 @@ def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
 
     Two in one procedure need different numbers.
     """
+    # The name may be someone's on Discord, which no sheet would take.
+    name = shorten(tidy_name(name), MAX_NAME) if name_key(name) else "Someone"
     blank = game.character(Sheet(name, game.key, id=-number))
     return apply_changes(blank, assign(blank, values).changes)[0]
 

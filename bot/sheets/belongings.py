@@ -18,6 +18,9 @@ ROUNDS_IN = {"week": 100_800, "day": 14_400, "hour": 600, "minute": 10, "round":
 STOWED = "stowed"
 _DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?\b) *([a-z]*?)s?\.?")
 _UNITS = {"": "round", "turn": "round", "rd": "round", "rnd": "round", "hr": "hour"}
+_TIMES = re.compile(r"(.+) [x×] ?(-?[0-9]{1,15})|(-?[0-9]{1,15}) ?[x×] (.+)", re.IGNORECASE)
+_NUMBER_FIRST = re.compile(r"(^|[,;]) *([-+][0-9]+) +(?:to +)?([^\d,;]+?) *(?=$|[,;])")
+_DICE = re.compile(r"\b\d*d\d", re.IGNORECASE)
 _DECIMAL = re.compile(r"[-+]?[0-9]{0,9}\.[0-9]{1,6}")
 
 
@@ -39,6 +42,12 @@ def _number(text: str) -> int | float | None:
     return int(text) if WHOLE.fullmatch(text) else float(text) if _DECIMAL.fullmatch(text) else None
 
 
+def split_count(name: str) -> tuple[str, str]:
+    """`Potion x3` and `3x Potion` are a name and a count."""
+    times = _TIMES.fullmatch(name)
+    return (times[1] or times[4], times[2] or times[3]) if times else (name, "")
+
+
 def _existing(character: Character, kind: str, name: str, amount: int = 0) -> Entry:
     return character.sheet.entry(kind, name) or Entry(kind, tidy_name(name), amount)
 
@@ -54,6 +63,7 @@ def effect(
     entry = _existing(character, EFFECT, name)
     if modifiers is not None:
         data: dict[str, Property] = {}
+        modifiers = _NUMBER_FIRST.sub(r"\1\3 \2", make_plain(modifiers))
         for pair in read_pairs(modifiers, character.vocabulary.end_of_name):
             if (number := _number(pair.value)) is None or pair.maximum:
                 raise Refusal(
@@ -73,6 +83,9 @@ def item(
     character: Character, name: str, count: str | None, properties: str | None, note: str | None
 ) -> list[Change]:
     """A count with a sign is added; one without replaces. At 0 the item goes."""
+    if not count and not character.sheet.entry(ITEM, name):
+        name, count = split_count(name.strip())
+        count = count and "+" + count.removeprefix("-")
     entry = _existing(character, ITEM, name)
     typed = make_plain(count or "").replace(" ", "").lstrip("x*")
     if typed and not WHOLE.fullmatch(typed):
@@ -93,7 +106,8 @@ def _with_properties(
     character: Character, data: dict[str, Property], line: str
 ) -> dict[str, Property]:
     """A property with no value is a yes; `no` takes one away."""
-    known = {name_key(name): name for name in (*character.rules.item_properties, STOWED, *data)}
+    rules = character.rules
+    known = {name_key(name): name for name in (*rules.item_properties, STOWED, *data)}
     known.setdefault("armor", known.get("armour", "armour"))
     data = dict(data)
     for pair in read_pairs(line):
@@ -108,6 +122,9 @@ def _with_properties(
             raise Refusal(f"{code(pair.name)} is not a property.{hint} For a new one, use quotes.")
         name = known.get(key, " ".join(words).lower())
         number = _number(value)
+        is_number = name in rules.item_properties and name not in rules.rolled_properties
+        if is_number and _DICE.search(value):
+            raise Refusal(f"{code(name)} is a number. Keep dice in a macro: `/macro save`.")
         if pair.maximum:
             raise Refusal(f"{code(name)} takes one number or word.")
         if value.lower() in ("no", "none") or (name == STOWED and number == 0):

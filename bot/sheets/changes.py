@@ -15,7 +15,7 @@ from bot.dice.tree import Frozen
 from bot.markup import code, escape
 from bot.refusal import Refusal
 from bot.sheets.character import Character, Gauge, Missing
-from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
+from bot.sheets.sheet import EFFECT, SPELL, TRACK, VALUE, Address, Entry, Sheet
 from bot.sheets.validation import check_kind, validate
 
 ABOUT = "about"
@@ -206,7 +206,7 @@ class _Draft:
         by = (before.amount if before else 0) - (after.amount if after else 0)
         if by and entry.kind == TRACK:
             self._shift(Shift(0, entry.name, by))
-        elif by and _alike(before, after):
+        elif by and entry.kind != SPELL and _alike(before, after):
             self.add_to(entry, by)
         elif now != before:
             raise Refusal(

@@ -41,6 +41,8 @@ class Pair(Frozen, frozen=True):
     stat: str = ""
     """The AGI of `Perform (Dance) [AGI] 2`."""
     quoted: bool = False
+    signed: bool = False
+    """The number was typed with a sign, so it may be meant as a change."""
 
 
 def read_pairs(
@@ -107,5 +109,6 @@ def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterat
         number = _NUMBER.match(piece, separator.end())
         value, maximum = number.groups("") if number else (piece[separator.end() :], "")
         stat_name = stat[1].strip() if stat else ""
-        yield Pair(name, value.removeprefix("+"), maximum, stat_name, bool(quoted))
+        signed = bool(number) and value[0] in "+-"
+        yield Pair(name, value.removeprefix("+"), maximum, stat_name, bool(quoted), signed)
         at = number.end() if number else len(piece)

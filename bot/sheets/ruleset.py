@@ -58,6 +58,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     lists: tuple[ListRule, ...] = ()
     """Kinds of entry beyond those that every sheet has."""
     item_properties: tuple[str, ...] = ("bonus",)
+    rolled_properties: tuple[str, ...] = ()
+    """Those of them that may be dice."""
     familiar: tuple[str, ...] = ()
     """Real skills that only look like a slip for a declared name."""
     health: str = "HP"

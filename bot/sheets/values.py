@@ -35,13 +35,20 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
         if not pair.value:
             raise Refusal(f"{code(pair.name)} needs a value, as in {code(pair.name + ' 3')}.")
         _, earlier = given.setdefault(name_key(name), (name, pair))
-        if replace(earlier, name=pair.name, quoted=pair.quoted) != pair:
+        if replace(earlier, name=pair.name, quoted=pair.quoted, signed=pair.signed) != pair:
             raise Refusal(f"{code(name)} is given twice, with different values.")
+        if pair.signed and not pair.maximum and character.is_track(name):
+            raise Refusal(
+                f"{code(name)} is a counter. Move it with `/track`, or set it with no sign."
+            )
         warnings += _warnings(character, name, pair)
 
     entries = []
     tracks = []
     for name, pair in given.values():
+        is_new_health = name == character.rules.health and not character.is_track(name)
+        if is_new_health and not pair.maximum and WHOLE.fullmatch(pair.value):
+            pair = replace(pair, maximum=pair.value)
         if pair.maximum or (character.is_track(name) and not character.formula(name)):
             tracks.append((name, pair))
         else:
@@ -68,9 +75,9 @@ def value_name(character: Character, pair: Pair) -> str:
     if not pair.quoted and key not in map(name_key, rules.familiar):
         begun = starting_with(key, rules.names) if len(key) >= MIN_PREFIX - 1 else []
         slips = [known for known in near_misses(key, rules.names) if len(key) > 2]
-        # `Spear 2` beside `Spear 1` is no slip, and nor are two short names.
+        # `Spear 2` beside `Spear 1` is no slip, nor `Wealth` beside `Health`, nor two short names.
         if len(key) > MIN_PREFIX and not any(letter.isdigit() for letter in key):
-            slips += [known for known in near_misses(key, vocabulary.names) if known != key]
+            slips += [known for known in near_misses(key, vocabulary.names) if known[0] == key[0]]
         if like := [vocabulary.names[known] for known in begun + slips if known != key]:
             quoted = code(f'"{pair.name}" {pair.value}')
             raise Refusal(

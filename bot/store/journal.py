@@ -11,6 +11,10 @@ from bot.store.database import Reader, Writer
 
 NOBODY = 0
 """Who did what the rules do by themselves."""
+_STANDING = (
+    "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
+    "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
+)
 _REVISION = msgspec.json.Decoder(Revision)
 
 
@@ -70,13 +74,15 @@ async def get(reader: Reader, id: int) -> Deed | None:
     return next(iter(await _deeds(reader, "id = :id", id=id)), None)
 
 
+async def latest_standing(reader: Reader, user: int) -> int | None:
+    """A deed with no revisions counts too: it marks a change that the journal cannot undo."""
+    rows = await reader.rows(_STANDING, user=user, limit=1)
+    return rows[0][0] if rows else None
+
+
 async def standing_by(reader: Reader, user: int, limit: int) -> list[Deed]:
     """A user's latest deeds that could still be undone."""
-    latest = (
-        "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
-        "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
-    )
-    return await _deeds(reader, f"id IN ({latest})", user=user, limit=limit)
+    return await _deeds(reader, f"id IN ({_STANDING})", user=user, limit=limit)
 
 
 async def of_sheet(

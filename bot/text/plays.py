@@ -1,5 +1,7 @@
 """A procedure as one message: its title, its working, what it changes and what it waits for."""
 
+from msgspec.structs import replace
+
 from bot.games.procedure import Line, Say
 from bot.markup import escape
 from bot.play.showing import Outcome, PlayView
@@ -16,7 +18,8 @@ def say_text(line: Say) -> str:
 def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
         return say_text(line)
-    text = result_text(line.result, detail, against=line.against)
+    result = line.result if line.verdict else replace(line.result, outcome=None)
+    text = result_text(result, detail, line.verdict, line.against)
     return f"{escape(line.label)} {text}" if line.label else text
 
 

@@ -143,7 +143,7 @@ def rolls_text(
                 if who and result is results[0]:
                     lines[0] += f" · {shown}"
                 else:
-                    lines.append(f"· {shown}")
+                    lines.append(f"*{shown}*")
             comment = check.comment
             if check.left.notes or check.right:
                 notes = (*notes, *notes_of(check))

@@ -34,6 +34,8 @@ async def test_several_are_changed_together_or_not_at_all(table):
         ("ep", "-9", "EP 20 → **11/20**"),
         ("Energy", "=5", "EP 20 → **5/20**"),
         ("hp", "=5", "HP 12 → **5/12**"),
+        ("hp", "=7/12", "HP 12 → **7/12**"),
+        ("ep", "-5-2", "EP 20 → **13/20**"),
         ("xp", "+3", "XP 0 → **3**"),
         ("arrows", "+20", "Arrows 0 → **20**"),
         ("ep", "-21", "has 20 EP, and that takes 21"),
@@ -149,3 +151,60 @@ async def test_macros_hide_each_other_from_character_to_server(table):
 async def test_a_macro_is_tried_when_it_is_saved(table, name, expression, message):
     assert message in await table.say(table.ann, "macro save", name=name, expression=expression)
     assert (name in await table.say(table.ann, "macro list")) == (name == "later")
+
+
+async def test_a_plain_number_is_tracked_without_becoming_a_maximum(table):
+    await table.run(table.ann, "sheet set", values="Gold 50")
+    assert "Gold 50 → **75**" in await table.say(table.ann, "track", name="gold", change="+25")
+    assert "Gold 75 → **20**" in await table.say(table.ann, "track", name="gold", change="=20")
+    await table.run(table.ann, "rest")
+    assert "Gold **20**" in await table.card(table.ann)
+
+
+async def test_an_amount_falls_on_whom_it_was_meant_for_with_their_own_numbers(table):
+    await table.make(table.gm, "Brand", "2d6", "TOU 8")
+    assert "`character`" in await table.say(table.ann, "damage", amount="3 to Brand")
+    assert "HP 12 → **11/12**" in await table.say(table.ann, "damage", amount="1 fire")
+    both = f"{table.ann.mention} and brand"
+    shown = await table.say(table.gm, "damage", amount="max hp/2", character=both)
+    assert "**Raven** · HP 11 → **5/12**\n**Brand** · HP 18 → **9/18**" in shown
+    assert "HP 5 → **12/12**" in await table.say(table.gm, "heal", amount="full", character="Raven")
+
+
+async def test_a_bare_undo_never_reaches_for_something_else(table):
+    await table.run(table.gm, "damage", amount="2", character="Raven")
+    assert "would delete Raven" in await table.say(table.ann, "undo")
+    await table.run(table.ann, "item", name="Rope")
+    await table.run(table.ann, "macro save", name="atk", expression="d20")
+    assert "was to a macro" in await table.say(table.ann, "undo")
+    assert "Rope" in await table.card(table.ann)
+
+
+async def test_an_undo_can_be_redone(table):
+    await table.run(table.ann, "damage", amount="2")
+    await table.click(table.ann, "Undo")
+    await table.click(table.ann, "Redo")
+    assert "HP **10/12**" in await table.card(table.ann)
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "shown"),
+    [
+        ("item", {"name": "Potion x3"}, "+ Potion ×3"),
+        ("item", {"name": "Sword", "properties": "damage 1d8"}, "Keep dice in a macro"),
+        ("effect", {"name": "Bull", "modifiers": "+1 STR, -2 to agi"}, "(STR +1, AGI −2)"),
+        ("sheet set", {"values": "XP +5"}, "Move it with `/track`"),
+    ],
+)
+async def test_what_people_really_type(table, command, options, shown):
+    assert shown in await table.say(table.ann, command, **options)
+
+
+async def test_an_old_undo_does_not_fall_on_a_newer_wound_of_the_same_name(table):
+    await table.make(table.bob, "Harmast", "bodgers", "CON 6, SIZ 6")
+    await table.run(table.bob, "damage", amount="2")
+    first = table.last()
+    await table.run(table.bob, "heal", amount="2")
+    await table.run(table.bob, "damage", amount="3")
+    assert "past undoing" in text(await table.click(table.bob, "Undo", first))
+    assert "HP **9/12**" in await table.card(table.bob)

@@ -144,3 +144,22 @@ async def test_an_explanation_in_chat_never_quotes_a_hidden_sheet(world):
     await world.make_npc("Ogre", "2d6", "Zugzwang 3")
     await world.gm.send(world.channel, "[[d6+Ogre.zugzwnag]]")
     assert "explain in private" in text(world.last())
+
+
+@pytest.mark.parametrize(
+    ("edited", "new"),
+    [("[[d1]]", None), ("[[3d1]] [[2d1+1]] [[d1]]", "3d1"), ("[[d1]] [[2d1+1]]", "2d1+1")],
+)
+async def test_moving_rolls_about_in_an_edit_never_rolls_one_again(world, edited, new):
+    message = await world.ann.send(world.channel, "[[2d1+]] then [[d1]]")
+    await world.ann.edit(message, edited)
+    readings = [each.content.split("`")[1::2] for each in world.channel.history()[2:]]
+    assert readings == [[new]] * bool(new)
+
+
+@pytest.mark.parametrize(
+    "roll", ["melee attack vs 9", "melee Challenging", "melee 2", "meele vs 9"]
+)
+async def test_a_broken_roll_without_dice_is_explained(world, roll):
+    await world.make(world.ann, "Raven", "2d6", "AGI 2")
+    assert (await answers(world, f"[[{roll}]]"))[0].startswith("⚠")

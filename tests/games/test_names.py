@@ -43,7 +43,9 @@ SCOPES = {
     ),
     "empyrean": Scope(character=character("empyrean", "Force 5, Adeptness 4, Spirit 1")),
     "bodgers": Scope(
-        character=character("bodgers", "DEX 7, STR 7, INT 4, Sword 6, First Aid 3, Lore (Chaos) 2")
+        character=character(
+            "bodgers", "DEX 7, STR 7, INT 4, Sword 6, First Aid 3, Lore (Chaos) 2, Craft 1"
+        )
     ),
     "freeform": Scope(
         character=character(
@@ -125,6 +127,11 @@ def test_a_name_means_what_the_player_meant(game, text, faces, read_as, total, t
         ("2d6", "2d6+1 creep vs notice", "put `vs notice`"),
         ("2d6", "2d6+agy", "Did you mean `AGI`"),
         ("2d6", "2d6+athl check", "don't know `athl check`"),
+        ("2d6", "stealth [STR]", "write `stealth\\+STR`"),
+        ("2d6", "stealth take7", "Put it first"),
+        ("2d6", "fine blade damage", "rolls no dice"),
+        ("bodgers", "climb, stressed", "Put it first"),
+        ("bodgers", "craft (pots)", "has `Craft`, but no"),
         ("2d6", "spellcasting", "not trained"),
         ("2d6", "Ogre.bod", "no character called `Ogre`"),
         ("2d6", "loop", "uses itself"),

@@ -7,21 +7,21 @@ from bot.chat.client import Interaction, table_of
 from bot.chat.commands.deeds import done_reply
 from bot.chat.replies import announce, respond
 from bot.chat.suggesting import character_names, from_sheet
-from bot.dice.tree import Number
 from bot.play import bookkeeping
 from bot.play.bookkeeping import Booked
 from bot.sheets.belongings import rounds_in
-from bot.sheets.character import Character
+from bot.sheets.character import WHOLE, Character
 from bot.text.rolls import fitted
 
 SEVERAL = "One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin"
 TARGETS = character_names("change", several=True)
-_AMOUNT = "A number or a roll: 5, 2d6+1"
+_AMOUNT = "A number or a roll: 5, 2d6+1, max hp/2"
 
 
 async def _report(interaction: Interaction, booked: Booked) -> None:
-    results, done = booked.record.results, booked.done
-    plain = isinstance(results[0].check.left.node, Number)
+    results, done = booked.amounts, booked.done
+    check = results[0].check
+    plain = WHOLE.fullmatch(check.left.reading) and not check.comment
     working = "" if plain else fitted(results, room=900)[0]
     await respond(interaction, done_reply(done, private=booked.secret, before=working))
     # The players whose sheets changed should still see it.

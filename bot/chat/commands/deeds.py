@@ -19,7 +19,7 @@ from bot.text.rolls import MESSAGE_LIMIT
 
 
 def done_reply(
-    done: Done, *, private: bool, before: str = "", after: Sequence[str] = (), undo: bool = True
+    done: Done, *, private: bool, before: str = "", after: Sequence[str] = (), undo: str = "Undo"
 ) -> Reply:
     """`before` and `after` are Markdown. A hidden sheet's change is always answered privately."""
     lines = [before] if before else []
@@ -28,9 +28,15 @@ def done_reply(
     ]
     lines += [f"-# {line}" for line in after]
     first, *more = paged(lines, MESSAGE_LIMIT)
-    items = [button("Undo", "undo", done.id)] if done.id and undo else []
+    items = [button(undo, "undo", done.id)] if done.id else []
     whole = "\n".join(lines) if more else None
     return Reply(first, items, private or done.has_secrets, uploads=overflow(whole))
+
+
+def _undone_reply(done: Done) -> Reply:
+    is_redo = done.title.count("Undo: ") % 2 == 0
+    before, label = ("↪ Done again.", "Undo") if is_redo else ("↩ Undone.", "Redo")
+    return done_reply(done, private=False, before=before, undo=label)
 
 
 @control("undo")
@@ -39,7 +45,7 @@ async def undo_button(interaction: Interaction, id: str) -> None:
     if done.has_secrets and is_public(interaction):
         await update(interaction, Reply("↩ Undone."))
     else:
-        await update(interaction, done_reply(done, private=False, before="↩ Undone.", undo=False))
+        await update(interaction, _undone_reply(done))
 
 
 @suggester
@@ -61,9 +67,7 @@ async def undo(interaction: Interaction, change: str | None = None) -> None:
         if number is None:
             raise Refusal("Pick a change from the list, or give its number from `/sheet log`.")
         id = int(number[1])
-    elif latest := await lookups.undoable(table, 1):
-        id = latest[0][0].id
     else:
-        raise Refusal("You have made no change here that could be undone.")
+        id = await ledger.latest_of_user(table)
     done = await ledger.undo(table, id)
-    await respond(interaction, done_reply(done, private=False, before="↩ Undone."))
+    await respond(interaction, _undone_reply(done))

@@ -21,19 +21,23 @@ from bot.text.rolls import MESSAGE_LIMIT
 
 log = logging.getLogger(__name__)
 _MOST_EXPLAINED = 2
+_GREETINGS = ("", "help", "hi", "hello", "hey", "roll")
 _HINT = "Give me a roll, such as `2d6+3`, or see `/help`."
 
 
-class _Refused(Struct, frozen=True):
-    """Which of a message's rolls an edit may still mend."""
+class _Unfinished(Struct, frozen=True):
+    """A message with rolls that an edit may still mend."""
 
-    places: frozenset[int]
+    refused: frozenset[int]
+    """Their places among its rolls."""
+    settled: tuple[str, ...]
+    """Its other brackets, which no edit rolls."""
     content: str
     reply: int
     only_explains: bool
 
 
-_refused: LRUCache[int, _Refused] = LRUCache(2_000)
+_unfinished: LRUCache[int, _Unfinished] = LRUCache(2_000)
 
 
 def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], str]:
@@ -65,9 +69,9 @@ async def on_message(client: Astragal, message: discord.Message) -> None:
 
 @listener
 async def on_raw_message_edit(client: Astragal, event: discord.RawMessageUpdateEvent) -> None:
-    earlier = _refused.get(event.message_id)
+    earlier = _unfinished.get(event.message_id)
     if earlier and event.message.content != earlier.content:
-        del _refused[event.message_id]
+        del _unfinished[event.message_id]
         await _answer(client, event.message, *_rolls_in(client, event.message), earlier)
 
 
@@ -76,7 +80,7 @@ async def _answer(
     message: discord.Message,
     found: Sequence[Found],
     needs: str,
-    earlier: _Refused | None,
+    earlier: _Unfinished | None,
 ) -> None:
     channel = message.channel
     allowed = permissions_in(channel)
@@ -96,7 +100,10 @@ async def _answer(
     try:
         sent = await channel.send(**fields)
         if refused:
-            _refused[message.id] = _Refused(refused, message.content, sent.id, not reply.items)
+            settled = tuple(each.text for at, each in enumerate(found) if at not in refused)
+            _unfinished[message.id] = _Unfinished(
+                refused, settled, message.content, sent.id, not reply.items
+            )
         if earlier and earlier.only_explains:
             await (
                 client.get_partial_messageable(channel.id)
@@ -112,7 +119,7 @@ async def _roll(
     message: discord.Message,
     found: Sequence[Found],
     needs: str,
-    earlier: _Refused | None,
+    earlier: _Unfinished | None,
 ) -> tuple[Reply | None, frozenset[int]]:
     guild = message.guild.id if message.guild else None
     parent = getattr(message.channel, "parent_id", None)
@@ -124,10 +131,14 @@ async def _roll(
     mode = table.here.get("inline", "brackets")
     if needs and (mode == "off" or (needs == "bare" and mode != "bare")):
         return None, frozenset()
-    if found and not found[0].text.strip() and not needs:
+    if found and not needs and found[0].text.strip(" /!?.").lower() in _GREETINGS:
         return Reply(_HINT), frozenset([0])
 
-    wanted = {at: each for at, each in enumerate(found) if earlier is None or at in earlier.places}
+    wanted = (
+        inline.mended(found, earlier.settled, earlier.refused)
+        if earlier
+        else dict(enumerate(found))
+    )
     record, problems = await inline.roll(
         table, wanted, asked=not needs and "[[" not in message.content
     )

@@ -11,6 +11,7 @@ from bot.dice.names import name_key
 from bot.dice.plain import make_plain
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
+from bot.sheets.sheet import PRIVATE_NOTES
 
 NAME: Final = "name"
 GAME: Final = "game"
@@ -25,6 +26,8 @@ class Words(Declared, frozen=True):
     scores: tuple[str, ...]
     sums: frozenset[str]
     prose: frozenset[str]
+    secret: frozenset[str]
+    with_secret: frozenset[str]
     fields: dict[str, tuple[str, ...]]
     lists: dict[str, tuple[str, ...]]
     code_pages: dict[str, str]
@@ -33,6 +36,7 @@ class Words(Declared, frozen=True):
 WORDS = msgspec.toml.decode(
     files("bot.sheets.files").joinpath("labels.toml").read_bytes(), type=Words
 )
+_SECRET_LABELS = WORDS.secret | WORDS.with_secret
 _FIELDS = {word: field for field, words in WORDS.fields.items() for word in words}
 
 
@@ -42,7 +46,15 @@ def key_of(label: str) -> str:
 
 
 def field_of(label: str) -> str:
-    return _FIELDS.get(key_of(label), "")
+    key = key_of(label)
+    # Alone, GM is who runs the game and DM is a damage modifier.
+    if len(key) > 3 and hints_at_secret(label) and set(key.split()) <= _SECRET_LABELS:
+        return PRIVATE_NOTES
+    return _FIELDS.get(key, "")
+
+
+def hints_at_secret(label: str) -> bool:
+    return not WORDS.secret.isdisjoint(key_of(label).split())
 
 
 def split_label(label: str) -> tuple[str, str, bool]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bot.dice.names import name_key
 from bot.markup import code, one_line
 from bot.refusal import Refusal
+from bot.sheets.belongings import split_count
 from bot.sheets.character import WHOLE
 from bot.sheets.files.cells import is_number
 from bot.sheets.files.labels import field_of
@@ -23,8 +24,6 @@ _NUMBER = r"(-?[0-9]{1,15})"
 _COUNT_NEXT = re.compile(rf" *{_NUMBER} *(?:[,;]|$)")
 _AMOUNT = re.compile(rf"(?:[x×]|level |amount )?{_NUMBER}(?: rounds?)?", re.IGNORECASE)
 _PROPERTY = re.compile(rf"({_STRING}|[^=:]+?) ?[=:] ?(.+)")
-_TIMES = re.compile(rf"(?P<name>.+) [x×] ?{_NUMBER}", re.IGNORECASE)
-_TIMES_FIRST = re.compile(rf"{_NUMBER} ?[x×] (?P<name>.+)", re.IGNORECASE)
 _TRAILING = re.compile(r"(.+) ([-+]?[0-9]{1,15})")
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 _NOTHING = frozenset(("-", "–", "—", "0", "none", "n/a"))
@@ -77,9 +76,9 @@ def _entry(kind: str, head: str, rules: Ruleset, counted: bool = False) -> Entry
     counted = counted or entry.amount != (kind == ITEM) or kind in (EFFECT, MACRO)
     if name.startswith('"') or counted:
         return replace(entry, name=_unquoted(name))
-    if times := _TIMES.fullmatch(name) or _TIMES_FIRST.fullmatch(name):
-        name = times["name"]
-        entry = replace(entry, amount=int(times[2 if times.re is _TIMES else 1]))
+    name, times = split_count(name)
+    if times:
+        entry = replace(entry, amount=int(times))
     if trailing := _TRAILING.fullmatch(name):
         if kind == ITEM and not trailing[2].isdigit():
             name, entry = trailing[1], replace(entry, data={"bonus": int(trailing[2])} | entry.data)

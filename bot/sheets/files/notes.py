@@ -9,7 +9,7 @@ from bot.refusal import Refusal
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number, split_remark, unguard
 from bot.sheets.files.facts import Fact, Record, Report, blaming
-from bot.sheets.files.labels import GAME, NAME, WORDS, Labels, field_of, key_of
+from bot.sheets.files.labels import GAME, NAME, WORDS, Labels, field_of, hints_at_secret, key_of
 from bot.sheets.files.lists import BULLET
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
@@ -94,6 +94,8 @@ class _Reader:
         line = _plain(raw)
         labelled = _LABELLED.fullmatch(line)
         label, rest = labelled.groups() if labelled else ("", "")
+        if self._in_notes and hints_at_secret(label) and not (field_of(label) or is_number(rest)):
+            label, rest = PRIVATE_NOTES, line
         # What is set in under a label belongs to it, but a secret is a secret anywhere.
         inset = self._section and _depth(raw) > self._section_depth
         if inset and field_of(label) != PRIVATE_NOTES:

@@ -135,3 +135,27 @@ def test_formulas_and_a_list_that_this_game_lacks():
 def test_a_fault_names_its_line(text, message):
     with pytest.raises(Refusal, match=message):
         read(text, "a.txt", game="2d6")
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "DM notes",
+        "GM Only",
+        "For the GM only",
+        "Notes (private)",
+        "Secret backstory",
+        "Hidden",
+        "DM",
+        "Secret curse",
+    ],
+)
+def test_any_label_that_hints_at_a_secret_keeps_it_out_of_the_public_notes(label):
+    sheet = one(f"Name: Raven\nSTR 1\nNotes: tall.\n{label}: werewolf", "a.txt", game="2d6").sheet
+    assert sheet.text("notes") == "tall."
+    assert sheet.text("private notes").endswith("werewolf")
+
+
+def test_a_value_that_only_sounds_secret_stays_a_value():
+    sheet = one("Name: Harmast\nDM: 2\nHidden Blade: 3", "a.txt", game="bodgers").sheet
+    assert values(sheet) == {"DM": "2", "Hidden Blade": "3"}
