@@ -15,11 +15,11 @@ from bot.games.empyrean.gear import UNARMED, is_weapon, weapon_for
 from bot.games.empyrean.trials import Exert, Oppose, Test
 from bot.games.procedure import Step
 from bot.markup import tidy_name
-from bot.play import characters, runner
+from bot.play import characters, ledger, runner
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM
+from bot.sheets.sheet import ITEM, Sheet
 
 group = app_commands.Group(name="empyrean", description="Empyrean's tests, attacks and Willpower")
 Aspect = Literal["Force", "Adeptness", "Fortitude", "Insight", "Spirit"]
@@ -37,7 +37,7 @@ _BARE_LEVEL = re.compile(r"(?:^|(?<=[,;])) *(?=[0-9]+ *(?:$|[,;]))")
 def _stand_in(name: str, values: str | int, number: int) -> Character:
     """A number on its own is the level of every Aspect that is not named."""
     typed = _BARE_LEVEL.sub("Level ", str(values))
-    return runner.stand_in(EMPYREAN, tidy_name(name), typed, number)
+    return runner.stand_in(EMPYREAN, name, typed, number)
 
 
 async def _actor(
@@ -65,7 +65,9 @@ async def _other(table: Table, actor: Character, name: str, values: str | int | 
 @app_commands.describe(name="The character's name", drives="Developed Drives, with commas between")
 async def create(interaction: Interaction, name: str, drives: str = "") -> None:
     listed = tuple(dict.fromkeys(filter(None, map(tidy_name, re.split("[,;]", drives)))))
-    await begin(interaction, await table_of(interaction), Create(tidy_name(name), listed))
+    table, name = await table_of(interaction), tidy_name(name)
+    await ledger.require_room(table, Sheet(name, EMPYREAN.key))
+    await begin(interaction, table, Create(name, listed))
 
 
 @group.command(name="test", description="Roll an Aspect")

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Mapping
 from discord import app_commands
 
 from bot.chat.suggesting import character_names
-from bot.dice.names import name_key
 from bot.games.twod6.working import GAME
-from bot.markup import shorten, tidy_name
 from bot.play import characters, runner
 from bot.play.characters import Need
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
-from bot.sheets.limits import MAX_NAME
 
 group = app_commands.Group(name="2d6", description="Checks, attacks, gear and magic of 2d6")
 
@@ -38,9 +35,7 @@ def ids(cast: Iterable[Character]) -> tuple[int, ...]:
 
 
 def stand_in(name: str, values: str = "", number: int = 1) -> Character:
-    """Someone without a sheet. A Discord name need not be fit for one: it may be all emoji."""
-    name = shorten(tidy_name(name), MAX_NAME)
-    return runner.stand_in(GAME, name if name_key(name) else "Someone", values, number)
+    return runner.stand_in(GAME, name, values, number)
 
 
 async def actor(table: Table, typed: str | None, values: str = "", hint: str = "") -> Character:

@@ -8,9 +8,9 @@ from bot.dice.tree import Side
 from bot.games.contest import CANCEL
 from bot.games.empyrean.effort import MODIFIERS, Effort, dice_words, unjudged
 from bot.games.empyrean.gear import Weapon, soak_dice
-from bot.games.empyrean.trials import cancelled, require_answerer
+from bot.games.empyrean.trials import cancelled, require_answerer, waiting_for
 from bot.games.planning import opposed
-from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
+from bot.games.procedure import Answer, Line, Option, Report, Say, Scene, Shown, Step, say
 from bot.games.registry import game_of
 from bot.markup import escape
 from bot.refusal import Refusal
@@ -70,7 +70,7 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
         if not answer.key:
             return self._begin(scene)
         if answer.key == CANCEL.key:
-            return cancelled()
+            return cancelled(scene, self.attacker)
         require_answerer(scene, self.defender.sheet)
         if answer.key == MODIFIERS:
             return replace(self, defender=self.defender.modified(answer))._waiting(scene)
@@ -112,15 +112,9 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
         defender, defences = scene[self.defender.sheet], self._defences(scene)
         buttons = [Option(style, style, chosen=True) for style in defences]
         question = "⏳ {}, dodge!" if self.style == "Ranged" else "⏳ {}, defend with…"
-        prompt = Prompt(
-            say(question, defender.name, about=[]),
-            (*buttons, CANCEL),
-            (self.defender.menu(scene),),
-            owners_of=(defender.id,),
-            users=(scene.starter,),
+        return waiting_for(
+            scene, self.defender, say(question, defender.name, about=[]), buttons, self
         )
-        owner = defender.sheet.owner
-        return Report(prompt=prompt, then=self, ping=(owner,) * (owner != scene.user))
 
     def _struck(self, scene: Scene, defence: str) -> Report:
         assert self.pool

@@ -34,12 +34,16 @@ def _in_use(character: Character) -> list[Entry]:
     return [item for item in character.sheet.all(ITEM) if STOWED not in item.data]
 
 
+def _shoots(item: Entry) -> bool:
+    return item.data.get("ranged", 0) != 0
+
+
 def _weapon(item: Entry) -> Weapon:
-    return Weapon(item.name, _whole(item, "bonus"), _whole(item, "damage"), "ranged" in item.data)
+    return Weapon(item.name, _whole(item, "bonus"), _whole(item, "damage"), _shoots(item))
 
 
 def is_weapon(item: Entry) -> bool:
-    return "damage" in item.data or "ranged" in item.data
+    return "damage" in item.data or _shoots(item)
 
 
 def weapon_for(character: Character, typed: str | None, ranged: bool | None) -> Weapon:

@@ -1,5 +1,6 @@
 """Tests, contests, and what else Willpower buys."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from bot.dice.tree import Side
 from bot.games.contest import CANCEL, verdict
 from bot.games.empyrean.effort import MODIFIERS, Effort, willpower_cost
 from bot.games.planning import opposed
-from bot.games.procedure import Answer, Line, Option, Prompt, Report, Scene, Shown, Step, say
+from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
 from bot.refusal import Refusal
 
 
@@ -56,8 +57,25 @@ def require_answerer(scene: Scene, sheet: int) -> None:
         raise Refusal("That choice is the other side's to make.")
 
 
-def cancelled() -> Report:
-    return Report(lines=(say("Cancelled.", about=[]),))
+def cancelled(scene: Scene, begun: Effort) -> Report:
+    plain = say("Cancelled.", about=[])
+    undo = "Cancelled. **Undo** gives the Willpower back."
+    line = say(undo, about=[scene[begun.sheet]], otherwise=plain) if begun.inspired else plain
+    return Report(lines=(line,))
+
+
+def waiting_for(
+    scene: Scene, other: Effort, question: Say, buttons: Iterable[Option], then: Step
+) -> Report:
+    prompt = Prompt(
+        question,
+        (*buttons, CANCEL),
+        (other.menu(scene),),
+        owners_of=(other.sheet,),
+        users=(scene.starter,),
+    )
+    owner = scene[other.sheet].sheet.owner
+    return Report(prompt=prompt, then=then, ping=(owner,) * (owner != scene.user))
 
 
 class Oppose(Step, frozen=True, tag="empyrean.contest"):
@@ -75,7 +93,7 @@ class Oppose(Step, frozen=True, tag="empyrean.contest"):
             lines = (*self.first.lines(scene), *report.lines)
             return replace(report, title=title, lines=lines, paid=self.first.costs(scene))
         if answer.key == CANCEL.key:
-            return cancelled()
+            return cancelled(scene, self.first)
         require_answerer(scene, second.id)
         if answer.key == MODIFIERS:
             return replace(self, second=self.second.modified(answer))._waiting(scene)
@@ -84,15 +102,10 @@ class Oppose(Step, frozen=True, tag="empyrean.contest"):
     def _waiting(self, scene: Scene) -> Report:
         second = scene[self.second.sheet]
         aspects = self.second.aspect, self.first.aspect
-        prompt = Prompt(
-            say("⏳ {}, roll {} against their {}.", second.name, *aspects, about=[]),
-            (Option("roll", "Roll", chosen=True), CANCEL),
-            (self.second.menu(scene),),
-            owners_of=(second.id,),
-            users=(scene.starter,),
+        question = say("⏳ {}, roll {} against their {}.", second.name, *aspects, about=[])
+        return waiting_for(
+            scene, self.second, question, [Option("roll", "Roll", chosen=True)], self
         )
-        owner = second.sheet.owner
-        return Report(prompt=prompt, then=self, ping=(owner,) * (owner != scene.user))
 
     def _settled(self, scene: Scene) -> Report:
         first, second = scene[self.first.sheet], scene[self.second.sheet]
@@ -100,5 +113,6 @@ class Oppose(Step, frozen=True, tag="empyrean.contest"):
         theirs = scene.plan(self.second.text(scene), second).left
         result = scene.roller.roll(opposed(self.pool, theirs))
         winner = verdict(result, first.name, second.name, "**Stalemate.**")
-        lines: tuple[Line, ...] = (*self.second.lines(scene), Shown(first.name, result), winner)
+        shown = Shown(first.name, result, verdict=False)
+        lines: tuple[Line, ...] = (*self.second.lines(scene), shown, winner)
         return Report(lines=lines, paid=self.second.costs(scene))

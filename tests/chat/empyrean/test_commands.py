@@ -98,6 +98,7 @@ async def test_a_contest_keeps_a_botch_in_the_margin(table):
     table.dice.load(7, 7, 2, 1, 2, 2)
     await table.click(table.bob, "Roll")
     assert "**Seraphel** wins by **3**" in text(table.last())
+    assert "⇒" not in text(table.last())
 
 
 async def test_two_without_sheets_reach_a_stalemate(world):
@@ -265,3 +266,28 @@ async def test_a_hidden_npc_shows_only_totals_and_a_word(table):
 async def test_rules_give_the_table_of_levels(world):
     shown = await world.say(world.ann, "rules", topic="Aspect levels (Empyrean)")
     assert "Level 4: 3 dice, success 6+, critical 11+" in shown
+
+
+async def test_a_name_in_use_is_refused_before_any_ranking(table):
+    refused = await table.run(table.ann, "empyrean create", name=" seraphel")
+    assert "already a character called" in text(refused)
+    assert not controls(refused.response)
+
+
+async def test_a_weapon_with_ranged_0_is_for_melee(table):
+    await table.run(table.ann, "item", name="Spear", properties="damage 1, ranged 0")
+    assert "attacks **Brand**" in await table.say(table.ann, "empyrean attack", target="Brand")
+
+
+async def test_the_willpower_of_a_cancelled_attack_can_be_taken_back(table):
+    await add_drives(table, table.ann, "Justice")
+    await table.run(table.ann, "empyrean attack", target="Brand", inspire=True)
+    await table.click(table.ann, "Cancel")
+    assert "**Undo** gives the Willpower back" in text(table.last())
+    await table.click(table.ann, "Undo")
+    assert "Willpower **4/4**" in await table.card(table.ann)
+
+
+async def test_someone_without_a_sheet_may_be_called_by_an_emoji(table):
+    options = {"aspect": "Force", "opponent": "🐺", "their_level": 2}
+    assert "against **Someone**" in await table.say(table.ann, "empyrean contest", **options)

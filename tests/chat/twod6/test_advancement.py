@@ -117,3 +117,11 @@ async def test_lowering_one_quality_does_not_pay_for_another(game):
     await game.press(game.ann, "Add")
     said = await game.do(game.ann, "gear", item="Sword", qualities="Burning 1, Keen 2")
     assert "qualities 2 + slots 1 = **3 XP**" in said
+
+
+async def test_a_tier_cannot_be_unlearned_from_under_a_later_one(game):
+    await game.do(game.ann, "learn", spell="Healing")
+    first = game.last()
+    await game.do(game.ann, "learn", spell="Healing")
+    assert "changed again since" in text(await game.click(game.ann, "Undo", first))
+    assert "XP **46**" in await game.card(game.ann)
