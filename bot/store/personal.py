@@ -82,6 +82,8 @@ async def erase_the_rest(writer: Writer, user: int) -> None:
         "DELETE FROM playing WHERE guild = :guild AND user = :user",
         "DELETE FROM gms WHERE guild = :guild AND who = :user AND NOT is_role",
         "DELETE FROM settings WHERE guild = :guild AND guild = -:user",
+        "DELETE FROM deeds WHERE guild = :guild AND user = :user "
+        "AND NOT EXISTS (SELECT 1 FROM revisions WHERE deed = deeds.id)",
         "UPDATE deeds SET user = :nobody WHERE guild = :guild AND user = :user",
         # A hand-over names the former owner.
         "UPDATE revisions SET data = replace(data, :owner || :user, :owner || :nobody) "
