@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from functools import lru_cache
 
 from rapidfuzz import process
@@ -29,8 +29,20 @@ def name_key(name: str) -> str:
     return " ".join(_KEY_PART.findall(folded))
 
 
-def name_end(text: str, start: int, stored_as: Callable[[str], str | None]) -> int | None:
-    """Where the longest known name that begins at `start` of a shadow text ends."""
+def first_words(keys: Iterable[str]) -> frozenset[str]:
+    return frozenset([key.partition(" ")[0] for key in keys])
+
+
+def name_end(
+    text: str,
+    start: int,
+    stored_as: Callable[[str], str | None],
+    starts: Container[str] | None = None,
+) -> int | None:
+    """Where the longest known name that begins at `start` of a shadow text ends.
+
+    `starts` is the `first_words` of the known names, where they are at hand.
+    """
     best = None
     at = start
     needed: set[str] = set()
@@ -39,7 +51,10 @@ def name_end(text: str, start: int, stored_as: Callable[[str], str | None]) -> i
         if word is None:
             break
         end = word.end()
-        stored = stored_as(name_key(text[start:end]))
+        key = name_key(text[start:end])
+        if starts is not None and key.partition(" ")[0] not in starts:
+            break
+        stored = stored_as(key)
         # `max(hp)` and `melee-sword` are arithmetic, unless the name itself is written so.
         if stored is not None and needed <= set(stored):
             unclosed = text.count("(", start, end) > text.count(")", start, end)

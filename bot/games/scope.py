@@ -14,7 +14,7 @@ from bot.dice.plain import shadow
 from bot.dice.syntax import Name, RollSyntax
 from bot.games.game import Game
 from bot.sheets.character import Character
-from bot.sheets.sheet import MACRO, Entry
+from bot.sheets.sheet import Entry
 
 HouseChoices = tuple[tuple[str, str], ...]
 """The house rules that differ from their defaults, as `game.rule` and its value."""
@@ -40,11 +40,10 @@ class Scope(Struct, frozen=True):
         return parse_cached(text, name_spans(shadow(text), self.end_of_name))
 
     def all_macros(self) -> Mapping[str, Entry]:
-        own = self.character.sheet.all(MACRO) if self.character else ()
-        return {**self.macros, **{name_key(entry.name): entry for entry in own}}
+        return {**self.macros, **self.character.macros} if self.character else self.macros
 
     def _macro(self, key: str) -> Entry | None:
-        own = self.character.sheet.index.get((MACRO, key)) if self.character else None
+        own = self.character.macros.get(key) if self.character else None
         return own or self.macros.get(key)
 
     def macro_entry(self, name: Name) -> Entry | None:
@@ -70,10 +69,11 @@ class Scope(Struct, frozen=True):
     def end_of_name(self, text: str, start: int) -> int | None:
         if self.others and (end := self._end_of_reference(text, start)):
             return end
-        ends = [name_end(text, start, self._macro_name)]
-        if self.character:
-            ends.append(self.character.vocabulary.end_of_name(text, start))
-        return max((end for end in ends if end), default=None)
+        character = self.character
+        end = character.vocabulary.end_of_name(text, start) if character else None
+        if self.macros or (character and character.macros):
+            return max(end or 0, name_end(text, start, self._macro_name) or 0) or None
+        return end
 
     def _macro_name(self, key: str) -> str | None:
         entry = self._macro(key)

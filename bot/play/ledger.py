@@ -173,7 +173,7 @@ async def _store(
     if not new.deleted and (old.deleted, old.name, old.owner) != (False, new.name, new.owner):
         _check_room(new, await sheets.owned_by(table.reader, new.owner))
     if revision.edits:
-        await sheets.update(table.writer, old, new)
+        await sheets.update(table.writer, old, after)
     return after, revision
 
 

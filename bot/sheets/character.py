@@ -21,7 +21,7 @@ from bot.dice.tree import Dice, Exact, Frozen, Named, Node, Number, Role, add
 from bot.markup import code, either, escape
 from bot.refusal import Refusal
 from bot.sheets.ruleset import Ruleset, TrackRule
-from bot.sheets.sheet import EFFECT, ITEM, TRACK, VALUE, Entry, Sheet
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, TRACK, VALUE, Entry, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
@@ -59,6 +59,10 @@ class Character:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.sheet, self.rules)
+
+    @cached_property
+    def macros(self) -> dict[str, Entry]:
+        return {name_key(entry.name): entry for entry in self.sheet.all(MACRO)}
 
     def proper(self, typed: str, *, prefixes: bool = True) -> str:
         """The one name that was meant, or a refusal that offers the likely ones."""

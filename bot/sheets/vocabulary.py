@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
-from bot.dice.names import MIN_PREFIX, name_end, name_key, near_misses, starting_with
+from bot.dice.names import MIN_PREFIX, first_words, name_end, name_key, near_misses, starting_with
 from bot.sheets.ruleset import Ruleset, split_subject
 from bot.sheets.sheet import ITEM, TRACK, VALUE, Sheet
 
@@ -54,8 +55,12 @@ class Vocabulary:
         key = name_key(typed)
         return self._proper(near_misses(key, self.names) or starting_with(key or " ", self.names))
 
+    @cached_property
+    def _first_words(self) -> frozenset[str]:
+        return first_words(self.names)
+
     def end_of_name(self, text: str, start: int) -> int | None:
-        end = name_end(text, start, self.names.get)
+        end = name_end(text, start, self.names.get, self._first_words)
         subject = _SUBJECT.match(text, end) if end is not None else None
         return subject.end() if subject and self.exact(text[start : subject.end()]) else end
 

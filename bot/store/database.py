@@ -6,7 +6,15 @@ import asyncio
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable, Iterable
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Coroutine,
+    Hashable,
+    Iterable,
+    Sequence,
+)
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +30,7 @@ log = logging.getLogger(__name__)
 
 EVERY_GUILD = 0
 """For upkeep that spans guilds."""
+_ROWS_A_STATEMENT = 64
 _CACHED_THINGS = 4_096
 _BUSY_MILLISECONDS = 1_000
 _WAL_BYTES = 16 * 2**20
@@ -79,18 +88,27 @@ class Writer(Reader):
 
     def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
         super().__init__(database, connection, guild)
-        self.forgotten: set[Hashable] = set()
+        self.replaced: dict[Hashable, Any] = {}
         self.sheets_changed: set[int] = set()
         self.forgets_all = False
 
     async def many(self, sql: str, rows: Iterable[Iterable[Any]]) -> None:
         await self._connection.executemany(sql, rows)
 
+    async def insert(self, into: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Many rows to a statement, since between statements the thread vies with the loop."""
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            batch = rows[start : start + _ROWS_A_STATEMENT]
+            marks = ",".join([f"({','.join('?' * len(batch[0]))})"] * len(batch))
+            values = [value for row in batch for value in row]
+            await self._connection.execute_fetchall(f"INSERT {into} VALUES {marks}", values)
+
     async def cached(self, key: Hashable, load: Callable[[], Awaitable[T]]) -> T:
         return await load()
 
-    def forget(self, key: Hashable) -> None:
-        self.forgotten.add(key)
+    def forget(self, key: Hashable, now: Any = _ABSENT) -> None:
+        """`now` is what a reader would load once this has been committed, if that is at hand."""
+        self.replaced[key] = now
 
     def forget_all(self) -> None:
         self.forgets_all = True
@@ -147,6 +165,9 @@ class Database:
                 raise
             finally:
                 self._drop_from_cache(writer)
+            for key, now in writer.replaced.items():
+                if now is not _ABSENT and not writer.forgets_all:
+                    self.cache[guild, key] = now
         if writer.sheets_changed:
             self.on_sheets_changed(guild, writer.sheets_changed)
 
@@ -154,9 +175,9 @@ class Database:
         if writer.forgets_all:
             self.cache.clear()
             self.commits.update(list(self.commits))
-        if writer.forgotten or writer.forgets_all:
+        if writer.replaced or writer.forgets_all:
             self.commits[writer.guild] += 1
-        for key in writer.forgotten:
+        for key in writer.replaced:
             self.cache.pop((writer.guild, key), None)
 
     async def empty_log(self) -> None:

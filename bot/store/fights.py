@@ -27,14 +27,15 @@ async def put(writer: Writer, channel: int, fight: Fight) -> None:
 
 
 async def remove(writer: Writer, channel: int) -> None:
+    writer.forget("fighters")
     await writer.rows(f"DELETE FROM fights WHERE {_HERE}", channel=channel)
 
 
 async def channels_of(reader: Reader, sheets: set[int]) -> list[int]:
     """Where any of these sheets is fighting."""
-    rows = await reader.rows(
-        "SELECT DISTINCT channel FROM fighters INDEXED BY fighters_by_sheet "
-        "WHERE guild = :guild AND sheet IN (SELECT value FROM json_each(:sheets))",
-        sheets=msgspec.json.encode(sheets).decode(),
-    )
-    return [channel for (channel,) in rows]
+
+    async def read() -> list[tuple[int, int]]:
+        return await reader.rows("SELECT channel, sheet FROM fighters WHERE guild = :guild")
+
+    fighting = await reader.cached("fighters", read)
+    return sorted({channel for channel, sheet in fighting if sheet in sheets})

@@ -44,8 +44,8 @@ async def record(
         title=title,
         undoes=undoes,
     )
-    await writer.many(
-        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
+    await writer.insert(
+        "INTO revisions",
         [(id, each.sheet, writer.guild, msgspec.json.encode(each).decode()) for each in revisions],
     )
     if undoes:

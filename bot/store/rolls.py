@@ -53,8 +53,8 @@ decode = msgspec.msgpack.Decoder(Record).decode
 
 
 async def put(writer: Writer, records: list[Record], on_conflict: str = "REPLACE") -> None:
-    await writer.many(
-        f"INSERT OR {on_conflict} INTO rolls VALUES (?, ?, ?, ?, ?, ?, ?)",
+    await writer.insert(
+        f"OR {on_conflict} INTO rolls",
         [(r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(r)) for r in records],
     )
 

@@ -33,7 +33,12 @@ async def get(reader: Reader, id: int) -> Character | None:
         rows = await reader.rows(
             f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
         )
-        return character_of(_sheet(rows[0], _ENTRIES.decode(rows[0][-1]))) if rows else None
+        if not rows:
+            return None
+        sheet = _sheet(rows[0], _ENTRIES.decode(rows[0][-1]))
+        # A transaction reads afresh, but need not work the same sheet's values out again.
+        known: Character | None = reader.database.cache.get((reader.guild, ("sheet", id)))
+        return known if known and known.sheet == sheet else character_of(sheet)
 
     return await reader.cached(("sheet", id), read)
 
@@ -99,8 +104,9 @@ async def insert(writer: Writer, sheet: Sheet) -> Sheet:
     return replace(sheet, id=id)
 
 
-async def update(writer: Writer, before: Sheet, after: Sheet) -> None:
-    writer.forget(("sheet", after.id))
+async def update(writer: Writer, before: Sheet, changed: Character) -> None:
+    after = changed.sheet
+    writer.forget(("sheet", after.id), changed)
     writer.sheets_changed.add(after.id)
     columns = "entries = :entries"
     if replace(before, entries=()) != replace(after, entries=()):

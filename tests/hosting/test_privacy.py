@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 from bot.chat.commands import privacy as command
@@ -77,7 +78,8 @@ async def test_an_export_holds_the_users_data_and_nobodys_secrets(fake, bot):
     words = json.dumps(whole).replace(",", "").replace(str(ann.id), "").replace(str(ann.guild), "")
     assert '"1357"' in words
     for secret in ("7001", "8642", "9753", "9752", "whispers", "5551", "4447"):
-        assert secret not in words
+        # Not inside a longer number, which an id or a time may hold by chance.
+        assert not re.search(rf"(?<!\d){secret}(?!\d)", words)
 
 
 async def test_deletion_leaves_no_byte_of_the_user_and_all_of_everyone_elses(fake, bot):
