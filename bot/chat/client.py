@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
 _REMEMBERED_EVENTS = 20_000
 _SECONDS_TO_FINISH = 5
+_MANAGES_SERVER = discord.Permissions(manage_guild=True, administrator=True).value
 _CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -135,18 +136,15 @@ def seat_of(
     request: int,
     manages_server: bool = False,
 ) -> Seat:
-    roles = (
-        frozenset([role.id for role in user.roles]) if isinstance(user, discord.Member) else None
-    )
-    name = user.display_name
+    roles = user.roles if isinstance(user, discord.Member) else ()
     return Seat(
         guild or -user.id,
         channel,
         parent or channel,
         user.id,
-        name,
+        user.display_name,
         request,
-        roles or frozenset(),
+        frozenset([role.id for role in roles]),
         manages_server,
     )
 
@@ -158,6 +156,6 @@ async def table_of(interaction: Interaction) -> Table:
         interaction.channel_id or 0,
         getattr(interaction.channel, "parent_id", None),
         interaction.id,
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
+        bool(interaction.permissions.value & _MANAGES_SERVER),
     )
     return await interaction.client.house.sit(seat)
