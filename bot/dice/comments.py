@@ -24,7 +24,10 @@ def advice_on(words: str) -> str:
 
 def _mistake_in(words: str) -> str | None:
     plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
-    return next((advice for pattern, advice in _MISTAKES if pattern.search(plain)), None)
+    for pattern, advice in _MISTAKES:
+        if pattern.search(plain):
+            return advice
+    return None
 
 
 def not_a_comment(words: str, advice: str) -> Refusal:

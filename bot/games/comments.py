@@ -17,6 +17,8 @@ _WORD = re.compile(r"(?<!\w)\w")
 
 
 def mistaken_name(roll: RollSyntax, scope: Scope) -> str | None:
+    if not scope.has_names:
+        return None
     words = shadow(roll.words)
     used = {_proper(name.text, scope) for name in roll.left.names}
     lead_in = _LEAD_IN.match(words)

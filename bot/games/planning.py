@@ -33,7 +33,7 @@ _TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
 
 def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     """The checks that a text asks for, a repeated one as many times."""
-    if scope.character or scope.macros or scope.others:
+    if scope.has_names:
         rolls = scope.parse(text)
         if any(map(_may_use_names, rolls)):
             return _checks(_written_out(rolls, scope), scope)

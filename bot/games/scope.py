@@ -32,6 +32,10 @@ class Scope(Struct, frozen=True):
     others: Mapping[str, Character] = _NOTHING
     """The characters that the text mentions and the roller may see, by key."""
 
+    @property
+    def has_names(self) -> bool:
+        return bool(self.character or self.macros or self.others)
+
     def rule(self, game: Game, key: str) -> str:
         return dict(self.house).get(f"{game.key}.{key}", game.house_rules[key].default)
 
