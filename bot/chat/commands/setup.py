@@ -14,6 +14,7 @@ from bot.games.registry import GAMES
 from bot.play import setup
 from bot.play.setup import DEFAULT, RULES, Reach
 from bot.play.table import Table
+from bot.refusal import Refusal
 from bot.store.settings import SERVER, Gm
 from bot.text.setup import INLINE, gms_text, rule_text, setup_text
 
@@ -62,6 +63,8 @@ async def gm(
     remove: bool = False,
 ) -> None:
     named = Gm(who.id, isinstance(who, discord.Role))
+    if named.is_role and not remove and not interaction.client.get_guild(interaction.guild_id or 0):
+        raise Refusal("I can only see roles in a server that I have been added to. Name a member.")
     gms = await setup.name_gm(await table_of(interaction), scope, named, not remove)
     text = f"GMs of {_where(scope)}: {gms_text(gms)}."
     if scope == "channel":
