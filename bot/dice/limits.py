@@ -12,6 +12,10 @@ MAX_VALUE = 10**15
 MAX_TERMS = 5_000
 
 
+class TooManyTerms(Refusal):
+    """Unlike the other limits, it takes a few milliseconds to reach."""
+
+
 def too_many_dice() -> Refusal:
     return Refusal(f"That takes more than {MAX_DICE:,} dice, the most I throw at once.")
 
@@ -29,4 +33,4 @@ def too_large() -> Refusal:
 
 
 def too_many_terms() -> Refusal:
-    return Refusal(f"Written out in full, that has more than {MAX_TERMS:,} terms. Shorten it.")
+    return TooManyTerms(f"Written out in full, that has more than {MAX_TERMS:,} terms. Shorten it.")

@@ -25,6 +25,7 @@ from bot.store.rolls import Record, To
 _BEFORE_A_DOT = re.compile(
     r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
 )
+_CHARACTERS_A_UNIT = 200
 _MOST_WORDS_IN_A_NAME = 8
 
 
@@ -82,11 +83,18 @@ def throw(table: Table, checks: Sequence[Check], faces: str | None = None) -> tu
 
 
 def planned(table: Table, text: str, scope: Scope) -> tuple[Check, ...]:
-    if len(text) > 200:
-        table.house.allowance.check(table.seat.user)
-        table.house.allowance.spend(table.seat.user, min(len(text), limits.MAX_LENGTH) // 200)
-    checks = plan(text, scope)
-    character = scope.character
+    allowance, user, character = table.house.allowance, table.seat.user, scope.character
+    # A few letters of macros may stand for thousands of terms.
+    if len(text) > _CHARACTERS_A_UNIT or scope.macros or (character and character.macros):
+        allowance.check(user)
+    allowance.spend(user, min(len(text), limits.MAX_LENGTH) // _CHARACTERS_A_UNIT)
+    try:
+        checks = plan(text, scope)
+    except limits.TooManyTerms:
+        allowance.spend(user, limits.MAX_TERMS // _CHARACTERS_A_UNIT)
+        raise
+    sides = (checks[0].left, checks[0].right) if len(checks) == 1 else [c.left for c in checks]
+    allowance.spend(user, sum([len(side.reading) for side in sides if side]) // limits.MAX_LENGTH)
     if character and character.sheet.hidden:
         # A comment that was not typed comes from one of the NPC's macros.
         typed = [c if c.comment in text.strip()[1:] else replace(c, comment="") for c in checks]

@@ -178,3 +178,13 @@ async def test_a_hidden_npcs_roll_shows_only_its_total(world):
     await world.run(world.gm, "npc reveal", character="Ogre")
     world.dice.load(3)
     assert "+ 7 BOD" in await world.say(world.ann, "roll", expression="d20+Ogre.bod")
+
+
+@pytest.mark.parametrize("expression", ["m9", "m9+m9+m9+m9"])
+async def test_macros_that_stand_for_huge_rolls_count_as_heavy_work(world, monkeypatch, expression):
+    for n in range(10):
+        doubled = f"m{n - 1}+m{n - 1}" if n else "1+1"
+        await world.run(world.ann, "macro save", name=f"m{n}", expression=doubled)
+    monkeypatch.setattr("bot.play.allowance.BURST", 0)
+    assert "heavy work" not in await world.say(world.ann, "roll", expression=expression)
+    assert "heavy work" in await world.say(world.ann, "roll", expression=expression)
