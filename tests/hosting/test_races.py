@@ -1,6 +1,7 @@
 import asyncio
 import random
 import re
+import signal
 
 from tests.hosting.stored import assert_sound, count
 from tests.loopback.people import Person, control_in
@@ -51,3 +52,15 @@ async def test_racing_clicks_on_apply_deal_each_blow_once(fake, bot):
     assert f"**{9000 - dealt}/9000**" in (
         await ann.slash("sheet show", character="Raven")
     ).text.replace(",", "")
+
+
+async def test_a_double_click_on_roll_again_rolls_once(fake, bot):
+    ann = Person(fake)
+    message = (await ann.slash("roll", expression="d1")).answers[0]
+    # Held still, so that both clicks have arrived before either is answered.
+    bot.child.send_signal(signal.SIGSTOP)
+    clicks = [await ann.use(message, "Roll again").send() for _ in range(2)]
+    bot.child.send_signal(signal.SIGCONT)
+    await bot.until(lambda: all(click.callbacks for click in clicks))
+    assert sum("**1**" in click.text for click in clicks) == 1
+    assert "**1**" in (await ann.use(message, "Roll again")).text

@@ -23,6 +23,8 @@ from bot.store.rolls import Record, To
 from bot.text.records import notice_text, record_text
 from bot.text.rolls import MESSAGE_LIMIT
 
+_rolling_again: set[tuple[int, str]] = set()
+
 
 async def roll_reply(
     table: Table, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
@@ -89,8 +91,17 @@ async def roll(
 
 @control("again")
 async def again(interaction: Interaction, id: str) -> None:
-    table = await table_of(interaction)
-    await deliver(interaction, table, await rolling.again(table, int(id)))
+    click = interaction.user.id, id
+    # The button may be used again and again, but not while its last roll is still on its way.
+    if click in _rolling_again:
+        await interaction.response.defer()
+        return
+    _rolling_again.add(click)
+    try:
+        table = await table_of(interaction)
+        await deliver(interaction, table, await rolling.again(table, int(id)))
+    finally:
+        _rolling_again.remove(click)
 
 
 @control("view")
