@@ -23,9 +23,7 @@ def run(options: argparse.Namespace) -> None:
     if find_spec("simcord") is None:
         raise Refusal('The playground is an extra. In the checkout: pip install ".[playground]"')
     logging.basicConfig(level=logging.ERROR)
-    # So that the throwaway database is removed either way.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(_serve(options))
 
 
@@ -34,6 +32,10 @@ async def _serve(options: argparse.Namespace) -> None:
 
     from bot.chat.playground import playground
 
+    # So that the throwaway database is removed. Windows has no such handlers.
+    if serving := asyncio.current_task():
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
     try:
         async with playground(options.port) as page:
             print(f"The playground is at {page.url}\nNothing is kept. Ctrl-C ends it.", flush=True)

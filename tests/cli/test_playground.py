@@ -32,7 +32,9 @@ def test_the_command_serves_a_page_and_cleans_up_after_itself(tmp_path, monkeypa
             with build_opener(ProxyHandler({})).open(address) as response:
                 assert b"<html" in response.read()
             assert list(tmp_path.glob("astragal-*"))
-        finally:
             process.send_signal(signal.SIGTERM)
+            process.wait(timeout=30)
+        finally:
+            process.kill()
     assert process.returncode == 0
     assert not list(tmp_path.glob("astragal-*"))

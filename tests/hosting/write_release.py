@@ -26,6 +26,10 @@ async def _known_things(fake):
     await gm.slash("setup inline", mode="bare", scope="channel")
     await gm.slash("macro save", name="omen", expression="1d1+100", scope="server")
     await gm.slash("npc add", name="Ogre", game="freeform", values="might 8642")
+    # The samples leave a wound and an experience check only when their dice fall so.
+    await gm.slash("npc add", name="Broo", game="bodgers", values="CON 6, SIZ 6")
+    await gm.slash("damage", amount="2", character="Broo")
+    await gm.slash("bodgers award", character="Broo", skill="Climb")
     await ann.slash(
         "sheet new", name="Åsa", game="freeform", values="grit 4, luck = grit*2, HP 12/12"
     )
