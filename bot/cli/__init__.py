@@ -1,6 +1,7 @@
 """The `astragal` command. Each module here with a `register` function adds its subcommands."""
 
 import argparse
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for module in pkgutil.iter_modules(__path__, "bot.cli."):
         if register := getattr(import_module(module.name), "register", None):
             register(subcommands)
+    # Replies hold ✓ and −, which a pipe on Windows or in the C locale could not take.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     options = parser.parse_args(arguments)
     try:
         status: int | None = options.run(options)

@@ -27,6 +27,7 @@ def start_text(game: Game | None) -> str:
     lines += ["Use `/roll`, or put `[[…]]` in any message."]
     lines += [f"- {code(typed)} – {meaning}" for typed, meaning in examples]
     lines += [
+        "",
         "**A character, in one line**",
         code(f"/sheet new name:{name} game:{sheet_of.key} values:{values}", 200),
         "Then its names work in rolls, and `/sheet show` has a menu that rolls them.",

@@ -119,7 +119,7 @@ def result_text(
         text += _flags(result.left, result.outcome)
     shows_all = with_chance and check.right and check.right.reading and check.left.reading
     if shows_all and detail != TOTALS and (chance := chance_of(check)) is not None:
-        text += f" · {percent(chance)}"
+        text += f" · {percent(chance)}" + " to win" * check.contest
     return text
 
 

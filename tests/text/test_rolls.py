@@ -68,3 +68,7 @@ def test_peoples_text_stays_text(text):
     unescaped = re.sub(r"\\.", "", escape(text))
     assert not re.search(r"[*_~|`\[\]<>#\\\n]|://|\.gg|^\d+\.|@[\w]", unescaped)
     assert re.fullmatch(r"`[^`\n]+`", code(text))
+
+
+def test_a_contest_says_whose_chance_it_shows():
+    assert str(bot.roll("d2 vs d2", faces=[1, 1])).endswith("\n⇒ **Tie** · 25% to win")
