@@ -7,7 +7,7 @@ from typing import Any
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
-from bot.dice.names import name_key
+from bot.dice.names import begins_a_word, name_key
 from bot.games.game import Game
 from bot.markup import shorten
 from bot.play import characters
@@ -48,7 +48,7 @@ def suggester(suggest: Suggest) -> Autocomplete:
 def containing(typed: str, names: Iterable[str]) -> list[str]:
     """Those with a word that starts as typed; the ones that begin with it come first."""
     key = name_key(typed)
-    found = [name for name in names if f" {key}" in f" {name_key(name)}"]
+    found = [name for name in names if begins_a_word(key, name)]
     return sorted(found, key=lambda name: not name_key(name).startswith(key))
 
 

@@ -88,6 +88,11 @@ def starting_with(key: str, keys: Iterable[str]) -> list[str]:
     return [known for known in keys if known.startswith(key)]
 
 
+def begins_a_word(key: str, name: str) -> bool:
+    """`gob` begins a word of `Old Goblin`."""
+    return f" {key}" in f" {name_key(name)}"
+
+
 def near_misses(key: str, keys: Collection[str]) -> list[str]:
     """The keys that are a slip of the finger away, nearest first."""
     slips = 1 if len(key) <= 6 else 2

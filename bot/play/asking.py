@@ -13,7 +13,6 @@ from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 
-_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 _EVERYONE = re.compile(r"@(everyone|here)\b")
 
 
@@ -43,11 +42,13 @@ async def ask(
             "everyone who plays here."
         )
     everyone = not who.strip() or bool(_EVERYONE.search(who))
-    users = [int(user) for user in _MENTION.findall(who)]
+    users = [int(user) for user in characters.MENTION.findall(who)]
     if everyone:
         party = await lookups.party(table)
         users += [each.sheet.owner for each in party if each.sheet.owner != table.seat.user]
-    names = re.sub(r"(^|,) *(and|&) *(?=,|$)", ",", _MENTION.sub(",", _EVERYONE.sub(",", who)))
+    names = re.sub(
+        r"(^|,) *(and|&) *(?=,|$)", ",", characters.MENTION.sub(",", _EVERYONE.sub(",", who))
+    )
     cast = await characters.find_several(table, names, "change") if names.strip(" ,;") else []
     for each in cast:
         if each.sheet.hidden:
@@ -86,7 +87,7 @@ async def contest(
 
 
 async def opponent_called(table: Table, typed: str, known: Mapping[int, str]) -> Entrant:
-    if mention := _MENTION.fullmatch(typed.strip()):
+    if mention := characters.MENTION.fullmatch(typed.strip()):
         return Entrant(int(mention[1]), known.get(int(mention[1]), "The other side"))
     found = await characters.find(table, typed, "target")
     return Entrant(found.sheet.owner, found.name, found.id)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
-from bot.dice.names import did_you_mean, name_key, near_misses
+from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses
 from bot.games.game import Game
 from bot.games.registry import game_of
 from bot.markup import code, either, escape
@@ -20,7 +20,8 @@ Need: TypeAlias = Literal["change", "see", "target"]
 
 MAX_SEVERAL = 25
 _NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")
-_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
+"""Of a user, with an id that SQLite can hold."""
 _BETWEEN_NAMES = re.compile(r"[,;]| and | & |(?<=>)")
 _MOST_SEARCHED = 200
 
@@ -93,7 +94,7 @@ async def load(table: Table, id: int, need: Need = "see") -> Character:
 
 async def find(table: Table, typed: str | None, need: Need, game: Game | None = None) -> Character:
     """By name, or with none the user's own here. `game` is the game that it must be of."""
-    if mention := _MENTION.fullmatch((typed or "").strip()):
+    if mention := MENTION.fullmatch((typed or "").strip()):
         played = await active(table, int(mention[1]))
         if played is None or not table.may_see(played.sheet):
             raise Refusal(f"<@{mention[1]}> has no character here.")
@@ -206,7 +207,7 @@ async def matching(table: Table, typed: str, need: Need) -> list[Sheet]:
     near = [sheet for sheet in await sheets.owned_by(table.reader, seat.user) if not sheet.deleted]
     if need == "target":
         near = await sheets.fighting_in(table.reader, seat.channel) + near
-    near = [sheet for sheet in near if f" {key}" in f" {name_key(sheet.name)}"]
+    near = [sheet for sheet in near if begins_a_word(key, sheet.name)]
     found.sort(key=lambda sheet: sheet.home != seat.parent)
     return list({sheet.id: sheet for sheet in near + found}.values())
 

@@ -1,6 +1,6 @@
 """Looking characters up: a player's, a channel's, the NPCs, the deleted."""
 
-from bot.dice.names import name_key
+from bot.dice.names import begins_a_word, name_key
 from bot.markup import code, escape
 from bot.play import characters
 from bot.play.table import Table
@@ -23,7 +23,7 @@ async def of_player(table: Table, user: int, name: str, typed: str | None = None
     if typed:
         key = name_key(typed.partition(" #")[0])
         owned = [sheet for sheet in owned if name_key(sheet.name) == key] or [
-            sheet for sheet in owned if f" {key}" in f" {name_key(sheet.name)}"
+            sheet for sheet in owned if begins_a_word(key, sheet.name)
         ]
     elif (playing := await characters.active(table, user)) and not playing.sheet.npc:
         return playing

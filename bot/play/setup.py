@@ -12,7 +12,6 @@ from bot.refusal import Refusal
 from bot.store import settings
 from bot.store.settings import SERVER, Gm
 
-Inline: TypeAlias = Literal["brackets", "bare", "off"]
 Reach: TypeAlias = Literal["server", "channel"]
 DEFAULT = "default"
 MAX_GMS = 25

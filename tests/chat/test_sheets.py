@@ -227,3 +227,7 @@ async def test_another_channels_gm_cannot_change_a_character_that_plays_elsewher
     assert "Only the owner" in await table.say(
         table.bob, "damage", amount="1", character="Raven", **elsewhere
     )
+
+
+async def test_a_mention_too_large_to_be_anyone_is_refused(table):
+    assert "no character called" in await table.card(table.ann, f"<@{'9' * 19}>")

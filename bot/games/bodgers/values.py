@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from bot.dice.arithmetic import half_up
-from bot.dice.names import did_you_mean, name_key, near_misses
+from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses
 from bot.dice.tree import Exact
 from bot.markup import code, either, escape
 from bot.refusal import Refusal
@@ -77,7 +77,7 @@ def one_of(typed: str, names: Iterable[str], what: str) -> str:
     """The name that was typed in full, or the only one that has those words' beginnings."""
     known = {name_key(name): name for name in names}
     key = name_key(typed)
-    found = [key] if key in known else [each for each in known if key and f" {key}" in f" {each}"]
+    found = [key] if key in known else [each for each in known if key and begins_a_word(key, each)]
     if len(found) == 1:
         return known[found[0]]
     if found:

@@ -1,6 +1,6 @@
 """Dispel Magic, and undoing a spell by casting it again."""
 
-from bot.dice.names import name_key
+from bot.dice.names import begins_a_word, name_key
 from bot.games.twod6.casting import Casting
 from bot.games.twod6.lingering import TO_BEAT, standing
 from bot.games.twod6.working import versus
@@ -68,6 +68,6 @@ def _meant(target: Character, typed: str, *, any_effect: bool) -> Entry | None:
     like = [
         effect
         for effect in effects
-        if f" {key}" in " " + name_key(f"{effect.data.get('_spell', '')} {effect.name}")
+        if begins_a_word(key, f"{effect.data.get('_spell', '')} {effect.name}")
     ]
     return next(iter(exact or like), None) if key else None
