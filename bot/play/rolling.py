@@ -23,6 +23,8 @@ from bot.store import macros, rolls, sheets
 from bot.store.rolls import Record, To
 
 _BEFORE_A_DOT = re.compile(
+    # Only from the start of a term: trying every letter would take time by the square.
+    r"(?:(?<![^+*/{,;#.])|(?<=-)(?![^\W\d]))"
     r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
 )
 _CHARACTERS_A_UNIT = 200
