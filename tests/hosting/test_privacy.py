@@ -68,7 +68,8 @@ async def test_an_export_holds_the_users_data_and_nobodys_secrets(fake, bot):
     assert alone["server"] == "direct messages"
     assert alone["settings"] == {"every channel": {"game": "2d6"}}
     assert here["macros"] == {"Annwyls": "1d4"}
-    assert here["fights"][0]["fighters"] == [here["characters"][0]["id"], "Ann's dog"]
+    # Their order is rolled.
+    assert set(here["fights"][0]["fighters"]) == {here["characters"][0]["id"], "Ann's dog"}
     assert (len(here["procedures"]), len(asked["procedures"])) == (3, 1)
     assert here["gm_of"] == ["every channel"]
     assert "Annwyl sword" in json.dumps(here["journal"])
