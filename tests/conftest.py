@@ -5,6 +5,7 @@ import simcord
 from hypothesis import HealthCheck, settings
 
 from bot.refusal import Refusal
+from tests.caching import assert_cache_is_true
 from tests.world import World
 
 settings.register_profile(
@@ -26,6 +27,7 @@ async def world(tmp_path, caplog):
     try:
         await world.populate(env)
         yield world
+        await assert_cache_is_true(world.bot.house.database)
     finally:
         await env.shutdown()
         await world.bot.close_house()

@@ -10,7 +10,7 @@ from bot.chat.client import Astragal
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import backups, upkeep
-from bot.store.database import Unavailable
+from bot.store.failures import Unavailable
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,8 @@ from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
-from bot.store.database import Unavailable, Writer
+from bot.store.database import Writer
+from bot.store.failures import Unavailable
 
 Need: TypeAlias = Literal["change", "see", "target"]
 """A `target` may be a hidden NPC of this channel, if it is named in full or is in the fight."""

@@ -12,7 +12,8 @@ from bot.play.table import House, Seat, Table
 from bot.refusal import Refusal
 from bot.sheets.sheet import Entry, Sheet
 from bot.store import fights, macros, personal, rolls, settings, sheets
-from bot.store.database import Reader, Unavailable, Writer
+from bot.store.database import Reader, Writer
+from bot.store.failures import Unavailable
 from bot.store.journal import NOBODY
 from bot.store.plays import Play
 from bot.store.rolls import Record
@@ -167,7 +168,7 @@ async def _erase_rolls(reader: Reader, user: int, owned: set[int]) -> None:
                 for id in shown_to_them:
                     for record in await rolls.latest(writer, "id = :id", 1, id=id):
                         gms = tuple(gm for gm in record.gms if gm != as_gm)
-                        await rolls.put(writer, [replace(record, gms=gms)])
+                        rolls.put(writer, [replace(record, gms=gms)])
 
 
 async def _leave_fights(writer: Writer, user: int, owned: set[int]) -> None:

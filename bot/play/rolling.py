@@ -137,7 +137,7 @@ async def roll_checks(
         return record
     record = replace(record, to=to, gms=() if to == "me" else table.gms)
     async with table.transaction() as inside:
-        await rolls.put(inside.writer, [record])
+        rolls.put(inside.writer, [record])
     return record
 
 
@@ -181,7 +181,7 @@ async def reveal(table: Table, id: int) -> Record:
         if not record.secret:
             raise Refusal("That roll has already been revealed.")
         record = replace(record, revealed=True)
-        await rolls.put(inside.writer, [record])
+        rolls.put(inside.writer, [record])
     return record
 
 

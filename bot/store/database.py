@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import sqlite3
-from collections import Counter
 from collections.abc import (
     AsyncIterator,
     Awaitable,
@@ -20,44 +18,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import aiosqlite
-from cachetools import LRUCache
 
-from bot.refusal import Refusal
+from bot.store.cache import UNKNOWN, Cache, Outdated
+from bot.store.failures import cause_of
+from bot.store.group import Group, Queued, enqueue, run
 from bot.store.migrate import migrate
 
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 EVERY_GUILD = 0
 """For upkeep that spans guilds."""
-_ROWS_A_STATEMENT = 64
-_CACHED_THINGS = 4_096
 _BUSY_MILLISECONDS = 1_000
 _WAL_BYTES = 16 * 2**20
 """What the write-ahead log shrinks back to, after growing during a backup."""
-_ABSENT: Any = object()
-
-
-class Unavailable(Refusal):
-    """The database could not do its part, and nothing was changed."""
-
-
-def _unavailable(error: BaseException) -> Unavailable | None:
-    causes = {
-        sqlite3.SQLITE_FULL: "the host's disk is full",
-        sqlite3.SQLITE_IOERR: "the host's disk is full or failing",
-        sqlite3.SQLITE_READONLY: "the database is read-only",
-        sqlite3.SQLITE_CANTOPEN: "the database cannot be opened",
-        sqlite3.SQLITE_BUSY: "another program has locked the database",
-    }
-    cause = causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-    if cause is None:
-        return None
-    log.warning("The database is unavailable: %s (%s)", cause, error)
-    return Unavailable(
-        f"I can't save anything just now, because {cause}. Nothing was changed, and plain rolls "
-        "still work. Try again soon, or tell whoever hosts me."
-    )
 
 
 class Reader:
@@ -73,45 +46,75 @@ class Reader:
 
     async def cached(self, key: Hashable, load: Callable[[], Awaitable[T]]) -> T:
         """Whoever changes what `load` reads calls `Writer.forget` with the same key."""
-        database, guild = self.database, self.guild
-        found: T = database.cache.get((guild, key), _ABSENT)
-        if found is _ABSENT:
-            commits = database.commits[guild]
-            found = await load()
-            if database.commits[guild] == commits:
-                database.cache[guild, key] = found
-        return found
+        cache = self.database.cache
+        found: T = cache.things.get((self.guild, key), UNKNOWN)
+        return await cache.fill((self.guild, key), load) if found is UNKNOWN else found
 
 
 class Writer(Reader):
-    """One open transaction. It never trusts the cache."""
+    """One open transaction. It sees its own writes, and those of all that came before it."""
 
-    def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
-        super().__init__(database, connection, guild)
-        self.replaced: dict[Hashable, Any] = {}
+    def __init__(self, database: Database, group: Group, guild: int) -> None:
+        super().__init__(database, group.connection, guild)
         self.sheets_changed: set[int] = set()
-        self.forgets_all = False
+        self._group = group
+        self._queued: Queued = {}
+        self._outdated = Outdated()
+        self._marked = False
+
+    async def _catch_up(self) -> None:
+        if not self._marked:
+            await self._group.mark()
+            self._marked = True
+        await run(self._connection, self._queued)
+
+    async def rows(self, sql: str, **values: Any) -> list[Any]:
+        await self._catch_up()
+        return await super().rows(sql, **values)
 
     async def many(self, sql: str, rows: Iterable[Iterable[Any]]) -> None:
+        await self._catch_up()
         await self._connection.executemany(sql, rows)
 
-    async def insert(self, into: str, rows: Sequence[Sequence[Any]]) -> None:
-        """Many rows to a statement, since between statements the thread vies with the loop."""
-        for start in range(0, len(rows), _ROWS_A_STATEMENT):
-            batch = rows[start : start + _ROWS_A_STATEMENT]
-            marks = ",".join([f"({','.join('?' * len(batch[0]))})"] * len(batch))
-            values = [value for row in batch for value in row]
-            await self._connection.execute_fetchall(f"INSERT {into} VALUES {marks}", values)
+    def queue(self, sql: str, rows: dict[Hashable, Sequence[Any]]) -> None:
+        """Write rows before anything is next read, or else with the commit.
+
+        They take the place of `{}`. Those of one statement go together, whichever transaction
+        queued them, and a later row replaces an earlier one with its key.
+        """
+        if rows:
+            enqueue(self._queued, {sql: rows})
+
+    def next_deed(self) -> int:
+        self._group.last_deed += 1
+        return self._group.last_deed
 
     async def cached(self, key: Hashable, load: Callable[[], Awaitable[T]]) -> T:
+        own, earlier, at = self._outdated, self._group.outdated, (self.guild, key)
+        if not (own.everything or earlier.everything):
+            known = own.now if at in own.now else earlier.now
+            found: T = known[at] if at in known else self.database.cache.things.get(at, UNKNOWN)
+            if found is not UNKNOWN:
+                return found
         return await load()
 
-    def forget(self, key: Hashable, now: Any = _ABSENT) -> None:
+    def forget(self, key: Hashable, now: Any = UNKNOWN) -> None:
         """`now` is what a reader would load once this has been committed, if that is at hand."""
-        self.replaced[key] = now
+        self._outdated.now[self.guild, key] = now
 
     def forget_all(self) -> None:
-        self.forgets_all = True
+        self._outdated.everything = True
+
+    def keep(self) -> None:
+        enqueue(self._group.queued, self._queued)
+        self._group.outdated.add(self._outdated)
+
+    async def take_back(self, error: BaseException) -> None:
+        # On such an error SQLite may have rolled the whole group back by itself.
+        if cause_of(error):
+            self._group.fail(error)
+        elif self._marked:
+            await self._group.take_back()
 
 
 class Database:
@@ -119,10 +122,10 @@ class Database:
         self._reading = reading
         self._writing = writing
         self._turn = asyncio.Lock()
-        self._failure: Exception | None = None
+        self._group: Group | None = None
+        self._ending: asyncio.Task[None] | None = None
         self._background: set[asyncio.Task[None]] = set()
-        self.cache: LRUCache[Hashable, Any] = LRUCache(_CACHED_THINGS)
-        self.commits: Counter[int] = Counter()
+        self.cache = Cache()
         self.on_sheets_changed: Callable[[int, set[int]], None] = lambda guild, sheets: None
 
     @classmethod
@@ -137,6 +140,7 @@ class Database:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
         async with self._turn:
+            await self._end_group()
             await self._reading.close()
             await self._writing.close()
 
@@ -146,43 +150,50 @@ class Database:
     @asynccontextmanager
     async def write(self, guild: int) -> AsyncIterator[Writer]:
         """Committed durably when the block ends. Never await Discord inside it."""
-        failure_before = self._failure
+        refusal = None
         async with self._turn:
-            # Those who queued behind a failure share it, rather than each waiting out the lock.
-            if self._failure is not failure_before and self._failure:
-                raise Unavailable(*self._failure.args)
-            writer = Writer(self, self._writing, guild)
+            group = self._group or await self._begin_group()
+            group.check()
+            writer = Writer(self, group, guild)
             try:
-                await self._writing.execute_fetchall("BEGIN IMMEDIATE")
                 yield writer
-                await self._writing.commit()
+                writer.keep()
             except BaseException as error:
-                with suppress(sqlite3.Error):
-                    await asyncio.shield(self._writing.rollback())
-                if failure := _unavailable(error):
-                    self._failure = failure
-                    raise failure from error
-                raise
-            finally:
-                self._drop_from_cache(writer)
-            for key, now in writer.replaced.items():
-                if now is not _ABSENT and not writer.forgets_all:
-                    self.cache[guild, key] = now
+                await writer.take_back(error)
+                if not isinstance(error, Exception):
+                    raise
+                refusal = error
+        # A refusal waits too: "already applied" is untrue if that commit fails.
+        await group.ended.wait()
+        group.check()
+        if refusal:
+            raise refusal
         if writer.sheets_changed:
             self.on_sheets_changed(guild, writer.sheets_changed)
 
-    def _drop_from_cache(self, writer: Writer) -> None:
-        if writer.forgets_all:
-            self.cache.clear()
-            self.commits.update(list(self.commits))
-        if writer.replaced or writer.forgets_all:
-            self.commits[writer.guild] += 1
-        for key in writer.replaced:
-            self.cache.pop((writer.guild, key), None)
+    async def _begin_group(self) -> Group:
+        """It ends when all who are waiting by now have had their turn."""
+
+        async def end_in_turn() -> None:
+            async with self._turn:
+                await self._end_group()
+
+        group = self._group = Group(self._writing, self.cache)
+        try:
+            await group.begin()
+        finally:
+            self._ending = asyncio.create_task(end_in_turn())
+        return group
+
+    async def _end_group(self) -> None:
+        group, self._group = self._group, None
+        if group:
+            await group.end()
 
     async def empty_log(self) -> None:
         """So that what was deleted does not linger in the write-ahead log."""
         async with self._turn:
+            await self._end_group()
             with suppress(sqlite3.OperationalError):
                 await self._writing.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -36,17 +36,16 @@ async def record(
     revisions: tuple[Revision, ...],
     undoes: int | None = None,
 ) -> Deed:
-    at = int(time.time())
-    ((id,),) = await writer.rows(
-        "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0) RETURNING id",
-        user=user,
-        at=at,
-        title=title,
-        undoes=undoes,
+    id, at = writer.next_deed(), int(time.time())
+    writer.queue(
+        "INSERT INTO deeds VALUES {}", {id: (id, writer.guild, user, at, title, undoes, 0)}
     )
-    await writer.insert(
-        "INTO revisions",
-        [(id, each.sheet, writer.guild, msgspec.json.encode(each).decode()) for each in revisions],
+    writer.queue(
+        "INSERT INTO revisions VALUES {}",
+        {
+            (id, each.sheet): (id, each.sheet, writer.guild, msgspec.json.encode(each).decode())
+            for each in revisions
+        },
     )
     if undoes:
         sql = "UPDATE deeds SET undone = 1 WHERE guild = :guild AND id = :id"

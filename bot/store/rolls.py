@@ -8,7 +8,8 @@ import msgspec
 
 from bot.dice.results import Result
 from bot.dice.tree import Frozen
-from bot.store.database import EVERY_GUILD, Database, Reader, Unavailable, Writer
+from bot.store.database import EVERY_GUILD, Database, Reader, Writer
+from bot.store.failures import Unavailable
 from bot.store.settings import Gm
 
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
@@ -52,10 +53,10 @@ _encode = msgspec.msgpack.Encoder().encode
 decode = msgspec.msgpack.Decoder(Record).decode
 
 
-async def put(writer: Writer, records: list[Record], on_conflict: str = "REPLACE") -> None:
-    await writer.insert(
-        f"OR {on_conflict} INTO rolls",
-        [(r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(r)) for r in records],
+def put(writer: Writer, records: list[Record], on_conflict: str = "REPLACE") -> None:
+    writer.queue(
+        f"INSERT OR {on_conflict} INTO rolls VALUES {{}}",
+        {r.id: (r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(r)) for r in records},
     )
 
 
@@ -95,7 +96,7 @@ class RollLog:
                 async with self._database.write(EVERY_GUILD) as writer:
                     batch = list(self._waiting.values())
                     # A roll that was adjusted meanwhile is already there.
-                    await put(writer, batch, "IGNORE")
+                    put(writer, batch, "IGNORE")
                 for record in batch:
                     self._waiting.pop(record.id, None)
                 return True

@@ -33,12 +33,7 @@ async def get(reader: Reader, id: int) -> Character | None:
         rows = await reader.rows(
             f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
         )
-        if not rows:
-            return None
-        sheet = _sheet(rows[0], _ENTRIES.decode(rows[0][-1]))
-        # A transaction reads afresh, but need not work the same sheet's values out again.
-        known: Character | None = reader.database.cache.get((reader.guild, ("sheet", id)))
-        return known if known and known.sheet == sheet else character_of(sheet)
+        return character_of(_sheet(rows[0], _ENTRIES.decode(rows[0][-1]))) if rows else None
 
     return await reader.cached(("sheet", id), read)
 
@@ -88,8 +83,12 @@ async def fighting_in(reader: Reader, channel: int) -> list[Sheet]:
     return await _headings(reader, f"NOT deleted AND id IN ({fighters})", channel=channel)
 
 
+def _entries_of(sheet: Sheet) -> str:
+    return msgspec.json.encode(sheet.entries).decode()
+
+
 def _columns(sheet: Sheet) -> dict[str, Any]:
-    entries = msgspec.json.encode(sheet.entries).decode()
+    entries = _entries_of(sheet)
     return msgspec.structs.asdict(sheet) | {"name_key": name_key(sheet.name), "entries": entries}
 
 
@@ -108,16 +107,19 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
     after = changed.sheet
     writer.forget(("sheet", after.id), changed)
     writer.sheets_changed.add(after.id)
-    columns = "entries = :entries"
+    writer.queue(
+        "UPDATE sheets SET entries = column3 FROM (VALUES {}) "
+        "WHERE id = column1 AND +guild = column2",
+        {after.id: (after.id, writer.guild, _entries_of(after))},
+    )
     if replace(before, entries=()) != replace(after, entries=()):
         writer.forget(("owned", before.owner))
         writer.forget(("owned", after.owner))
-        columns += (
-            ", owner = :owner, name = :name, name_key = :name_key, hidden = :hidden, "
-            "deleted = :deleted"
+        await writer.rows(
+            "UPDATE sheets SET owner = :owner, name = :name, name_key = :name_key, "
+            "hidden = :hidden, deleted = :deleted WHERE guild = :guild AND id = :id",
+            **_columns(after),
         )
-    sql = f"UPDATE sheets SET {columns} WHERE guild = :guild AND id = :id"
-    await writer.rows(sql, **_columns(after))
 
 
 async def playing_in(reader: Reader, channel: int) -> dict[int, int]:

@@ -13,7 +13,7 @@ from bot.chat.replies import Reply, Upload, button, defer, respond, update
 from bot.play import privacy
 from bot.refusal import Refusal
 from bot.store import upkeep
-from bot.store.database import Unavailable
+from bot.store.failures import Unavailable
 from bot.text.privacy import POLICY, export_file, warning_text
 
 group = app_commands.Group(name="privacy", description="What I store about you")

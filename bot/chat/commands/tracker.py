@@ -22,7 +22,7 @@ from bot.games.fight import Fight
 from bot.play import fighting, tracking
 from bot.play.table import Seat, Table
 from bot.store import fights
-from bot.store.database import Unavailable
+from bot.store.failures import Unavailable
 from bot.text.fights import tracker_text
 
 log = logging.getLogger(__name__)
