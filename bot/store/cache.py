@@ -1,13 +1,12 @@
 """What has been read lately, by guild and key, and what a commit does to it."""
 
-from collections import Counter
-from collections.abc import Awaitable, Callable, Hashable
+from collections import Counter, OrderedDict
+from collections.abc import Awaitable
 from typing import Any, TypeAlias, TypeVar
 
-from cachetools import LRUCache
-
 T = TypeVar("T")
-Key: TypeAlias = tuple[int, Hashable]
+Key: TypeAlias = tuple[int, object, tuple[Any, ...]]
+"""A guild, a reading function and its arguments."""
 
 UNKNOWN: Any = object()
 _MOST_THINGS = 4_096
@@ -29,17 +28,28 @@ class Outdated:
 
 class Cache:
     def __init__(self) -> None:
-        self.things: LRUCache[Key, Any] = LRUCache(_MOST_THINGS)
+        self.things: OrderedDict[Key, Any] = OrderedDict()
         self._commits: Counter[int] = Counter()
         self._version = 0
 
-    async def fill(self, key: Key, load: Callable[[], Awaitable[T]]) -> T:
+    def get(self, key: Key) -> Any:
+        found = self.things.get(key, UNKNOWN)
+        if found is not UNKNOWN:
+            self.things.move_to_end(key)
+        return found
+
+    def _put(self, key: Key, thing: object) -> None:
+        self.things[key] = thing
+        if len(self.things) > _MOST_THINGS:
+            self.things.popitem(last=False)
+
+    async def fill(self, key: Key, loading: Awaitable[T]) -> T:
         """What was read while a commit landed may be from before it, and is not kept."""
         commits, guild = self._commits, key[0]
         before = commits[guild]
-        found = await load()
+        found = await loading
         if commits is self._commits and commits[guild] == before:
-            self.things[key] = found
+            self._put(key, found)
         return found
 
     def clear(self) -> None:
@@ -61,4 +71,4 @@ class Cache:
             if now is UNKNOWN:
                 self.things.pop(key, None)
             else:
-                self.things[key] = now
+                self._put(key, now)

@@ -14,17 +14,19 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import asynccontextmanager, suppress
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 import aiosqlite
 
-from bot.store.cache import UNKNOWN, Cache, Outdated
+from bot.store.cache import UNKNOWN, Cache, Key, Outdated
 from bot.store.failures import cause_of
 from bot.store.group import Group, Queued, enqueue, run
 from bot.store.migrate import migrate
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 EVERY_GUILD = 0
 """For upkeep that spans guilds."""
@@ -44,11 +46,25 @@ class Reader:
     async def rows(self, sql: str, **values: Any) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, {"guild": self.guild, **values}))
 
-    async def cached(self, key: Hashable, load: Callable[[], Awaitable[T]]) -> T:
-        """Whoever changes what `load` reads calls `Writer.forget` with the same key."""
-        cache = self.database.cache
-        found: T = cache.things.get((self.guild, key), UNKNOWN)
-        return await cache.fill((self.guild, key), load) if found is UNKNOWN else found
+    def recall(self, key: Key) -> Any:
+        return self.database.cache.get(key)
+
+    def learn(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
+        return self.database.cache.fill(key, loading)
+
+
+def cached(
+    read: Callable[[Reader, *Arguments], Awaitable[T]],
+) -> Callable[[Reader, *Arguments], Awaitable[T]]:
+    """Whoever changes what it reads calls `Writer.forget` with it and the same arguments."""
+
+    @wraps(read)
+    async def remembering(reader: Reader, /, *arguments: *Arguments) -> T:
+        key = reader.guild, remembering, arguments
+        found: T = reader.recall(key)
+        return await reader.learn(key, read(reader, *arguments)) if found is UNKNOWN else found
+
+    return remembering
 
 
 class Writer(Reader):
@@ -89,18 +105,20 @@ class Writer(Reader):
         self._group.last_deed += 1
         return self._group.last_deed
 
-    async def cached(self, key: Hashable, load: Callable[[], Awaitable[T]]) -> T:
-        own, earlier, at = self._outdated, self._group.outdated, (self.guild, key)
-        if not (own.everything or earlier.everything):
-            known = own.now if at in own.now else earlier.now
-            found: T = known[at] if at in known else self.database.cache.things.get(at, UNKNOWN)
-            if found is not UNKNOWN:
-                return found
-        return await load()
+    def recall(self, key: Key) -> Any:
+        for outdated in (self._outdated, self._group.outdated):
+            if outdated.everything:
+                return UNKNOWN
+            if key in outdated.now:
+                return outdated.now[key]
+        return super().recall(key)
 
-    def forget(self, key: Hashable, now: Any = UNKNOWN) -> None:
-        """`now` is what a reader would load once this has been committed, if that is at hand."""
-        self._outdated.now[self.guild, key] = now
+    def learn(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
+        return loading
+
+    def forget(self, read: object, *arguments: Hashable, now: Any = UNKNOWN) -> None:
+        """`now` is what `read` would give once this has been committed, if that is at hand."""
+        self._outdated.now[self.guild, read, arguments] = now
 
     def forget_all(self) -> None:
         self._outdated.everything = True

@@ -3,7 +3,7 @@
 import msgspec
 
 from bot.games.fight import Fight
-from bot.store.database import Reader, Writer
+from bot.store.database import Reader, Writer, cached
 
 _FIGHT = msgspec.json.Decoder(Fight)
 _HERE = "guild = :guild AND channel = :channel"
@@ -27,15 +27,15 @@ async def put(writer: Writer, channel: int, fight: Fight) -> None:
 
 
 async def remove(writer: Writer, channel: int) -> None:
-    writer.forget("fighters")
+    writer.forget(_fighters)
     await writer.rows(f"DELETE FROM fights WHERE {_HERE}", channel=channel)
+
+
+@cached
+async def _fighters(reader: Reader) -> list[tuple[int, int]]:
+    return await reader.rows("SELECT channel, sheet FROM fighters WHERE guild = :guild")
 
 
 async def channels_of(reader: Reader, sheets: set[int]) -> list[int]:
     """Where any of these sheets is fighting."""
-
-    async def read() -> list[tuple[int, int]]:
-        return await reader.rows("SELECT channel, sheet FROM fighters WHERE guild = :guild")
-
-    fighting = await reader.cached("fighters", read)
-    return sorted({channel for channel, sheet in fighting if sheet in sheets})
+    return sorted({channel for channel, sheet in await _fighters(reader) if sheet in sheets})

@@ -2,23 +2,21 @@
 
 from bot.dice.names import name_key
 from bot.sheets.sheet import MACRO, Entry
-from bot.store.database import Reader, Writer
+from bot.store.database import Reader, Writer, cached
 
 SERVER = 0
 
 
+@cached
 async def of(reader: Reader, user: int) -> dict[str, Entry]:
-    async def read() -> dict[str, Entry]:
-        rows = await reader.rows(
-            "SELECT name, expression FROM macros WHERE guild = :guild AND user = :user", user=user
-        )
-        return {name_key(name): Entry(MACRO, name, text=text) for name, text in rows}
-
-    return await reader.cached(("macros", user), read)
+    rows = await reader.rows(
+        "SELECT name, expression FROM macros WHERE guild = :guild AND user = :user", user=user
+    )
+    return {name_key(name): Entry(MACRO, name, text=text) for name, text in rows}
 
 
 async def put(writer: Writer, user: int, name: str, expression: str | None) -> None:
-    writer.forget(("macros", user))
+    writer.forget(of, user)
     sql = (
         "DELETE FROM macros WHERE guild = :guild AND user = :user AND name_key = :key"
         if expression is None

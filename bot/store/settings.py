@@ -1,7 +1,7 @@
 """What `/setup` has chosen, for a server and for its channels."""
 
 from bot.dice.tree import Frozen
-from bot.store.database import Reader, Writer
+from bot.store.database import Reader, Writer, cached
 
 SERVER = 0
 
@@ -23,24 +23,22 @@ class Settings(Frozen, frozen=True):
         return self.gms.get(channel) or self.gms.get(SERVER, ())
 
 
+@cached
 async def load(reader: Reader) -> Settings:
-    async def read() -> Settings:
-        settings = Settings({}, {})
-        for channel, key, value in await reader.rows(
-            "SELECT channel, key, value FROM settings WHERE guild = :guild"
-        ):
-            settings.values.setdefault(channel, {})[key] = value
-        for channel, who, is_role in await reader.rows(
-            "SELECT channel, who, is_role FROM gms WHERE guild = :guild"
-        ):
-            settings.gms[channel] = (*settings.gms.get(channel, ()), Gm(who, bool(is_role)))
-        return settings
-
-    return await reader.cached("settings", read)
+    settings = Settings({}, {})
+    for channel, key, value in await reader.rows(
+        "SELECT channel, key, value FROM settings WHERE guild = :guild"
+    ):
+        settings.values.setdefault(channel, {})[key] = value
+    for channel, who, is_role in await reader.rows(
+        "SELECT channel, who, is_role FROM gms WHERE guild = :guild"
+    ):
+        settings.gms[channel] = (*settings.gms.get(channel, ()), Gm(who, bool(is_role)))
+    return settings
 
 
 async def put(writer: Writer, channel: int, key: str, value: str | None) -> None:
-    writer.forget("settings")
+    writer.forget(load)
     sql = (
         "DELETE FROM settings WHERE guild = :guild AND channel = :channel AND key = :key"
         if value is None
@@ -50,7 +48,7 @@ async def put(writer: Writer, channel: int, key: str, value: str | None) -> None
 
 
 async def put_gm(writer: Writer, channel: int, gm: Gm, named: bool) -> None:
-    writer.forget("settings")
+    writer.forget(load)
     sql = (
         "INSERT OR REPLACE INTO gms VALUES (:guild, :channel, :who, :is_role)"
         if named

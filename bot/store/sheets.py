@@ -9,7 +9,7 @@ from bot.dice.names import name_key
 from bot.games.registry import character_of
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
-from bot.store.database import Reader, Writer
+from bot.store.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
@@ -26,23 +26,19 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
     return [_sheet(row) for row in await reader.rows(sql, **values)]
 
 
+@cached
 async def get(reader: Reader, id: int) -> Character | None:
     """A deleted one too."""
-
-    async def read() -> Character | None:
-        rows = await reader.rows(
-            f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
-        )
-        return character_of(_sheet(rows[0], _ENTRIES.decode(rows[0][-1]))) if rows else None
-
-    return await reader.cached(("sheet", id), read)
+    rows = await reader.rows(
+        f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
+    )
+    return character_of(_sheet(rows[0], _ENTRIES.decode(rows[0][-1]))) if rows else None
 
 
+@cached
 async def owned_by(reader: Reader, user: int) -> list[Sheet]:
     """Headings, oldest first, deleted ones too."""
-    return await reader.cached(
-        ("owned", user), lambda: _headings(reader, "owner = :user ORDER BY id", user=user)
-    )
+    return await _headings(reader, "owner = :user ORDER BY id", user=user)
 
 
 async def called(reader: Reader, keys: list[str]) -> list[Sheet]:
@@ -98,14 +94,14 @@ async def insert(writer: Writer, sheet: Sheet) -> Sheet:
         ":home, :deleted, :entries) RETURNING id",
         **_columns(sheet),
     )
-    writer.forget(("sheet", id))
-    writer.forget(("owned", sheet.owner))
+    writer.forget(get, id)
+    writer.forget(owned_by, sheet.owner)
     return replace(sheet, id=id)
 
 
 async def update(writer: Writer, before: Sheet, changed: Character) -> None:
     after = changed.sheet
-    writer.forget(("sheet", after.id), changed)
+    writer.forget(get, after.id, now=changed)
     writer.sheets_changed.add(after.id)
     writer.queue(
         "UPDATE sheets SET entries = column3 FROM (VALUES {}) "
@@ -113,8 +109,8 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
         {after.id: (after.id, writer.guild, _entries_of(after))},
     )
     if replace(before, entries=()) != replace(after, entries=()):
-        writer.forget(("owned", before.owner))
-        writer.forget(("owned", after.owner))
+        writer.forget(owned_by, before.owner)
+        writer.forget(owned_by, after.owner)
         await writer.rows(
             "UPDATE sheets SET owner = :owner, name = :name, name_key = :name_key, "
             "hidden = :hidden, deleted = :deleted WHERE guild = :guild AND id = :id",
@@ -122,18 +118,15 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
         )
 
 
+@cached
 async def playing_in(reader: Reader, channel: int) -> dict[int, int]:
     """Each player's chosen sheet, which may since have been deleted or given away."""
-
-    async def read() -> dict[int, int]:
-        sql = "SELECT user, sheet FROM playing WHERE guild = :guild AND channel = :channel"
-        return dict(await reader.rows(sql, channel=channel))
-
-    return await reader.cached(("playing", channel), read)
+    sql = "SELECT user, sheet FROM playing WHERE guild = :guild AND channel = :channel"
+    return dict(await reader.rows(sql, channel=channel))
 
 
 async def play(writer: Writer, channel: int, user: int, sheet: int) -> None:
-    writer.forget(("playing", channel))
+    writer.forget(playing_in, channel)
     await writer.rows(
         "INSERT OR REPLACE INTO playing VALUES (:guild, :channel, :user, :sheet)",
         channel=channel,

@@ -36,7 +36,7 @@ def saved(path):
 async def save(database, name, *, queued, then=None):
     async with database.write(GUILD) as writer:
         if queued:
-            writer.forget(("macros", 1))
+            writer.forget(macros.of, 1)
             writer.queue(QUEUED, {name: (GUILD, 1, name, name, "d6")})
         else:
             await macros.put(writer, 1, name, "d6")
