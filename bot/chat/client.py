@@ -7,7 +7,6 @@ import logging
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
-from weakref import WeakSet
 
 import discord
 from discord import app_commands
@@ -24,6 +23,7 @@ log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
 _REMEMBERED_EVENTS = 20_000
 _SECONDS_TO_FINISH = 5
+_ANSWERING = "answering"
 _MANAGES_SERVER = discord.Permissions(manage_guild=True, administrator=True).value
 _CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -63,7 +63,6 @@ class Astragal(discord.AutoShardedClient):
         self.database_path = database
         self._faces = faces
         self._delivered: tuple[set[int], set[int]] = (set(), set())
-        self._answering: WeakSet[asyncio.Task[Any]] = WeakSet()
         self._stopping = False
         self.tree = _Tree(
             self,
@@ -86,7 +85,8 @@ class Astragal(discord.AutoShardedClient):
     async def close(self) -> None:
         """What is being answered is finished first, and nothing new is begun."""
         self._stopping = True
-        if unfinished := set(self._answering) - {asyncio.current_task()}:
+        answering = {task for task in asyncio.all_tasks() if task.get_name() == _ANSWERING}
+        if unfinished := answering - {asyncio.current_task()}:
             await asyncio.wait(unfinished, timeout=_SECONDS_TO_FINISH)
         await super().close()
 
@@ -106,7 +106,7 @@ class Astragal(discord.AutoShardedClient):
         if id in newer or id in older or self._stopping:
             return False
         if task := asyncio.current_task():
-            self._answering.add(task)
+            task.set_name(_ANSWERING)
         newer.add(id)
         if len(newer) > _REMEMBERED_EVENTS:
             self._delivered = (set(), newer)

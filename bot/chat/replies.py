@@ -2,19 +2,19 @@
 
 import io
 import logging
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import discord
 from msgspec import Struct
 
+from bot.chat.controls import Item, custom_id, lent_view
 from bot.markup import shorten
 from bot.refusal import Refusal
 from bot.text.rolls import MESSAGE_LIMIT
 
 log = logging.getLogger(__name__)
-Item: TypeAlias = discord.ui.Button[Any] | discord.ui.Select[Any]
 T = TypeVar("T")
 APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
 
@@ -38,66 +38,6 @@ class Reply(Struct, frozen=True):
 def overflow(whole: str | None, spoiler: bool = False) -> list[Upload]:
     """The attachment for a text that had to shed detail."""
     return [Upload("SPOILER_" * spoiler + "in-full.md", whole.encode())] if whole else []
-
-
-def custom_id(control: str, *arguments: object) -> str:
-    return ":".join(map(str, (control, *arguments)))
-
-
-def button(
-    label: str, control: str, *arguments: object, primary: bool = False, disabled: bool = False
-) -> Item:
-    return discord.ui.Button(
-        label=shorten(label, 80),
-        custom_id=custom_id(control, *arguments),
-        style=discord.ButtonStyle.primary if primary else discord.ButtonStyle.secondary,
-        disabled=disabled,
-    )
-
-
-def option(
-    label: str, value: str, description: str = "", chosen: bool = False
-) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=shorten(label, 100),
-        value=value,
-        description=shorten(description, 100) or None,
-        default=chosen,
-    )
-
-
-def menu(
-    placeholder: str,
-    options: Sequence[discord.SelectOption],
-    control: str,
-    *arguments: object,
-    least: int = 1,
-    most: int = 1,
-) -> Item:
-    return discord.ui.Select(
-        placeholder=shorten(placeholder, 150),
-        options=list(options),
-        custom_id=custom_id(control, *arguments),
-        min_values=least,
-        max_values=min(most, len(options)),
-    )
-
-
-def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, int]:
-    """A page's things, its number held to those that exist, and how many pages there are."""
-    pages = -(-len(things) // size)
-    page = max(0, min(page, pages - 1))
-    return list(things[page * size : (page + 1) * size]), page, pages
-
-
-def page_buttons(page: int, pages: int, control: str, *arguments: object) -> list[Item]:
-    """The control gets the page's number, from 0, as its last argument."""
-    if pages < 2:
-        return []
-    return [
-        button("◀ Back", control, *arguments, page - 1, disabled=page == 0),
-        button("Next ▶", control, *arguments, page + 1, disabled=page == pages - 1),
-    ]
 
 
 def is_public(interaction: discord.Interaction[Any]) -> bool:
@@ -151,15 +91,6 @@ def filled_in(interaction: discord.Interaction[Any]) -> dict[str, str]:
     return {field["custom_id"]: field.get("value") or "" for field in fields}
 
 
-def _view(items: Sequence[Item]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for item in items:
-        view.add_item(item)
-    # Clicks are routed by custom id, so discord.py has no need to remember the view.
-    view.stop()
-    return view
-
-
 def _files(reply: Reply) -> list[discord.File]:
     return [
         discord.File(io.BytesIO(upload.data), upload.name, description=upload.description)
@@ -167,11 +98,8 @@ def _files(reply: Reply) -> list[discord.File]:
     ]
 
 
-def sending(reply: Reply) -> dict[str, Any]:
-    """The keyword arguments of any discord.py call that sends a new message."""
-    fields: dict[str, Any] = {"content": shorten(reply.text, MESSAGE_LIMIT) or None}
-    if reply.items:
-        fields["view"] = _view(reply.items)
+async def send(call: Callable[..., Awaitable[T]], reply: Reply, **fields: Any) -> T:
+    """Through any discord.py call that sends a new message."""
     if reply.embed:
         fields["embed"] = reply.embed
     if reply.uploads:
@@ -181,18 +109,22 @@ def sending(reply: Reply) -> dict[str, Any]:
         fields["allowed_mentions"] = discord.AllowedMentions(
             everyone=False, roles=False, users=users
         )
-    return fields
+    with lent_view(reply.items) as view:
+        if view:
+            fields["view"] = view
+        return await call(shorten(reply.text, MESSAGE_LIMIT) or None, **fields)
 
 
-def editing(reply: Reply) -> dict[str, Any]:
-    """The keyword arguments of any discord.py call that edits a message."""
-    return {
-        "content": shorten(reply.text, MESSAGE_LIMIT) or None,
-        "view": _view(reply.items) if reply.items else None,
-        "embed": reply.embed,
-        "attachments": _files(reply),
-        "allowed_mentions": discord.AllowedMentions.none(),
-    }
+async def edit(call: Callable[..., Awaitable[object]], reply: Reply) -> None:
+    """Through any discord.py call that edits a message."""
+    with lent_view(reply.items) as view:
+        await call(
+            content=shorten(reply.text, MESSAGE_LIMIT) or None,
+            view=view,
+            embed=reply.embed,
+            attachments=_files(reply),
+            allowed_mentions=discord.AllowedMentions.none(),
+        )
 
 
 async def defer(interaction: discord.Interaction[Any], *, private: bool) -> None:
@@ -203,21 +135,21 @@ async def defer(interaction: discord.Interaction[Any], *, private: bool) -> None
 
 async def respond(interaction: discord.Interaction[Any], reply: Reply) -> None:
     if not interaction.response.is_done():
-        await interaction.response.send_message(**sending(reply), ephemeral=reply.private)
+        await send(interaction.response.send_message, reply, ephemeral=reply.private)
         return
     # The first follow-up takes the place of "thinking", and its privacy with it.
     if interaction.extras.pop("thinking in public", False) and reply.private:
         await interaction.edit_original_response(content="…")
         await interaction.delete_original_response()
-    await interaction.followup.send(**sending(reply), ephemeral=reply.private)
+    await send(interaction.followup.send, reply, ephemeral=reply.private)
 
 
 async def update(interaction: discord.Interaction[Any], reply: Reply) -> None:
     """Rewrite the message whose control was used."""
     if interaction.response.is_done():
-        await interaction.edit_original_response(**editing(reply))
+        await edit(interaction.edit_original_response, reply)
     else:
-        await interaction.response.edit_message(**editing(reply))
+        await edit(interaction.response.edit_message, reply)
 
 
 def permissions_in(channel: object) -> discord.Permissions:
@@ -252,8 +184,8 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply) -> disco
     ):
         # Permissions may have just changed; a follow-up needs none.
         with suppress(discord.Forbidden, discord.NotFound):
-            return await channel.send(**sending(reply))
-    message: discord.Message = await interaction.followup.send(**sending(reply), wait=True)
+            return await send(channel.send, reply)
+    message: discord.Message = await send(interaction.followup.send, reply, wait=True)
     return message
 
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.controls import button
 from bot.chat.registry import control
-from bot.chat.replies import Reply, button, is_public, overflow, respond, update
+from bot.chat.replies import Reply, is_public, overflow, respond, update
 from bot.chat.suggesting import MOST, Suggestion, containing, suggester
 from bot.markup import escape
 from bot.play import ledger, lookups

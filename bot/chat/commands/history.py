@@ -4,8 +4,9 @@ import discord
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.controls import Item, button
 from bot.chat.registry import control
-from bot.chat.replies import Item, Reply, Upload, button, defer, respond, update
+from bot.chat.replies import Reply, Upload, defer, respond, update
 from bot.chat.suggesting import character_names
 from bot.dice.tree import Span
 from bot.markup import escape

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.chat.client import Astragal, Interaction, seat_of, table_of
 from bot.chat.commands.roll import deliver, roll_reply
 from bot.chat.registry import listener
-from bot.chat.replies import APOLOGY, Reply, may_send, permissions_in, sending
+from bot.chat.replies import APOLOGY, Reply, may_send, permissions_in, send
 from bot.markup import shorten
 from bot.play import characters, inline, rolling
 from bot.play.inline import Found
@@ -93,12 +93,12 @@ async def _answer(
         reply, refused = Reply(APOLOGY), frozenset()
     if reply is None:
         return
-    fields = sending(reply if allowed.attach_files else replace(reply, uploads=()))
-    if allowed.read_message_history:
-        # A proxy bot may already have deleted the message and reposted it.
-        fields["reference"] = message.to_reference(fail_if_not_exists=False)
+    if reply.uploads and not allowed.attach_files:
+        reply = replace(reply, uploads=())
+    # A proxy bot may already have deleted the message and reposted it.
+    to = message.to_reference(fail_if_not_exists=False) if allowed.read_message_history else None
     try:
-        sent = await channel.send(**fields)
+        sent = await send(channel.send, reply, reference=to)
         if refused:
             settled = tuple(each.text for at, each in enumerate(found) if at not in refused)
             _unfinished[message.id] = _Unfinished(

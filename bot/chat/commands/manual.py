@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.controls import Option, menu, page_buttons, page_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, menu, option, page_buttons, page_of, respond, update
+from bot.chat.replies import Reply, chosen, respond, update
 from bot.chat.suggesting import MOST, containing, suggester
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.games.game import Game
@@ -42,7 +43,7 @@ async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
     pages |= {name: [text] for name, text in PAGES.items()}
     pages |= {g.title: lines for g in GAMES.values() if (lines := _commands_of(interaction, g))}
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
-    options = [option(name, name, chosen=name == title) for name in pages]
+    options = [Option(name, name, chosen=name == title) for name in pages]
     items = [menu("More help…", options, "help"), *page_buttons(page, count, "help", title)]
     return Reply(text, items, private=True)
 
@@ -84,7 +85,7 @@ def _topics_for(typed: str, game: Game | None) -> list[str]:
 async def _rules(table: Table, typed: str) -> Reply:
     first, *others = _topics_for(typed, await _game_here(table))
     if others:
-        options = [option(name, name) for name in (first, *others)[:MOST]]
+        options = [Option(name, name) for name in (first, *others)[:MOST]]
         more = " Type part of a name to find the rest." * (len(others) >= MOST)
         return Reply(f"Which one?{more}", [menu("Topics…", options, "rules")], private=True)
     return Reply(topic_text(*topics()[first], table.here), private=True)

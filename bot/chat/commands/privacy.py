@@ -8,8 +8,9 @@ from discord import app_commands
 
 from bot.chat.client import Astragal, Interaction
 from bot.chat.commands.card import COLOUR
+from bot.chat.controls import button
 from bot.chat.registry import control, listener
-from bot.chat.replies import Reply, Upload, button, defer, respond, update
+from bot.chat.replies import Reply, Upload, defer, respond, update
 from bot.play import privacy
 from bot.refusal import Refusal
 from bot.store import upkeep

@@ -7,20 +7,9 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.controls import Item, Option, button, menu
 from bot.chat.registry import control
-from bot.chat.replies import (
-    Item,
-    Reply,
-    announce,
-    button,
-    chosen,
-    is_public,
-    menu,
-    option,
-    overflow,
-    respond,
-    update,
-)
+from bot.chat.replies import Reply, announce, chosen, is_public, overflow, respond, update
 from bot.games.procedure import Answer, Step
 from bot.play import runner, showing
 from bot.play.showing import PlayView
@@ -63,7 +52,7 @@ def _items(view: PlayView) -> list[Item]:
     items = []
     if prompt := view.prompt:
         for each in prompt.menus:
-            options = [option(o.label, o.key, o.description, o.chosen) for o in each.options]
+            options = [Option(o.label, o.key, o.description, o.chosen) for o in each.options]
             arguments = ("answer", view.id, view.turn, each.key)
             items.append(
                 menu(each.placeholder, options, *arguments, least=each.least, most=each.most)

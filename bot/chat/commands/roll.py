@@ -3,13 +3,13 @@
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.controls import button
 from bot.chat.registry import control
 from bot.chat.replies import (
     Field,
     Reply,
     announce,
     ask,
-    button,
     filled_in,
     is_public,
     overflow,

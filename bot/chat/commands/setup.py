@@ -7,8 +7,9 @@ from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.sheet import GAME_CHOICES
+from bot.chat.controls import Option, menu
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, menu, option, respond
+from bot.chat.replies import Reply, chosen, respond
 from bot.chat.suggesting import Suggestion, containing, suggester
 from bot.games.registry import GAMES
 from bot.play import setup
@@ -46,7 +47,7 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
     for key, (owner, rule) in RULES.items():
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
-            options = [option(text, each, "", each == value) for each, text in rule.choices.items()]
+            options = [Option(text, each, "", each == value) for each, text in rule.choices.items()]
             items.append(menu(rule.key, options, "rule", scope, key))
             lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
     if not table.gms:

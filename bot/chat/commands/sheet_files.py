@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.sheet import GAME_CHOICES, WHICH, sheet
-from bot.chat.replies import Reply, Upload, button, defer, overflow, respond
+from bot.chat.controls import button
+from bot.chat.replies import Reply, Upload, defer, overflow, respond
 from bot.chat.suggesting import character_names
 from bot.games.registry import game_of
 from bot.markup import escape, one_line

@@ -16,8 +16,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.chat.client import Astragal, Interaction
+from bot.chat.controls import button
 from bot.chat.registry import listener
-from bot.chat.replies import Reply, announce, button, editing, sending, update
+from bot.chat.replies import Reply, announce, edit, send, update
 from bot.games.fight import Fight
 from bot.play import fighting, tracking
 from bot.play.table import Seat, Table
@@ -92,7 +93,7 @@ async def post(interaction: Interaction, table: Table) -> None:
     if interaction.response.is_done():
         message = await announce(interaction, reply)
     else:
-        sent = (await interaction.response.send_message(**sending(reply))).resource
+        sent = (await send(interaction.response.send_message, reply)).resource
         assert isinstance(sent, discord.InteractionMessage)
         message = sent
     _posted[fight.id, message.id] = _Posted((reply.text, fight.steps))
@@ -103,8 +104,8 @@ async def post(interaction: Interaction, table: Table) -> None:
         with suppress(discord.HTTPException):
             if old.reachable:
                 await _message(interaction.client, table, old).delete()
-            elif edit := _editor(interaction.client, table, old):
-                await edit(**editing(_OLD))
+            elif editor := _editor(interaction.client, table, old):
+                await edit(editor, _OLD)
     await refresh(interaction.client, table)
 
 
@@ -130,8 +131,8 @@ async def keep_current(interaction: Interaction, table: Table) -> None:
 async def refresh(client: Astragal, table: Table) -> bool:
     """Whether the tracker is current, or about to be. Changes during an edit share the next."""
     while fight := await fights.get(table.reader, table.seat.channel):
-        edit = _editor(client, table, fight)
-        if edit is None:
+        editor = _editor(client, table, fight)
+        if editor is None:
             return False
         posted = _posted.setdefault((fight.id, fight.message), _Posted())
         if posted.busy:
@@ -142,7 +143,7 @@ async def refresh(client: Astragal, table: Table) -> bool:
             reply = await _tracker(table, fight)
             # An edit that changed nothing would still show that a hidden sheet was touched.
             if posted.shows != (reply.text, fight.steps):
-                await edit(**editing(reply))
+                await edit(editor, reply)
                 posted.shows = reply.text, fight.steps
         except discord.HTTPException as error:
             await _lose(table, fight, error)
@@ -165,9 +166,9 @@ async def _lose(table: Table, fight: Fight, error: discord.HTTPException) -> Non
 
 
 async def retire(client: Astragal, table: Table, fight: Fight, text: str) -> None:
-    if edit := _editor(client, table, fight):
+    if editor := _editor(client, table, fight):
         with suppress(discord.HTTPException):
-            await edit(**editing(Reply(text)))
+            await edit(editor, Reply(text))
 
 
 @listener
