@@ -8,12 +8,23 @@ from bot.dice.plain import shadow
 from bot.markup import code
 from bot.refusal import Refusal
 
-_MISTAKES = [
-    (re.compile(row["pattern"]), str(row["advice"]))
-    for row in tomllib.loads(files("bot.dice").joinpath("mistakes.toml").read_text("utf-8"))[
-        "mistakes"
+_MISTAKES: list[dict[str, str]] = tomllib.loads(
+    files("bot.dice").joinpath("mistakes.toml").read_text("utf-8")
+)["mistakes"]
+_WHERE = {"opening": "^", "word": r"\b(?=\w)", "anywhere": ""}
+
+
+def _any_of(mistakes: list[dict[str, str]]) -> re.Pattern[str]:
+    ways = [
+        f"{where}(?:{patterns})" if where else patterns
+        for key, where in _WHERE.items()
+        if (patterns := "|".join(each[key] for each in mistakes if key in each))
     ]
-]
+    return re.compile("|".join(ways))
+
+
+_ANY = _any_of(_MISTAKES)
+_EACH = [(_any_of([each]), each["advice"]) for each in _MISTAKES]
 
 
 def advice_on(words: str) -> str:
@@ -24,10 +35,9 @@ def advice_on(words: str) -> str:
 
 def _mistake_in(words: str) -> str | None:
     plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
-    for pattern, advice in _MISTAKES:
-        if pattern.search(plain):
-            return advice
-    return None
+    if not _ANY.search(plain):
+        return None
+    return next(advice for pattern, advice in _EACH if pattern.search(plain))
 
 
 def not_a_comment(words: str, advice: str) -> Refusal:

@@ -80,7 +80,7 @@ def split_at_target(
     only_counts_so_far = True
     for index, link in enumerate(left.chain):
         term = link.atom
-        compare = bare_comparison(term) if isinstance(term, DiceTerm) else None
+        compare = bare_comparison(term) if isinstance(term, DiceTerm) and term.modifiers else None
         if isinstance(term, DiceTerm) and compare:
             if dice_kept(term) == 1 and right is None and compare is term.modifiers[-1]:
                 _, comparison, number = parts_of(compare)

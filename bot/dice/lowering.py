@@ -7,7 +7,18 @@ from bot.dice import limits
 from bot.dice.modifiers import build_dice, keeps_of, pool_arithmetic
 from bot.dice.roller import constant, dice_count
 from bot.dice.spelling import spell
-from bot.dice.syntax import Atom, Braces, Chain, DiceTerm, Function, Keyword, Minus, Name, Parens
+from bot.dice.syntax import (
+    Atom,
+    Braces,
+    Chain,
+    DiceTerm,
+    Function,
+    Keyword,
+    Link,
+    Minus,
+    Name,
+    Parens,
+)
 from bot.dice.tree import (
     Call,
     Choice,
@@ -28,8 +39,12 @@ from bot.refusal import Refusal
 class Lowering:
     """Lowers one side or formula. A subclass says what names and keywords mean."""
 
-    def __init__(self, tens_from_zero: bool = False) -> None:
+    terms = 0
+    """How many there have been, counting what formulas multiply into."""
+
+    def __init__(self, tens_from_zero: bool, level: int = 0) -> None:
         self.tens_from_zero = tens_from_zero
+        self.level = self.depth = level
         self.dice: list[Dice] = []
         """Every dice term met so far."""
 
@@ -41,15 +56,30 @@ class Lowering:
             raise pool_arithmetic()
         raise Refusal(f"{code(keyword.word)} only works in a check.")
 
+    def check_label(self, link: Link) -> None:
+        """Refuse one that may have been meant to count."""
+
+    def reach(self, depth: int, terms: int) -> None:
+        self.terms += terms
+        if depth > self.depth:
+            self.depth = depth
+            if depth > limits.MAX_DEPTH + 1:
+                raise limits.too_deep()
+        if self.terms > limits.MAX_TERMS:
+            raise limits.too_many_terms()
+
     def chain(self, chain: Chain) -> Node:
+        self.level += 1
+        self.reach(self.level, len(chain))
         terms: list[Node] = []
         factors: list[Node] = []
         operators = ""
         negative = False
         for link in chain:
             atom = link.atom
-            node = atom if type(atom) is Number else self.atom(atom)
+            node = atom if type(atom) is Number else _LOWER[type(atom)](self, atom)
             if link.label:
+                self.check_label(link)
                 node = Labelled(node, link.label)
             if link.operator in "*/":
                 factors.append(node)
@@ -58,14 +88,11 @@ class Lowering:
             if factors:
                 terms.append(_term(factors, operators, negative))
             factors, operators, negative = [node], "", link.operator == "-"
+        self.level -= 1
         last = _term(factors, operators, negative)
         return Sum((*terms, last)) if terms else last
 
     def atom(self, atom: Atom) -> Node:
-        if isinstance(atom, Name):
-            return self.name(atom)
-        if isinstance(atom, Keyword):
-            return self.keyword(atom)
         return _LOWER[type(atom)](self, atom)
 
     def dice_term(self, term: DiceTerm) -> Dice:
@@ -105,6 +132,8 @@ class Lowering:
 
 _LOWER: dict[type, Callable[[Lowering, Any], Node]] = {
     Number: lambda _, number: number,
+    Name: lambda lowering, name: lowering.name(name),
+    Keyword: lambda lowering, keyword: lowering.keyword(keyword),
     DiceTerm: Lowering.dice_term,
     Parens: lambda lowering, parens: Group(lowering.chain(parens.chain)),
     Minus: lambda lowering, minus: Negate(lowering.atom(minus.atom)),

@@ -17,7 +17,6 @@ from bot.dice.comparisons import COMPARISONS, split_at_target
 from bot.dice.names import Spans
 from bot.dice.plain import shadow, tidy
 from bot.dice.syntax import (
-    Atom,
     Braces,
     Chain,
     DiceTerm,
@@ -31,7 +30,7 @@ from bot.dice.syntax import (
     RollSyntax,
     SideSyntax,
 )
-from bot.dice.tree import Comparison, Number
+from bot.dice.tree import Number
 from bot.markup import code, one_line
 from bot.refusal import Refusal
 
@@ -41,9 +40,9 @@ _NOT_WORDS = re.compile(r"(vs|versus|dc|with|adv|advantage|dis|disadvantage|crit
 _SAYS_ROLL = re.compile(r"[/!]?r(oll)? +(?=\d* ?[dx#][ \d%]|stress|calm|aspect)", re.IGNORECASE)
 _BRACKETS = re.compile(r"[({]|[)}]")
 _SPACED_DICE = re.compile(r"[0-9] +d[0-9%]")
+_SPACED_EXPLOSION = re.compile(r"(![!p]?) +(.+)")
+_NO_LABEL = re.compile(r"[-+−–\d, ]+|.*\dd\d.*|d\d+")
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
-
-Target = tuple[Comparison | None, SideSyntax, bool]
 
 
 class _Source:
@@ -66,60 +65,55 @@ def _typed(token: Token) -> str:
     return _source.get().typed[token.start_pos : token.end_pos]
 
 
-def _modifiers(tokens: list[Token]) -> tuple[Modifier, ...]:
-    source = _source.get()
-    for token in tokens:
-        if token.type == "POOL":
-            source.marks += ("pool",)
-        elif token.type == "COMPARE":
-            source.compares = True
-        elif token.type == "EXPLODE" and (spaced := re.fullmatch(r"(![!p]?) +(.+)", token)):
-            bang, test = spaced[1], spaced[2].replace(" ", "")
-            raise Refusal(
-                f"{code(token)} could mean two things. Write {code(bang + test)} to explode on "
-                f"those faces, {code(f'{bang} count{test}')} to count them, or "
-                f"{code(f'{bang} vs {test}')} for a target."
-            )
-    return tuple([Modifier(token.type, token.replace(" ", "")) for token in tokens])
+def _modifier(token: Token) -> Modifier:
+    if token.type == "POOL":
+        _source.get().marks += ("pool",)
+    elif token.type == "COMPARE":
+        _source.get().compares = True
+    elif token.type == "EXPLODE" and (spaced := _SPACED_EXPLOSION.fullmatch(token)):
+        bang, test = spaced[1], spaced[2].replace(" ", "")
+        raise Refusal(
+            f"{code(token)} could mean two things. Write {code(bang + test)} to explode on "
+            f"those faces, {code(f'{bang} count{test}')} to count them, or "
+            f"{code(f'{bang} vs {test}')} for a target."
+        )
+    return Modifier(token.type, token.replace(" ", ""))
 
 
-def _side(style: str, chain: Chain, option_tokens: list[Token]) -> SideSyntax:
-    source = _source.get()
-    marks, names = source.marks, source.names
-    source.marks = source.names = ()
-    if not style and not option_tokens:
-        return SideSyntax(chain, "", (), marks, names)
-    options = tuple(
-        "critonly" if token.type == "CRITONLY" else "dis" if "dis" in token else "adv"
-        for token in option_tokens
-    )
-    return SideSyntax(chain, style, options, (*marks, style) if style else marks, names)
+def _option(token: Token) -> str:
+    return "critonly" if token.type == "CRITONLY" else "dis" if "dis" in token else "adv"
 
 
 class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
-    """One method for each rule or alias of the grammar."""
-
-    def first_roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
-        return (parts[0],)
-
-    def next_roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
-        return (*parts[0], parts[1])
+    """One method for each alias of the grammar, and for each terminal that is an atom."""
 
     def stray_semicolon(self, parts: list[Any]) -> Any:
         return parts[0]
 
-    def roll(self, parts: list[Any]) -> RollSyntax:
-        repeat, left, target, words, remark = parts
+    def roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
         source = _source.get()
-        comparison, right, bare = target or (None, None, False)
+        if len(parts) == 1 and not source.compares:
+            return (RollSyntax(parts[0]),)
+        earlier: tuple[RollSyntax, ...] = ()
+        sides: list[SideSyntax] = []
+        tokens: dict[str, Token] = {}
+        for part in parts:
+            if type(part) is SideSyntax:
+                sides.append(part)
+            elif type(part) is tuple:
+                earlier = part
+            else:
+                tokens[part.type] = part
+        left, right = sides[0], sides[1] if len(sides) > 1 else None
+        comparison = COMPARISONS[tokens["COMPARISON"]] if "COMPARISON" in tokens else None
+        bare = comparison is not None and "VERSUS" not in tokens
         if source.compares or bare:
             source.compares = False
             left, comparison, right = split_at_target(left, comparison, right, bare)
-        if not (repeat or words or remark):
-            return RollSyntax(left, right, comparison)
-        if words and source.shadow[words.start_pos - 1] != " " and words[0].isalnum():
-            raise _unreadable(source.typed, words.start_pos)
-        return RollSyntax(
+        repeat, words, remark = tokens.get("REPEAT"), tokens.get("WORDS"), tokens.get("REMARK")
+        if words and source.shadow[(words.start_pos or 0) - 1] != " " and words[0].isalnum():
+            raise _unreadable(source.typed, words.start_pos or 0)
+        roll = RollSyntax(
             left,
             right,
             comparison,
@@ -127,59 +121,58 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
             one_line(_typed(words)) if words else "",
             one_line(_typed(remark)[1:]) if remark else "",
         )
-
-    def target(self, parts: list[Any]) -> Target:
-        return COMPARISONS[parts[1]] if parts[1] else None, parts[2], False
-
-    def bare_target(self, parts: list[Any]) -> Target:
-        return COMPARISONS[parts[0]], parts[1], True
+        return (*earlier, roll)
 
     def plain_side(self, parts: list[Any]) -> SideSyntax:
-        return _side("", parts[0], parts[1:])
+        source = _source.get()
+        options = tuple(map(_option, parts[1:])) if len(parts) > 1 else ()
+        side = SideSyntax(parts[0], "", options, source.marks, source.names)
+        source.marks = source.names = ()
+        return side
 
     def styled_side(self, parts: list[Any]) -> SideSyntax:
-        return _side("stress" if parts[0][0] == "s" else "calm", parts[1] or (), parts[2:])
+        style = "stress" if parts[0][0] == "s" else "calm"
+        side = self.plain_side([parts[1] or (), *parts[2:]])
+        return replace(side, style=style, marks=(*side.marks, style))
 
-    def first_link(self, parts: list[Any]) -> Chain:
-        return (Link("+", parts[0]),)
-
-    def signed_link(self, parts: list[Any]) -> Chain:
-        return (Link("+-"[parts[0].count("-") % 2], parts[1]),)
-
-    def next_link(self, parts: list[Any]) -> Chain:
-        chain, token, atom = parts
+    def link(self, parts: list[Any]) -> Chain:
+        flat: Chain = ()
+        if type(parts[-1]) is Token:
+            token = parts.pop()
+            flat = (Link(token[0], Number(int(token[1:]))),)
+        atom = parts.pop()
+        if not parts:
+            return (Link("+", atom), *flat)
+        token = parts.pop()
         negative = token.count("-") % 2
         if token[0] in "+-":
-            return (*chain, Link("+-"[negative], atom))
-        return (*chain, Link(token[0], Minus(atom) if negative else atom))
-
-    def flat_link(self, parts: list[Any]) -> Chain:
-        chain, token = parts
-        return (*chain, Link(token[0], Number(int(token[1:]))))
+            link = Link("+-"[negative], atom)
+        else:
+            link = Link(token[0], Minus(atom) if negative else atom)
+        return (*parts[0], link, *flat) if parts else (link, *flat)
 
     def label(self, parts: list[Any]) -> Chain:
         *before, last = parts[0]
         label = f"{last.label} {one_line(_typed(parts[1])[1:-1])}".strip()
-        if re.fullmatch(r"[-+−–\d, ]+|.*\dd\d.*|d\d+", label):
+        if _NO_LABEL.fullmatch(label):
             raise Refusal(
                 f"{code(f'[{label}]')} is only a label, so it would not count. Use round "
                 "brackets for arithmetic, or `#` for a comment."
             )
         return (*before, replace(last, label=label))
 
-    def number(self, parts: list[Any]) -> Number:
-        text = parts[0]
+    def NUMBER(self, text: Token) -> Number:
         if len(text) < 15 and "." not in text:
             return Number(int(text))
         return Number.of(bounded(Fraction(text)))
 
-    def name(self, parts: list[Any]) -> Name:
-        token, source = parts[0], _source.get()
+    def NAME(self, token: Token) -> Name:
+        source = _source.get()
         typed = _typed(token)
         pieces = _NAME.fullmatch(shadow(typed))
         assert pieces is not None
         first, second = (typed[slice(*pieces.span(group))].strip(' "“”„«»') for group in (1, 2))
-        after = _WORDS_AFTER.match(source.shadow, token.end_pos)
+        after = _WORDS_AFTER.match(source.shadow, token.end_pos or 0)
         words = source.typed[slice(*after.span(1))] if after else ""
         name = Name(
             second or first,
@@ -190,23 +183,22 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         source.names += (name,)
         return name
 
-    def dice(self, parts: list[Any]) -> DiceTerm:
-        token = parts[0]
+    def DICE(self, token: Token) -> DiceTerm:
         count, _, sides = token.partition("d")
         if " " in token:
             _refuse_stray_count(token)
             sides = sides.strip()
-        modifiers = _modifiers(parts[1:]) if len(parts) > 1 else ()
-        return DiceTerm(int(count) if count else 1, sides, modifiers)
+        return DiceTerm(int(count) if count else 1, sides)
+
+    def modified(self, parts: list[Any]) -> DiceTerm:
+        term, token = parts
+        return DiceTerm(term.count, term.sides, (*term.modifiers, _modifier(token)))
 
     def counted_dice(self, parts: list[Any]) -> DiceTerm:
-        return DiceTerm(parts[0], parts[1][1:], _modifiers(parts[2:]))
-
-    def bracketed(self, parts: list[Atom]) -> Atom:
-        return parts[0]
+        return DiceTerm(parts[0], parts[1][1:])
 
     def braces(self, parts: list[Any]) -> Braces:
-        return Braces(parts[0], _modifiers(parts[1:]))
+        return Braces(parts[0], tuple(map(_modifier, parts[1:])))
 
     def aspect(self, parts: list[Any]) -> Keyword:
         if isinstance(parts[1], Keyword):
@@ -219,7 +211,7 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         return Keyword("take7")
 
     def parens(self, parts: list[Any]) -> Parens:
-        return Parens(parts[0])
+        return Parens(parts[1])
 
     def call(self, parts: list[Any]) -> Function:
         return Function(parts[0].rstrip(" ("), parts[1])

@@ -10,10 +10,11 @@ _LOOKALIKES = {
     "'": "‘’‚ʼ",
     " ": "\t\n\r\\\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
 }
-_PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
+# `translate` is slow over a character that its table lacks.
+_PLAIN = {code: chr(code) for code in range(128)}
+_PLAIN |= {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
 _PLAIN |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _PLAIN_LOWER = {code: plain.lower() for code, plain in _PLAIN.items()}
-_PLAIN_LOWER |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 

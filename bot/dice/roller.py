@@ -121,8 +121,8 @@ class Roller:
 
     def _product(self, node: Product) -> Exact:
         value = self.value(node.factors[0])
-        for operator, factor in zip(node.operators, node.factors[1:], strict=True):
-            value = multiply(value, operator, self.value(factor))
+        for at, operator in enumerate(node.operators, 1):
+            value = multiply(value, operator, self.value(node.factors[at]))
         return value
 
     def _call(self, node: Call) -> Exact:

@@ -28,30 +28,36 @@ _KEYWORD = re.compile(
 
 
 def spell(node: Node) -> str:
+    # Here and in the working, `match` takes several times as long to find the kind.
     if type(node) is Dice:
         if node.counted_by:
             return spell(node.counted_by) + node.suffix
         return node.suffix if node.count == 1 else f"{node.count}{node.suffix}"
     if type(node) is Number:
         return str(node.numerator) if node.denominator == 1 else decimal(node.value, _EXACT_PLACES)
-    match node:
-        case Sum():
-            return "".join(map(signed, map(spell, node.terms))).removeprefix("+")
-        case Named():
-            return node.spelling
-        case Negate():
-            return "-" + spell(node.inner)
-        case Product():
-            factors = zip(" " + node.operators, node.factors, strict=True)
-            return "".join([operator + spell(factor) for operator, factor in factors])[1:]
-        case Call():
-            return f"{node.function}({', '.join(map(spell, node.arguments))})"
-        case Choice():
-            return f"{{{', '.join(map(spell, node.options))}}}{node.suffix}"
-        case Group():
-            return f"({spell(node.inner)})"
-        case Labelled():
-            return f"{spell(node.inner)}[{node.label}]"
+    if type(node) is Sum:
+        text = ""
+        for term in node.terms:
+            part = spell(term)
+            text += signed(part) if text else part
+        return text
+    if type(node) is Named:
+        return node.spelling
+    if type(node) is Negate:
+        return "-" + spell(node.inner)
+    if type(node) is Product:
+        text = spell(node.factors[0])
+        for at, operator in enumerate(node.operators, 1):
+            text += operator + spell(node.factors[at])
+        return text
+    if type(node) is Group:
+        return f"({spell(node.inner)})"
+    if type(node) is Labelled:
+        return f"{spell(node.inner)}[{node.label}]"
+    if type(node) is Call:
+        return f"{node.function}({', '.join(map(spell, node.arguments))})"
+    if type(node) is Choice:
+        return f"{{{', '.join(map(spell, node.options))}}}{node.suffix}"
     assert isinstance(node, OpenDie)
     return f"d{node.high - node.low + 1}"
 

@@ -234,13 +234,14 @@ def has_dice(node: Node) -> bool:
     return any(isinstance(part, Dice | OpenDie) for part in walk(node))
 
 
-def terms_of(node: Node) -> Iterator[Node]:
+def terms_of(node: Node) -> list[Node]:
     """What is added up, looking through brackets and labels."""
-    if isinstance(node, Sum | Group | Labelled):
-        for child in children(node):
-            yield from terms_of(child)
-    else:
-        yield node
+    if type(node) is Sum:
+        found = []
+        for term in node.terms:
+            found += terms_of(term)
+        return found
+    return terms_of(node.inner) if type(node) is Group or type(node) is Labelled else [node]
 
 
 def outer_terms(node: Node) -> tuple[Node, ...]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.dice.arithmetic import decimal
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.dice.spelling import spell_name
-from bot.dice.syntax import Chain, Function, Keyword, Minus, Name
+from bot.dice.syntax import Chain, Function, Keyword, Link, Minus, Name
 from bot.dice.tree import Named, Node
 from bot.games.scope import Scope
 from bot.markup import code, either
@@ -35,18 +35,15 @@ class Binding(SheetLowering):
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
 
-    def chain(self, chain: Chain) -> Node:
-        if character := self.scope.character:
-            for link in chain:
-                if not link.label or not isinstance(link.atom, Name):
-                    continue
-                stat = character.vocabulary.exact(link.label)
-                if stat and character.role(stat) == "stat":
-                    raise Refusal(
-                        f"{code(f'[{link.label}]')} is only a label here. To roll with that stat, "
-                        f"write {code(f'{link.atom.text}+{stat}')}."
-                    )
-        return super().chain(chain)
+    def check_label(self, link: Link) -> None:
+        character = self.scope.character
+        if character and isinstance(link.atom, Name):
+            stat = character.vocabulary.exact(link.label)
+            if stat and character.role(stat) == "stat":
+                raise Refusal(
+                    f"{code(f'[{link.label}]')} is only a label here. To roll with that stat, "
+                    f"write {code(f'{link.atom.text}+{stat}')}."
+                )
 
     def keyword(self, keyword: Keyword) -> Node:
         return self.keywords.get(keyword.word) or super().keyword(keyword)

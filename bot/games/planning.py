@@ -40,7 +40,7 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     return plan_plain(text, scope.game, scope.house)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def plan_plain(text: str, game: Game | None = None, house: HouseChoices = ()) -> tuple[Check, ...]:
     """Without a sheet, the same text always means the same checks."""
     return _checks(parse(checked(text)), Scope(game, house))
@@ -100,7 +100,7 @@ def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
         if roll.repeat != 1 and not (roll.repeat and check.left.dice):
             raise Refusal("`x` repeats a roll of dice, as in `3x d20`. To multiply, use `*`.")
         for side in (check.left, check.right):
-            if side:
+            if side and side.dice:
                 dice += side.dice * roll.repeat * (2 if side.twice else 1)
         if dice > limits.MAX_DICE:
             raise limits.too_many_dice()
@@ -138,8 +138,9 @@ def _check(roll: RollSyntax, scope: Scope) -> Check:
         return Check(left, right, comparison, difficulty=target.difficulty, comment=comment)
 
     right = _lower(roll.right, scope, None, "target")[0].side
-    theirs, mine = _split_options(options, roll.right.options, right)
-    left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
+    if options or roll.right.options:
+        theirs, mine = _split_options(options, roll.right.options, right)
+        left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
     if right.dice and roll.comparison is None:
         return opposed(left, right, comment)
     if not right.dice and game.rounding == "down":
@@ -236,8 +237,9 @@ def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
     words = roll.words.lstrip(":,. ")
     if roll.words:
         vet_comment(roll.words)
+        unbracketed = words.lstrip("(")
         for game in GAMES.values():
-            if advice := game.mistaken_comment(words.lstrip("("), left):
+            if advice := game.mistaken_comment(unbracketed, left):
                 raise not_a_comment(roll.words, advice)
         if advice := mistaken_name(roll, scope):
             raise not_a_comment(roll.words, advice)

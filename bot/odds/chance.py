@@ -26,9 +26,10 @@ from bot.refusal import Refusal
 BUDGET = 110_000
 """For each side."""
 _MAX_TOTALS = 1_000
+_WRAPPERS = (Named, Group, Labelled, Negate)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def chance_of(check: Check) -> float | None:
     """The chance of success or a win; None where it is not cheap to compute exactly."""
     if check.right is None:
@@ -39,7 +40,7 @@ def chance_of(check: Check) -> float | None:
     return _chance(left, right, their_bonus - bonus, check.comparison, check.contest)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _chance(
     left: Side, right: Side, lead: int, comparison: Comparison, contest: bool
 ) -> float | None:
@@ -65,8 +66,11 @@ def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
     if type(node) is Number and node.denominator == 1:
         return -node.numerator if negative else node.numerator
     if type(node) is Sum:
-        return sum([_take_bonus(term, negative, others) for term in node.terms])
-    if isinstance(node, Named | Group | Labelled | Negate):
+        bonus = 0
+        for term in node.terms:
+            bonus += _take_bonus(term, negative, others)
+        return bonus
+    if isinstance(node, _WRAPPERS):
         return _take_bonus(node.inner, negative != (type(node) is Negate), others)
     others.append(Negate(node) if negative else node)
     return 0

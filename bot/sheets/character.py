@@ -9,7 +9,6 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from bot.dice import limits
 from bot.dice.lowering import Lowering
 from bot.dice.names import did_you_mean, name_key, name_spans, near_misses, starting_with
 from bot.dice.parser import checked, parse_cached
@@ -229,7 +228,7 @@ class Character:
 
 
 class SheetLowering(Lowering):
-    """Reads names from one character, and counts what formulas multiply into."""
+    """Reads names from one character."""
 
     def __init__(
         self,
@@ -238,18 +237,9 @@ class SheetLowering(Lowering):
         trail: tuple[str, ...] = (),
         level: int = 0,
     ) -> None:
-        super().__init__(tens_from_zero)
+        super().__init__(tens_from_zero, level)
         self._character = character
         self._trail = trail
-        self._level = self.depth = level
-        self.terms = 0
-
-    def chain(self, chain: Chain) -> Node:
-        self._level += 1
-        self._reach(self._level, len(chain))
-        node = super().chain(chain)
-        self._level -= 1
-        return node
 
     def name(self, name: Name) -> Node:
         if name.character or name.column is not None or self._character is None:
@@ -257,16 +247,8 @@ class SheetLowering(Lowering):
         return self.read(self._character, self._character.proper(name.text))
 
     def read(self, character: Character, proper: str) -> Named:
-        named, computed = character.named(proper, self._trail, self._level)
+        named, computed = character.named(proper, self._trail, self.level)
         if computed.dice:
-            self._reach(self._level + computed.depth, computed.terms)
+            self.reach(self.level + computed.depth, computed.terms)
             self.dice += computed.dice
         return named
-
-    def _reach(self, depth: int, terms: int) -> None:
-        self.depth = max(self.depth, depth)
-        self.terms += terms
-        if depth > limits.MAX_DEPTH + 1:
-            raise limits.too_deep()
-        if self.terms > limits.MAX_TERMS:
-            raise limits.too_many_terms()

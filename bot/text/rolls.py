@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 
 from bot.dice.results import Attempt, Result, Rolled
 from bot.dice.spelling import spell
@@ -34,7 +35,7 @@ def reading_text(side: Side) -> str:
     return reading
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _frame(side: Side) -> tuple[str, list[str]]:
     """The reading, and the working as the pieces between its throws."""
     pieces = [""] if type(side.node) is Number else f" {layout(side.node)}".split(THROW)
@@ -43,7 +44,8 @@ def _frame(side: Side) -> tuple[str, list[str]]:
 
 def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
     if attempt.dropped:
-        pieces = (" " + layout(side.node, attempt.dropped)).split(THROW)
+        dropped = map(set(attempt.dropped).__contains__, count())
+        pieces = (" " + layout(side.node, dropped)).split(THROW)
     text = pieces[0]
     for at, throw in enumerate(attempt.throws, 1):
         text += throw_text(throw) + pieces[at]

@@ -1,6 +1,8 @@
 """The working of one side: every die, and the arithmetic between them."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 
 from bot.dice.arithmetic import decimal
 from bot.dice.results import (
@@ -33,6 +35,8 @@ from bot.markup import escape
 MINUS = "−"
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
+_THROWN = f"[{THROW}]"
+_NEVER = repeat(False)
 _OPERATORS = {"*": " × ", "/": " ÷ "}
 _SUFFIXES = ((EXPLODED, "!"), (HIT, "✓"), (DOUBLE_HIT, "✓✓"), (MISS, "✗"))
 _JOIN = "\1"
@@ -64,58 +68,49 @@ def _face_text(face: int, marks: int, counted_as: int | None = None) -> str:
     return _JOIN * bool(sign) + text + "↻" * bool(marks & REROLLED)
 
 
-def layout(node: Node, dropped: tuple[int, ...] = ()) -> str:
-    """The working with a THROW for each throw, in the order that they were made."""
-    return _Layout(dropped).of(node)
+def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
+    """The working with a THROW for each throw, in the order that they were made.
+
+    `dropped` says of each option in braces, in the order that they finish, whether it was.
+    """
+    if type(node) is Dice:
+        return f"{layout(node.counted_by, dropped)} → {_THROWN}" if node.counted_by else _THROWN
+    if type(node) is Number:
+        if node.denominator == 1:
+            return numeral(node.numerator)
+        return decimal(node.value, places=4).replace("-", MINUS)
+    if type(node) is Sum:
+        text = layout(node.terms[0], dropped)
+        for term in node.terms[1:]:
+            part = layout(term, dropped)
+            text += f" {MINUS} {part[1:]}" if part[0] == MINUS else f" + {part}"
+        return text
+    if type(node) is Named:
+        return _named(node, layout(node.inner, dropped))
+    if type(node) is Negate:
+        inner = layout(node.inner, dropped)
+        return inner[1:] if inner[0] == MINUS else MINUS + inner
+    if type(node) is Product:
+        text = layout(node.factors[0], dropped)
+        for at, operator in enumerate(node.operators, 1):
+            text += _OPERATORS[operator] + layout(node.factors[at], dropped)
+        return text
+    if type(node) is Group:
+        return f"({layout(node.inner, dropped)})"
+    if type(node) is Labelled:
+        return f"{layout(node.inner, dropped)} {escape(node.label)}"
+    if type(node) is Call:
+        return f"{node.function}({', '.join([layout(each, dropped) for each in node.arguments])})"
+    if type(node) is Choice:
+        options = [layout(option, dropped) for option in node.options]
+        return "{" + ", ".join([f"~~{each}~~" if next(dropped) else each for each in options]) + "}"
+    assert isinstance(node, OpenDie)
+    return _THROWN
 
 
-class _Layout:
-    def __init__(self, dropped: tuple[int, ...]) -> None:
-        self._dropped = dropped
-        self._options = 0
-
-    def of(self, node: Node) -> str:
-        if type(node) is Dice:
-            return f"{self.of(node.counted_by)} → [{THROW}]" if node.counted_by else f"[{THROW}]"
-        if type(node) is Number:
-            if node.denominator == 1:
-                return numeral(node.numerator)
-            return decimal(node.value, places=4).replace("-", MINUS)
-        match node:
-            case Sum():
-                text = self.of(node.terms[0])
-                for term in node.terms[1:]:
-                    part = self.of(term)
-                    text += f" {MINUS} {part[1:]}" if part[0] == MINUS else f" + {part}"
-                return text
-            case OpenDie():
-                return f"[{THROW}]"
-            case Named():
-                return self._named(node)
-            case Negate():
-                inner = self.of(node.inner)
-                return inner[1:] if inner[0] == MINUS else MINUS + inner
-            case Product():
-                operators = ["", *map(_OPERATORS.__getitem__, node.operators)]
-                return "".join(map(str.__add__, operators, map(self.of, node.factors)))
-            case Call():
-                return f"{node.function}({', '.join(map(self.of, node.arguments))})"
-            case Choice():
-                options = [self.of(option) for option in node.options]
-                return "{" + ", ".join(map(self._option, options)) + "}"
-            case Group():
-                return f"({self.of(node.inner)})"
-        assert isinstance(node, Labelled)
-        return f"{self.of(node.inner)} {escape(node.label)}"
-
-    def _named(self, node: Named) -> str:
-        inner = self.of(node.inner)
-        if node.role == "dice":
-            return f"[{inner}]"
-        if not isinstance(node.inner, Number | Dice):
-            inner = f"({inner})"
-        return f"{inner} {escape(node.name)}" + " (unset)" * node.unset
-
-    def _option(self, text: str) -> str:
-        self._options += 1
-        return f"~~{text}~~" if self._options - 1 in self._dropped else text
+def _named(node: Named, inner: str) -> str:
+    if node.role == "dice":
+        return f"[{inner}]"
+    if not isinstance(node.inner, Number | Dice):
+        inner = f"({inner})"
+    return f"{inner} {escape(node.name)}" + " (unset)" * node.unset

@@ -38,7 +38,7 @@ async def test_what_is_not_a_roll_gets_silence(world, content):
 
 
 async def test_ordinary_chat_never_touches_the_database(world, monkeypatch):
-    monkeypatch.delattr(Reader, "cached")
+    monkeypatch.delattr(Reader, "recall")
     monkeypatch.delattr(Reader, "rows")
     for content in ("hello", "do 2 more", "D8", "d20 is my favourite die", "[a] link"):
         assert await answers(world, content) == []

@@ -110,7 +110,10 @@ def _target(row: str, column: int, reading: str) -> NamedTarget:
 
 
 def _is_check(side: Side) -> bool:
-    return any(term is TAKE_SEVEN or _is_two_sixes(term) for term in terms_of(side.node))
+    for term in terms_of(side.node):
+        if term is TAKE_SEVEN or (type(term) is Dice and _is_two_sixes(term)):
+            return True
+    return False
 
 
 def _is_two_sixes(term: Node) -> bool:
