@@ -26,6 +26,7 @@ _SECONDS_TO_FINISH = 5
 _ANSWERING = "answering"
 _MANAGES_SERVER = discord.Permissions(manage_guild=True, administrator=True).value
 _CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_UNHEARD = ("socket_event_type", "app_command_completion")
 
 
 class _Tree(app_commands.CommandTree["Astragal"]):
@@ -105,18 +106,23 @@ class Astragal(discord.AutoShardedClient):
         newer, older = self._delivered
         if id in newer or id in older or self._stopping:
             return False
-        if task := asyncio.current_task():
+        if task := asyncio.current_task(self.loop):
             task.set_name(_ANSWERING)
         newer.add(id)
         if len(newer) > _REMEMBERED_EVENTS:
             self._delivered = (set(), newer)
         return True
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Commands are the tree's. Passing on their events would add a twentieth to each."""
+        if event not in _UNHEARD and (event != "interaction" or args[0].type in _CONTROL_TYPES):
+            super().dispatch(event, *args, **kwargs)
+
     async def on_ready(self) -> None:
         log.info("Ready as %s; servers: %d", self.user, len(self.guilds))
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type in _CONTROL_TYPES and self.is_first_delivery(interaction.id):
+        if self.is_first_delivery(interaction.id):
             await guarded(interaction, _use_control(interaction))
 
 

@@ -1,7 +1,6 @@
 """Buttons and menus as plain values, and the discord.py views that carry them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -113,18 +112,19 @@ def _view(looks: tuple[_Button | _Menu, ...]) -> discord.ui.View:
     return view
 
 
-@contextmanager
-def lent_view(items: Sequence[Item]) -> Iterator[discord.ui.View | None]:
+class LentView:
     """For one request. Building a view is a tenth of a `/roll`, so those alike are reused."""
-    if not items:
-        yield None
-        return
-    looks, ids = zip(*items, strict=True)
-    spares = _spares(looks)
-    view = spares.pop() if spares else _view(looks)
-    widgets: list[Any] = view.children
-    for widget, id in zip(widgets, ids, strict=True):
-        widget.custom_id = id
-    yield view
-    if len(spares) < _MOST_SPARES:
-        spares.append(view)
+
+    __slots__ = ("_spares", "view")
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        looks = tuple([look for look, _ in items])
+        self._spares = _spares(looks)
+        self.view = self._spares.pop() if self._spares else _view(looks)
+        widgets: list[Any] = self.view.children
+        for at, (_, id) in enumerate(items):
+            widgets[at].custom_id = id
+
+    def give_back(self) -> None:
+        if len(self._spares) < _MOST_SPARES:
+            self._spares.append(self.view)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import discord
 from msgspec import Struct
 
-from bot.chat.controls import Item, custom_id, lent_view
+from bot.chat.controls import Item, LentView, custom_id
 from bot.markup import shorten
 from bot.refusal import Refusal
 from bot.text.rolls import MESSAGE_LIMIT
@@ -98,7 +98,7 @@ def _files(reply: Reply) -> list[discord.File]:
     ]
 
 
-async def send(call: Callable[..., Awaitable[T]], reply: Reply, **fields: Any) -> T:
+def send(call: Callable[..., Awaitable[T]], reply: Reply, **fields: Any) -> Awaitable[T]:
     """Through any discord.py call that sends a new message."""
     if reply.embed:
         fields["embed"] = reply.embed
@@ -109,22 +109,29 @@ async def send(call: Callable[..., Awaitable[T]], reply: Reply, **fields: Any) -
         fields["allowed_mentions"] = discord.AllowedMentions(
             everyone=False, roles=False, users=users
         )
-    with lent_view(reply.items) as view:
-        if view:
-            fields["view"] = view
-        return await call(shorten(reply.text, MESSAGE_LIMIT) or None, **fields)
+    return _carry(call, reply, fields)
 
 
 async def edit(call: Callable[..., Awaitable[object]], reply: Reply) -> None:
     """Through any discord.py call that edits a message."""
-    with lent_view(reply.items) as view:
-        await call(
-            content=shorten(reply.text, MESSAGE_LIMIT) or None,
-            view=view,
-            embed=reply.embed,
-            attachments=_files(reply),
-            allowed_mentions=discord.AllowedMentions.none(),
-        )
+    fields = {
+        "view": None,
+        "embed": reply.embed,
+        "attachments": _files(reply),
+        "allowed_mentions": discord.AllowedMentions.none(),
+    }
+    await _carry(call, reply, fields)
+
+
+async def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> T:
+    fields["content"] = shorten(reply.text, MESSAGE_LIMIT) or None
+    if not reply.items:
+        return await call(**fields)
+    lent = LentView(reply.items)
+    fields["view"] = lent.view
+    sent = await call(**fields)
+    lent.give_back()
+    return sent
 
 
 async def defer(interaction: discord.Interaction[Any], *, private: bool) -> None:

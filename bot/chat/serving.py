@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from contextlib import suppress
 
 import aiohttp
@@ -40,8 +39,6 @@ async def serve(settings: Settings) -> None:
     """Until SIGTERM or Ctrl-C."""
     Route.BASE = str(settings.discord_api_url).rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(str(settings.discord_gateway_url))
-    # Behind a thread that is working out odds, the loop waits this long after each system call.
-    sys.setswitchinterval(0.0005)
     serving = asyncio.create_task(_serve(settings))
     # Windows has no such handlers; there Ctrl-C cancels this task, and with it that one.
     with suppress(NotImplementedError):

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -20,6 +21,8 @@ BURST = 120
 _UNITS_A_SECOND_OFF_THE_LOOP = 20
 _JOBS_A_USER = 4
 _USERS_IN_LINE = 25
+_SWITCH_SECONDS = 0.0005
+"""Behind a busy thread, the event loop waits this long after each system call."""
 # Each busy thread is one more that the event loop must wait its turn behind.
 _WORKER = ThreadPoolExecutor(1, thread_name_prefix="heavy")
 
@@ -59,10 +62,12 @@ class Allowance:
 
         def timed() -> T:
             nonlocal seconds
-            start = time.thread_time()
+            start, usual = time.thread_time(), sys.getswitchinterval()
+            sys.setswitchinterval(_SWITCH_SECONDS)
             try:
                 return job()
             finally:
+                sys.setswitchinterval(usual)
                 seconds = time.thread_time() - start
 
         waits = user in self._jobs

@@ -88,8 +88,8 @@ def may_view(table: Table, record: Record) -> bool:
 
 async def seen(table: Table, record: Record, *, public: bool) -> Record:
     """A record that the viewer may view, without what it tells of hidden sheets."""
-    hidden = await hidden_among(table, sheets_in(record.results), public=public)
-    if not hidden:
+    ids = sheets_in(record.results)
+    if not (ids and (hidden := await hidden_among(table, ids, public=public))):
         return record
     results = tuple(veiled(result, hidden) for result in record.results)
     adjustments = tuple("by its GM" for _ in record.adjustments)

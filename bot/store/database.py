@@ -11,6 +11,7 @@ from collections.abc import (
     Coroutine,
     Hashable,
     Iterable,
+    Mapping,
     Sequence,
 )
 from contextlib import asynccontextmanager, suppress
@@ -22,7 +23,7 @@ import aiosqlite
 
 from bot.store.cache import UNKNOWN, Cache, Key, Outdated
 from bot.store.failures import cause_of
-from bot.store.group import Group, Queued, enqueue, run
+from bot.store.group import Group, Queued, run
 from bot.store.migrate import migrate
 
 T = TypeVar("T")
@@ -92,14 +93,14 @@ class Writer(Reader):
         await self._catch_up()
         await self._connection.executemany(sql, rows)
 
-    def queue(self, sql: str, rows: dict[Hashable, Sequence[Any]]) -> None:
+    def queue(self, sql: str, rows: Mapping[Any, Sequence[Any]]) -> None:
         """Write rows before anything is next read, or else with the commit.
 
         They take the place of `{}`. Those of one statement go together, whichever transaction
         queued them, and a later row replaces an earlier one with its key.
         """
         if rows:
-            enqueue(self._queued, {sql: rows})
+            self._queued.setdefault(sql, {}).update(rows)
 
     def next_deed(self) -> int:
         self._group.last_deed += 1
@@ -124,7 +125,8 @@ class Writer(Reader):
         self._outdated.everything = True
 
     def keep(self) -> None:
-        enqueue(self._group.queued, self._queued)
+        for sql, rows in self._queued.items():
+            self._group.queued.setdefault(sql, {}).update(rows)
         self._group.outdated.add(self._outdated)
 
     async def take_back(self, error: BaseException) -> None:

@@ -17,12 +17,7 @@ log = logging.getLogger(__name__)
 Queued: TypeAlias = dict[str, dict[Hashable, Sequence[Any]]]
 """For each statement, the rows that go in place of its `{}`, by what they write."""
 
-_ROWS_A_STATEMENT = 32
-
-
-def enqueue(queued: Queued, more: Queued) -> None:
-    for sql, rows in more.items():
-        queued.setdefault(sql, {}).update(rows)
+_ROWS_A_STATEMENT = 64
 
 
 async def run(connection: aiosqlite.Connection, queued: Queued) -> None:

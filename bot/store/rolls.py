@@ -13,8 +13,9 @@ from bot.store.failures import Unavailable
 from bot.store.settings import Gm
 
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
+_Row: TypeAlias = tuple[int, int, int, int, int, int, bytes]
 
-_PAUSE_SECONDS = 0.1
+_PAUSE_SECONDS = 0.25
 _RETRY_SECONDS = 10
 _MOST_WAITING = 10_000
 
@@ -53,11 +54,13 @@ _encode = msgspec.msgpack.Encoder().encode
 decode = msgspec.msgpack.Decoder(Record).decode
 
 
-def put(writer: Writer, records: list[Record], on_conflict: str = "REPLACE") -> None:
-    writer.queue(
-        f"INSERT OR {on_conflict} INTO rolls VALUES {{}}",
-        {r.id: (r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(r)) for r in records},
-    )
+def _row(record: Record) -> _Row:
+    r = record
+    return r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(record)
+
+
+def put(writer: Writer, records: list[Record]) -> None:
+    writer.queue("INSERT OR REPLACE INTO rolls VALUES {}", {r.id: _row(r) for r in records})
 
 
 async def latest(reader: Reader, where: str, limit: int, **values: Any) -> list[Record]:
@@ -72,12 +75,12 @@ async def latest_by(reader: Reader, user: int, limit: int) -> list[Record]:
 class RollLog:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._waiting: dict[int, Record] = {}
+        self._waiting: dict[int, _Row] = {}
         self._draining = False
 
     def add(self, record: Record) -> None:
         if len(self._waiting) < _MOST_WAITING:
-            self._waiting[record.id] = record
+            self._waiting[record.id] = _row(record)
         if not self._draining:
             self._draining = True
             self._database.later(self._drain())
@@ -85,20 +88,20 @@ class RollLog:
     async def get(self, reader: Reader, id: int) -> Record | None:
         waiting = self._waiting.get(id)
         stored = await latest(reader, "id = :id", 1, id=id)
-        return (
-            stored[0] if stored else waiting if waiting and waiting.guild == reader.guild else None
-        )
+        if stored:
+            return stored[0]
+        return decode(waiting[-1]) if waiting and waiting[1] == reader.guild else None
 
     async def flush(self) -> bool:
         """Commit what is waiting, if the database can take it. Call it before reading the log."""
         if self._waiting:
             with suppress(Unavailable):
                 async with self._database.write(EVERY_GUILD) as writer:
-                    batch = list(self._waiting.values())
+                    batch = self._waiting.copy()
                     # A roll that was adjusted meanwhile is already there.
-                    put(writer, batch, "IGNORE")
-                for record in batch:
-                    self._waiting.pop(record.id, None)
+                    writer.queue("INSERT OR IGNORE INTO rolls VALUES {}", batch)
+                for id in batch:
+                    self._waiting.pop(id, None)
                 return True
             return False
         return True

@@ -30,7 +30,10 @@ async def roll_reply(
     table: Table, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
 ) -> Reply:
     """The caller has checked that the audience may view the record."""
-    shown = await audience.seen(table, record, public=public)
+    return _worded(record, await audience.seen(table, record, public=public), public, room)
+
+
+def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
     text, whole = record_text(shown, room)
     items = [button("Roll again", "again", record.id), button("±", "adjust", record.id)]
     if not record.texts:
@@ -45,9 +48,9 @@ async def roll_reply(
 async def deliver(interaction: Interaction, table: Table, record: Record) -> None:
     """Anyone can read the options of a public answer, so a secret is answered privately."""
     if record.to == "everyone":
-        reply = await roll_reply(table, record, public=True)
-        ids = audience.sheets_in(record.results)
-        if ids and await audience.hidden_among(table, ids, public=True):
+        shown = await audience.seen(table, record, public=True)
+        reply = _worded(record, shown, public=True)
+        if shown is not record:
             await respond(interaction, Reply(record_text(record)[0], private=True))
             await announce(interaction, reply)
         else:
