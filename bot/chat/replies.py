@@ -161,13 +161,13 @@ async def update(interaction: discord.Interaction[Any], reply: Reply) -> None:
 
 def permissions_in(channel: object) -> discord.Permissions:
     """The bot's own. Where the cache cannot tell, Discord is left to refuse."""
-    known = isinstance(channel, discord.abc.GuildChannel) or getattr(channel, "parent", None)
-    if (
-        known
-        and isinstance(channel, discord.abc.GuildChannel | discord.Thread)
-        and channel.guild.me
+    if isinstance(channel, discord.abc.GuildChannel) or (
+        isinstance(channel, discord.Thread) and channel.parent
     ):
-        return channel.permissions_for(channel.guild.me)
+        # discord.py's types leave out that it is None until the server has been loaded.
+        me: discord.Member | None = channel.guild.me
+        if me:
+            return channel.permissions_for(me)
     return discord.Permissions.all()
 
 

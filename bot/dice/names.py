@@ -18,6 +18,8 @@ _KEY_PART = re.compile(rf"{_LETTER}+|\d+")
 _WORD = re.compile(rf"(?:{_LETTER}|\d|'(?={_LETTER}))+")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+|['’]")
 _JOINER = re.compile(r"[ _]+|-| *[(/&:.,] *|\) *")
+_ALONE = re.compile(r"(?:[a-z]+|[0-9]+|[0-9]*d[0-9]+) *(?:[+*;#<>=]|$)")
+"""A word that cannot begin an awkward name, since the grammar reads it and nothing joins on."""
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -74,7 +76,7 @@ def name_spans(text: str, end_of: Callable[[str, int], int | None]) -> Spans:
     reached = 0
     for word in _WORD.finditer(text):
         start = word.start()
-        if start < reached or text[start - 1 : start] == "_":
+        if start < reached or text[start - 1 : start] == "_" or _ALONE.match(text, start):
             continue
         end = end_of(text, start)
         if end is not None and not text.startswith("_", end):

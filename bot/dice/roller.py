@@ -141,7 +141,7 @@ class Roller:
         return -self.value(node.inner)
 
     def _inner(self, node: Named | Group | Labelled) -> Exact:
-        return self.value(node.inner)
+        return _EVALUATE[type(node.inner)](self, node.inner)
 
 
 _EVALUATE: dict[type, Callable[[Roller, Any], Exact]] = {
@@ -175,8 +175,13 @@ def settle(side: Side, attempts: tuple[Attempt, ...]) -> Rolled:
     first, last = attempts[0].total, attempts[-1].total
     index = int(last > first if side.twice == "highest" else last < first)
     total, throws = attempts[index].total, attempts[index].throws
-    flags = [omen.name for omen in side.omens if omen.faces == tuple(throws[0].faces)]
-    flags += [level.name for level in side.levels if level.totals[0] <= total <= level.totals[1]]
+    flags = []
+    for omen in side.omens:
+        if omen.faces == tuple(throws[0].faces):
+            flags.append(omen.name)
+    for level in side.levels:
+        if level.totals[0] <= total <= level.totals[1]:
+            flags.append(level.name)
     if mishap := mishap_of(side, total):
         flags.append(mishap)
     return Rolled(total, attempts, index, tuple(flags))

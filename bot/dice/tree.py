@@ -6,7 +6,6 @@ added with a default but never renamed or removed.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -153,6 +152,7 @@ class Labelled(_Node, frozen=True):
 Node: TypeAlias = (
     Number | Named | Dice | OpenDie | Negate | Sum | Product | Call | Choice | Group | Labelled
 )
+WRAPPERS = (Named, Negate, Group, Labelled)
 
 
 class Band(Frozen, frozen=True):
@@ -208,26 +208,26 @@ class Check(Frozen, frozen=True, cache_hash=True):
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case Named() | Negate() | Group() | Labelled():
-            return (node.inner,)
-        case Sum():
-            return node.terms
-        case Product():
-            return node.factors
-        case Call():
-            return node.arguments
-        case Choice():
-            return node.options
-        case Dice() if node.counted_by:
-            return (node.counted_by,)
-    return ()
+    if isinstance(node, WRAPPERS):
+        return (node.inner,)
+    if type(node) is Sum:
+        return node.terms
+    if type(node) is Dice:
+        return (node.counted_by,) if node.counted_by else ()
+    if type(node) is Product:
+        return node.factors
+    if type(node) is Call:
+        return node.arguments
+    return node.options if type(node) is Choice else ()
 
 
-def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for child in children(node):
-        yield from walk(child)
+def walk(node: Node) -> list[Node]:
+    """The node and all below it, parents first."""
+    found = [node]
+    if type(node) is not Number:
+        for child in children(node):
+            found += walk(child)
+    return found
 
 
 def has_dice(node: Node) -> bool:

@@ -32,6 +32,7 @@ class Binding(SheetLowering):
         self.purpose = purpose
         self.read_from: dict[int, Character] = {}
         self.notes: list[str] = []
+        self._located: dict[Name, tuple[Character, str]] = {}
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
 
@@ -49,7 +50,8 @@ class Binding(SheetLowering):
         return self.keywords.get(keyword.word) or super().keyword(keyword)
 
     def name(self, name: Name) -> Named:
-        return self.value_of(*locate(self.scope, name))
+        located = self._located[name] = locate(self.scope, name)
+        return self.value_of(*located)
 
     def value_of(self, character: Character, proper: str) -> Named:
         named = self.read(character, proper)
@@ -67,7 +69,7 @@ class Binding(SheetLowering):
         for link in chain if self.purpose != "amount" else ():
             atom = link.atom.atom if isinstance(link.atom, Minus) else link.atom
             if isinstance(atom, Name):
-                character, proper = locate(self.scope, atom)
+                character, proper = self._located.get(atom) or locate(self.scope, atom)
                 if character.named(proper)[0].role in ("stat", "skill"):
                     found.append((character, proper))
             elif isinstance(atom, Function) and self.purpose == "check":
@@ -86,8 +88,7 @@ def owner_of(scope: Scope, name: Name) -> Character | None:
     return scope.others.get(name_key(name.character))
 
 
-def meanings(scope: Scope, name: Name) -> list[str]:
-    character = owner_of(scope, name)
+def meanings(character: Character | None, name: Name) -> list[str]:
     if character is None or name.column is not None:
         return []
     if name.character and (dotted := character.vocabulary.exact(f"{name.character}.{name.text}")):
@@ -96,7 +97,8 @@ def meanings(scope: Scope, name: Name) -> list[str]:
 
 
 def locate(scope: Scope, name: Name) -> tuple[Character, str]:
-    character, found = owner_of(scope, name), meanings(scope, name)
+    character = owner_of(scope, name)
+    found = meanings(character, name)
     if character and len(found) == 1:
         skill, subject = split_subject(found[0])
         if subject and character.is_set(skill) and not character.is_set(found[0]):

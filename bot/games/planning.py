@@ -77,6 +77,8 @@ def opposed(left: Side, right: Side, comment: str = "") -> Check:
 
 
 def _written_out(rolls: Sequence[RollSyntax], scope: Scope) -> Sequence[RollSyntax]:
+    if not scope.has_macros:
+        return rolls
     sides = [side for roll in rolls for side in (roll.left, roll.right) if side]
     if not any(scope.macro_entry(name) for side in sides for name in side.names):
         return rolls
@@ -178,7 +180,7 @@ def _lower(
     """A game's own notation chooses the game; failing that the sheet does, and then the channel."""
     setting = [scope.game] if scope.game else []
     for name in syntax.names[::-1]:
-        if (character := owner_of(scope, name)) and meanings(scope, name):
+        if (character := owner_of(scope, name)) and meanings(character, name):
             setting.insert(0, game_of(character))
     for mark in syntax.marks:
         if claimed_by and claimed_by is not _NOTATION[mark]:

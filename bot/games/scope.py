@@ -36,6 +36,10 @@ class Scope(Struct, frozen=True):
     def has_names(self) -> bool:
         return bool(self.character or self.macros or self.others)
 
+    @property
+    def has_macros(self) -> bool:
+        return bool(self.macros or (self.character and self.character.macros))
+
     def rule(self, game: Game, key: str) -> str:
         return dict(self.house).get(f"{game.key}.{key}", game.house_rules[key].default)
 

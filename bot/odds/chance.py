@@ -5,11 +5,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bot.dice.tree import (
+    WRAPPERS,
     Check,
     Comparison,
-    Group,
-    Labelled,
-    Named,
     Negate,
     Node,
     Number,
@@ -26,7 +24,6 @@ from bot.refusal import Refusal
 BUDGET = 110_000
 """For each side."""
 _MAX_TOTALS = 1_000
-_WRAPPERS = (Named, Group, Labelled, Negate)
 
 
 @lru_cache(maxsize=512)
@@ -70,7 +67,7 @@ def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
         for term in node.terms:
             bonus += _take_bonus(term, negative, others)
         return bonus
-    if isinstance(node, _WRAPPERS):
+    if isinstance(node, WRAPPERS):
         return _take_bonus(node.inner, negative != (type(node) is Negate), others)
     others.append(Negate(node) if negative else node)
     return 0

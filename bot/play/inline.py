@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from bot.dice.limits import MAX_ROLLS
 from bot.dice.plain import make_plain, shadow, tidy
@@ -51,9 +52,9 @@ def in_brackets(content: str) -> list[Found]:
     """Code and links are passed over."""
     if "`" in content or "://" in content:
         content = _SKIPPED.sub(lambda skipped: "\0" * len(skipped[0]), content)
-    spoilers = [found.span() for found in _SPOILER.finditer(content)]
+    spoilers = [found.span() for found in _SPOILER.finditer(content)] if "||" in content else []
     return [
-        Found(found[1], any(start < found.start() < end for start, end in spoilers))
+        Found(found[1], bool(spoilers) and any(a < found.start() < b for a, b in spoilers))
         for found in _BRACKETS.finditer(content)
         if "\0" not in found[1]
     ][: 2 * MAX_ROLLS]
@@ -91,6 +92,7 @@ def is_bare_roll(text: str) -> bool:
         return False
 
 
+@lru_cache(maxsize=256)
 def has_dice(text: str) -> bool:
     return _DICE.search(make_plain(text).lower()) is not None
 
@@ -135,7 +137,8 @@ async def roll(
 ) -> tuple[Record | None, dict[int, Refusal]]:
     """Roll what can be rolled, and say what is wrong with the rest. `asked` is surely a roll."""
     problems: dict[int, Refusal] = {}
-    good: dict[int, Found] = {}
+    texts: list[str] = []
+    spoiler = False
     checks: list[Check] = []
     try:
         character = await characters.active(table)
@@ -144,14 +147,14 @@ async def roll(
             if asked or is_meant(each.text, scope):
                 try:
                     checks += rolling.planned(table, each.text, scope)
-                    good[at] = each
+                    texts.append(each.text)
+                    spoiler |= each.spoiler
                 except Refusal as refusal:
                     problems[at] = _in_public(refusal, scope)
             if len(checks) > MAX_ROLLS:
                 break
-        if not good:
+        if not texts:
             return None, problems
-        texts, spoiler = [e.text for e in good.values()], any(e.spoiler for e in good.values())
         return await rolling.roll_checks(table, checks, texts, character, spoiler=spoiler), problems
     except Refusal as refusal:
         return None, dict.fromkeys(found, refusal)

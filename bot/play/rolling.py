@@ -39,7 +39,7 @@ async def scope_for(
     own = await macros.of(table.reader, user or table.seat.user)
     scope = Scope(table.game, table.house_rules, character, shared | own if shared else own)
     text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
-    if texts and (scope.macros or character):
+    if texts and scope.has_macros:
         text += "".join(f";{m.text}" for m in scope.all_macros().values() if "." in m.text)
     return replace(scope, others=await _mentioned(table, text)) if "." in text else scope
 
@@ -87,7 +87,7 @@ def throw(table: Table, checks: Sequence[Check], faces: str | None = None) -> tu
 def planned(table: Table, text: str, scope: Scope) -> tuple[Check, ...]:
     allowance, user, character = table.house.allowance, table.seat.user, scope.character
     # A few letters of macros may stand for thousands of terms.
-    if len(text) > _CHARACTERS_A_UNIT or scope.macros or (character and character.macros):
+    if len(text) > _CHARACTERS_A_UNIT or scope.has_macros:
         allowance.check(user)
     allowance.spend(user, min(len(text), limits.MAX_LENGTH) // _CHARACTERS_A_UNIT)
     try:
@@ -95,8 +95,10 @@ def planned(table: Table, text: str, scope: Scope) -> tuple[Check, ...]:
     except limits.TooManyTerms:
         allowance.spend(user, limits.MAX_TERMS // _CHARACTERS_A_UNIT)
         raise
-    sides = (checks[0].left, checks[0].right) if len(checks) == 1 else [c.left for c in checks]
-    allowance.spend(user, sum([len(side.reading) for side in sides if side]) // limits.MAX_LENGTH)
+    length = 0
+    for check in checks:
+        length += len(check.left.reading) + (len(check.right.reading) if check.right else 0)
+    allowance.spend(user, length // limits.MAX_LENGTH)
     if character and character.sheet.hidden:
         # A comment that was not typed comes from one of the NPC's macros.
         typed = [c if c.comment in text.strip()[1:] else replace(c, comment="") for c in checks]
@@ -113,7 +115,9 @@ async def roll(
     spoiler: bool = False,
 ) -> Record:
     scope = await scope_for(table, character, texts)
-    checks = [check for text in texts for check in planned(table, text, scope)]
+    checks: list[Check] = []
+    for text in texts:
+        checks += planned(table, text, scope)
     return await roll_checks(table, checks, texts, character, to, faces, spoiler)
 
 
@@ -130,8 +134,9 @@ async def roll_checks(
         table.require_gms("A roll for the GM")
     if to == "blind" and faces:
         raise Refusal("A blind roll cannot use faces that you have already seen.")
-    record = record_of(table, throw(table, checks, faces), character)
-    record = replace(record, texts=tuple(texts), entered=bool(faces), spoiler=spoiler)
+    record = record_of(table, throw(table, checks, faces), character, tuple(texts))
+    if faces or spoiler:
+        record = replace(record, entered=bool(faces), spoiler=spoiler)
     if to == "everyone":
         table.house.log.add(record)
         return record
@@ -141,11 +146,16 @@ async def roll_checks(
     return record
 
 
-def record_of(table: Table, results: tuple[Result, ...], character: Character | None) -> Record:
+def record_of(
+    table: Table,
+    results: tuple[Result, ...],
+    character: Character | None,
+    texts: tuple[str, ...] = (),
+) -> Record:
     seat = table.seat
     who, sheet = (character.name, character.id) if character else (seat.name, 0)
     at = int(time.time())
-    return Record(seat.request, seat.guild, seat.channel, seat.user, at, who, results, (), sheet)
+    return Record(seat.request, seat.guild, seat.channel, seat.user, at, who, results, texts, sheet)
 
 
 async def logged(table: Table, id: int) -> Record:

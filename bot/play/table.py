@@ -69,7 +69,7 @@ class Table:
 
     @property
     def house_rules(self) -> HouseChoices:
-        return tuple([choice for choice in self.here.items() if "." in choice[0]])
+        return tuple([each for each in self.here.items() if "." in each[0]]) if self.here else ()
 
     @property
     def alone(self) -> bool:

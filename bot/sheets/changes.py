@@ -112,12 +112,13 @@ class _Draft:
         self._entries = dict(character.sheet.index)
         self._touched: dict[Address, Entry | None] = {}
         self._current: Character | None = character
+        self._same_names = True
 
     @property
     def character(self) -> Character:
         if self._current is None:
             sheet = replace(self._sheet, entries=tuple(self._entries.values()))
-            self._current = Character(sheet, self._original.rules)
+            self._current = self._original.changed_to(sheet, same_names=self._same_names)
         return self._current
 
     def get(self, kind: str, name: str) -> Entry | None:
@@ -127,7 +128,10 @@ class _Draft:
 
     def set(self, kind: str, name: str, entry: Entry | None) -> None:
         address = kind, name_key(name)
-        self._touched.setdefault(address, self.get(kind, name))
+        before = self.get(kind, name)
+        self._touched.setdefault(address, before)
+        if not (before and entry and before.name == entry.name):
+            self._same_names = False
         self._current = None
         if entry is None:
             self._entries.pop(address, None)

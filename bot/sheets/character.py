@@ -55,6 +55,13 @@ class Character:
         self._computed: dict[str, Computed] = {}
         self._named: dict[str, tuple[Named, Computed]] = {}
 
+    def changed_to(self, sheet: Sheet, *, same_names: bool) -> Character:
+        """After a change. Most leave the names as they were, which need not be learnt again."""
+        changed = Character(sheet, self.rules)
+        if same_names:
+            changed.vocabulary = self.vocabulary
+        return changed
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.sheet, self.rules)

@@ -16,7 +16,7 @@ class Vocabulary:
     def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
         self._rules = rules
         own = {key: entry.name for (kind, key), entry in sheet.index.items() if kind in _NAMED}
-        self._values = [entry.name for entry in sheet.all(VALUE)]
+        self._values = dict.fromkeys(entry.name for entry in sheet.all(VALUE))
         self.names = own | rules.names
         """The proper name for each key."""
         tracked = {name_key(entry.name) for entry in sheet.all(TRACK)} | set(rules.track_rules)
@@ -49,7 +49,15 @@ class Vocabulary:
         if name in self._values:
             return [name]
         # `melee` is `Melee (Sword)` on a sheet that has no plain Melee.
-        return [value for value in self._values if split_subject(value)[0] == name] or [name]
+        return self._subjects.get(name) or [name]
+
+    @cached_property
+    def _subjects(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for value in self._values:
+            if "(" in value:
+                found.setdefault(split_subject(value)[0], []).append(value)
+        return found
 
     def like(self, typed: str) -> list[str]:
         key = name_key(typed)

@@ -72,3 +72,23 @@ class Cache:
                 self.things.pop(key, None)
             else:
                 self._put(key, now)
+
+
+class Uncommitted:
+    """The cache as a transaction sees it, behind its own writes and then its group's."""
+
+    def __init__(self, committed: Cache, *layers: Outdated) -> None:
+        self._committed = committed
+        self._layers = layers
+
+    def get(self, key: Key) -> Any:
+        for outdated in self._layers:
+            if outdated.everything:
+                return UNKNOWN
+            if key in outdated.now:
+                return outdated.now[key]
+        return self._committed.get(key)
+
+    def fill(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
+        """Nothing is kept, since it may yet be taken back."""
+        return loading

@@ -21,7 +21,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import aiosqlite
 
-from bot.store.cache import UNKNOWN, Cache, Key, Outdated
+from bot.store.cache import UNKNOWN, Cache, Outdated, Uncommitted
 from bot.store.failures import cause_of
 from bot.store.group import Group, Queued, run
 from bot.store.migrate import migrate
@@ -42,16 +42,11 @@ class Reader:
     def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
         self.database = database
         self.guild = guild
+        self.cache: Cache | Uncommitted = database.cache
         self._connection = connection
 
     async def rows(self, sql: str, **values: Any) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, {"guild": self.guild, **values}))
-
-    def recall(self, key: Key) -> Any:
-        return self.database.cache.get(key)
-
-    def learn(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
-        return self.database.cache.fill(key, loading)
 
 
 def cached(
@@ -62,8 +57,8 @@ def cached(
     @wraps(read)
     async def remembering(reader: Reader, /, *arguments: *Arguments) -> T:
         key = reader.guild, remembering, arguments
-        found: T = reader.recall(key)
-        return await reader.learn(key, read(reader, *arguments)) if found is UNKNOWN else found
+        found: T = reader.cache.get(key)
+        return await reader.cache.fill(key, read(reader, *arguments)) if found is UNKNOWN else found
 
     return remembering
 
@@ -78,6 +73,7 @@ class Writer(Reader):
         self._queued: Queued = {}
         self._outdated = Outdated()
         self._marked = False
+        self.cache = Uncommitted(database.cache, self._outdated, group.outdated)
 
     async def _catch_up(self) -> None:
         if not self._marked:
@@ -105,17 +101,6 @@ class Writer(Reader):
     def next_deed(self) -> int:
         self._group.last_deed += 1
         return self._group.last_deed
-
-    def recall(self, key: Key) -> Any:
-        for outdated in (self._outdated, self._group.outdated):
-            if outdated.everything:
-                return UNKNOWN
-            if key in outdated.now:
-                return outdated.now[key]
-        return super().recall(key)
-
-    def learn(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
-        return loading
 
     def forget(self, read: object, *arguments: Hashable, now: Any = UNKNOWN) -> None:
         """`now` is what `read` would give once this has been committed, if that is at hand."""

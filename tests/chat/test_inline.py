@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.store.database import Reader
+from bot.store.database import Database
 from tests.world import text
 
 
@@ -38,8 +38,7 @@ async def test_what_is_not_a_roll_gets_silence(world, content):
 
 
 async def test_ordinary_chat_never_touches_the_database(world, monkeypatch):
-    monkeypatch.delattr(Reader, "recall")
-    monkeypatch.delattr(Reader, "rows")
+    monkeypatch.delattr(Database, "read")
     for content in ("hello", "do 2 more", "D8", "d20 is my favourite die", "[a] link"):
         assert await answers(world, content) == []
 

@@ -142,17 +142,21 @@ async def _roll(
     record, problems = await inline.roll(
         table, wanted, asked=not needs and "[[" not in message.content
     )
-    lines = [
-        f"||{problem}||" if wanted[at].spoiler else str(problem)
-        for at, problem in list(problems.items())[:_MOST_EXPLAINED]
-    ]
     if problems and needs == "bare":
         return None, frozenset()
-    explanation = "".join(f"\n⚠ {shorten(line, 400)}" for line in dict.fromkeys(lines))
+    explanation = _explained(problems, wanted) if problems else ""
     if record is None:
         return Reply(explanation.strip()) if problems else None, frozenset(problems)
     reply = await roll_reply(table, record, public=True, room=MESSAGE_LIMIT - len(explanation))
     return replace(reply, text=reply.text + explanation), frozenset(problems)
+
+
+def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
+    lines = [
+        f"||{problem}||" if found[at].spoiler else str(problem)
+        for at, problem in list(problems.items())[:_MOST_EXPLAINED]
+    ]
+    return "".join(f"\n⚠ {shorten(line, 400)}" for line in dict.fromkeys(lines))
 
 
 @app_commands.context_menu(name="Roll this")
