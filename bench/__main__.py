@@ -15,7 +15,7 @@ async def beside_d20():
     from bench import rolls
 
     rows = []
-    for (kind, times), goal in zip(rolls.measure().items(), (3, 1.5, 6), strict=True):
+    for (kind, times), goal in zip(rolls.measure().items(), (3, 1.5, 1.5, 6), strict=True):
         ratios = [peer / ours for peer, ours in times.values()]
         rows.append(Row(f"{kind}, speed / d20's", geometric_mean(ratios), least=goal))
         rows.append(Row("  the worst of them", min(ratios), least=1))

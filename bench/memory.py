@@ -18,22 +18,25 @@ async def in_use(bot):
     return resident_mib(bot)
 
 
-async def measure():
-    async with running(GUILDS, BARE) as bare:
-        theirs = await in_use(bare)
-    async with running(GUILDS) as bot:
-        ours, sizes = await in_use(bot), []
+async def by_quarters(script):
+    async with running(GUILDS, script) as bot:
+        sizes = [await in_use(bot)]
         for start in range(0, ROLLS, ROLLS // 4):
             await drive(new_roll(bot, n) for n in range(start, start + ROLLS // 4))
             sizes.append(resident_mib(bot))
-    both = f"{ours:.0f} MiB against {theirs:.0f}, after a roll in each"
+    return sizes
+
+
+def growth(whose, sizes, **target):
     quarters = f"by quarters {', '.join(f'{size:.1f}' for size in sizes)} MiB"
+    return Row(whose, sizes[3] / sizes[1], notes=quarters, **target)
+
+
+async def measure():
+    (theirs, *their_sizes), (ours, *sizes) = await by_quarters(BARE), await by_quarters(None)
+    both = f"{ours:.0f} MiB against {theirs:.0f}, after a roll in each"
     return [
         Row(f"memory at {GUILDS:,} guilds / the bare bot's", ours / theirs, most=2, notes=both),
-        Row(
-            f"memory after {ROLLS:,} rolls / half way",
-            sizes[3] / sizes[1],
-            most=1.05,
-            notes=quarters,
-        ),
+        growth(f"memory after {ROLLS:,} rolls / half way", sizes, most=1.03),
+        growth("  the bare bot's", their_sizes),
     ]

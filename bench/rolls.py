@@ -23,6 +23,15 @@ EVERYDAY = [
     "1d20 + {} + 1d4",
     "1d20+{0} to hit goblin {0}",
 ]
+# Kept out of tuning, and heavy on what is dearest: targets and comments.
+UNTUNED = [
+    *"d{} 1d20+{}+2+1 {}+2d8 2d6+1d4+1d8+{} 2*(1d6+{}) 1d8+{}[fire] 2d6ro<3+1d8+{}".split(),
+    *"1d100<={} 2d20kh1+{0}>={1}".split(),
+    "1d20 - 1 + {}",
+    "1d20 + {0} >= {1}",
+    "2d6+{} hit",
+    "1d20+{} hit the ogre with my axe, again",
+]
 LARGE = [
     *"50d6+{} 100d6+{} 300d6+{} 100d100+{} 60d8+60d6+{} 200d1000+{}".split(),
     *"100d6kh50+{} 50d20kl10+{} 100d6e6+{} 80d10ro<3+{} 150d6mi2+{}".split(),
@@ -65,16 +74,16 @@ def _seconds(worker, expressions):
     return float(worker.stdout.readline())
 
 
+def _first_seen(form, round):
+    return [form.format(n, n + 2 + n % 19) for n in range(200 * round + 10, 200 * round + 210)]
+
+
 def measure():
     """For each kind of roll: each expression's best time for d20 and for Astragal."""
     kinds = {
         "everyday, repeated": (EVERYDAY, lambda form, _: [form.format(5, 15)] * 1_000),
-        "everyday, first-seen": (
-            EVERYDAY,
-            lambda form, round: [
-                form.format(n, n + 2 + n % 19) for n in range(200 * round + 10, 200 * round + 210)
-            ],
-        ),
+        "everyday, first-seen": (EVERYDAY, _first_seen),
+        "untuned, first-seen": (UNTUNED, _first_seen),
         "50 to 300 dice": (LARGE, lambda form, _: [form.format(5, 15)] * 60),
     }
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

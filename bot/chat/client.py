@@ -21,7 +21,8 @@ from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
-_REMEMBERED_EVENTS = 20_000
+_REMEMBERED_EVENTS = 16_000
+"""Much past this a set takes four times the room, and replacing it fragments the heap."""
 _SECONDS_TO_FINISH = 5
 _ANSWERING = "answering"
 _MANAGES_SERVER = discord.Permissions(manage_guild=True, administrator=True).value

@@ -40,7 +40,7 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     return plan_plain(text, scope.game, scope.house)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def plan_plain(text: str, game: Game | None = None, house: HouseChoices = ()) -> tuple[Check, ...]:
     """Without a sheet, the same text always means the same checks."""
     return _checks(parse(checked(text)), Scope(game, house))
