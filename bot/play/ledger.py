@@ -17,9 +17,7 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 from bot.store import journal, sheets
-from bot.store.journal import Deed
-
-_MOST_SINCE = 1_000
+from bot.store.journal import MOST_SINCE, Deed
 
 
 class Done(Frozen, frozen=True):
@@ -128,17 +126,16 @@ async def undo(table: Table, id: int) -> Done:
 async def _require_unsuperseded(
     table: Table, deed: Deed, character: Character, revision: Revision
 ) -> None:
-    since = await journal.of_sheet(table.reader, character.id, after=deed.id, limit=_MOST_SINCE)
-    if len(since) == _MOST_SINCE:
-        raise Refusal(f"That is over {_MOST_SINCE:,} changes ago, which is too far back to undo.")
-    standing = [each.revisions[0] for each in since if not (each.undone or each.undoes)]
-    if revision.created and standing:
+    since = await journal.of_sheet(table.reader, character.id, after=deed.id, limit=MOST_SINCE)
+    if len(since) == MOST_SINCE:
+        raise Refusal(f"That is over {MOST_SINCE:,} changes ago, which is too far back to undo.")
+    if revision.created and journal.standing(since):
         raise Refusal(
             f"That would delete {escape(character.name)}, who has been changed since. Pick one of "
             "those changes from `/sheet log`, or use `/sheet delete`."
         )
     # A closed wound's name goes to the next one, which is not what this deed touched.
-    made_since = {edit.entry.address for each in standing for edit in each.edits if not edit.before}
+    made_since = journal.made_by(since)
     for edit in revision.edits:
         if edit.after and edit.after.address in made_since:
             raise Refusal(

@@ -21,12 +21,11 @@ from bot.games.procedure import (
 )
 from bot.games.registry import character_of
 from bot.markup import shorten, tidy_name
-from bot.play import audience, characters, ledger, rolling
+from bot.play import audience, characters, ledger, rolling, waiting
 from bot.play.ledger import Done
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.changes import apply as apply_changes
-from bot.sheets.changes import based_on
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import Sheet
@@ -90,9 +89,8 @@ async def apply(table: Table, id: int) -> Play:
         mine = {each.id for each in cast if await characters.controls(inside, each.sheet)}
         if not mine:
             await characters.require_control(inside, cast[0].sheet)
-        done = await ledger.commit(
-            inside, _title(play), [c for c in play.proposed if c.sheet in mine]
-        )
+        meant = await waiting.still_meant(inside, [c for c in play.proposed if c.sheet in mine])
+        done = await ledger.commit(inside, _title(play), meant)
         rest = tuple(change for change in play.proposed if change.sheet not in mine)
         return await plays.put(inside.writer, _with_deed(replace(play, proposed=rest), done))
 
@@ -125,11 +123,7 @@ async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Pla
     report = step.run(scene, given)
     title = report.title or play.title
     names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
-    proposed = [
-        based_on((await characters.load(table, change.sheet, "target")).sheet, change)
-        for change in report.proposed
-        if change.sheet > 0
-    ]
+    proposed = [await waiting.anchored(table, each) for each in report.proposed if each.sheet > 0]
     lines = tuple(_naming_opponent(line, names) for line in report.lines)
     play = replace(
         play,

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from bot.dice.tree import Frozen
 from bot.games.procedure import Line, Prompt, Say, Shown
 from bot.games.registry import game_of
-from bot.play import audience
+from bot.play import audience, waiting
 from bot.play.table import Table
 from bot.refusal import Refusal
-from bot.sheets.changes import Revision, apply
+from bot.sheets.changes import Change, Revision, apply
 from bot.sheets.character import Character
 from bot.store import sheets
 from bot.store.plays import Play
@@ -55,8 +55,9 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
     if prompt:
         question = audience.veiled_say(prompt.question, hidden, is_gm)
         prompt = replace(prompt, question=question or Say("Waiting for an answer."))
+    meant = await waiting.still_meant(table, play.proposed)
     proposed = tuple(
-        _preview(cast[id], play, id in hidden)
+        _preview(cast[id], meant, id in hidden)
         for id in dict.fromkeys(change.sheet for change in play.proposed)
         if id in cast
     )
@@ -77,11 +78,11 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
     return PlayView(play.id, play.turn, title, lines, prompt, proposed, applied, veiled)
 
 
-def _preview(character: Character, play: Play, hidden: bool) -> Outcome:
+def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome:
     if hidden:
         return Outcome(character.name, word="for the GM")
     try:
-        _, revision = apply(character, [c for c in play.proposed if c.sheet == character.id])
+        _, revision = apply(character, [c for c in meant if c.sheet == character.id])
     except Refusal as refusal:
         return Outcome(character.name, word=str(refusal))
     return Outcome(character.name, revision)

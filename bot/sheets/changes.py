@@ -33,11 +33,15 @@ class Put(_Change, frozen=True):
     entry: Entry
     base: Entry | None = None
     """The entry as it was when this was proposed. What has changed in it since is kept."""
+    adds: tuple[str, ...] = ()
+    """The properties that it raises, and so raises again if they have changed since."""
 
 
 class Remove(_Change, frozen=True):
     kind: str
     name: str
+    as_of: int = 0
+    """For one that waits: the last deed before it, so that it can spare a later namesake."""
 
 
 class Append(_Change, frozen=True):
@@ -52,6 +56,8 @@ class Adjust(_Change, frozen=True):
     kind: str
     name: str
     by: int
+    as_of: int = 0
+    """As for `Remove`."""
 
 
 class Raise(_Change, frozen=True):
@@ -155,7 +161,7 @@ class _Draft:
             case Put(entry=entry):
                 check_kind(self._original, entry)
                 now = self.get(entry.kind, entry.name)
-                self.set(entry.kind, entry.name, _merged(change.base, entry, now))
+                self.set(entry.kind, entry.name, _merged(change, now))
             case Remove():
                 self.set(change.kind, change.name, None)
             case Append(entry=entry):
@@ -240,7 +246,8 @@ def _stored(value: str | int | bool) -> str | int:
     return int(value) if isinstance(value, bool) else value
 
 
-def _merged(base: Entry | None, new: Entry, now: Entry | None) -> Entry | None:
+def _merged(put: Put, now: Entry | None) -> Entry | None:
+    base, new = put.base, put.entry
     if base is None or now == base:
         return new
     if now is None:
@@ -249,15 +256,9 @@ def _merged(base: Entry | None, new: Entry, now: Entry | None) -> Entry | None:
         key: value for key, value in now.data.items() if key in new.data or key not in base.data
     }
     data |= {key: value for key, value in new.data.items() if base.data.get(key) != value}
+    data |= {key: now.number(key) + new.number(key) - base.number(key) for key in put.adds}
     text = now.text if new.text == base.text else new.text
     return replace(now, amount=now.amount + new.amount - base.amount, text=text, data=data)
-
-
-def based_on(sheet: Sheet, change: Change) -> Change:
-    """A change that is to wait for a click. An effect is cast afresh, so it has no base."""
-    if isinstance(change, Put) and change.entry.kind != EFFECT:
-        return replace(change, base=sheet.index.get(change.entry.address))
-    return change
 
 
 def _alike(one: Entry | None, other: Entry | None) -> bool:

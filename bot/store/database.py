@@ -98,6 +98,10 @@ class Writer(Reader):
         if rows:
             self._queued.setdefault(sql, {}).update(rows)
 
+    @property
+    def last_deed(self) -> int:
+        return self._group.last_deed
+
     def next_deed(self) -> int:
         self._group.last_deed += 1
         return self._group.last_deed

@@ -7,10 +7,13 @@ import msgspec
 
 from bot.dice.tree import Frozen
 from bot.sheets.changes import Revision
+from bot.sheets.sheet import Address
 from bot.store.database import Reader, Writer
 
 NOBODY = 0
 """Who did what the rules do by themselves."""
+MOST_SINCE = 1_000
+"""How many of a sheet's later deeds are looked through."""
 _STANDING = (
     "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
     "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
@@ -27,6 +30,18 @@ class Deed(Frozen, frozen=True):
     revisions: tuple[Revision, ...]
     undoes: int | None = None
     undone: bool = False
+
+
+def standing(deeds: list[Deed]) -> list[Revision]:
+    """Of one sheet's deeds, leaving out undoings and what they undid."""
+    return [each.revisions[0] for each in deeds if not (each.undone or each.undoes)]
+
+
+def made_by(deeds: list[Deed]) -> set[Address]:
+    """The entries that one sheet's standing deeds began."""
+    return {
+        edit.entry.address for each in standing(deeds) for edit in each.edits if not edit.before
+    }
 
 
 async def record(

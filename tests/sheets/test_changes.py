@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from bot.games.registry import GAMES
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, Raise, Remove, Shift, apply, based_on, reverse
+from bot.sheets.changes import Put, Raise, Remove, Shift, apply, reverse
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry, Sheet
 
 SWORD = Entry(ITEM, "Sword", 1, "old", {"damage": 2, "stowed": 1})
@@ -14,7 +14,7 @@ def raven(*entries):
 
 
 def test_a_waiting_change_keeps_what_was_edited_meanwhile():
-    breaking = based_on(raven(SWORD).sheet, Put(0, replace(SWORD, data={"damage": 2, "broken": 1})))
+    breaking = Put(0, replace(SWORD, data={"damage": 2, "broken": 1}), base=SWORD)
     edited = Entry(ITEM, "Sword", 2, "new", {"damage": 3, "stowed": 1, "bonus": 1})
     assert apply(raven(edited), [breaking])[0].sheet.entries == (
         Entry(ITEM, "Sword", 2, "new", {"damage": 3, "bonus": 1, "broken": 1}),

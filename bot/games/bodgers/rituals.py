@@ -227,7 +227,7 @@ class Ritual(Step, frozen=True, tag="bodgers.ritual"):
         item = self._item(scene)
         key = "parry" if {"parry", "damage"} & set(item.data) else "armour"
         stronger = replace(item, data={**item.data, key: item.number(key) + gain})
-        return proposing(target, [Put(target.id, stronger)], line)
+        return proposing(target, [Put(target.id, stronger, adds=(key,))], line)
 
 
 def _store(who: Character, size: int) -> Report:

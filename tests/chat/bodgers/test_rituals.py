@@ -119,3 +119,14 @@ async def test_judging_a_grimoire(table, faces, expected):
     assert expected in shown
     assert "rolled" not in shown
     assert "it is level 7" in text(await table.world.click(table.gm, "GM's view"))
+
+
+async def test_two_armourings_that_wait_together_both_count(table):
+    """Each POW gives a sword of SIZ 1 two points, on top of its parry of 2."""
+    waiting = []
+    for _ in range(2):
+        await table.do(table.bob, "ritual", 1, kind="armouring", target="Harmast", on="broadsword")
+        waiting.append(table.world.last())
+    for message in waiting:
+        await table.world.click(table.ann, "Apply", message)
+    assert "parry 6" in await table.card(table.ann)

@@ -121,3 +121,16 @@ async def test_armour_that_is_not_metal_resists_fire_until_it_is_overcome(table)
     await table.click(table.ann, "Another round")
     await table.click(table.ann, "It ends")
     assert "HP 12 → **7/12**" in await table.apply(table.ann)
+
+
+async def test_treatment_that_waited_spares_a_new_wound_of_the_same_name(table):
+    await table.wound(table.bob, 3, "head")
+    await table.do(table.ann, "treat", 7, patient="Jarang")
+    treatment = table.world.last()
+    assert "Wound 1" in table.public
+    await table.world.run(table.bob, "heal", amount="3")
+    await table.wound(table.bob, 4, "chest")
+    await table.world.click(table.bob, "Apply", treatment)
+    card = await table.card(table.bob)
+    assert "Wound 1: 4 (at chest)" in card
+    assert "HP **7/11**" in card
