@@ -64,7 +64,7 @@ def resident_mib(bot):
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-async def drive(acts):
+async def drive(acts, in_flight=IN_FLIGHT):
     """Keep a number of them in flight until all are answered. Refusals are private."""
     acts = iter(acts)
 
@@ -75,4 +75,4 @@ async def drive(acts):
             assert not act.private, act.text
             assert not act.text.startswith("⚠"), act.text
 
-    await asyncio.gather(*(one_after_another() for _ in range(IN_FLIGHT)))
+    await asyncio.gather(*(one_after_another() for _ in range(in_flight)))

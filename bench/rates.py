@@ -15,6 +15,7 @@ from tests.loopback.people import Person
 GUILDS, TURNS, EVENTS = 200, 7, 2_000
 ROLLS = ["1d20+{}", "2d6+{} vs 9", "4d6kh3+{}", "4d12 s6 c10 +{}", "stress d10+{}", "8d6+{} # fire"]
 FROM_SHEETS = ["melee+{} vs 9", "2d6+agi+{}", "notice+{}", "1d6+str+{} # damage"]
+FULL_SHEET = ", ".join(f"Lore ({a}{b}) 2" for a in "bcdfghjklm" for b in "aeiouywxzq")
 CHAT = [
     "lol",
     "Did anyone write down what the innkeeper said about the mill?",
@@ -48,8 +49,8 @@ def crowd(bot, first_user=0):
     return [Person(bot.fake, first_user + number, number) for number in range(GUILDS)]
 
 
-def asking(people, act):
-    return lambda: drive(act(people[n % GUILDS], n) for n in range(EVENTS))
+def asking(people, act, **pace):
+    return lambda: drive((act(people[n % GUILDS], n) for n in range(EVENTS)), **pace)
 
 
 def chatting(people):
@@ -101,6 +102,15 @@ async def measure():
                 ("committed sheet change", 0.35, slash_roll, players, sheet_change),
             )
         ]
+        alone = (
+            (bare, asking(others, slash_roll, in_flight=1)),
+            (ours, asking(players, sheet_change, in_flight=1)),
+        )
+        rows.append(await compare("  one at a time", 0, *alone))
+        for who in players:
+            await who.slash("sheet set", values=FULL_SHEET)
+        both = (bare, asking(others, slash_roll)), (ours, asking(players, sheet_change))
+        rows.append(await compare("  on a sheet of 100 values", 0, *both))
         assert count(ours.database, "rolls") >= 3 * TURNS * EVENTS
-        assert count(ours.database, "deeds") == GUILDS + TURNS * EVENTS
+        assert count(ours.database, "deeds") == 2 * GUILDS + 3 * TURNS * EVENTS
     return [*rows, chat, access]
