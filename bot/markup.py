@@ -5,6 +5,7 @@ import re
 # Control and direction characters could break a line or reverse what follows it.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 _SPECIAL = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=/)|\.(?=[^\W\d])|(?<=\d)\.(?= )")
+MINUS = "−"
 _ZERO_WIDTH = "\u200b"
 
 
@@ -21,6 +22,11 @@ def escape(text: str) -> str:
     if text.replace(" ", "").isalnum():
         return text.strip()
     return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("@", "@" + _ZERO_WIDTH)
+
+
+def typeset(number: object) -> str:
+    """With a true minus sign."""
+    return str(number).replace("-", MINUS)
 
 
 def shorten(text: str, limit: int) -> str:

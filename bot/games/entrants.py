@@ -8,13 +8,14 @@ from bot.games.planning import plan_one
 from bot.games.procedure import Answer, Menu, Option, Scene
 from bot.games.registry import FREEFORM, GAMES
 from bot.games.scope import Scope
+from bot.markup import typeset
 from bot.refusal import Refusal
 from bot.sheets.sheet import VALUE, Entry, Sheet
 
 VALUE_MENU = Menu(
     "value",
     "No sheet? Pick a bonus or level",
-    tuple(Option(str(value), str(value).replace("-", "−")) for value in range(-4, 21)),
+    tuple(Option(str(value), typeset(value)) for value in range(-4, 21)),
 )
 
 

@@ -43,6 +43,10 @@ class Entry(Frozen, frozen=True):
     def address(self) -> Address:
         return self.kind, name_key(self.name)
 
+    def flag(self, key: str, otherwise: bool = False) -> bool:
+        """A property that is a yes or a no."""
+        return self.data[key] != 0 if key in self.data else otherwise
+
     def number(self, key: str, default: int = 0) -> int:
         """A whole-number property."""
         value = self.data.get(key, default)

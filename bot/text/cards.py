@@ -7,7 +7,7 @@ from bot.dice.arithmetic import decimal
 from bot.dice.spelling import spell
 from bot.dice.tree import Number
 from bot.games.registry import game_of
-from bot.markup import code, escape
+from bot.markup import code, escape, typeset
 from bot.sheets.changes import gauges
 from bot.sheets.character import WHOLE, Character, Gauge, Missing
 from bot.sheets.ruleset import GroupRule
@@ -78,11 +78,7 @@ def value_text(character: Character, name: str) -> str:
     if named.unset and not named.boost.value:
         return "–"
     boost = named.boost.value
-    text = (
-        f"**{decimal(named.inner.value).replace('-', '−')}**"
-        + "▲" * (boost > 0)
-        + "▼" * (boost < 0)
-    )
+    text = f"**{typeset(decimal(named.inner.value))}**" + "▲" * (boost > 0) + "▼" * (boost < 0)
     found = character.rules.rule_for(name)
     overridden = found and character.is_set(name) and not WHOLE.fullmatch(found[0].formula or "0")
     return text + "✎" * bool(overridden)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from bot.dice.names import name_key
-from bot.markup import code, escape, shorten
+from bot.markup import code, escape, shorten, typeset
 from bot.sheets.belongings import ROUNDS_IN, STOWED
 from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE, Gauge
@@ -31,12 +31,12 @@ def gauge_text(gauge: Gauge) -> str:
 
 
 def _property_text(kind: str, key: str, value: Property) -> str:
-    if key == STOWED:
+    if key == STOWED and value != 0:
         return key
     if isinstance(value, str):
         return escape(f"{key} {value}".strip())
     number = f"{value:+}" if kind == EFFECT or key == "bonus" else str(value)
-    return f"{escape(key)} {number.replace('-', '−')}"
+    return f"{escape(key)} {typeset(number)}"
 
 
 def entry_text(entry: Entry, *, brief: bool = False) -> str:

@@ -1,7 +1,7 @@
 """A player's faces against fair dice, in words that claim no more than the test does."""
 
 from bot.dice.tree import Span
-from bot.markup import escape
+from bot.markup import escape, typeset
 from bot.play.fairness import Bar, Fairness
 from bot.play.luck import MOST_COUNTED, Tally
 from bot.store.upkeep import KEEP_DAYS
@@ -41,7 +41,7 @@ def verdict(test: Fairness) -> tuple[str, str]:
 
 
 def _mean_text(test: Fairness) -> str:
-    text = f"Average **{test.mean:,.2f}**, against a fair {test.fair_mean:,g}".replace("-", "−")
+    text = typeset(f"Average **{test.mean:,.2f}**, against a fair {test.fair_mean:,g}")
     if test.p_value is None or test.mean == test.fair_mean:
         return text + "."
     rank = min(max(test.mean_rank, 0.001), 0.999)

@@ -8,10 +8,10 @@ from bot.dice.arithmetic import half_up
 from bot.dice.roller import Roller
 from bot.dice.spelling import reading
 from bot.dice.tree import Check
-from bot.markup import code, escape, shorten
+from bot.markup import code, escape, shorten, typeset
 from bot.odds.forecast import Forecast
 from bot.text.rolls import SIGNS, notes_of, percent, reading_text
-from bot.text.working import MINUS, numeral
+from bot.text.working import numeral
 
 GOOD = ("success", "win")
 _SWATCHES = ("🟦 ", "🟧 ")
@@ -35,7 +35,7 @@ def chance_text(chance: float, odds: Forecast) -> str:
 
 def figure(value: float) -> str:
     text = f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) < 1_000 else f"{value:,.0f}"
-    return "0" if text == "-0" else text.replace("-", MINUS)
+    return "0" if text == "-0" else typeset(text)
 
 
 def heading(check: Check) -> tuple[str, str]:

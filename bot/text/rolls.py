@@ -7,7 +7,7 @@ from itertools import count
 from bot.dice.results import Attempt, Result, Rolled
 from bot.dice.spelling import spell
 from bot.dice.tree import Check, Dice, Number, Side
-from bot.markup import code, escape, shorten
+from bot.markup import code, escape, shorten, typeset
 from bot.odds.chance import chance_of
 from bot.text.working import THROW, layout, numeral, throw_text
 
@@ -50,7 +50,7 @@ def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
     for at, throw in enumerate(attempt.throws, 1):
         text += throw_text(throw) + pieces[at]
     if attempt.unrounded:
-        text += f" = {attempt.unrounded.replace('-', '−')}, rounded"
+        text += f" = {typeset(attempt.unrounded)}, rounded"
     return text
 
 

@@ -30,9 +30,8 @@ from bot.dice.tree import (
     Product,
     Sum,
 )
-from bot.markup import escape
+from bot.markup import MINUS, escape, typeset
 
-MINUS = "−"
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
 _THROWN = f"[{THROW}]"
@@ -44,7 +43,7 @@ _JOIN = "\1"
 
 class _Numerals(dict[int, str]):
     def __missing__(self, number: int) -> str:
-        return str(number).replace("-", MINUS)
+        return typeset(number)
 
 
 numeral = _Numerals({number: str(number) for number in range(1001)}).__getitem__
@@ -78,7 +77,7 @@ def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
     if type(node) is Number:
         if node.denominator == 1:
             return numeral(node.numerator)
-        return decimal(node.value, places=4).replace("-", MINUS)
+        return typeset(decimal(node.value, places=4))
     if type(node) is Sum:
         text = layout(node.terms[0], dropped)
         for term in node.terms[1:]:

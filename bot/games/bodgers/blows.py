@@ -13,6 +13,7 @@ from bot.games.bodgers.rolls import STRESS_DIE, counted, joined, proposing, roll
 from bot.games.bodgers.values import divided, number
 from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Say, Scene, Step, say
 from bot.refusal import Refusal
+from bot.sheets.belongings import STOWED
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
 
@@ -131,5 +132,5 @@ def _at_weapon(target: Character, weapon: gear.Weapon, damage: int, disarm: bool
     line = say(verdict + why, target.name, about=[target], otherwise=plain)
     if not (done and weapon.item):
         return Report(lines=(line,))
-    marked = replace(weapon.item, data={**weapon.item.data, "stowed" if disarm else "broken": 1})
+    marked = replace(weapon.item, data={**weapon.item.data, STOWED if disarm else "broken": 1})
     return proposing(target, [Put(target.id, marked)], line)

@@ -8,9 +8,10 @@ from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.games.bodgers import wounds
 from bot.games.bodgers.tables import TABLES, has_word
-from bot.games.bodgers.values import flagged, number, one_of, optional, whole_property
+from bot.games.bodgers.values import number, one_of, optional, whole_property
 from bot.markup import escape
 from bot.refusal import Refusal
+from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry
 
@@ -58,8 +59,7 @@ def stance(who: Character, key: str) -> str:
 
 
 def in_use(who: Character) -> list[Entry]:
-    items = who.sheet.all(ITEM)
-    return [item for item in items if not (flagged(item, "stowed") or flagged(item, "broken"))]
+    return [item for item in at_hand(who) if not item.flag("broken")]
 
 
 def _kind_by_name(name: str) -> Kind | None:
@@ -203,7 +203,7 @@ def armour(who: Character, *, against_fire: bool = False) -> int:
 
 def _is_metal(item: Entry) -> bool:
     if "metal" in item.data:
-        return flagged(item, "metal")
+        return item.flag("metal")
     return has_word(item.name, TABLES.words["metal"])
 
 

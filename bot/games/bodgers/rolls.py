@@ -12,7 +12,7 @@ from bot.games.bodgers.game import D10, LEVELS, SUCCESS
 from bot.games.bodgers.values import Term, number
 from bot.games.procedure import Line, Report, Say, Scene, Shown, say
 from bot.games.registry import GAMES
-from bot.markup import escape
+from bot.markup import escape, typeset
 from bot.refusal import Refusal
 from bot.sheets.changes import Adjust, Change
 from bot.sheets.character import Character
@@ -93,7 +93,7 @@ def told(template: str, *values: str | int) -> Say:
 
 
 def listed(numbers: Iterable[int]) -> str:
-    return ", ".join(str(each).replace("-", "−") for each in numbers)
+    return ", ".join(typeset(each) for each in numbers)
 
 
 def counted(count: int, word: str) -> str:

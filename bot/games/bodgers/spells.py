@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.games.bodgers.tables import STATS
-from bot.games.bodgers.values import flagged, one_of, optional
+from bot.games.bodgers.values import one_of, optional
 from bot.games.declaration import load
 from bot.markup import code
 from bot.refusal import Refusal
@@ -139,7 +139,7 @@ def _sources(who: Character) -> list[tuple[Named, int]]:
     listed += [
         (str(item.data["spell"]), item.number("points"))
         for item in who.sheet.all(ITEM)
-        if "spell" in item.data and not flagged(item, "broken")
+        if "spell" in item.data and not item.flag("broken")
     ]
     found = [(named, level) for name, level in listed if (named := recognised(name))]
     return [(named, named.spell.points or max(1, level)) for named, level in found]

@@ -18,7 +18,7 @@ from bot.games.bodgers.rolls import (
 )
 from bot.games.bodgers.spells import POINTS, Deed, Named, sorcery_minutes, warded, working
 from bot.games.bodgers.tables import part_of
-from bot.games.bodgers.values import divided, flagged, number
+from bot.games.bodgers.values import divided, number
 from bot.games.procedure import Answer, Report, Scene, say
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import Put, Remove
@@ -59,7 +59,7 @@ def candidates(deed: Deed, target: Character) -> list[Entry] | None:
         case "dispel" | "neutralize":
             return [effect for _, effect in working(target)] or None
         case "repair":
-            return [item for item in target.sheet.all(ITEM) if flagged(item, "broken")] or None
+            return [item for item in target.sheet.all(ITEM) if item.flag("broken")] or None
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.games.bodgers.spells import SPELLS, Spell
 from bot.games.bodgers.tables import TABLES, Template
 from bot.games.declaration import Topic
+from bot.markup import typeset
 
 _SCHOOLS = {
     "spirit": "Spirit magic",
@@ -15,7 +16,7 @@ _SCHOOLS = {
 
 
 def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
+    return typeset(f"{number:+}")
 
 
 def _spell_page(spell: Spell) -> Topic:

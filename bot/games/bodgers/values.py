@@ -61,10 +61,6 @@ def encumbrance(who: Character) -> int:
     return max(0, number(who, "EM"))
 
 
-def flagged(entry: Entry, flag: str) -> bool:
-    return entry.data.get(flag, 0) != 0
-
-
 def whole_property(item: Entry, key: str) -> int:
     """The refusal does not name the item, which may be a hidden NPC's."""
     value = item.data.get(key, 0)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.dice.results import Result
 from bot.dice.tree import Frozen
 from bot.games.procedure import Answer, Menu, Option, Say, Scene, say
-from bot.markup import escape
+from bot.markup import escape, typeset
 from bot.refusal import Refusal
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
@@ -25,7 +25,7 @@ def willpower_cost(character: Character) -> Change:
 
 
 def dice_words(dice: int) -> str:
-    return f"{dice:+} {'die' if abs(dice) == 1 else 'dice'}".replace("-", "−")
+    return typeset(f"{dice:+} {'die' if abs(dice) == 1 else 'dice'}")
 
 
 class Effort(Frozen, frozen=True):

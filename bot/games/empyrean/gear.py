@@ -5,7 +5,7 @@ import re
 from bot.dice.tree import Frozen
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.sheets.belongings import STOWED
+from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, Entry
 
@@ -28,10 +28,6 @@ def _whole(item: Entry, key: str) -> int:
             f"{code(f'/item name:{item.name} properties:{key} 1')}."
         )
     return value
-
-
-def _in_use(character: Character) -> list[Entry]:
-    return [item for item in character.sheet.all(ITEM) if STOWED not in item.data]
 
 
 def _shoots(item: Entry) -> bool:
@@ -57,10 +53,10 @@ def weapon_for(character: Character, typed: str | None, ranged: bool | None) -> 
         return Weapon()
     if typed:
         return _weapon(character.pick(ITEM, typed))
-    weapons = [_weapon(item) for item in _in_use(character) if is_weapon(item)]
+    weapons = [_weapon(item) for item in at_hand(character) if is_weapon(item)]
     suited = [each for each in weapons if ranged in (None, each.ranged)]
     return max(suited, key=lambda each: (not each.ranged, each.damage, each.dice), default=Weapon())
 
 
 def soak_dice(character: Character) -> int:
-    return sum(_whole(item, "armour") for item in _in_use(character))
+    return sum(_whole(item, "armour") for item in at_hand(character))

@@ -9,8 +9,9 @@ from bot.dice.tree import Frozen
 from bot.games.declaration import load
 from bot.markup import code
 from bot.refusal import Refusal
+from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, ITEM, Entry
+from bot.sheets.sheet import EFFECT, Entry
 
 WORDS = load("bot.games.twod6", "gear.toml", dict[str, frozenset[str]])
 ARMOURS = {"light": 1, "medium": 2, "heavy": 3}
@@ -82,11 +83,7 @@ def usable(qualities: Qualities, stat: int) -> list[Qualities]:
 
 
 def wielding_stat(item: Entry) -> str:
-    return "INT" if flag(item, "technical", is_firearm(item)) else "WIL"
-
-
-def flag(item: Entry, key: str, otherwise: bool = False) -> bool:
-    return item.data[key] != 0 if key in item.data else otherwise
+    return "INT" if item.flag("technical", is_firearm(item)) else "WIL"
 
 
 def _words(text: str) -> list[str]:
@@ -98,22 +95,18 @@ def _is_named(item: Entry, kind: str) -> bool:
 
 
 def is_firearm(item: Entry) -> bool:
-    return flag(item, "firearm", _is_named(item, "firearms"))
+    return item.flag("firearm", _is_named(item, "firearms"))
 
 
 def is_ranged(item: Entry) -> bool:
-    return flag(item, "ranged", is_firearm(item) or _is_named(item, "ranged"))
-
-
-def in_use(character: Character) -> list[Entry]:
-    return [item for item in character.sheet.all(ITEM) if not flag(item, "stowed")]
+    return item.flag("ranged", is_firearm(item) or _is_named(item, "ranged"))
 
 
 def weapons(character: Character) -> list[Entry]:
     """Those in use, the ones that were given a damage first."""
     found = [
         item
-        for item in in_use(character)
+        for item in at_hand(character)
         if "damage" in item.data or is_ranged(item) or _is_named(item, "melee")
     ]
     return sorted(found, key=lambda item: "damage" not in item.data)
@@ -142,13 +135,13 @@ def armour(character: Character, *, firearm: bool = False) -> int:
     if firearm:
         return max((effect.number("_against_firearms") for effect in effects), default=0)
     worn = character.unaffected.whole("Armour")
-    layers = [_stops(item) for item in in_use(character)]
+    layers = [_stops(item) for item in at_hand(character)]
     layers += [effect.number("_bound_armour") for effect in effects]
     return max(0, max([worn, *layers]) + character.whole("Armour") - worn)
 
 
 def wears_silk(character: Character) -> bool:
     return any(
-        flag(item, "silk", "silk" in _words(item.name) and _is_named(item, "headwear"))
-        for item in in_use(character)
+        item.flag("silk", "silk" in _words(item.name) and _is_named(item, "headwear"))
+        for item in at_hand(character)
     )

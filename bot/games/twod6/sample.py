@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
-from bot.games.twod6 import gear
 from bot.games.twod6.attack import Part, Strike
 from bot.games.twod6.lingering import is_forestalled, is_salted, spell_effect
 from bot.games.twod6.magic import MAX_LEVEL, SAMPLE, Pace, magnitude
@@ -12,6 +11,7 @@ from bot.games.twod6.spellcasting import SKILL, outlook, skill_level
 from bot.games.twod6.working import GAME, Working, heading, signed, skill_terms, term, twice
 from bot.markup import escape
 from bot.refusal import Refusal
+from bot.sheets.belongings import at_hand
 from bot.sheets.changes import Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
@@ -25,7 +25,7 @@ def pace_bonus(caster: Character, pace: Pace) -> int:
 
 
 def amplifier_bonus(caster: Character, rule: str) -> int:
-    bonuses = sorted((item.number("casting") for item in gear.in_use(caster)), reverse=True)
+    bonuses = sorted((item.number("casting") for item in at_hand(caster)), reverse=True)
     helps = [bonus for bonus in bonuses if bonus > 0]
     hindrance = sum(bonus for bonus in bonuses if bonus < 0)
     if rule == "any":
@@ -84,7 +84,7 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
 
     def _paces(self, caster: Character) -> list[Pace]:
         entry = caster.sheet.entry(SPELL, self.spell)
-        ritual = entry is not None and gear.flag(entry, "ritual")
+        ritual = entry is not None and entry.flag("ritual")
         return [pace for pace in SAMPLE.paces if pace.ritual or not ritual]
 
     def _pace(self, caster: Character) -> Pace:

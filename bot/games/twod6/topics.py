@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.games.declaration import Topic
 from bot.games.twod6.difficulties import table_text
 from bot.games.twod6.magic import EP_A_TIER, INSTANT, SAMPLE, TORATA, Range, TorataSpell, Use
+from bot.markup import typeset
 
 _UNITS = {unit.rounds: unit.unit for unit in reversed(INSTANT.durations) if unit.rounds}
 
@@ -29,7 +30,7 @@ def table_topics() -> list[Topic]:
 
 
 def _sample() -> str:
-    paces = " · ".join(f"{pace.name} {pace.bonus:+}".replace("-", "−") for pace in SAMPLE.paces)
+    paces = " · ".join(typeset(f"{pace.name} {pace.bonus:+}") for pace in SAMPLE.paces)
     limits = " · ".join(f"+{row}: {limit}" for row, limit in enumerate(SAMPLE.limits))
     return (
         f"Roll 2d6 + WIL + Spellcasting − the spell's level against DC {SAMPLE.dc}. A level costs "

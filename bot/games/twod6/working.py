@@ -11,6 +11,7 @@ from bot.dice.tree import Check, Side
 from bot.games.planning import opposed
 from bot.games.procedure import Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
 from bot.games.registry import GAMES
+from bot.markup import typeset
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
@@ -25,7 +26,7 @@ def term(amount: int, label: str = "") -> str:
 
 
 def signed(amount: int) -> str:
-    return f"{amount:+}".replace("-", "−")
+    return typeset(f"{amount:+}")
 
 
 def named(*names: str) -> str:
