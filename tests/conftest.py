@@ -18,11 +18,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+class EagerEnv(simcord.Env):
+    """simcord naps for 50 ms if it looks just as a task ends, which doubles the suite's time."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.002})
+
+
 @pytest.fixture
 async def world(tmp_path, caplog):
     """The real bot on a real SQLite file, in a simulated server. A logged error fails the test."""
     world = World(tmp_path / "astragal.sqlite3")
-    env = simcord.Env(world.new_bot(), settle_timeout=8)
+    env = EagerEnv(world.new_bot(), settle_timeout=8)
     await env.start()
     try:
         await world.populate(env)

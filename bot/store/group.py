@@ -54,7 +54,7 @@ class Group:
         if self._failure:
             raise unsaved(self._failure) from self._failure
 
-    async def _for_all(self, work: Awaitable[None]) -> None:
+    async def _attempt(self, work: Awaitable[None]) -> None:
         """Work that no member can do without, so that its failure is everyone's."""
         try:
             await work
@@ -62,6 +62,14 @@ class Group:
             self.fail(error)
             if not isinstance(error, Exception):
                 raise
+
+    async def _for_all(self, work: Awaitable[None]) -> None:
+        """It is finished even if the member that set it going is cancelled."""
+        task = asyncio.create_task(self._attempt(work))
+        try:
+            await asyncio.wait([task])
+        finally:
+            await task
 
     async def begin(self) -> None:
         await self._for_all(self._begin())
@@ -89,7 +97,7 @@ class Group:
 
     async def end(self) -> None:
         try:
-            await self._for_all(self._finish_with("COMMIT"))
+            await self._attempt(self._finish_with("COMMIT"))
             if self._failure:
                 self._cache.clear()
                 with suppress(sqlite3.Error):

@@ -84,6 +84,18 @@ async def test_a_cancelled_transaction_takes_back_only_its_own(database, path, q
     assert saved(path) == {"a", "c"}
 
 
+@pytest.mark.parametrize("steps", [1, 2, 5, 20, 50])
+async def test_the_first_member_may_be_cancelled_at_any_moment(database, path, steps):
+    first = asyncio.create_task(save(database, "a", queued=False))
+    second = asyncio.create_task(save(database, "b", queued=True))
+    for _ in range(steps):
+        await asyncio.sleep(0)
+    first.cancel()
+    await second
+    await asyncio.wait([first])
+    assert "b" in saved(path)
+
+
 async def test_later_members_see_earlier_ones_and_readers_wait_for_the_commit(database, path):
     reader, seen = database.read(GUILD), []
     assert await macros.of(reader, 1) == {}
