@@ -55,6 +55,13 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
     return FightView(fight.clock.round, fight.simultaneous, tuple(rows), ended, bool(hidden))
 
 
+async def next_turn(table: Table) -> FightView:
+    """The turn that this began, even if another has been committed along with it."""
+    async with table.transaction() as inside:
+        await fighting.advance(inside)
+        return await view(inside, await fighting.load(inside), public=True)
+
+
 async def any_hidden(table: Table, joiners: Sequence[Joiner], joined: Joined) -> bool:
     """Whether telling how they joined would give something of a hidden sheet away."""
     ids = audience.sheets_in(result for _, result in joined if result)

@@ -28,3 +28,12 @@ async def test_asks_contests_and_turns_act_once(fake, bot):
     assert len(await at_once(*(gm.use(tracker, "Next") for _ in range(5)))) == 1
     lines = (await gm.slash("fight show")).text.splitlines()
     assert ["▶" in line for line in lines[1:]] == [False, True, False, False]
+
+
+async def test_turns_that_end_together_each_announce_the_one_they_began(fake, bot):
+    gm = Person(fake)
+    await gm.slash("fight start")
+    for order, name in enumerate(["Damson", "Cedar", "Birch", "Ash"]):
+        await gm.slash("fight join", name=name, order=str(order))
+    turns = await at_once(*(gm.slash("fight next") for _ in range(3)))
+    assert [act.text.split("**")[1] for act in turns] == ["Birch", "Cedar", "Damson"]

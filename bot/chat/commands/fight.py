@@ -97,9 +97,7 @@ async def leave(interaction: Interaction, characters: str | None = None) -> None
 @group.command(name="next", description="End this turn or round; effects run down")
 async def next_turn(interaction: Interaction) -> None:
     table = await table_of(interaction)
-    await fighting.advance(table)
-    view = await tracking.view(table, await fighting.load(table), public=True)
-    await respond(interaction, Reply(turn_text(view)))
+    await respond(interaction, Reply(turn_text(await tracking.next_turn(table))))
     await tracker.keep_current(interaction, table)
 
 
