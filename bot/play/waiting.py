@@ -8,22 +8,27 @@ from bot.dice.names import name_key
 from bot.play import characters
 from bot.play.table import Table
 from bot.sheets.changes import Adjust, Change, Put, Remove
-from bot.sheets.sheet import EFFECT
+from bot.sheets.sheet import EFFECT, Address
 from bot.store import journal
+
+
+def _address(change: Put | Adjust | Remove) -> Address:
+    return change.entry.address if isinstance(change, Put) else (change.kind, name_key(change.name))
 
 
 async def anchored(table: Table, change: Change) -> Change:
     """With what it must remember of the sheet as it is now."""
     character = await characters.load(table, change.sheet, "target")
-    # An effect is cast afresh, so it has no base.
-    if isinstance(change, Put) and change.entry.kind != EFFECT:
-        return replace(change, base=character.sheet.index.get(change.entry.address))
-    if (
-        isinstance(change, Adjust | Remove)
-        and change.kind in character.rules.listed_kinds
-        and character.sheet.entry(change.kind, change.name)
-    ):
-        return replace(change, as_of=table.writer.last_deed)
+    if not isinstance(change, Put | Adjust | Remove):
+        return change
+    entry = character.sheet.index.get(_address(change))
+    # An effect is cast afresh, and an amount that is added begins its entry if need be.
+    if entry is None or entry.kind == EFFECT or (isinstance(change, Adjust) and change.by > 0):
+        return change
+    if isinstance(change, Put):
+        change = replace(change, base=entry)
+    if entry.kind in character.rules.listed_kinds:
+        change = replace(change, as_of=table.writer.last_deed)
     return change
 
 
@@ -33,12 +38,9 @@ async def still_meant(table: Table, changes: Iterable[Change]) -> list[Change]:
 
 
 async def _is_outlived(table: Table, change: Change) -> bool:
-    if not isinstance(change, Adjust | Remove) or not change.as_of:
-        return False
-    # What adds to an entry would make it afresh anyway.
-    if isinstance(change, Adjust) and change.by > 0:
+    if not isinstance(change, Put | Adjust | Remove) or not change.as_of:
         return False
     since = await journal.of_sheet(
         table.reader, change.sheet, after=change.as_of, limit=journal.MOST_SINCE
     )
-    return (change.kind, name_key(change.name)) in journal.made_by(since)
+    return _address(change) in journal.made_by(since)

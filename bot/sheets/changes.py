@@ -35,13 +35,14 @@ class Put(_Change, frozen=True):
     """The entry as it was when this was proposed. What has changed in it since is kept."""
     adds: tuple[str, ...] = ()
     """The properties that it raises, and so raises again if they have changed since."""
+    as_of: int = 0
+    """For one that waits: the last deed before it, so that it can spare a later namesake."""
 
 
 class Remove(_Change, frozen=True):
     kind: str
     name: str
     as_of: int = 0
-    """For one that waits: the last deed before it, so that it can spare a later namesake."""
 
 
 class Append(_Change, frozen=True):
@@ -57,7 +58,6 @@ class Adjust(_Change, frozen=True):
     name: str
     by: int
     as_of: int = 0
-    """As for `Remove`."""
 
 
 class Raise(_Change, frozen=True):

@@ -33,8 +33,12 @@ class Deed(Frozen, frozen=True):
 
 
 def standing(deeds: list[Deed]) -> list[Revision]:
-    """Of one sheet's deeds, leaving out undoings and what they undid."""
-    return [each.revisions[0] for each in deeds if not (each.undone or each.undoes)]
+    """What is left of one sheet's deeds, given newest first, after those undone and done again."""
+    in_force: dict[int, bool] = {}
+    for deed in reversed(deeds):
+        if deed.undoes is None or deed.undoes in in_force:
+            in_force[deed.id] = deed.undoes is None or not in_force[deed.undoes]
+    return [deed.revisions[0] for deed in deeds if in_force.get(deed.id) and not deed.undone]
 
 
 def made_by(deeds: list[Deed]) -> set[Address]:

@@ -123,14 +123,44 @@ async def test_armour_that_is_not_metal_resists_fire_until_it_is_overcome(table)
     assert "HP 12 → **7/12**" in await table.apply(table.ann)
 
 
-async def test_treatment_that_waited_spares_a_new_wound_of_the_same_name(table):
+@pytest.mark.parametrize("clicks", [(), ("Undo", "Redo")])
+async def test_treatment_that_waited_spares_a_new_wound_of_the_same_name(table, clicks):
     await table.wound(table.bob, 3, "head")
     await table.do(table.ann, "treat", 7, patient="Jarang")
     treatment = table.world.last()
     assert "Wound 1" in table.public
     await table.world.run(table.bob, "heal", amount="3")
-    await table.wound(table.bob, 4, "chest")
+    await table.world.run(table.bob, "damage", amount="4")
+    for label in clicks:
+        await table.click(table.bob, label)
     await table.world.click(table.bob, "Apply", treatment)
-    card = await table.card(table.bob)
-    assert "Wound 1: 4 (at chest)" in card
-    assert "HP **7/11**" in card
+    assert "HP **7/11**" in await table.card(table.bob)
+
+
+async def test_treatment_that_waited_reaches_its_wound_once_undo_brings_that_back(table):
+    await table.wound(table.bob, 3, "head")
+    await table.do(table.ann, "treat", 7, patient="Jarang")
+    treatment = table.world.last()
+    await table.world.run(table.bob, "heal", amount="3")
+    await table.world.run(table.bob, "damage", amount="4")
+    for _ in range(2):
+        await table.world.run(table.bob, "undo")
+    await table.world.click(table.bob, "Apply", treatment)
+    assert "HP **9/11**" in await table.card(table.bob)
+
+
+async def test_a_worsening_that_waited_spares_the_same_disease_caught_afresh(table):
+    async def catch():
+        await table.do(table.ann, "disease", 3, name="Brain fever", stat="intuition")
+        await table.apply()
+
+    await catch()
+    assert "acute" in await table.do(table.ann, "disease", 0, 8, name="brain")
+    worsening = table.world.last()
+    assert "is cured" in await table.do(table.ann, "disease", 4, name="brain")
+    await table.apply()
+    await catch()
+    await table.world.click(table.ann, "Apply", worsening)
+    card = await table.card(table.ann)
+    assert "Brain fever" in card
+    assert "acute" not in card
