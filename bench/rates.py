@@ -67,7 +67,7 @@ async def timed(bot, work):
     wall, cpu = time.perf_counter(), cpu_seconds(bot)
     await work()
     wall = time.perf_counter() - wall
-    await asyncio.sleep(0.3)  # The last rolls are still to be logged.
+    await asyncio.sleep(0.7)  # The last rolls are still to be logged.
     return cpu_seconds(bot) - cpu, wall
 
 

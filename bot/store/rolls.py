@@ -15,7 +15,7 @@ from bot.store.settings import Gm
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
 _Row: TypeAlias = tuple[int, int, int, int, int, int, bytes]
 
-_PAUSE_SECONDS = 0.25
+_PAUSE_SECONDS = 0.5
 _RETRY_SECONDS = 10
 _MOST_WAITING = 10_000
 

@@ -35,7 +35,7 @@ def reading_text(side: Side) -> str:
     return reading
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _frame(side: Side) -> tuple[str, list[str]]:
     """The reading, and the working as the pieces between its throws."""
     pieces = [""] if type(side.node) is Number else f" {layout(side.node)}".split(THROW)
