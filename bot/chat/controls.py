@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import discord
 
 from bot.dice.tree import Frozen
+from bot.games.procedure import Option
 from bot.markup import shorten
 
 T = TypeVar("T")
@@ -23,13 +24,6 @@ class _Button(Frozen, frozen=True):
         return discord.ui.Button(label=shorten(self.label, 80), style=style, disabled=self.disabled)
 
 
-class Option(Frozen, frozen=True):
-    label: str
-    value: str
-    description: str = ""
-    chosen: bool = False
-
-
 class _Menu(Frozen, frozen=True):
     placeholder: str
     options: tuple[Option, ...]
@@ -40,7 +34,7 @@ class _Menu(Frozen, frozen=True):
         options = [
             discord.SelectOption(
                 label=shorten(each.label, 100),
-                value=each.value,
+                value=each.key,
                 description=shorten(each.description, 100) or None,
                 default=each.chosen,
             )

@@ -69,7 +69,7 @@ Line: TypeAlias = Say | Shown
 
 
 class Option(Frozen, frozen=True):
-    """A button, or a line of a menu. Everyone sees it, so it must not depend on a hidden sheet."""
+    """A button, or a line of a menu. In a prompt all see it, so no hidden sheet may shape it."""
 
     key: str
     """Up to 40 characters."""

@@ -4,10 +4,11 @@ import discord
 
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.roll import deliver
-from bot.chat.controls import Item, Option, button, menu, page_buttons
+from bot.chat.controls import Item, button, menu, page_buttons
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, is_public, respond, update
 from bot.dice.spelling import spell_name
+from bot.games.procedure import Option
 from bot.games.registry import game_of
 from bot.markup import escape
 from bot.play import characters, rolling
@@ -46,7 +47,7 @@ async def card(table: Table, character: Character, page: int = 0, *, public: boo
     items: list[Item] = []
     shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
     for number, names in enumerate(shown):
-        options = [Option(label, name) for name, label in names]
+        options = [Option(name, label) for name, label in names]
         title = "Roll…" if names is menus[0] else f"Roll more: {names[0][0]}…"
         items.append(menu(title, options, "cardroll", sheet.id, page, number))
     items += page_buttons(page, count, "card", sheet.id)

@@ -6,10 +6,11 @@ from discord import app_commands
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.sheet import WHICH, sheet
-from bot.chat.controls import Item, Option, menu, page_buttons, page_of
+from bot.chat.controls import Item, menu, page_buttons, page_of
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, respond, update
 from bot.chat.suggesting import character_names
+from bot.games.procedure import Option
 from bot.games.registry import GAMES
 from bot.markup import escape
 from bot.play import characters, lookups
@@ -23,7 +24,7 @@ _LOGGED = 8
 
 
 def _opener(found: list[Sheet]) -> list[Item]:
-    options = [Option(each.name, str(each.id), GAMES[each.game].title) for each in found]
+    options = [Option(str(each.id), each.name, GAMES[each.game].title) for each in found]
     return [menu("Show a character…", options, "open")] if options else []
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
-from bot.chat.controls import Option, menu, page_buttons, page_of
+from bot.chat.controls import menu, page_buttons, page_of
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, respond, update
 from bot.chat.suggesting import MOST, containing, suggester
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.games.game import Game
+from bot.games.procedure import Option
 from bot.games.registry import GAMES, game_of
 from bot.markup import code
 from bot.play import characters

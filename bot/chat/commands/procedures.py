@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.chat.client import Interaction, table_of
-from bot.chat.controls import Item, Option, button, menu
+from bot.chat.controls import Item, button, menu
 from bot.chat.registry import control
 from bot.chat.replies import Reply, announce, chosen, is_public, overflow, respond, update
 from bot.games.procedure import Answer, Step
@@ -52,10 +52,9 @@ def _items(view: PlayView) -> list[Item]:
     items = []
     if prompt := view.prompt:
         for each in prompt.menus:
-            options = [Option(o.label, o.key, o.description, o.chosen) for o in each.options]
             arguments = ("answer", view.id, view.turn, each.key)
             items.append(
-                menu(each.placeholder, options, *arguments, least=each.least, most=each.most)
+                menu(each.placeholder, each.options, *arguments, least=each.least, most=each.most)
             )
         items += [
             button(each.label, "answer", view.id, view.turn, each.key, primary=each.chosen)

@@ -7,10 +7,11 @@ from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.sheet import GAME_CHOICES
-from bot.chat.controls import Option, menu
+from bot.chat.controls import menu
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, respond
 from bot.chat.suggesting import Suggestion, containing, suggester
+from bot.games.procedure import Option
 from bot.games.registry import GAMES
 from bot.play import setup
 from bot.play.setup import DEFAULT, RULES, Reach
@@ -47,7 +48,7 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
     for key, (owner, rule) in RULES.items():
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
-            options = [Option(text, each, "", each == value) for each, text in rule.choices.items()]
+            options = [Option(each, text, "", each == value) for each, text in rule.choices.items()]
             items.append(menu(rule.key, options, "rule", scope, key))
             lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
     if not table.gms:
