@@ -34,13 +34,17 @@ async def anchored(table: Table, change: Change) -> Change:
 
 async def still_meant(table: Table, changes: Iterable[Change]) -> list[Change]:
     """A closed wound's name goes to the next one, which is not what was treated."""
-    return [change for change in changes if not await _is_outlived(table, change)]
-
-
-async def _is_outlived(table: Table, change: Change) -> bool:
-    if not isinstance(change, Put | Adjust | Remove) or not change.as_of:
-        return False
-    since = await journal.of_sheet(
-        table.reader, change.sheet, after=change.as_of, limit=journal.MOST_SINCE
-    )
-    return _address(change) in journal.made_by(since)
+    made: dict[tuple[int, int], set[Address]] = {}
+    meant = []
+    for change in changes:
+        if isinstance(change, Put | Adjust | Remove) and change.as_of:
+            anchor = change.sheet, change.as_of
+            if anchor not in made:
+                since = await journal.of_sheet(
+                    table.reader, change.sheet, after=change.as_of, limit=journal.MOST_SINCE
+                )
+                made[anchor] = journal.made_by(since)
+            if _address(change) in made[anchor]:
+                continue
+        meant.append(change)
+    return meant
