@@ -79,7 +79,7 @@ class Scope(Struct, frozen=True):
             return end
         character = self.character
         end = character.vocabulary.end_of_name(text, start) if character else None
-        if self.macros or (character and character.macros):
+        if self.has_macros:
             return max(end or 0, name_end(text, start, self._macro_name) or 0) or None
         return end
 
