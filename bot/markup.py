@@ -29,6 +29,10 @@ def typeset(number: object) -> str:
     return str(number).replace("-", MINUS)
 
 
+def with_sign(number: int) -> str:
+    return typeset(f"{number:+}")
+
+
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

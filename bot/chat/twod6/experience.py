@@ -23,8 +23,8 @@ from bot.chat.twod6.group import (
 from bot.dice.names import name_key
 from bot.games.twod6.advancement import XP, Award, BuyGear, Spend
 from bot.games.twod6.spellbook import TALENTS
-from bot.games.twod6.working import GAME, signed
-from bot.markup import escape, shorten, tidy_name
+from bot.games.twod6.working import GAME
+from bot.markup import escape, shorten, tidy_name, with_sign
 from bot.play import characters, lookups
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -92,12 +92,12 @@ async def _ledger(table: Table, who: Character, page: int) -> Reply:
         if after.name == XP and after.current != before.current
     ]
     lines = [
-        f"`{signed(by):>4}` {escape(shorten(deed.title, 120))} · <t:{deed.at}:d>"
+        f"`{with_sign(by):>4}` {escape(shorten(deed.title, 120))} · <t:{deed.at}:d>"
         for deed, by in moves
     ]
     left = who.gauge(XP).current
     if start := left - sum(by for _, by in moves):
-        lines.append(f"`{signed(start):>4}` To start with")
+        lines.append(f"`{with_sign(start):>4}` To start with")
     spent = -sum(by for _, by in moves if by < 0)
     pages = paged(lines or ["Nothing yet. `/2d6 xp award` gives XP."], _PAGE)
     page = max(0, min(page, len(pages) - 1))

@@ -17,7 +17,7 @@ from bot.games.bodgers.progress import (
 from bot.games.bodgers.rolls import counted, joined, listed, stress, told
 from bot.games.bodgers.values import number
 from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
-from bot.markup import escape, typeset
+from bot.markup import escape, with_sign
 from bot.refusal import Refusal
 from bot.sheets.changes import Adjust, Change
 
@@ -224,7 +224,7 @@ class Train(Step, frozen=True, tag="bodgers.train"):
                     diary.append(f"rolls {_study(scene, pupil)}")
                 else:
                     pupil.bank(weeks)
-                    diary.append(typeset(f"{weeks:+}"))
+                    diary.append(with_sign(weeks))
         taught = say(
             "Teach {}" + f" − {crowd} for the class" * bool(crowd) + ", rolled weekly: {}",
             teach,

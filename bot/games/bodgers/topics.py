@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.games.bodgers.spells import SPELLS, Spell
 from bot.games.bodgers.tables import TABLES, Template
 from bot.games.declaration import Topic
-from bot.markup import typeset
+from bot.markup import with_sign
 
 _SCHOOLS = {
     "spirit": "Spirit magic",
@@ -13,10 +13,6 @@ _SCHOOLS = {
     "divine": "Divine magic",
     "ritual": "Ritual magic",
 }
-
-
-def _signed(number: int) -> str:
-    return typeset(f"{number:+}")
 
 
 def _spell_page(spell: Spell) -> Topic:
@@ -29,10 +25,10 @@ def _spell_page(spell: Spell) -> Topic:
     facts += [f"resisted ({spell.resist})"] * bool(spell.resist)
     each = "" if spell.points else " a point"
     adds = [
-        f"{spell.subject if name == 'subject' else name} {_signed(by)}{each}"
+        f"{spell.subject if name == 'subject' else name} {with_sign(by)}{each}"
         for name, by in spell.each.items()
     ]
-    adds += [f"{name} {_signed(by)}" for name, by in spell.fixed.items()]
+    adds += [f"{name} {with_sign(by)}" for name, by in spell.fixed.items()]
     lines = [", ".join(adds), spell.told(spell.points or None)]
     body = "\n".join(filter(None, lines)) or "The text gives only its name: the GM says the rest."
     return Topic(spell.title, f"{' · '.join(facts)}\n{body}")
@@ -40,7 +36,7 @@ def _spell_page(spell: Spell) -> Topic:
 
 def _template_line(name: str, template: Template) -> str:
     facts = [f"age {template.age}", f"{template.points} points", f"skills to {template.limit}"]
-    facts += [f"POW {_signed(template.pow)}"] * bool(template.pow)
+    facts += [f"POW {with_sign(template.pow)}"] * bool(template.pow)
     facts += [f"{template.pow_rolls} POW rolls"] * bool(template.pow_rolls)
     return f"**{name}**: {', '.join(facts)}"
 
@@ -57,7 +53,7 @@ def generated() -> Iterator[Topic]:
     births = [
         f"**{name.title()}**: "
         + ", ".join(
-            [f"{stat} {_signed(by)}" for stat, by in birth.bonus.items()]
+            [f"{stat} {with_sign(by)}" for stat, by in birth.bonus.items()]
             + [f"{stat} ÷ {by}" for stat, by in birth.divisors.items()]
         )
         for name, birth in TABLES.births.items()

@@ -19,11 +19,10 @@ from bot.games.twod6.working import (
     item_term,
     named,
     side,
-    signed,
     skill_terms,
     term,
 )
-from bot.markup import code, escape
+from bot.markup import code, escape, with_sign
 from bot.refusal import Refusal
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
@@ -147,7 +146,7 @@ def wound(
 
 
 def _sum(parts: Sequence[Part]) -> str:
-    terms = [f"{signed(part.amount)[0]} {abs(part.amount)} {part.name}" for part in parts]
+    terms = [f"{with_sign(part.amount)[0]} {abs(part.amount)} {part.name}" for part in parts]
     return " ".join(text for text, part in zip(terms, parts, strict=True) if part.amount)[2:]
 
 

@@ -8,8 +8,8 @@ from bot.games.twod6.lingering import is_forestalled, is_salted, spell_effect
 from bot.games.twod6.magic import MAX_LEVEL, SAMPLE, Pace, magnitude
 from bot.games.twod6.spellbook import casts_freely, has_talent, not_learned, sample_spell
 from bot.games.twod6.spellcasting import SKILL, outlook, skill_level
-from bot.games.twod6.working import GAME, Working, heading, signed, skill_terms, term, twice
-from bot.markup import escape
+from bot.games.twod6.working import GAME, Working, heading, skill_terms, term, twice
+from bot.markup import escape, with_sign
 from bot.refusal import Refusal
 from bot.sheets.belongings import at_hand
 from bot.sheets.changes import Put, Shift
@@ -107,7 +107,7 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
         paces = tuple(
             Option(
                 pace.key,
-                f"Take {pace.name} ({signed(pace_bonus(caster, pace))})",
+                f"Take {pace.name} ({with_sign(pace_bonus(caster, pace))})",
                 chosen=pace is self._pace(caster),
             )
             for pace in self._paces(caster)

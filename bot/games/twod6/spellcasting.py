@@ -3,8 +3,8 @@
 from bot.dice.roller import constant
 from bot.dice.tree import has_dice, terms_of
 from bot.games.procedure import Scene
-from bot.games.twod6.working import fitting_skill, signed
-from bot.markup import code, escape
+from bot.games.twod6.working import fitting_skill
+from bot.markup import code, escape, with_sign
 from bot.odds.chance import chance_of
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -28,4 +28,4 @@ def outlook(scene: Scene, caster: Character, roll: str, dc: int) -> str:
     check = scene.plan(f"{roll} vs {dc}", caster)
     bonus = sum(constant(term) for term in terms_of(check.left.node) if not has_dice(term))
     worse = ", the worse of two," * bool(check.left.twice)
-    return f"2d6{signed(int(bonus))}{worse} vs **DC {dc}** · **{chance_of(check) or 0:.0%}**"
+    return f"2d6{with_sign(int(bonus))}{worse} vs **DC {dc}** · **{chance_of(check) or 0:.0%}**"

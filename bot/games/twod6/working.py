@@ -11,7 +11,6 @@ from bot.dice.tree import Check, Side
 from bot.games.planning import opposed
 from bot.games.procedure import Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
 from bot.games.registry import GAMES
-from bot.markup import typeset
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
@@ -23,10 +22,6 @@ GAME = GAMES["2d6"]
 def term(amount: int, label: str = "") -> str:
     """`+3[tier]`, or nothing for 0."""
     return f"{amount:+}" + f"[{label}]" * bool(label) if amount else ""
-
-
-def signed(amount: int) -> str:
-    return typeset(f"{amount:+}")
 
 
 def named(*names: str) -> str:
