@@ -1,9 +1,21 @@
-"""Transactions rely on the cache, so a writer that fails to forget something would lose data."""
+"""What readers have cached must be what the file holds."""
+
+from bot.store import fights, macros, settings, sheets
+
+READS = {
+    "settings": settings.load,
+    "macros": macros.of,
+    "playing": sheets.playing_in,
+    "fighters": fights._fighters,
+    "sheet": sheets.get,
+    "owned": sheets.owned_by,
+}
 
 
 async def assert_cache_is_true(database):
     held = dict(database.cache.things)
     database.cache.clear()
-    for (guild, read, arguments), thing in held.items():
-        stored = await read(database.read(guild), *arguments)
-        assert getattr(thing, "sheet", thing) == getattr(stored, "sheet", stored), read
+    for (guild, topic, id), (thing, _) in held.items():
+        arguments = () if topic in ("settings", "fighters") else (id,)
+        stored = await READS[topic](database.read(guild), *arguments)
+        assert getattr(thing, "sheet", thing) == getattr(stored, "sheet", stored), topic

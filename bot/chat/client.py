@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,13 +12,15 @@ from typing import Any, TypeAlias
 import discord
 from discord import app_commands
 
+from bot.chat.answering import apologise, attend
+from bot.chat.clock import DiscordClock
 from bot.chat.registry import CONTROLS, LISTENERS, discover
-from bot.chat.replies import apologise, guarded
 from bot.chat.syncing import sync_if_changed
 from bot.dice.faces import FAIR, Faces
 from bot.play.table import House, Seat, Table
 from bot.refusal import Refusal
 from bot.store.database import Database
+from bot.workload import Request
 
 log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
@@ -27,14 +30,22 @@ _SECONDS_TO_FINISH = 5
 _ANSWERING = "answering"
 _MANAGES_SERVER = discord.Permissions(manage_guild=True, administrator=True).value
 _CONTROL_TYPES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-_UNHEARD = ("socket_event_type", "app_command_completion")
 
 
 class _Tree(app_commands.CommandTree["Astragal"]):
-    async def interaction_check(self, interaction: Interaction) -> bool:
-        return self.client.is_first_delivery(interaction.id)
+    async def _call(self, interaction: Interaction) -> None:
+        """discord.py has no public hook around the whole of a command."""
+        await self.client.take_on(interaction, partial(self._invoke, interaction))
+
+    async def _invoke(self, interaction: Interaction) -> None:
+        try:
+            await super()._call(interaction)
+        except app_commands.AppCommandError as error:
+            await self.on_error(interaction, error)
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             await apologise(interaction, Refusal("That command has changed. Reload Discord."))
         else:
@@ -66,6 +77,7 @@ class Astragal(discord.AutoShardedClient):
         self._faces = faces
         self._delivered: tuple[set[int], set[int]] = (set(), set())
         self._stopping = False
+        self._clock = DiscordClock()
         self.tree = _Tree(
             self,
             allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
@@ -114,17 +126,21 @@ class Astragal(discord.AutoShardedClient):
             self._delivered = (set(), newer)
         return True
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Commands are the tree's. Passing on their events would add a twentieth to each."""
-        if event not in _UNHEARD and (event != "interaction" or args[0].type in _CONTROL_TYPES):
-            super().dispatch(event, *args, **kwargs)
+    async def take_on(
+        self, interaction: Interaction, handle: Callable[[], Coroutine[Any, Any, None]]
+    ) -> None:
+        """Every interaction comes through here: it acts once, in time, and at its user's cost."""
+        if self.is_first_delivery(interaction.id):
+            is_keystroke = interaction.type is discord.InteractionType.autocomplete
+            work = handle() if is_keystroke else attend(interaction, self._clock, handle)
+            await Request(self.house.accounts, interaction.user.id).run(work)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s; servers: %d", self.user, len(self.guilds))
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        if self.is_first_delivery(interaction.id):
-            await guarded(interaction, _use_control(interaction))
+        if interaction.type in _CONTROL_TYPES:
+            await self.take_on(interaction, partial(_use_control, interaction))
 
 
 async def _use_control(interaction: Interaction) -> None:

@@ -1,7 +1,6 @@
 """Buttons and menus as plain values, and the discord.py views that carry them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
 import discord
@@ -11,20 +10,26 @@ from bot.games.procedure import Option
 from bot.markup import shorten
 
 T = TypeVar("T")
-_MOST_SPARES = 64
 
 
-class _Button(Frozen, frozen=True):
+class Button(Frozen, frozen=True):
+    custom_id: str
     label: str
     primary: bool
     disabled: bool
 
     def widget(self) -> discord.ui.Button[Any]:
         style = discord.ButtonStyle.primary if self.primary else discord.ButtonStyle.secondary
-        return discord.ui.Button(label=shorten(self.label, 80), style=style, disabled=self.disabled)
+        return discord.ui.Button(
+            custom_id=self.custom_id,
+            label=shorten(self.label, 80),
+            style=style,
+            disabled=self.disabled,
+        )
 
 
-class _Menu(Frozen, frozen=True):
+class Menu(Frozen, frozen=True):
+    custom_id: str
     placeholder: str
     options: tuple[Option, ...]
     least: int
@@ -42,14 +47,15 @@ class _Menu(Frozen, frozen=True):
         ]
         return discord.ui.Select(
             placeholder=shorten(self.placeholder, 150),
+            custom_id=self.custom_id,
             options=options,
             min_values=self.least,
             max_values=min(self.most, len(options)),
+            required=self.least > 0,
         )
 
 
-Item: TypeAlias = tuple[_Button | _Menu, str]
-"""How it looks, and its custom id."""
+Item: TypeAlias = Button | Menu
 
 
 def custom_id(control: str, *arguments: object) -> str:
@@ -61,7 +67,12 @@ def custom_id(control: str, *arguments: object) -> str:
 def button(
     label: str, control: str, *arguments: object, primary: bool = False, disabled: bool = False
 ) -> Item:
-    return _Button(label, primary, disabled), custom_id(control, *arguments)
+    return Button(custom_id(control, *arguments), label, primary, disabled)
+
+
+def status(label: str) -> Item:
+    """A button that cannot be pressed. It keeps Undo or Redo from under a thumb that taps twice."""
+    return button(label, "status", disabled=True)
 
 
 def menu(
@@ -72,7 +83,7 @@ def menu(
     least: int = 1,
     most: int = 1,
 ) -> Item:
-    return _Menu(placeholder, tuple(options), least, most), custom_id(control, *arguments)
+    return Menu(custom_id(control, *arguments), placeholder, tuple(options), least, most)
 
 
 def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, int]:
@@ -92,33 +103,10 @@ def page_buttons(page: int, pages: int, control: str, *arguments: object) -> lis
     ]
 
 
-@lru_cache(maxsize=64)
-def _spares(looks: tuple[_Button | _Menu, ...]) -> list[discord.ui.View]:
-    return []
-
-
-def _view(looks: tuple[_Button | _Menu, ...]) -> discord.ui.View:
+def view_of(items: Sequence[Item]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for look in looks:
-        view.add_item(look.widget())
+    for item in items:
+        view.add_item(item.widget())
     # Clicks are routed by custom id, so discord.py has no need to remember the view.
     view.stop()
     return view
-
-
-class LentView:
-    """For one request. Building a view is a tenth of a `/roll`, so those alike are reused."""
-
-    __slots__ = ("_spares", "view")
-
-    def __init__(self, items: Sequence[Item]) -> None:
-        looks = tuple([look for look, _ in items])
-        self._spares = _spares(looks)
-        self.view = self._spares.pop() if self._spares else _view(looks)
-        widgets: list[Any] = self.view.children
-        for at, (_, id) in enumerate(items):
-            widgets[at].custom_id = id
-
-    def give_back(self) -> None:
-        if len(self._spares) < _MOST_SPARES:
-            self._spares.append(self.view)

@@ -1,23 +1,23 @@
-"""What a reply holds, and the ways of sending it."""
+"""What a reply holds, and how it becomes a request to Discord."""
 
-import asyncio
 import io
-import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
+import aiohttp
 import discord
 from msgspec import Struct
 
-from bot.chat.controls import Item, LentView, custom_id
+from bot.chat.controls import Item, custom_id, view_of
 from bot.markup import shorten
-from bot.refusal import Refusal
 from bot.text.rolls import MESSAGE_LIMIT
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
-APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
+_BROKEN = (aiohttp.ClientError, ConnectionError, TimeoutError)
+UNDELIVERED = (discord.HTTPException, *_BROKEN)
+"""The ways in which a request to Discord fails."""
+_TRIES = 3
 
 
 class Upload(Struct, frozen=True):
@@ -61,14 +61,9 @@ class Field(Struct, frozen=True):
     required: bool = False
 
 
-async def ask(
-    interaction: discord.Interaction[Any],
-    title: str,
-    fields: Sequence[Field],
-    control: str,
-    *arguments: object,
-) -> None:
-    """Answer with a modal."""
+def modal_of(
+    title: str, fields: Sequence[Field], control: str, *arguments: object
+) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=shorten(title, 45), custom_id=custom_id(control, *arguments))
     for field in fields:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(
@@ -82,7 +77,7 @@ async def ask(
         modal.add_item(discord.ui.Label(text=field.label, component=box))
     # It too is routed by custom id; a dismissed one would otherwise stay in memory.
     modal.stop()
-    await interaction.response.send_modal(modal)
+    return modal
 
 
 def filled_in(interaction: discord.Interaction[Any]) -> dict[str, str]:
@@ -113,7 +108,7 @@ def send(call: Callable[..., Awaitable[T]], reply: Reply, **fields: Any) -> Awai
     return _carry(call, reply, fields)
 
 
-async def edit(call: Callable[..., Awaitable[object]], reply: Reply) -> None:
+def edit(call: Callable[..., Awaitable[T]], reply: Reply) -> Awaitable[T]:
     """Through any discord.py call that edits a message."""
     fields = {
         "view": None,
@@ -121,46 +116,29 @@ async def edit(call: Callable[..., Awaitable[object]], reply: Reply) -> None:
         "attachments": _files(reply),
         "allowed_mentions": discord.AllowedMentions.none(),
     }
-    await _carry(call, reply, fields)
+    return _carry(call, reply, fields)
 
 
-async def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> T:
+def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> Awaitable[T]:
     fields["content"] = shorten(reply.text, MESSAGE_LIMIT) or None
-    lent = LentView(reply.items) if reply.items else None
-    if lent:
-        fields["view"] = lent.view
-    # Under load, all waiting replies are then worded before any is sent. Each kind of work
-    # finds the processor's caches warm, which saves about a twentieth of a `/roll`.
-    await asyncio.sleep(0)
-    sent = await call(**fields)
-    if lent:
-        lent.give_back()
-    return sent
+    if reply.items:
+        fields["view"] = view_of(reply.items)
+    return call(**fields)
 
 
-async def defer(interaction: discord.Interaction[Any], *, private: bool) -> None:
-    """Before work that may outlast Discord's three seconds."""
-    await interaction.response.defer(ephemeral=private, thinking=True)
-    interaction.extras["thinking in public"] = not private
+async def persistently(request: Callable[[], Awaitable[T]]) -> T:
+    """Try again at once after a broken connection, which discord.py does not do on Linux."""
+    for _ in range(_TRIES - 1):
+        with suppress(*_BROKEN):
+            return await request()
+    return await request()
 
 
-async def respond(interaction: discord.Interaction[Any], reply: Reply) -> None:
-    if not interaction.response.is_done():
-        await send(interaction.response.send_message, reply, ephemeral=reply.private)
-        return
-    # The first follow-up takes the place of "thinking", and its privacy with it.
-    if interaction.extras.pop("thinking in public", False) and reply.private:
-        await interaction.edit_original_response(content="…")
-        await interaction.delete_original_response()
-    await send(interaction.followup.send, reply, ephemeral=reply.private)
-
-
-async def update(interaction: discord.Interaction[Any], reply: Reply) -> None:
-    """Rewrite the message whose control was used."""
-    if interaction.response.is_done():
-        await edit(interaction.edit_original_response, reply)
-    else:
-        await edit(interaction.response.edit_message, reply)
+def describe(error: BaseException) -> str:
+    """For the log, which must hold no text of a player's and no token."""
+    if isinstance(error, discord.HTTPException):
+        return f"{error.status} {error.code}"
+    return type(error).__name__
 
 
 def permissions_in(channel: object) -> discord.Permissions:
@@ -177,46 +155,7 @@ def permissions_in(channel: object) -> discord.Permissions:
 
 def may_send(channel: object, allowed: discord.Permissions) -> bool:
     """Asking first spares refused requests, too many of which get the host's address banned."""
+    if isinstance(channel, discord.DMChannel):
+        return True
     in_thread = isinstance(channel, discord.Thread)
     return allowed.send_messages_in_threads if in_thread else allowed.send_messages
-
-
-async def announce(interaction: discord.Interaction[Any], reply: Reply) -> discord.Message:
-    """After a private answer, post a message that does not show the command's options."""
-    channel = interaction.channel
-    allowed = interaction.app_permissions
-    fits = (allowed.attach_files or not reply.uploads) and (allowed.embed_links or not reply.embed)
-    is_member = interaction.client.get_guild(interaction.guild_id or 0) is not None
-    if (
-        is_member
-        and fits
-        and may_send(channel, allowed)
-        and isinstance(channel, discord.abc.Messageable)
-    ):
-        # Permissions may have just changed; a follow-up needs none.
-        with suppress(discord.Forbidden, discord.NotFound):
-            return await send(channel.send, reply)
-    message: discord.Message = await send(interaction.followup.send, reply, wait=True)
-    return message
-
-
-async def apologise(interaction: discord.Interaction[Any], error: BaseException) -> None:
-    """The one place where an error becomes a reply."""
-    if isinstance(error, discord.HTTPException):
-        log.warning("Discord refused a reply: %s %s", error.status, error.code)
-        if error.status in (401, 404, 429):
-            return
-    elif not isinstance(error, Refusal):
-        log.error("An interaction failed", exc_info=error)
-    text = str(error) if isinstance(error, Refusal) else APOLOGY
-    try:
-        await respond(interaction, Reply(text, private=True))
-    except discord.HTTPException as second:
-        log.warning("Discord refused an apology: %s %s", second.status, second.code)
-
-
-async def guarded(interaction: discord.Interaction[Any], work: Awaitable[None]) -> None:
-    try:
-        await work
-    except Exception as error:
-        await apologise(interaction, error)

@@ -12,10 +12,6 @@ MAX_VALUE = 10**15
 MAX_TERMS = 5_000
 
 
-class TooManyTerms(Refusal):
-    """Unlike the other limits, it takes a few milliseconds to reach."""
-
-
 def too_many_dice() -> Refusal:
     return Refusal(f"That takes more than {MAX_DICE:,} dice, the most I throw at once.")
 
@@ -33,4 +29,4 @@ def too_large() -> Refusal:
 
 
 def too_many_terms() -> Refusal:
-    return TooManyTerms(f"Written out in full, that has more than {MAX_TERMS:,} terms. Shorten it.")
+    return Refusal(f"Written out in full, that has more than {MAX_TERMS:,} terms. Shorten it.")

@@ -50,10 +50,6 @@ class Roller:
         self._throws: list[Throw] = []
         self._options: tuple[bool, ...] = ()
 
-    @property
-    def thrown(self) -> int:
-        return limits.MAX_DICE - max(0, self._room)
-
     def roll(self, check: Check) -> Result:
         left = self.roll_side(check.left)
         if check.right is None:

@@ -9,8 +9,8 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from bot.dice.tree import Frozen
-from bot.games.registry import FREEFORM, GAMES, game_of
-from bot.sheets.changes import Adjust, Change, Put, gauges
+from bot.games.registry import FREEFORM, GAMES
+from bot.sheets.changes import Adjust, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 
@@ -143,6 +143,5 @@ def _is_beaten(character: Character | None) -> bool:
     """An NPC with no health left to lose. A player's character keeps its turn."""
     if character is None or not character.sheet.npc:
         return False
-    health = character.vocabulary.exact(game_of(character).rules.health)
-    gauge = gauges(character).get(health or "")
+    gauge = character.health
     return gauge is not None and gauge.current <= gauge.floor

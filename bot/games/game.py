@@ -11,7 +11,7 @@ from bot.dice.tree import Dice, Frozen, Node, Rounding, Side, terms_of
 from bot.games.declaration import Declaration, Topic, load
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, SetTrack, Shift, gauges
+from bot.sheets.changes import Change, SetTrack, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 
@@ -102,7 +102,7 @@ class Game:
         health = character.vocabulary.exact(self.rules.health)
         rests = {rule.name: rule.rests for rule in self.rules.tracks}
         changes: list[Change] = []
-        for name, gauge in gauges(character).items():
+        for name, gauge in character.gauges.items():
             if gauge.maximum is None or gauge.current >= gauge.maximum:
                 continue
             if name == health and heal:
@@ -113,7 +113,7 @@ class Game:
 
     def condition(self, character: Character) -> str:
         """One word for how hurt someone is, which gives no number away."""
-        gauge = gauges(character).get(character.vocabulary.exact(self.rules.health) or "")
+        gauge = character.health
         if gauge is None:
             return ""
         if gauge.current <= 0:

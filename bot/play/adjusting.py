@@ -49,7 +49,7 @@ async def adjust(table: Table, id: int, seen: int, typed: str, which: str) -> Re
         record = replace(
             record, results=(*results,), thrown=(*thrown,), adjustments=(*record.adjustments, note)
         )
-        rolls.put(inside.writer, [record])
+        await rolls.put(inside.writer, record)
     return record
 
 

@@ -70,7 +70,7 @@ async def contest(
     await _require_own_values(table, against or "")
     character = await rolling.roller_of(table, challenger)
     scope = await rolling.scope_for(table, character, [roll])
-    check, *more = rolling.planned(table, roll, scope)
+    check, *more = rolling.planned(roll, scope)
     if more:
         raise Refusal(f"{code(roll)} is several rolls, and a contest takes one.")
     if opponent and (character.id if character else 0) == opponent.sheet > 0:

@@ -4,16 +4,16 @@ import re
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
+from bot import workload
 from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses
 from bot.games.game import Game
 from bot.games.registry import game_of
 from bot.markup import code, either, escape
-from bot.play.table import Table
+from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
-from bot.store.database import Writer
 from bot.store.failures import Unavailable
 
 Need: TypeAlias = Literal["change", "see", "target"]
@@ -59,7 +59,7 @@ async def _keep_playing(table: Table, sheet: Sheet) -> None:
                 if chosen == stale:
                     await sheets.play(writer, seat.parent, seat.user, sheet.id)
 
-    if not isinstance(table.reader, Writer):
+    if not isinstance(table, Transaction):
         stale = (await sheets.playing_in(table.reader, seat.parent)).get(seat.user)
         table.house.database.later(remember())
 
@@ -84,6 +84,7 @@ async def require_control(table: Table, sheet: Sheet) -> None:
 async def load(table: Table, id: int, need: Need = "see") -> Character:
     """By id, as a button or a transaction has it, with the rights checked again."""
     character = await sheets.get(table.reader, id)
+    workload.check()
     if character is None or (need != "target" and not table.may_see(character.sheet)):
         raise Refusal("That character is gone, or is not yours to see.")
     if character.sheet.deleted:

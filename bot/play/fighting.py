@@ -12,7 +12,7 @@ from bot.games.planning import made_by, plan_one
 from bot.games.registry import GAMES, game_of
 from bot.markup import code, escape, one_line
 from bot.play import characters, ledger, rolling
-from bot.play.table import Table
+from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.changes import Change
 from bot.sheets.character import Character
@@ -63,7 +63,7 @@ async def join(
     return joined
 
 
-async def _add(table: Table, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
+async def _add(table: Transaction, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
     cast = await cast_of(table, fight)
     first = next((each for each in joiners if isinstance(each, Character)), None)
     if not fight.game and first and not fight.steps:

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.tree import Frozen
 from bot.games.registry import GAMES, character_of
 from bot.play import characters, ledger
@@ -21,8 +22,6 @@ from bot.store import sheets
 
 _RULES = {key: game.rules for key, game in GAMES.items()}
 _LABELS = Labels(_RULES.values())
-_IMPORT_UNITS = 5
-_BYTES_A_UNIT = 50_000
 
 
 class Export(Frozen, frozen=True):
@@ -53,11 +52,7 @@ async def export_own(table: Table, form: Format) -> Export:
 
 
 async def _export(table: Table, found: list[Character], form: Format) -> Export:
-    # Copies, since a cached character keeps what it works out and is not shared between threads.
-    copies = [character_of(each.sheet) for each in found]
-    data = await table.house.allowance.work(
-        table.seat.user, partial(write_file, copies, form, _LABELS)
-    )
+    data = await workload.off_loop(partial(write_file, found, form, _LABELS))
     secret = any(each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) for each in found)
     return Export(tuple(each.name for each in found), data, secret)
 
@@ -67,11 +62,9 @@ async def import_file(
 ) -> tuple[Done, Imported]:
     """Only ever adds characters: a name that the user already has refuses the whole file."""
     limits.check_size(size)
-    table.house.allowance.check(table.seat.user)
-    table.house.allowance.spend(table.seat.user, _IMPORT_UNITS + size // _BYTES_A_UNIT)
     hints = replace(hints, channel_game=table.game.key if table.game else "")
     reading = partial(read_file, await download(), filename, _RULES, hints)
-    imported = await table.house.allowance.work(table.seat.user, reading)
+    imported = await workload.off_loop(reading)
     try:
         return await ledger.create(table, "Import", imported.sheets), imported
     except Refusal as refusal:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from bot import workload
 from bot.dice.tree import Frozen
 from bot.play import audience, characters
 from bot.play.table import Table
@@ -12,7 +13,6 @@ A_PAGE = 8
 MOST_SEARCHED = 5_000
 MOST_EXPORTED = 20_000
 MOST_BYTES = 6_000_000
-_RECORDS_A_UNIT = 500
 
 
 class Wanted(Frozen, frozen=True):
@@ -33,8 +33,8 @@ class Page(Frozen, frozen=True):
 async def scan(
     table: Table, user: int, most: int, start: int = NEWEST, newer: bool = False
 ) -> Scan:
-    """A user's rolls in the whole server, or with 0 the channel's. Call `charge` after it."""
-    table.house.allowance.check(table.seat.user)
+    """A user's rolls in the whole server, or with 0 the channel's."""
+    workload.check()
     await table.house.log.flush()
     return Scan(
         table.reader,
@@ -45,10 +45,6 @@ async def scan(
         most_records=most,
         most_bytes=MOST_BYTES,
     )
-
-
-def charge(table: Table, done: Scan) -> None:
-    table.house.allowance.spend(table.seat.user, done.records // _RECORDS_A_UNIT)
 
 
 async def _visible(table: Table, records: Scan, wanted: Wanted) -> AsyncIterator[Record]:
@@ -71,7 +67,6 @@ async def page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool = 
             onward = found[-1].id
             break
         found.append(record)
-    charge(table, records)
     if records.cut_short:
         onward = records.reached
     if newer:
@@ -82,5 +77,4 @@ async def page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool = 
 async def export(table: Table, wanted: Wanted, start: int = NEWEST) -> Page:
     records = await scan(table, wanted.user, MOST_EXPORTED, start)
     found = tuple([record async for record in _visible(table, records, wanted)])
-    charge(table, records)
     return Page(found, records.reached if records.cut_short else 0)

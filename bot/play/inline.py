@@ -146,7 +146,7 @@ async def roll(
         for at, each in found.items():
             if asked or is_meant(each.text, scope):
                 try:
-                    checks += rolling.planned(table, each.text, scope)
+                    checks += rolling.planned(each.text, scope)
                     texts.append(each.text)
                     spoiler |= each.spoiler
                 except Refusal as refusal:

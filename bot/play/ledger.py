@@ -9,7 +9,7 @@ from bot.dice.tree import Frozen
 from bot.games.registry import character_of
 from bot.markup import code, escape
 from bot.play import characters
-from bot.play.table import Table
+from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets import changes, limits
 from bot.sheets.changes import Change, Revision
@@ -162,7 +162,7 @@ async def controlled(table: Table, id: int, allowed: bool = False) -> Character:
 
 
 async def _store(
-    table: Table, before: Character, after: Character, revision: Revision
+    table: Transaction, before: Character, after: Character, revision: Revision
 ) -> tuple[Character, Revision]:
     old, new = before.sheet, after.sheet
     if new.owner == journal.NOBODY:
@@ -175,7 +175,10 @@ async def _store(
 
 
 async def _record(
-    table: Table, title: str, changed: list[tuple[Character, Revision]], by_the_rules: bool = False
+    table: Transaction,
+    title: str,
+    changed: list[tuple[Character, Revision]],
+    by_the_rules: bool = False,
 ) -> Done:
     revisions = tuple(revision for _, revision in changed if revision.edits or revision.created)
     if not revisions:

@@ -31,7 +31,6 @@ async def tally(table: Table, user: int, *, whole_server: bool) -> Tally:
             for throw in _throws(await audience.seen(table, record, public=True), own):
                 if throw.faces and throw.low < throw.high:
                     faces[throw.low, throw.high].update(throw.faces)
-    history.charge(table, records)
     ranked = sorted(faces.items(), key=lambda kind: -kind[1].total())
     return Tally(dict(ranked), whole_server, records.cut_short)
 

@@ -11,7 +11,7 @@ from bot.games.binding import UnknownName
 from bot.games.planning import plan
 from bot.markup import code, either, escape, one_line, tidy_name
 from bot.play import characters, ledger, rolling
-from bot.play.table import Table
+from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.changes import Put, Remove, apply
 from bot.sheets.character import Character, Missing
@@ -43,7 +43,7 @@ async def save(table: Table, name: str, text: str, owner: Owner, named: str | No
     return [*warnings, *([f"It was {code(earlier.text, 1_000)}."] if earlier else [])]
 
 
-async def _put(table: Table, user: int, name: str, text: str | None) -> None:
+async def _put(table: Transaction, user: int, name: str, text: str | None) -> None:
     await macros.put(table.writer, user, name, text)
     # So that a bare `/undo` does not reach past this to something else.
     await journal.record(table.writer, table.seat.user, "Macro", ())

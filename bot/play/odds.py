@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from bot import workload
 from bot.dice.tree import Check, Frozen
 from bot.odds.forecast import Forecast, forecast, one_or_two
 from bot.play import audience, rolling
@@ -10,8 +11,6 @@ from bot.play.table import Table
 from bot.sheets.character import Character
 
 T = TypeVar("T")
-
-_UNITS_TO_ASK = 3
 
 
 class Question(Frozen, frozen=True):
@@ -23,18 +22,14 @@ class Question(Frozen, frozen=True):
 
 
 async def ask(table: Table, texts: Sequence[str], character: Character | None) -> Question:
-    table.house.allowance.check(table.seat.user)
     scope = await rolling.scope_for(table, character, texts)
-    checks = one_or_two(check for text in texts for check in rolling.planned(table, text, scope))
+    checks = one_or_two(check for text in texts for check in rolling.planned(text, scope))
     sides = [side for check in checks for side in (check.left, check.right) if side]
     read = {sheet for side in sides for sheet in side.sheets}
     who = character.name if character and character.id in read else ""
     return Question(checks, who, bool(await audience.hidden_among(table, read, public=True)))
 
 
-async def answer(table: Table, question: Question, show: Callable[[list[Forecast]], T]) -> T:
+async def answer(question: Question, show: Callable[[list[Forecast]], T]) -> T:
     """The odds as `show` presents them. Both are worked out off the event loop."""
-    allowance, user = table.house.allowance, table.seat.user
-    shown = await allowance.work(user, lambda: show(list(map(forecast, question.checks))))
-    allowance.spend(user, _UNITS_TO_ASK)
-    return shown
+    return await workload.off_loop(lambda: show(list(map(forecast, question.checks))))

@@ -19,7 +19,6 @@ from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
 
-_COST = 10
 _decode_play = msgspec.json.Decoder(Play).decode
 
 
@@ -56,8 +55,6 @@ async def characters_at_stake(house: House, user: int) -> list[Sheet]:
 
 
 async def gather(house: House, user: int) -> list[Holding]:
-    house.allowance.check(user)
-    house.allowance.spend(user, _COST)
     return [await _holding(house, user, guild) for guild in await _guilds(house, user)]
 
 
@@ -168,7 +165,7 @@ async def _erase_rolls(reader: Reader, user: int, owned: set[int]) -> None:
                 for id in shown_to_them:
                     for record in await rolls.latest(writer, "id = :id", 1, id=id):
                         gms = tuple(gm for gm in record.gms if gm != as_gm)
-                        rolls.put(writer, [replace(record, gms=gms)])
+                        await rolls.put(writer, replace(record, gms=gms))
 
 
 async def _leave_fights(writer: Writer, user: int, owned: set[int]) -> None:

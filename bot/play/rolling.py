@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice import limits
 from bot.dice.faces import EnteredFaces, read_faces
 from bot.dice.names import name_key
@@ -27,7 +28,6 @@ _BEFORE_A_DOT = re.compile(
     r"(?:(?<![^+*/{,;#.])|(?<=-)(?![^\W\d]))"
     r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
 )
-_CHARACTERS_A_UNIT = 200
 _MOST_WORDS_IN_A_NAME = 8
 
 
@@ -72,33 +72,15 @@ def throw(table: Table, checks: Sequence[Check], faces: str | None = None) -> tu
         raise limits.too_many_rolls()
     entered = EnteredFaces(read_faces(faces)) if faces else None
     roller = Roller(entered or table.house.faces)
-    allowance, user = table.house.allowance, table.seat.user
-    if len(checks) > 20 or checks[0].left.dice > 300:
-        allowance.check(user)
-    try:
-        results = tuple(map(roller.roll, checks))
-    finally:
-        allowance.spend(user, roller.thrown // 1000 + len(checks) // 25)
+    results = tuple(map(roller.roll, checks))
     if entered:
         entered.finish()
     return results
 
 
-def planned(table: Table, text: str, scope: Scope) -> tuple[Check, ...]:
-    allowance, user, character = table.house.allowance, table.seat.user, scope.character
-    # A few letters of macros may stand for thousands of terms.
-    if len(text) > _CHARACTERS_A_UNIT or scope.has_macros:
-        allowance.check(user)
-    allowance.spend(user, min(len(text), limits.MAX_LENGTH) // _CHARACTERS_A_UNIT)
-    try:
-        checks = plan(text, scope)
-    except limits.TooManyTerms:
-        allowance.spend(user, limits.MAX_TERMS // _CHARACTERS_A_UNIT)
-        raise
-    length = 0
-    for check in checks:
-        length += len(check.left.reading) + (len(check.right.reading) if check.right else 0)
-    allowance.spend(user, length // limits.MAX_LENGTH)
+def planned(text: str, scope: Scope) -> tuple[Check, ...]:
+    workload.check()
+    checks, character = plan(text, scope), scope.character
     if character and character.sheet.hidden:
         # A comment that was not typed comes from one of the NPC's macros.
         typed = [c if c.comment in text.strip()[1:] else replace(c, comment="") for c in checks]
@@ -117,7 +99,7 @@ async def roll(
     scope = await scope_for(table, character, texts)
     checks: list[Check] = []
     for text in texts:
-        checks += planned(table, text, scope)
+        checks += planned(text, scope)
     return await roll_checks(table, checks, texts, character, to, faces, spoiler)
 
 
@@ -142,7 +124,7 @@ async def roll_checks(
         return record
     record = replace(record, to=to, gms=() if to == "me" else table.gms)
     async with table.transaction() as inside:
-        rolls.put(inside.writer, [record])
+        await rolls.put(inside.writer, record)
     return record
 
 
@@ -191,7 +173,7 @@ async def reveal(table: Table, id: int) -> Record:
         if not record.secret:
             raise Refusal("That roll has already been revealed.")
         record = replace(record, revealed=True)
-        rolls.put(inside.writer, [record])
+        await rolls.put(inside.writer, record)
     return record
 
 

@@ -23,7 +23,7 @@ from bot.games.registry import character_of
 from bot.markup import shorten, tidy_name
 from bot.play import audience, characters, ledger, rolling, waiting
 from bot.play.ledger import Done
-from bot.play.table import Table
+from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.changes import apply as apply_changes
 from bot.sheets.character import Character
@@ -111,14 +111,19 @@ async def with_undone(table: Table, play: Play) -> Play:
     return replace(play, applied=tuple(applied))
 
 
-async def load(table: Table, id: int) -> Play:
+async def find(table: Table, id: int) -> Play | None:
     play = await plays.get(table.reader, id)
+    return play and await with_undone(table, play)
+
+
+async def load(table: Table, id: int) -> Play:
+    play = await find(table, id)
     if play is None:
         raise Refusal("That is too old for me to pick up. Start it again.")
-    return await with_undone(table, play)
+    return play
 
 
-async def _run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
+async def _run(table: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
     scene = await _scene(table, play)
     report = step.run(scene, given)
     title = report.title or play.title

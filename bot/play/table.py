@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from copy import copy
 
+from bot import workload
 from bot.dice.faces import FAIR, Faces
 from bot.dice.tree import Frozen
 from bot.games.game import Game
 from bot.games.registry import GAMES
 from bot.games.scope import HouseChoices
-from bot.play.allowance import Allowance
 from bot.refusal import Refusal
 from bot.sheets.sheet import Sheet
 from bot.store import settings
@@ -27,13 +26,14 @@ class House:
         self.database = database
         self.faces = faces
         self.log = RollLog(database)
-        self.allowance = Allowance()
+        self.accounts = workload.Accounts()
 
     async def close(self) -> None:
         await self.log.flush()
         await self.database.close()
 
     async def sit(self, seat: Seat) -> Table:
+        workload.check()
         reader = self.database.read(seat.guild)
         return Table(self, seat, reader, await settings.load(reader))
 
@@ -109,18 +109,24 @@ class Table:
     def may_see(self, sheet: Sheet) -> bool:
         return not sheet.hidden or sheet.owner == self.seat.user or self.is_gm_of(sheet.home)
 
-    @property
-    def writer(self) -> Writer:
-        assert isinstance(self.reader, Writer), "only inside `transaction`"
-        return self.reader
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """The same table, reading and writing inside one transaction."""
+        async with self.house.database.write(self.seat.guild) as writer:
+            workload.check()
+            yield Transaction(self, writer)
+        if writer.group and (request := workload.current()):
+            request.saved = True
+
+
+class Transaction(Table):
+    """A table inside an open transaction."""
+
+    def __init__(self, table: Table, writer: Writer) -> None:
+        super().__init__(table.house, table.seat, writer, table.settings)
+        self.writer = writer
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Table]:
-        """The same table, reading and writing inside one transaction, which may be open already."""
-        if isinstance(self.reader, Writer):
-            yield self
-            return
-        async with self.house.database.write(self.seat.guild) as writer:
-            inside = copy(self)
-            inside.reader = writer
-            yield inside
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Work that needs a transaction joins this one."""
+        yield self

@@ -8,7 +8,6 @@ from bot.games.registry import game_of
 from bot.play import audience, fighting
 from bot.play.fighting import Joined, Joiner
 from bot.play.table import Table
-from bot.sheets.changes import gauges
 from bot.sheets.character import Character, Gauge
 from bot.sheets.sheet import EFFECT, Entry
 
@@ -45,7 +44,7 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
         if character is None or character.id in hidden:
             rows.append(Row(*known, condition))
             continue
-        health = gauges(character).get(character.vocabulary.exact(character.rules.health) or "")
+        health = character.health
         rows.append(Row(*known, condition, health, tuple(character.sheet.all(EFFECT))))
     ended = tuple(
         (cast[tick.sheet].name, tick.effect.name)

@@ -28,7 +28,7 @@ async def anchored(table: Table, change: Change) -> Change:
     if isinstance(change, Put):
         change = replace(change, base=entry)
     if entry.kind in character.rules.listed_kinds:
-        change = replace(change, as_of=table.writer.last_deed)
+        change = replace(change, as_of=await journal.latest_id(table.reader, character.id))
     return change
 
 

@@ -14,7 +14,7 @@ from bot.dice.names import name_key
 from bot.dice.tree import Frozen
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.character import Character, Gauge, Missing
+from bot.sheets.character import Character, Gauge
 from bot.sheets.sheet import EFFECT, SPELL, TRACK, VALUE, Address, Entry, Sheet
 from bot.sheets.validation import check_kind, validate
 
@@ -233,7 +233,7 @@ class _Draft:
         character = self.character
         new_entries = [edit.after for edit in edits if edit.after and edit.after.kind != ABOUT]
         validate(character, new_entries, removed=any(edit.after is None for edit in edits))
-        old, new = gauges(self._original), gauges(character)
+        old, new = self._original.gauges, character.gauges
         moved = tuple(
             (old.get(name, Gauge(name, 0, None)), gauge)
             for name, gauge in new.items()
@@ -264,17 +264,6 @@ def _merged(put: Put, now: Entry | None) -> Entry | None:
 def _alike(one: Entry | None, other: Entry | None) -> bool:
     """The same but for their amounts; an absent entry is one with none."""
     return one is None or other is None or replace(one, amount=other.amount) == other
-
-
-def gauges(character: Character) -> dict[str, Gauge]:
-    """Every track whose maximum can be worked out."""
-    found = {}
-    for name in character.track_names():
-        try:
-            found[name] = character.gauge(name)
-        except Missing:
-            continue
-    return found
 
 
 def apply(character: Character, changes: Iterable[Change]) -> tuple[Character, Revision]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from bot.sheets.sheet import EFFECT, ITEM, MACRO, TRACK, VALUE, Entry, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
+_LIGHT = 600
 
 
 class Missing(Refusal):
@@ -61,6 +63,47 @@ class Character:
         if same_names:
             changed.vocabulary = self.vocabulary
         return changed
+
+    @cached_property
+    def _formula_letters(self) -> int:
+        values = self.sheet.all(VALUE)
+        return sum(len(entry.text) for entry in values if not WHOLE.fullmatch(entry.text))
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether working it out may take more than a few milliseconds."""
+        return self._formula_letters + 3 * len(self.sheet.entries) > _LIGHT
+
+    def work_out(self) -> None:
+        """Work out every formula and track now, so that later reads of them are quick."""
+        for entry in self.sheet.all(VALUE) if self._formula_letters else ():
+            with suppress(Refusal):  # Whoever reads that value is told.
+                self.named(self.vocabulary.exact(entry.name) or entry.name)
+        self.gauges  # noqa: B018 - it is kept
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it takes, once worked out."""
+        texts = sum(
+            len(e.text) + sum(len(str(v)) + 30 for v in e.data.values()) for e in self.sheet.entries
+        )
+        dice = sum(len(computed.dice) for computed in self._computed.copy().values())
+        return (
+            6_000 + 900 * len(self.sheet.entries) + 8 * (texts + dice) + 100 * self._formula_letters
+        )
+
+    @cached_property
+    def gauges(self) -> dict[str, Gauge]:
+        """Every track whose maximum can be worked out."""
+        found = {}
+        for name in self.track_names():
+            with suppress(Refusal):
+                found[name] = self.gauge(name)
+        return found
+
+    @property
+    def health(self) -> Gauge | None:
+        return self.gauges.get(self.vocabulary.exact(self.rules.health) or "")
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

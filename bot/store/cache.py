@@ -1,55 +1,69 @@
-"""What has been read lately, by guild and key, and what a commit does to it."""
+"""What readers have read lately. SQLite's own triggers say what each commit has outdated."""
 
-from collections import Counter, OrderedDict
-from collections.abc import Awaitable
-from typing import Any, TypeAlias, TypeVar
+from collections import Counter
+from collections.abc import Awaitable, Iterable
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from cachetools import LRUCache
 
 T = TypeVar("T")
-Key: TypeAlias = tuple[int, object, tuple[Any, ...]]
-"""A guild, a reading function and its arguments."""
-
+Topic: TypeAlias = Literal["settings", "macros", "playing", "fighters", "sheet", "owned"]
+Key: TypeAlias = tuple[int, str, int]
+"""A guild, a topic, and the id that the topic is about or 0."""
 UNKNOWN: Any = object()
-_MOST_THINGS = 4_096
+
+_MOST_BYTES = 32 * 2**20
+_BYTES_A_KEY = 600
+_HEADING = "owner, name, hidden, deleted"
+# Each topic, a table that it is read from, the column of its id, and the updates that matter.
+_SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
+    ("settings", "settings", "", "UPDATE"),
+    ("settings", "gms", "", "UPDATE"),
+    ("macros", "macros", "user", "UPDATE"),
+    ("playing", "playing", "channel", "UPDATE"),
+    ("fighters", "fighters", "", "UPDATE"),
+    ("sheet", "sheets", "id", "UPDATE"),
+    ("owned", "sheets", "owner", f"UPDATE OF {_HEADING}"),
+)
+TAKE_OUTDATED = "DELETE FROM temp.outdated RETURNING guild, topic, id"
 
 
-class Outdated:
-    """What uncommitted writes have changed, with its new value where that is at hand."""
-
-    __slots__ = ("everything", "now")
-
-    def __init__(self) -> None:
-        self.now: dict[Key, Any] = {}
-        self.everything = False
-
-    def add(self, later: "Outdated") -> None:
-        self.now |= later.now
-        self.everything |= later.everything
+def watching_script() -> str:
+    """Triggers for the writing connection, so that no write can forget to outdate the cache."""
+    script = "CREATE TEMP TABLE outdated (guild, topic, id);"
+    for topic, table, column, update in _SOURCES:
+        for event, rows in (("INSERT", ["NEW"]), ("DELETE", ["OLD"]), (update, ["OLD", "NEW"])):
+            keys = (
+                f"({row}.guild, '{topic}', {f'{row}.{column}' if column else 0})" for row in rows
+            )
+            script += (
+                f"CREATE TEMP TRIGGER {topic}_{table}_{event.split()[0]} AFTER {event} "
+                f"ON main.{table} BEGIN INSERT INTO outdated VALUES {', '.join(keys)}; END;"
+            )
+    return script
 
 
 class Cache:
+    """Bounded by the memory that its contents take, as their readers estimate it."""
+
     def __init__(self) -> None:
-        self.things: OrderedDict[Key, Any] = OrderedDict()
+        self.things: LRUCache[Key, tuple[Any, int]] = LRUCache(_MOST_BYTES, lambda kept: kept[1])
         self._commits: Counter[int] = Counter()
         self._version = 0
 
     def get(self, key: Key) -> Any:
-        found = self.things.get(key, UNKNOWN)
-        if found is not UNKNOWN:
-            self.things.move_to_end(key)
-        return found
+        try:
+            return self.things[key][0]
+        except KeyError:
+            return UNKNOWN
 
-    def _put(self, key: Key, thing: object) -> None:
-        self.things[key] = thing
-        if len(self.things) > _MOST_THINGS:
-            self.things.popitem(last=False)
-
-    async def fill(self, key: Key, loading: Awaitable[T]) -> T:
+    async def fill(self, key: Key, loading: Awaitable[tuple[T, int]]) -> T:
         """What was read while a commit landed may be from before it, and is not kept."""
         commits, guild = self._commits, key[0]
         before = commits[guild]
-        found = await loading
+        found, size = await loading
         if commits is self._commits and commits[guild] == before:
-            self._put(key, found)
+            self.things[key] = found, min(_BYTES_A_KEY + size, _MOST_BYTES)
         return found
 
     def clear(self) -> None:
@@ -62,33 +76,7 @@ class Cache:
             self._version = version
             self.clear()
 
-    def update(self, outdated: Outdated) -> None:
-        if outdated.everything:
-            self.clear()
-            return
-        for key, now in outdated.now.items():
+    def drop(self, outdated: Iterable[Key]) -> None:
+        for key in outdated:
             self._commits[key[0]] += 1
-            if now is UNKNOWN:
-                self.things.pop(key, None)
-            else:
-                self._put(key, now)
-
-
-class Uncommitted:
-    """The cache as a transaction sees it, behind its own writes and then its group's."""
-
-    def __init__(self, committed: Cache, *layers: Outdated) -> None:
-        self._committed = committed
-        self._layers = layers
-
-    def get(self, key: Key) -> Any:
-        for outdated in self._layers:
-            if outdated.everything:
-                return UNKNOWN
-            if key in outdated.now:
-                return outdated.now[key]
-        return self._committed.get(key)
-
-    def fill(self, key: Key, loading: Awaitable[T]) -> Awaitable[T]:
-        """Nothing is kept, since it may yet be taken back."""
-        return loading
+            self.things.pop(key, None)

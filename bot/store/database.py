@@ -1,33 +1,26 @@
-"""Two connections: one for readers, and one that takes whole write transactions in turn."""
+"""Two connections: one for readers, and one on which transactions take turns to write."""
 
 from __future__ import annotations
 
 import asyncio
 import sqlite3
-from collections.abc import (
-    AsyncIterator,
-    Awaitable,
-    Callable,
-    Coroutine,
-    Hashable,
-    Iterable,
-    Mapping,
-    Sequence,
-)
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
+from contextvars import Context
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import aiosqlite
 
-from bot.store.cache import UNKNOWN, Cache, Outdated, Uncommitted
+from bot.store.cache import UNKNOWN, Cache, Topic, watching_script
 from bot.store.failures import cause_of
-from bot.store.group import Group, Queued, run
+from bot.store.group import Group
 from bot.store.migrate import migrate
 
 T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
+Id = TypeVarTuple("Id")
 
 EVERY_GUILD = 0
 """For upkeep that spans guilds."""
@@ -42,7 +35,7 @@ class Reader:
     def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
         self.database = database
         self.guild = guild
-        self.cache: Cache | Uncommitted = database.cache
+        self.cache: Cache | None = database.cache
         self._connection = connection
 
     async def rows(self, sql: str, **values: Any) -> list[Any]:
@@ -50,88 +43,77 @@ class Reader:
 
 
 def cached(
-    read: Callable[[Reader, *Arguments], Awaitable[T]],
-) -> Callable[[Reader, *Arguments], Awaitable[T]]:
-    """Whoever changes what it reads calls `Writer.forget` with it and the same arguments."""
+    topic: Topic, size: Callable[[Any], int]
+) -> Callable[[Callable[[Reader, *Id], Awaitable[T]]], Callable[[Reader, *Id], Awaitable[T]]]:
+    """Keep what a function reads until a commit touches its topic. `size` estimates its bytes."""
 
-    @wraps(read)
-    async def remembering(reader: Reader, /, *arguments: *Arguments) -> T:
-        key = reader.guild, remembering, arguments
-        found: T = reader.cache.get(key)
-        return await reader.cache.fill(key, read(reader, *arguments)) if found is UNKNOWN else found
+    def decorate(
+        read: Callable[[Reader, *Id], Awaitable[T]],
+    ) -> Callable[[Reader, *Id], Awaitable[T]]:
+        async def measured(reader: Reader, *id: *Id) -> tuple[T, int]:
+            found = await read(reader, *id)
+            return found, size(found)
 
-    return remembering
+        @wraps(read)
+        async def remembering(reader: Reader, /, *id: *Id) -> T:
+            if reader.cache is None:
+                return await read(reader, *id)
+            key: Any = (reader.guild, topic, *(id or (0,)))
+            found: T = reader.cache.get(key)
+            return (
+                await reader.cache.fill(key, measured(reader, *id)) if found is UNKNOWN else found
+            )
+
+        return remembering
+
+    return decorate
 
 
 class Writer(Reader):
-    """One open transaction. It sees its own writes, and those of all that came before it."""
+    """One open transaction. It reads SQLite, never the cache, and sees its own writes.
 
-    def __init__(self, database: Database, group: Group, guild: int) -> None:
-        super().__init__(database, group.connection, guild)
-        self.sheets_changed: set[int] = set()
-        self._group = group
-        self._queued: Queued = {}
-        self._outdated = Outdated()
-        self._marked = False
-        self.cache = Uncommitted(database.cache, self._outdated, group.outdated)
+    It has its guild to itself throughout, and the writing connection only from its first write.
+    So do slow work before writing, and no other guild waits for it.
+    """
 
-    async def _catch_up(self) -> None:
-        if not self._marked:
-            await self._group.mark()
-            self._marked = True
-        await run(self._connection, self._queued)
+    def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
+        super().__init__(database, connection, guild)
+        self.cache = None
+        self.group: Group | None = None
 
-    async def rows(self, sql: str, **values: Any) -> list[Any]:
-        await self._catch_up()
-        return await super().rows(sql, **values)
+    async def _writing(self) -> aiosqlite.Connection:
+        if self.group is None:
+            self.group = await self.database.join_group()
+            self._connection = self.group.connection
+            await self.group.mark()
+        self.group.check()
+        return self._connection
+
+    async def execute(self, sql: str, **values: Any) -> list[Any]:
+        """A statement that writes, and the rows that it returns."""
+        await self._writing()
+        return await self.rows(sql, **values)
 
     async def many(self, sql: str, rows: Iterable[Iterable[Any]]) -> None:
-        await self._catch_up()
-        await self._connection.executemany(sql, rows)
-
-    def queue(self, sql: str, rows: Mapping[Any, Sequence[Any]]) -> None:
-        """Write rows before anything is next read, or else with the commit.
-
-        They take the place of `{}`. Those of one statement go together, whichever transaction
-        queued them, and a later row replaces an earlier one with its key.
-        """
-        if rows:
-            self._queued.setdefault(sql, {}).update(rows)
-
-    @property
-    def last_deed(self) -> int:
-        return self._group.last_deed
-
-    def next_deed(self) -> int:
-        self._group.last_deed += 1
-        return self._group.last_deed
-
-    def forget(self, read: object, *arguments: Hashable, now: Any = UNKNOWN) -> None:
-        """`now` is what `read` would give once this has been committed, if that is at hand."""
-        self._outdated.now[self.guild, read, arguments] = now
-
-    def forget_all(self) -> None:
-        self._outdated.everything = True
-
-    def keep(self) -> None:
-        for sql, rows in self._queued.items():
-            self._group.queued.setdefault(sql, {}).update(rows)
-        self._group.outdated.add(self._outdated)
+        await (await self._writing()).executemany(sql, rows)
 
     async def take_back(self, error: BaseException) -> None:
         # On such an error SQLite may have rolled the whole group back by itself.
-        if cause_of(error):
-            self._group.fail(error)
-        elif self._marked:
-            await self._group.take_back()
+        if self.group and cause_of(error):
+            self.group.fail(error)
+        elif self.group:
+            await self.group.take_back()
 
 
 class Database:
     def __init__(self, reading: aiosqlite.Connection, writing: aiosqlite.Connection) -> None:
         self._reading = reading
         self._writing = writing
+        self._guilds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._in_transaction: set[asyncio.Task[Any] | None] = set()
         self._turn = asyncio.Lock()
         self._group: Group | None = None
+        self._last_failed: Group | None = None
         self._ending: asyncio.Task[None] | None = None
         self._background: set[asyncio.Task[None]] = set()
         self.cache = Cache()
@@ -140,9 +122,11 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> Database:
         await asyncio.to_thread(migrate, path)
-        return cls(
-            await _connect(path, "query_only = ON"), await _connect(path, "synchronous = FULL")
+        reading = await _connect(path, "PRAGMA query_only = ON")
+        writing = await _connect(
+            path, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;" + watching_script()
         )
+        return cls(reading, writing)
 
     async def close(self) -> None:
         for task in self._background:
@@ -159,45 +143,73 @@ class Database:
     @asynccontextmanager
     async def write(self, guild: int) -> AsyncIterator[Writer]:
         """Committed durably when the block ends. Never await Discord inside it."""
-        refusal = None
-        async with self._turn:
-            group = self._group or await self._begin_group()
-            group.check()
-            writer = Writer(self, group, guild)
-            try:
-                yield writer
-                writer.keep()
-            except BaseException as error:
-                await writer.take_back(error)
-                if not isinstance(error, Exception):
+        task, failed_before = asyncio.current_task(), self._last_failed
+        if task in self._in_transaction:
+            raise RuntimeError("A transaction inside another would wait for it for ever")
+        self._in_transaction.add(task)
+        try:
+            async with self._guilds.setdefault(guild, asyncio.Lock()):
+                # Those who waited through a failure share it, rather than each timing out in turn.
+                if self._last_failed and self._last_failed is not failed_before:
+                    self._last_failed.check()
+                writer = Writer(self, self._reading, guild)
+                try:
+                    yield writer
+                except BaseException as error:
+                    await self._leave_group(writer, error)
                     raise
-                refusal = error
-        # A refusal waits too: "already applied" is untrue if that commit fails.
-        await group.ended.wait()
-        group.check()
-        if refusal:
-            raise refusal
-        if writer.sheets_changed:
-            self.on_sheets_changed(guild, writer.sheets_changed)
+                await self._leave_group(writer, None)
+        finally:
+            self._in_transaction.remove(task)
+        if writer.group:
+            self._announce(guild, writer.group)
 
-    async def _begin_group(self) -> Group:
-        """It ends when all who are waiting by now have had their turn."""
+    def _announce(self, guild: int, group: Group) -> None:
+        if ids := {id for of, topic, id in group.outdated if (of, topic) == (guild, "sheet")}:
+            self.on_sheets_changed(guild, ids)
+
+    async def join_group(self) -> Group:
+        """Wait for the writing connection. A group ends when all who waited have had a turn."""
 
         async def end_in_turn() -> None:
             async with self._turn:
                 await self._end_group()
 
-        group = self._group = Group(self._writing, self.cache)
+        await self._turn.acquire()
+        if self._group is None:
+            self._group = Group(self._writing, self.cache)
+            self._ending = asyncio.create_task(end_in_turn(), context=Context())
+            try:
+                await self._group.begin()
+            except BaseException:
+                self._turn.release()
+                raise
+        return self._group
+
+    async def _leave_group(self, writer: Writer, error: BaseException | None) -> None:
+        """Give the connection up, and keep the guild until what was written can be read."""
+        if (group := writer.group) is None:
+            return
         try:
-            await group.begin()
+            if error:
+                await writer.take_back(error)
         finally:
-            self._ending = asyncio.create_task(end_in_turn())
-        return group
+            self._turn.release()
+        if error is None or group.failure:
+            try:
+                await group.ended.wait()
+            except asyncio.CancelledError:
+                await group.ended.wait()
+                raise
+        if error is None or cause_of(error):
+            group.check()
 
     async def _end_group(self) -> None:
         group, self._group = self._group, None
         if group:
             await group.end()
+            if group.failure and cause_of(group.failure):
+                self._last_failed = group
 
     async def empty_log(self) -> None:
         """So that what was deleted does not linger in the write-ahead log."""
@@ -207,16 +219,16 @@ class Database:
                 await self._writing.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def later(self, work: Coroutine[Any, Any, None]) -> None:
-        """Writing that no reply waits for."""
-        task = asyncio.create_task(work)
+        """Writing that no reply waits for, and that is no part of the request that began it."""
+        task = asyncio.create_task(work, context=Context())
         self._background.add(task)
         task.add_done_callback(self._background.discard)
 
 
-async def _connect(path: Path, setting: str) -> aiosqlite.Connection:
+async def _connect(path: Path, script: str) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, isolation_level=None)
     await connection.executescript(
         f"PRAGMA foreign_keys = ON; PRAGMA busy_timeout = {_BUSY_MILLISECONDS}; "
-        f"PRAGMA secure_delete = ON; PRAGMA journal_size_limit = {_WAL_BYTES}; PRAGMA {setting}"
+        f"PRAGMA secure_delete = ON; PRAGMA journal_size_limit = {_WAL_BYTES}; {script}"
     )
     return connection

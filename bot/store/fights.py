@@ -18,7 +18,7 @@ async def put(writer: Writer, channel: int, fight: Fight) -> None:
     await remove(writer, channel)
     data = msgspec.json.encode(fight).decode()
     sql = "INSERT INTO fights VALUES (:guild, :channel, :data)"
-    await writer.rows(sql, channel=channel, data=data)
+    await writer.execute(sql, channel=channel, data=data)
     # A sheet may have been erased for good since it joined.
     await writer.many(
         "INSERT INTO fighters SELECT guild, ?, id FROM sheets WHERE guild = ? AND id = ?",
@@ -27,11 +27,10 @@ async def put(writer: Writer, channel: int, fight: Fight) -> None:
 
 
 async def remove(writer: Writer, channel: int) -> None:
-    writer.forget(_fighters)
-    await writer.rows(f"DELETE FROM fights WHERE {_HERE}", channel=channel)
+    await writer.execute(f"DELETE FROM fights WHERE {_HERE}", channel=channel)
 
 
-@cached
+@cached("fighters", size=lambda rows: 150 * len(rows))
 async def _fighters(reader: Reader) -> list[tuple[int, int]]:
     return await reader.rows("SELECT channel, sheet FROM fighters WHERE guild = :guild")
 

@@ -55,20 +55,21 @@ async def record(
     revisions: tuple[Revision, ...],
     undoes: int | None = None,
 ) -> Deed:
-    id, at = writer.next_deed(), int(time.time())
-    writer.queue(
-        "INSERT INTO deeds VALUES {}", {id: (id, writer.guild, user, at, title, undoes, 0)}
+    at = int(time.time())
+    ((id,),) = await writer.execute(
+        "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0) RETURNING id",
+        user=user,
+        at=at,
+        title=title,
+        undoes=undoes,
     )
-    writer.queue(
-        "INSERT INTO revisions VALUES {}",
-        {
-            (id, each.sheet): (id, each.sheet, writer.guild, msgspec.json.encode(each).decode())
-            for each in revisions
-        },
+    await writer.many(
+        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
+        [(id, each.sheet, writer.guild, msgspec.json.encode(each).decode()) for each in revisions],
     )
     if undoes:
         sql = "UPDATE deeds SET undone = 1 WHERE guild = :guild AND id = :id"
-        await writer.rows(sql, id=undoes)
+        await writer.execute(sql, id=undoes)
     return Deed(id, user, at, title, revisions, undoes)
 
 
@@ -113,3 +114,9 @@ async def of_sheet(
     )
     where = f"sheet = :sheet AND deed IN ({latest})"
     return await _deeds(reader, where, sheet=sheet, after=after, limit=limit, skip=skip)
+
+
+async def latest_id(reader: Reader, sheet: int) -> int:
+    """Of the sheet's last deed, or 0."""
+    rows = await reader.rows("SELECT max(deed) FROM revisions WHERE sheet = :sheet", sheet=sheet)
+    return rows[0][0] or 0

@@ -7,7 +7,7 @@ from bot.store.database import Reader, Writer, cached
 SERVER = 0
 
 
-@cached
+@cached("macros", size=lambda macros: sum(500 + 4 * len(m.text) for m in macros.values()))
 async def of(reader: Reader, user: int) -> dict[str, Entry]:
     rows = await reader.rows(
         "SELECT name, expression FROM macros WHERE guild = :guild AND user = :user", user=user
@@ -16,10 +16,9 @@ async def of(reader: Reader, user: int) -> dict[str, Entry]:
 
 
 async def put(writer: Writer, user: int, name: str, expression: str | None) -> None:
-    writer.forget(of, user)
     sql = (
         "DELETE FROM macros WHERE guild = :guild AND user = :user AND name_key = :key"
         if expression is None
         else "INSERT OR REPLACE INTO macros VALUES (:guild, :user, :key, :name, :expression)"
     )
-    await writer.rows(sql, user=user, key=name_key(name), name=name, expression=expression)
+    await writer.execute(sql, user=user, key=name_key(name), name=name, expression=expression)

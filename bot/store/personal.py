@@ -34,7 +34,7 @@ async def pages(reader: Reader, table: str, user: int | None = None) -> AsyncIte
 async def delete(writer: Writer, table: str, ids: Iterable[int]) -> None:
     # The plus keeps SQLite from walking the guild's index.
     sql = f"DELETE FROM {table} WHERE +guild = :guild AND id IN {_LISTED}"
-    await writer.rows(sql, ids=_json(ids))
+    await writer.execute(sql, ids=_json(ids))
 
 
 async def playing(reader: Reader, user: int) -> list[tuple[int, int]]:
@@ -60,14 +60,13 @@ async def journal(reader: Reader, user: int) -> list[tuple[int, str, int, str | 
 
 async def erase_sheet(writer: Writer, user: int, sheet: int) -> None:
     """With its journal, unless it has just been given away."""
-    writer.forget_all()
     deeds = await writer.rows("SELECT deed FROM revisions WHERE sheet = :sheet", sheet=sheet)
-    await writer.rows(
+    await writer.execute(
         "DELETE FROM sheets WHERE id = :sheet AND guild = :guild AND owner = :user",
         sheet=sheet,
         user=user,
     )
-    await writer.rows(
+    await writer.execute(
         f"DELETE FROM deeds WHERE id IN {_LISTED} "
         "AND NOT EXISTS (SELECT 1 FROM revisions WHERE deed = deeds.id)",
         ids=_json(deed for (deed,) in deeds),
@@ -76,7 +75,6 @@ async def erase_sheet(writer: Writer, user: int, sheet: int) -> None:
 
 async def erase_the_rest(writer: Writer, user: int) -> None:
     """Other people's journals keep what the user did to their sheets, but not who did it."""
-    writer.forget_all()
     for sql in (
         "DELETE FROM macros WHERE guild = :guild AND user = :user",
         "DELETE FROM playing WHERE guild = :guild AND user = :user",
@@ -94,4 +92,4 @@ async def erase_the_rest(writer: Writer, user: int) -> None:
         "AND NOT EXISTS (SELECT 1 FROM rolls WHERE guild = :guild AND user = :user) "
         "AND NOT EXISTS (SELECT 1 FROM plays WHERE guild = :guild AND user = :user)",
     ):
-        await writer.rows(sql, user=user, nobody=NOBODY, owner='{"owner":')
+        await writer.execute(sql, user=user, nobody=NOBODY, owner='{"owner":')

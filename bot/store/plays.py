@@ -44,7 +44,7 @@ async def get(reader: Reader, id: int) -> Play | None:
 
 
 async def put(writer: Writer, play: Play) -> Play:
-    ((id,),) = await writer.rows(
+    ((id,),) = await writer.execute(
         "INSERT OR REPLACE INTO plays VALUES (:id, :guild, :user, :at, :data) RETURNING id",
         id=play.id or None,
         user=play.starter,

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from itertools import chain
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -18,6 +19,7 @@ _Row: TypeAlias = tuple[int, int, int, int, int, int, bytes]
 _PAUSE_SECONDS = 0.5
 _RETRY_SECONDS = 10
 _MOST_WAITING = 10_000
+_ROWS_A_STATEMENT = 64
 
 
 class Record(Frozen, frozen=True):
@@ -59,8 +61,17 @@ def _row(record: Record) -> _Row:
     return r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(record)
 
 
-def put(writer: Writer, records: list[Record]) -> None:
-    writer.queue("INSERT OR REPLACE INTO rolls VALUES {}", {r.id: _row(r) for r in records})
+async def put(writer: Writer, record: Record) -> None:
+    await writer.many("INSERT OR REPLACE INTO rolls VALUES (?, ?, ?, ?, ?, ?, ?)", [_row(record)])
+
+
+async def _insert(writer: Writer, rows: list[_Row]) -> None:
+    """Many rows to a statement, since between statements SQLite's thread vies with the loop."""
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        marks = ", ".join(["(?, ?, ?, ?, ?, ?, ?)"] * len(some))
+        # A roll that was adjusted meanwhile is already there.
+        await writer.many(f"INSERT OR IGNORE INTO rolls VALUES {marks}", [[*chain(*some)]])
 
 
 async def latest(reader: Reader, where: str, limit: int, **values: Any) -> list[Record]:
@@ -98,8 +109,7 @@ class RollLog:
             with suppress(Unavailable):
                 async with self._database.write(EVERY_GUILD) as writer:
                     batch = self._waiting.copy()
-                    # A roll that was adjusted meanwhile is already there.
-                    writer.queue("INSERT OR IGNORE INTO rolls VALUES {}", batch)
+                    await _insert(writer, list(batch.values()))
                 for id in batch:
                     self._waiting.pop(id, None)
                 return True

@@ -23,7 +23,12 @@ class Settings(Frozen, frozen=True):
         return self.gms.get(channel) or self.gms.get(SERVER, ())
 
 
-@cached
+def _size(settings: Settings) -> int:
+    texts = (text for values in settings.values.values() for text in values.values())
+    return sum(300 + 4 * len(text) for text in texts) + 100 * sum(map(len, settings.gms.values()))
+
+
+@cached("settings", size=_size)
 async def load(reader: Reader) -> Settings:
     settings = Settings({}, {})
     for channel, key, value in await reader.rows(
@@ -38,20 +43,18 @@ async def load(reader: Reader) -> Settings:
 
 
 async def put(writer: Writer, channel: int, key: str, value: str | None) -> None:
-    writer.forget(load)
     sql = (
         "DELETE FROM settings WHERE guild = :guild AND channel = :channel AND key = :key"
         if value is None
         else "INSERT OR REPLACE INTO settings VALUES (:guild, :channel, :key, :value)"
     )
-    await writer.rows(sql, channel=channel, key=key, value=value)
+    await writer.execute(sql, channel=channel, key=key, value=value)
 
 
 async def put_gm(writer: Writer, channel: int, gm: Gm, named: bool) -> None:
-    writer.forget(load)
     sql = (
         "INSERT OR REPLACE INTO gms VALUES (:guild, :channel, :who, :is_role)"
         if named
         else "DELETE FROM gms WHERE guild = :guild AND channel = :channel AND who = :who"
     )
-    await writer.rows(sql, channel=channel, who=gm.who, is_role=gm.is_role)
+    await writer.execute(sql, channel=channel, who=gm.who, is_role=gm.is_role)

@@ -1,10 +1,12 @@
 """Sheets, and who is playing which."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.names import name_key
 from bot.games.registry import character_of
 from bot.sheets.character import Character
@@ -13,6 +15,8 @@ from bot.store.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
+# By their whole rows, so a row that has not changed need not be worked out again.
+_in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
 
 
 def _sheet(row: Any, entries: tuple[Entry, ...] = ()) -> Sheet:
@@ -26,16 +30,23 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
     return [_sheet(row) for row in await reader.rows(sql, **values)]
 
 
-@cached
+@cached("sheet", size=lambda character: character.size if character else 0)
 async def get(reader: Reader, id: int) -> Character | None:
-    """A deleted one too."""
+    """A deleted one too. Its formulas are worked out, off the event loop if there are many."""
     rows = await reader.rows(
         f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
     )
-    return character_of(_sheet(rows[0], _ENTRIES.decode(rows[0][-1]))) if rows else None
+    if not rows:
+        return None
+    (row,) = rows
+    if (character := _in_memory.get(row)) is None:
+        character = character_of(_sheet(row, _ENTRIES.decode(row[-1])))
+        await workload.off_loop(character.work_out, when=character.is_heavy)
+        _in_memory[row] = character
+    return character
 
 
-@cached
+@cached("owned", size=lambda headings: 700 * len(headings))
 async def owned_by(reader: Reader, user: int) -> list[Sheet]:
     """Headings, oldest first, deleted ones too."""
     return await _headings(reader, "owner = :user ORDER BY id", user=user)
@@ -79,46 +90,34 @@ async def fighting_in(reader: Reader, channel: int) -> list[Sheet]:
     return await _headings(reader, f"NOT deleted AND id IN ({fighters})", channel=channel)
 
 
-def _entries_of(sheet: Sheet) -> str:
-    return msgspec.json.encode(sheet.entries).decode()
-
-
 def _columns(sheet: Sheet) -> dict[str, Any]:
-    entries = _entries_of(sheet)
+    entries = msgspec.json.encode(sheet.entries).decode()
     return msgspec.structs.asdict(sheet) | {"name_key": name_key(sheet.name), "entries": entries}
 
 
 async def insert(writer: Writer, sheet: Sheet) -> Sheet:
-    ((id,),) = await writer.rows(
+    ((id,),) = await writer.execute(
         "INSERT INTO sheets VALUES (NULL, :guild, :owner, :name, :name_key, :game, :npc, :hidden, "
         ":home, :deleted, :entries) RETURNING id",
         **_columns(sheet),
     )
-    writer.forget(get, id)
-    writer.forget(owned_by, sheet.owner)
     return replace(sheet, id=id)
 
 
 async def update(writer: Writer, before: Sheet, changed: Character) -> None:
-    after = changed.sheet
-    writer.forget(get, after.id, now=changed)
-    writer.sheets_changed.add(after.id)
-    writer.queue(
-        "UPDATE sheets SET entries = column3 FROM (VALUES {}) "
-        "WHERE id = column1 AND +guild = column2",
-        {after.id: (after.id, writer.guild, _entries_of(after))},
+    heading = (
+        "owner = :owner, name = :name, name_key = :name_key, hidden = :hidden, deleted = :deleted, "
     )
-    if replace(before, entries=()) != replace(after, entries=()):
-        writer.forget(owned_by, before.owner)
-        writer.forget(owned_by, after.owner)
-        await writer.rows(
-            "UPDATE sheets SET owner = :owner, name = :name, name_key = :name_key, "
-            "hidden = :hidden, deleted = :deleted WHERE guild = :guild AND id = :id",
-            **_columns(after),
-        )
+    relabelled = replace(before, entries=()) != replace(changed.sheet, entries=())
+    (row,) = await writer.execute(
+        f"UPDATE sheets SET {heading * relabelled}entries = :entries "
+        f"WHERE guild = :guild AND id = :id RETURNING {_HEADING}, entries",
+        **_columns(changed.sheet),
+    )
+    _in_memory[row] = changed
 
 
-@cached
+@cached("playing", size=lambda playing: 150 * len(playing))
 async def playing_in(reader: Reader, channel: int) -> dict[int, int]:
     """Each player's chosen sheet, which may since have been deleted or given away."""
     sql = "SELECT user, sheet FROM playing WHERE guild = :guild AND channel = :channel"
@@ -126,8 +125,7 @@ async def playing_in(reader: Reader, channel: int) -> dict[int, int]:
 
 
 async def play(writer: Writer, channel: int, user: int, sheet: int) -> None:
-    writer.forget(playing_in, channel)
-    await writer.rows(
+    await writer.execute(
         "INSERT OR REPLACE INTO playing VALUES (:guild, :channel, :user, :sheet)",
         channel=channel,
         user=user,

@@ -26,9 +26,7 @@ async def _delete_all(database: Database, guild: int, sql: str, **values: Any) -
     deleted = True
     while deleted:
         async with database.write(guild) as writer:
-            deleted = bool(await writer.rows(f"{sql} RETURNING 1", batch=BATCH, **values))
-            if deleted and guild != EVERY_GUILD:
-                writer.forget_all()
+            deleted = bool(await writer.execute(f"{sql} RETURNING 1", batch=BATCH, **values))
 
 
 async def expire(database: Database, now: int) -> None:
@@ -43,24 +41,24 @@ async def expire(database: Database, now: int) -> None:
 
 async def note_joined(database: Database, guild: int) -> None:
     async with database.write(guild) as writer:
-        await writer.rows("INSERT OR REPLACE INTO guilds VALUES (:guild, NULL)")
+        await writer.execute("INSERT OR REPLACE INTO guilds VALUES (:guild, NULL)")
 
 
 async def note_removed(database: Database, guild: int, now: int) -> None:
     async with database.write(guild) as writer:
-        await writer.rows("INSERT OR REPLACE INTO guilds VALUES (:guild, :now)", now=now)
+        await writer.execute("INSERT OR REPLACE INTO guilds VALUES (:guild, :now)", now=now)
 
 
 async def take_census(database: Database, members: Callable[[], Iterable[int]], now: int) -> None:
     """Catch up on joins and removals that went unseen. Servers in an outage are members too."""
     async with database.write(EVERY_GUILD) as writer:
         ids = msgspec.json.encode(list(members())).decode()
-        await writer.rows(
+        await writer.execute(
             "INSERT INTO guilds SELECT value, NULL FROM json_each(:ids) WHERE true "
             "ON CONFLICT DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL",
             ids=ids,
         )
-        removed = await writer.rows(
+        removed = await writer.execute(
             "UPDATE guilds SET removed_at = :now WHERE removed_at IS NULL "
             "AND guild NOT IN (SELECT value FROM json_each(:ids)) RETURNING guild",
             ids=ids,
@@ -88,6 +86,5 @@ async def forget_guild(database: Database, guild: int) -> None:
         batch = f"SELECT id FROM {table} WHERE guild = :guild LIMIT :batch"
         await _delete_all(database, guild, f"DELETE FROM {table} WHERE id IN ({batch})")
     async with database.write(guild) as writer:
-        writer.forget_all()
         for table in _SMALL_TABLES:
-            await writer.rows(f"DELETE FROM {table} WHERE guild = :guild")
+            await writer.execute(f"DELETE FROM {table} WHERE guild = :guild")

@@ -8,7 +8,6 @@ from bot.dice.spelling import spell
 from bot.dice.tree import Number
 from bot.games.registry import game_of
 from bot.markup import code, escape, typeset
-from bot.sheets.changes import gauges
 from bot.sheets.character import WHOLE, Character, Gauge, Missing
 from bot.sheets.ruleset import GroupRule
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, SPELL, VALUE
@@ -31,7 +30,7 @@ def bar(gauge: Gauge) -> str:
 
 
 def track_lines(character: Character) -> Iterator[str]:
-    for gauge in gauges(character).values():
+    for gauge in character.gauges.values():
         note = game_of(character).annotate(character, gauge.name)
         yield " ".join(
             filter(None, (bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", note))
@@ -152,9 +151,7 @@ def rollable(character: Character) -> list[tuple[str, str]]:
 def status_line(character: Character, room: int) -> str:
     """The name, tracks and effects, as many as fit."""
     line = f"**{escape(character.name)}**" + " (hidden)" * character.sheet.hidden
-    parts = [
-        f"{escape(name)}\u00a0{gauge_text(gauge)}" for name, gauge in gauges(character).items()
-    ]
+    parts = [f"{escape(name)}\u00a0{gauge_text(gauge)}" for name, gauge in character.gauges.items()]
     parts += [entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT)]
     for part in parts:
         if len(line) + len(part) + 5 > room:

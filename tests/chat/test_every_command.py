@@ -18,11 +18,6 @@ SECRETS = re.compile(
 LAST = ("sheet delete", "sheet give", "sheet rename", "sheet new", "sheet import", "privacy delete")
 
 
-@pytest.fixture(autouse=True)
-def no_limit_on_heavy_work(monkeypatch):
-    monkeypatch.setattr("bot.play.allowance.BURST", 10**6)
-
-
 async def plant(world, game):
     """Ogre is an NPC that the players know of; nobody has heard of Xanthippe."""
     values = game.declared.sample[1]

@@ -90,15 +90,15 @@ async def test_a_refusal_is_private(world, expression, cause):
 
 
 async def test_odds_count_as_heavy_work(world, monkeypatch):
-    monkeypatch.setattr("bot.play.allowance.BURST", 0)
+    monkeypatch.setattr("bot.workload.BURST_SECONDS", 0)
     assert "Mean 3.5" in await world.say(world.ann, "odds", expression="d6")
     assert "heavy work" in await world.say(world.ann, "odds", expression="d6")
     assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")
 
 
 async def test_a_full_line_is_refused_and_places_come_back(world, monkeypatch):
-    monkeypatch.setattr("bot.play.allowance._USERS_IN_LINE", 0)
+    monkeypatch.setattr("bot.workload._USERS_IN_LINE", 0)
     assert "busy" in await world.say(world.ann, "odds", expression="d6")
-    monkeypatch.setattr("bot.play.allowance._USERS_IN_LINE", 1)
+    monkeypatch.setattr("bot.workload._USERS_IN_LINE", 1)
     assert "zero" in await world.say(world.ann, "odds", expression="d6/(d6-1)")
     assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")

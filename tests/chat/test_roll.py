@@ -1,5 +1,6 @@
 import pytest
 
+from bot.workload import Accounts
 from tests.world import labels, text
 
 THE_THREE = [
@@ -185,6 +186,8 @@ async def test_macros_that_stand_for_huge_rolls_count_as_heavy_work(world, monke
     for n in range(10):
         doubled = f"m{n - 1}+m{n - 1}" if n else "1+1"
         await world.run(world.ann, "macro save", name=f"m{n}", expression=doubled)
-    monkeypatch.setattr("bot.play.allowance.BURST", 0)
-    assert "heavy work" not in await world.say(world.ann, "roll", expression=expression)
+    monkeypatch.setattr("bot.workload.BURST_SECONDS", 0)
+    monkeypatch.setattr("bot.workload._FREE_SECONDS", 0.001)
+    world.bot.house.accounts = Accounts()
+    await world.say(world.ann, "roll", expression=expression)
     assert "heavy work" in await world.say(world.ann, "roll", expression=expression)

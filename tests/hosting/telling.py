@@ -2,10 +2,10 @@
 
 import sys
 
-from bot.chat import replies
+from bot.chat import answering, client
 from bot.cli import main
 
-apologise = replies.apologise
+apologise = answering.apologise
 
 
 async def tell(interaction, error):
@@ -13,5 +13,5 @@ async def tell(interaction, error):
     await apologise(interaction, error)
 
 
-replies.apologise = tell
+answering.apologise = client.apologise = tell
 sys.exit(main(["run"]))

@@ -111,11 +111,10 @@ async def test_rate_limits_and_server_errors_are_retried_without_a_second_effect
 async def test_lost_permissions_channels_and_messages_cost_one_request_at_most(fake, bot):
     ann = await with_a_sheet(fake)
     await ann.slash("setup gm", who=ann)
-    missing_permissions, unknown_channel, unknown_interaction = 50013, 10003, 10062
+    missing_permissions, unknown_channel = 50013, 10003
     for handler, status, code, act in (
         ("send", 403, missing_permissions, ann.say("[[1d6]]")),
         ("send", 404, unknown_channel, ann.say("[[1d6]]")),
-        ("callback", 404, unknown_interaction, ann.slash("damage", amount="1")),
     ):
         before, warned = fake.calls.copy(), bot.log.count("Discord refused")
         fake.fail(handler, status, code)
@@ -123,6 +122,9 @@ async def test_lost_permissions_channels_and_messages_cost_one_request_at_most(f
         await bot.until(lambda warned=warned: bot.log.count("Discord refused") > warned)
         assert fake.calls - before == {handler: 1}
         fake.recover()
+    fake.fail("callback", 404, 10062, times=1)
+    await ann.slash("damage", amount="1").send()
+    await bot.until(lambda: any("**499/500**" in each["content"] for each in fake.posts))
     assert await hit_points(ann) == 499
 
     # Mending a roll deletes its explanation, which someone has deleted already.

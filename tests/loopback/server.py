@@ -25,6 +25,7 @@ class Exchange:
         """Messages; or a modal, or an autocomplete's choices."""
         self.files = {}
         self.callbacks = 0
+        self.thinking_flags = 0
         self.answered = asyncio.Event()
 
     def add(self, answer, files):
@@ -161,6 +162,8 @@ class FakeDiscord:
             if kind == UPDATED:
                 data |= {key: exchange.payload["message"][key] for key in ("id", "flags")}
             result["resource"]["message"] = data
+        if kind == THINKING:
+            exchange.thinking_flags = data.get("flags", 0)
         if kind not in (THINKING, UPDATING):
             exchange.add(data, files)
         return _json(result)
@@ -170,6 +173,8 @@ class FakeDiscord:
         exchange = self.exchanges.get(request.match_info["token"].rpartition("-")[2])
         if exchange is None:
             return _json(payloads.message(0, payloads.APPLICATION, body))
+        if request.method == "PATCH":
+            body["flags"] = exchange.thinking_flags
         exchange.add(_reply_in(exchange, body), files)
         return _json(exchange.answers[-1])
 

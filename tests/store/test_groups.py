@@ -12,8 +12,7 @@ from bot.store.database import Database
 from bot.store.failures import Unavailable
 from tests.hosting.stored import assert_sound, query
 
-GUILD = 7
-QUEUED = "INSERT INTO macros VALUES {}"
+GUILDS = {"a": 1, "b": 2, "c": 3, "d": 4}
 
 
 @pytest.fixture
@@ -33,23 +32,18 @@ def saved(path):
     return {name for (name,) in query(path, "SELECT name FROM macros")}
 
 
-async def save(database, name, *, queued, then=None):
-    async with database.write(GUILD) as writer:
-        if queued:
-            writer.forget(macros.of, 1)
-            writer.queue(QUEUED, {name: (GUILD, 1, name, name, "d6")})
-        else:
-            await macros.put(writer, 1, name, "d6")
+async def save(database, name, *, then=None, guild=None):
+    async with database.write(guild or GUILDS[name]) as writer:
+        await macros.put(writer, 1, name, "d6")
         if then:
             await then(writer)
 
 
+async def cached(database):
+    return {key for guild in GUILDS.values() for key in await macros.of(database.read(guild), 1)}
+
+
 async def refuse(writer):
-    raise Refusal("No.")
-
-
-async def read_and_refuse(writer):
-    await macros.of(writer, 1)
     raise Refusal("No.")
 
 
@@ -57,37 +51,33 @@ async def outcomes(*transactions):
     return [type(each) for each in await asyncio.gather(*transactions, return_exceptions=True)]
 
 
-@pytest.mark.parametrize("ending", [refuse, read_and_refuse])
-@pytest.mark.parametrize("queued", [False, True])
-@pytest.mark.parametrize("others_queued", [False, True])
-async def test_a_refusal_takes_back_only_its_own(database, path, queued, others_queued, ending):
+@pytest.mark.parametrize("guild", [None, 1])
+async def test_a_refusal_takes_back_only_its_own(database, path, guild):
+    assert await cached(database) == set()
     assert await outcomes(
-        save(database, "a", queued=others_queued),
-        save(database, "b", queued=queued, then=ending),
-        save(database, "c", queued=others_queued),
-        save(database, "d", queued=queued, then=ending),
+        save(database, "a", guild=guild),
+        save(database, "b", guild=guild, then=refuse),
+        save(database, "c", guild=guild),
+        save(database, "d", guild=guild, then=refuse),
     ) == [type(None), Refusal, type(None), Refusal]
-    assert saved(path) == set(await macros.of(database.read(GUILD), 1)) == {"a", "c"}
+    assert saved(path) == await cached(database) == {"a", "c"}
 
 
-@pytest.mark.parametrize("queued", [False, True])
-async def test_a_cancelled_transaction_takes_back_only_its_own(database, path, queued):
+async def test_a_cancelled_transaction_takes_back_only_its_own(database, path):
     async def cancelled(writer):
         asyncio.current_task().cancel()
         await asyncio.sleep(0)
 
     assert await outcomes(
-        save(database, "a", queued=True),
-        save(database, "b", queued=queued, then=cancelled),
-        save(database, "c", queued=False),
+        save(database, "a"), save(database, "b", then=cancelled), save(database, "c")
     ) == [type(None), asyncio.CancelledError, type(None)]
     assert saved(path) == {"a", "c"}
 
 
 @pytest.mark.parametrize("steps", [1, 2, 5, 20, 50])
 async def test_the_first_member_may_be_cancelled_at_any_moment(database, path, steps):
-    first = asyncio.create_task(save(database, "a", queued=False))
-    second = asyncio.create_task(save(database, "b", queued=True))
+    first = asyncio.create_task(save(database, "a"))
+    second = asyncio.create_task(save(database, "b"))
     for _ in range(steps):
         await asyncio.sleep(0)
     first.cancel()
@@ -96,43 +86,69 @@ async def test_the_first_member_may_be_cancelled_at_any_moment(database, path, s
     assert "b" in saved(path)
 
 
-async def test_later_members_see_earlier_ones_and_readers_wait_for_the_commit(database, path):
-    reader, seen = database.read(GUILD), []
-    assert await macros.of(reader, 1) == {}
+async def test_guilds_share_a_commit_and_readers_wait_for_it(database, path):
+    seen = []
 
     async def look(writer):
-        seen.extend([set(await macros.of(writer, 1)), set(await macros.of(reader, 1)), saved(path)])
+        seen.extend([set(await macros.of(writer, 1)), await cached(database), saved(path)])
 
     async def first():
-        await save(database, "a", queued=True)
+        await save(database, "a")
         seen.append(saved(path))
 
-    await asyncio.gather(first(), save(database, "b", queued=True, then=look))
-    assert seen == [{"a", "b"}, set(), set(), {"a", "b"}]
+    await asyncio.gather(first(), save(database, "b", then=look))
+    assert seen == [{"b"}, set(), set(), {"a", "b"}]
 
 
-async def test_when_the_commit_fails_every_member_is_told_even_one_that_refused(database, path):
+async def test_a_guilds_transactions_see_each_other(database, path):
+    async def add_one():
+        async with database.write(1) as writer:
+            count = len(await macros.of(writer, 1))
+            await macros.put(writer, 1, f"m{count}", "d6")
+
+    await asyncio.gather(*(add_one() for _ in range(20)))
+    assert len(saved(path)) == 20
+
+
+async def test_slow_work_before_the_first_write_holds_up_no_other_guild(database, path):
+    async with database.write(1) as writer:
+        await macros.of(writer, 1)
+        await asyncio.wait_for(asyncio.create_task(save(database, "b")), 5)
+        await macros.put(writer, 1, "a", "d6")
+    assert saved(path) == {"a", "b"}
+
+
+async def test_a_transaction_inside_another_raises(database, path):
+    with pytest.raises(RuntimeError, match="inside another"):
+        await save(database, "a", then=lambda writer: save(database, "b"))
+    await save(database, "c")
+    assert saved(path) == {"c"}
+
+
+async def test_when_the_commit_fails_every_member_is_told(database, path):
     async def overfill(writer):
-        await writer.rows("PRAGMA max_page_count = 1")
-        writer.queue(QUEUED, {"big": (GUILD, 1, "big", "big", "d6" * 100_000)})
+        await writer.execute("PRAGMA max_page_count = 1")
+        await macros.put(writer, 1, "big", "d6" * 100_000)
 
-    assert (
-        await outcomes(
-            save(database, "a", queued=False),
-            save(database, "b", queued=True, then=refuse),
-            save(database, "c", queued=True, then=overfill),
-        )
-        == [Unavailable] * 3
-    )
-    assert saved(path) == set(await macros.of(database.read(GUILD), 1)) == set()
-    await save(database, "d", queued=True)
+    failed = await outcomes(save(database, "a"), save(database, "c", then=overfill))
+    assert failed == [Unavailable] * 2
+    assert saved(path) == await cached(database) == set()
+    await save(database, "d")
     assert saved(path) == {"d"}
 
 
+async def test_any_write_outdates_the_cache(database):
+    await save(database, "a")
+    assert await cached(database) == {"a"}
+    async with database.write(0) as writer:
+        await writer.execute("DELETE FROM macros")
+    assert await cached(database) == set()
+
+
 async def test_a_transaction_sees_what_another_program_wrote(database, path):
-    await save(database, "a", queued=False)
-    assert set(await macros.of(database.read(GUILD), 1)) == {"a"}
+    await save(database, "a")
+    assert await cached(database) == {"a"}
     with closing(sqlite3.connect(path)) as other, other:
-        other.execute(QUEUED.format("(?, 1, 'b', 'b', 'd8')"), [GUILD])
-    async with database.write(GUILD) as writer:
+        other.execute("INSERT INTO macros VALUES (1, 1, 'b', 'b', 'd8')")
+    async with database.write(1) as writer:
         assert set(await macros.of(writer, 1)) == {"a", "b"}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from discord import app_commands
 
+from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.bookkeeping import SEVERAL, TARGETS
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import WHICH, sheet
-from bot.chat.replies import respond
 from bot.chat.suggesting import entry_names, from_sheet
 from bot.dice.names import name_key
 from bot.play import characters, ledger

@@ -3,9 +3,9 @@
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.answering import announce, respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.deeds import done_reply
-from bot.chat.replies import announce, respond
 from bot.chat.suggesting import character_names, from_sheet
 from bot.play import bookkeeping
 from bot.play.bookkeeping import Booked

@@ -2,11 +2,12 @@
 
 import discord
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.roll import deliver
 from bot.chat.controls import Item, button, menu, page_buttons
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, is_public, respond, update
+from bot.chat.replies import Reply, chosen, is_public
 from bot.dice.spelling import spell_name
 from bot.games.procedure import Option
 from bot.games.registry import game_of

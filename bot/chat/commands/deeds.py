@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from discord import app_commands
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import button
 from bot.chat.registry import control
-from bot.chat.replies import Reply, is_public, overflow, respond, update
+from bot.chat.replies import Reply, is_public, overflow
 from bot.chat.suggesting import MOST, Suggestion, containing, suggester
 from bot.markup import escape
 from bot.play import ledger, lookups

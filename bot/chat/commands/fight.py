@@ -2,10 +2,11 @@
 
 from discord import app_commands
 
+from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands import tracker
 from bot.chat.registry import control
-from bot.chat.replies import Reply, respond
+from bot.chat.replies import Reply
 from bot.chat.suggesting import character_names, containing, suggester
 from bot.markup import either, escape, shorten
 from bot.play import characters, fighting, lookups, tracking
@@ -48,11 +49,10 @@ async def start(
     joiners = (await _party(table) if party else []) + await _named(table, characters)
     joined = await fighting.start(table, joiners, order)
     # Anyone can read the options of a command whose answer is public.
-    if await tracking.any_hidden(table, joiners, joined):
-        await respond(interaction, Reply(joined_text(joined), private=True))
-    elif any(result for _, result in joined):
-        await respond(interaction, Reply(joined_text(joined)))
-    await tracker.post(interaction, table)
+    private = await tracking.any_hidden(table, joiners, joined)
+    if answered := private or any(result for _, result in joined):
+        await respond(interaction, Reply(joined_text(joined), private=private))
+    await tracker.post(interaction, table, announced=answered)
 
 
 @group.command(description="Join the fight, or bring others into it")
@@ -117,24 +117,21 @@ async def end(interaction: Interaction) -> None:
 
 @control("fight_next")
 async def next_button(interaction: Interaction, id: str, steps: str) -> None:
-    table = await table_of(interaction)
-    await fighting.advance(table, int(id), int(steps))
-    await tracker.rewrite(interaction, table)
+    async with tracker.clicked(interaction, int(id)) as table:
+        await fighting.advance(table, int(id), int(steps))
 
 
 @control("fight_back")
 async def back_button(interaction: Interaction, id: str, steps: str) -> None:
-    table = await table_of(interaction)
-    await fighting.go_back(table, int(id), int(steps))
-    await tracker.rewrite(interaction, table)
+    async with tracker.clicked(interaction, int(id)) as table:
+        await fighting.go_back(table, int(id), int(steps))
 
 
 @control("fight_join")
 async def join_button(interaction: Interaction, id: str) -> None:
-    table = await table_of(interaction)
-    joiners = [await _own(table)]
-    joined = await fighting.join(table, joiners, id=int(id))
-    await tracker.rewrite(interaction, table)
+    async with tracker.clicked(interaction, int(id)) as table:
+        joiners = [await _own(table)]
+        joined = await fighting.join(table, joiners, id=int(id))
     if any(result for _, result in joined):
         private = await tracking.any_hidden(table, joiners, joined)
         await respond(interaction, Reply(joined_text(joined), private=private))
@@ -142,9 +139,8 @@ async def join_button(interaction: Interaction, id: str) -> None:
 
 @control("fight_refresh")
 async def refresh_button(interaction: Interaction, id: str) -> None:
-    table = await table_of(interaction)
-    await fighting.load(table, int(id))
-    await tracker.rewrite(interaction, table)
+    async with tracker.clicked(interaction, int(id)) as table:
+        await fighting.load(table, int(id))
 
 
 @control("fight_view")

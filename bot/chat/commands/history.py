@@ -3,10 +3,12 @@
 import discord
 from discord import app_commands
 
+from bot import workload
+from bot.chat.answering import acknowledge, defer, respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import Item, button
 from bot.chat.registry import control
-from bot.chat.replies import Reply, Upload, defer, respond, update
+from bot.chat.replies import Reply, Upload
 from bot.chat.suggesting import character_names
 from bot.dice.tree import Span
 from bot.markup import escape
@@ -64,7 +66,7 @@ async def export(interaction: Interaction, user: str, sheet: str, start: str) ->
     table = await table_of(interaction)
     await defer(interaction, private=True)
     found = await history.export(table, Wanted(int(user), int(sheet)), int(start))
-    rows = await table.house.allowance.work(table.seat.user, lambda: csv_file(found.records))
+    rows = await workload.off_loop(lambda: csv_file(found.records))
     text = plural(sum(len(record.results) for record in found.records), "roll") + "."
     more = [button("Export older", "history_export", user, sheet, found.older)] * bool(found.older)
     await respond(interaction, Reply(text, more, private=True, uploads=[Upload("rolls.csv", rows)]))
@@ -85,7 +87,7 @@ async def _luck(table: Table, user: int, name: str, everywhere: bool, die: Span 
     elif die not in tally.faces:
         raise Refusal("I no longer have any of those throws.")
     test = fairness(*die, tally.faces[die])
-    png = await table.house.allowance.work(table.seat.user, lambda: _chart(name, test))
+    png = await workload.off_loop(lambda: _chart(name, test))
     picture = Upload("luck.png", png, alt_text(test))
     offered = list(tally.faces)[:_MOST_DICE_OFFERED]
     items = [
@@ -101,7 +103,6 @@ async def _luck(table: Table, user: int, name: str, everywhere: bool, die: Span 
 @app_commands.describe(player="Someone else's, in this channel")
 async def show_luck(interaction: Interaction, player: discord.User | None = None) -> None:
     table = await table_of(interaction)
-    table.house.allowance.check(table.seat.user)
     who = player or interaction.user
     await defer(interaction, private=False)
     # Another player's rolls elsewhere may be in channels that the asker cannot see.
@@ -117,6 +118,6 @@ async def other_die(
     whole_server = everywhere == "1"
     if whole_server and int(user) != table.seat.user:
         raise Refusal("Those buttons are that player's. See their dice here with `/luck player`.")
-    await interaction.response.defer()
+    await acknowledge(interaction)
     die = int(low), int(high)
     await update(interaction, await _luck(table, int(user), ":".join(name), whole_server, die))

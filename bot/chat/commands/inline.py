@@ -1,7 +1,9 @@
 """Rolls in chat messages, and the Roll this menu."""
 
 import logging
+import secrets
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 from cachetools import LRUCache
@@ -9,15 +11,25 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.chat.answering import APOLOGY
 from bot.chat.client import Astragal, Interaction, seat_of, table_of
 from bot.chat.commands.roll import deliver, roll_reply
 from bot.chat.registry import listener
-from bot.chat.replies import APOLOGY, Reply, may_send, permissions_in, send
+from bot.chat.replies import (
+    UNDELIVERED,
+    Reply,
+    describe,
+    may_send,
+    permissions_in,
+    persistently,
+    send,
+)
 from bot.markup import shorten
 from bot.play import characters, inline, rolling
 from bot.play.inline import Found
 from bot.refusal import Refusal
 from bot.text.rolls import MESSAGE_LIMIT
+from bot.workload import Request
 
 log = logging.getLogger(__name__)
 _MOST_EXPLAINED = 2
@@ -87,7 +99,10 @@ async def _answer(
     if not may_send(channel, allowed):
         return
     try:
-        reply, refused = await _roll(client, message, found, needs, earlier)
+        request = Request(client.house.accounts, message.author.id)
+        reply, refused = await request.run(_roll(client, message, found, needs, earlier))
+    except Refusal as refusal:
+        reply, refused = Reply(f"⚠ {refusal}"), frozenset()
     except Exception:
         log.exception("An inline roll failed")
         reply, refused = Reply(APOLOGY), frozenset()
@@ -98,7 +113,9 @@ async def _answer(
     # A proxy bot may already have deleted the message and reposted it.
     to = message.to_reference(fail_if_not_exists=False) if allowed.read_message_history else None
     try:
-        sent = await send(channel.send, reply, reference=to)
+        sent = await persistently(
+            partial(send, channel.send, reply, reference=to, nonce=secrets.randbits(63))
+        )
         if refused:
             settled = tuple(each.text for at, each in enumerate(found) if at not in refused)
             _unfinished[message.id] = _Unfinished(
@@ -110,8 +127,8 @@ async def _answer(
                 .get_partial_message(earlier.reply)
                 .delete()
             )
-    except discord.HTTPException as error:
-        log.warning("Discord refused an inline reply: %s %s", error.status, error.code)
+    except UNDELIVERED as error:
+        log.warning("Discord refused an inline reply: %s", describe(error))
 
 
 async def _roll(

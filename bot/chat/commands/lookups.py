@@ -3,12 +3,13 @@
 import discord
 from discord import app_commands
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.sheet import WHICH, sheet
 from bot.chat.controls import Item, menu, page_buttons, page_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, respond, update
+from bot.chat.replies import Reply, chosen
 from bot.chat.suggesting import character_names
 from bot.games.procedure import Option
 from bot.games.registry import GAMES

@@ -2,11 +2,12 @@
 
 from discord import app_commands
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.roll import expressions
 from bot.chat.controls import page_buttons, page_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, respond, update
+from bot.chat.replies import Reply
 from bot.chat.suggesting import character_names, containing, suggester
 from bot.dice.spelling import spell_name
 from bot.markup import code, tidy_name

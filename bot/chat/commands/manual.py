@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import menu, page_buttons, page_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, respond, update
+from bot.chat.replies import Reply, chosen
 from bot.chat.suggesting import MOST, containing, suggester
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.games.game import Game

@@ -3,13 +3,14 @@
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import GAME_CHOICES
 from bot.chat.controls import page_buttons, page_of
 from bot.chat.registry import control
-from bot.chat.replies import Reply, respond, update
+from bot.chat.replies import Reply
 from bot.chat.suggesting import character_names
 from bot.games.registry import game_called
 from bot.markup import escape

@@ -2,9 +2,10 @@
 
 from discord import app_commands
 
+from bot.chat.answering import defer, respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.roll import expressions
-from bot.chat.replies import Reply, Upload, defer, respond
+from bot.chat.replies import Reply, Upload
 from bot.chat.suggesting import character_names
 from bot.odds.forecast import Forecast
 from bot.play import rolling
@@ -38,4 +39,4 @@ async def odds(
         return Reply(odds_text(forecasts, question.who), (), question.private, uploads=[picture])
 
     await defer(interaction, private=question.private)
-    await respond(interaction, await answer(table, question, show))
+    await respond(interaction, await answer(question, show))

@@ -6,11 +6,13 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
+from bot import workload
+from bot.chat.answering import acknowledge, defer, respond, update
 from bot.chat.client import Astragal, Interaction
 from bot.chat.commands.card import COLOUR
 from bot.chat.controls import button
 from bot.chat.registry import control, listener
-from bot.chat.replies import Reply, Upload, defer, respond, update
+from bot.chat.replies import Reply, Upload
 from bot.play import privacy
 from bot.refusal import Refusal
 from bot.store import upkeep
@@ -32,7 +34,7 @@ async def export(interaction: Interaction) -> None:
     house, user = interaction.client.house, interaction.user.id
     await defer(interaction, private=True)
     holdings = await privacy.gather(house, user)
-    name, content = await house.allowance.work(user, lambda: export_file(user, holdings))
+    name, content = await workload.off_loop(lambda: export_file(user, holdings))
     if len(content) > interaction.filesize_limit:
         raise Refusal("Your data is too large for Discord to carry. Ask whoever hosts me for it.")
     text = "Here is your data, from every server and your DMs."
@@ -59,7 +61,7 @@ async def keep(interaction: Interaction) -> None:
 async def confirm(interaction: Interaction, user: str, asked_at: str) -> None:
     if int(user) != interaction.user.id or time.time() - int(asked_at) > CONFIRM_WITHIN_SECONDS:
         raise Refusal("That question has lapsed, and nothing was deleted. Run `/privacy delete`.")
-    await interaction.response.defer()
+    await acknowledge(interaction)
     await privacy.erase(interaction.client.house, interaction.user.id)
     await update(
         interaction, Reply("Your data has been deleted. `/privacy policy` covers backups.")

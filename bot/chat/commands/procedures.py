@@ -1,15 +1,17 @@
 """Every procedure's message and buttons. A command needs only to call `begin`."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
-from weakref import WeakValueDictionary
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
+from bot.chat import live
+from bot.chat.answering import announce, respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import Item, button, menu
 from bot.chat.registry import control
-from bot.chat.replies import Reply, announce, chosen, is_public, overflow, respond, update
+from bot.chat.replies import Reply, chosen, is_public, overflow
 from bot.games.procedure import Answer, Step
 from bot.play import runner, showing
 from bot.play.showing import PlayView
@@ -19,9 +21,6 @@ from bot.sheets.character import Character
 from bot.store.plays import Play
 from bot.text.plays import play_text
 from bot.text.rolls import MESSAGE_LIMIT
-
-# Clicks on one message take turns, so that its last edit is its newest state.
-_turns: WeakValueDictionary[tuple[int | None, str], asyncio.Lock] = WeakValueDictionary()
 
 
 async def begin(
@@ -84,38 +83,47 @@ async def _details(table: Table, play: Play) -> Reply:
     return Reply(text, private=True, uploads=overflow(whole))
 
 
-def _turn(interaction: Interaction, id: str) -> asyncio.Lock:
-    return _turns.setdefault((interaction.guild_id, id), asyncio.Lock())
+async def _drawn(table: Table, id: int, public: bool) -> Reply | None:
+    """Nothing for a message that the procedure has left, by going public or private."""
+    play = await runner.find(table, id)
+    return await _reply(table, play) if play and play.private != public else None
+
+
+@asynccontextmanager
+async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Table]:
+    """Around what a click does. Its message is then redrawn from what is stored."""
+    table = await table_of(interaction)
+    draw = partial(_drawn, table, id, is_public(interaction))
+    try:
+        yield table
+    except Refusal:
+        await live.redraw_if_stale(interaction, draw)
+        raise
+    await live.redraw_clicked(interaction, draw)
 
 
 @control("answer")
 async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> None:
-    table = await table_of(interaction)
     given = Answer(":".join(key), tuple(chosen(interaction)))
-    was_private = not is_public(interaction)
-    async with _turn(interaction, id):
+    async with _clicked(interaction, int(id)) as table:
         play, report = await runner.answer(table, int(id), int(turn), given)
-        if was_private and not play.private:
+        if not play.private and not is_public(interaction):
             await update(interaction, Reply("Done."))
             await announce(interaction, await _reply(table, play, report.ping))
-        elif play.private and not was_private:
+        elif play.private and is_public(interaction):
             await respond(interaction, await _reply(table, play))
-        else:
-            await update(interaction, await _reply(table, play))
 
 
 @control("apply")
 async def apply(interaction: Interaction, id: str) -> None:
-    table = await table_of(interaction)
-    async with _turn(interaction, id):
-        await update(interaction, await _reply(table, await runner.apply(table, int(id))))
+    async with _clicked(interaction, int(id)) as table:
+        await runner.apply(table, int(id))
 
 
 @control("unapply")
 async def unapply(interaction: Interaction, id: str, deed: str) -> None:
-    table = await table_of(interaction)
-    async with _turn(interaction, id):
-        await update(interaction, await _reply(table, await runner.undo(table, int(id), int(deed))))
+    async with _clicked(interaction, int(id)) as table:
+        await runner.undo(table, int(id), int(deed))
 
 
 @control("details")

@@ -2,20 +2,11 @@
 
 from discord import app_commands
 
+from bot.chat.answering import acknowledge, announce, ask, respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import button
 from bot.chat.registry import control
-from bot.chat.replies import (
-    Field,
-    Reply,
-    announce,
-    ask,
-    filled_in,
-    is_public,
-    overflow,
-    respond,
-    update,
-)
+from bot.chat.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.suggesting import character_names, suggester
 from bot.play import adjusting, audience, completion, rolling
 from bot.play.table import Table
@@ -97,7 +88,7 @@ async def again(interaction: Interaction, id: str) -> None:
     click = interaction.user.id, id
     # The button may be used again and again, but not while its last roll is still on its way.
     if click in _rolling_again:
-        await interaction.response.defer()
+        await acknowledge(interaction)
         return
     _rolling_again.add(click)
     try:

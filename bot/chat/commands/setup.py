@@ -5,11 +5,12 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.sheet import GAME_CHOICES
 from bot.chat.controls import menu
 from bot.chat.registry import control
-from bot.chat.replies import Reply, chosen, respond
+from bot.chat.replies import Reply, chosen
 from bot.chat.suggesting import Suggestion, containing, suggester
 from bot.games.procedure import Option
 from bot.games.registry import GAMES

@@ -4,10 +4,11 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.deeds import done_reply
-from bot.chat.replies import Reply, respond
+from bot.chat.replies import Reply
 from bot.chat.suggesting import character_names
 from bot.games.registry import GAMES, game_called
 from bot.markup import code, escape

@@ -8,11 +8,12 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.answering import defer, respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.card import card
 from bot.chat.commands.sheet import GAME_CHOICES, WHICH, sheet
 from bot.chat.controls import button
-from bot.chat.replies import Reply, Upload, defer, overflow, respond
+from bot.chat.replies import Reply, Upload, overflow
 from bot.chat.suggesting import character_names
 from bot.games.registry import game_of
 from bot.markup import escape, one_line

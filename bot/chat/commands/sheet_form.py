@@ -4,12 +4,13 @@ from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.answering import ask, respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import WHICH, sheet
 from bot.chat.controls import button
 from bot.chat.registry import control
-from bot.chat.replies import Field, Reply, Upload, ask, filled_in, respond
+from bot.chat.replies import Field, Reply, Upload, filled_in
 from bot.chat.suggesting import character_names
 from bot.markup import code, either
 from bot.play import characters, forms

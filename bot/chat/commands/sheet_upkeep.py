@@ -3,10 +3,10 @@
 import discord
 from discord import app_commands
 
+from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import WHICH, sheet
-from bot.chat.replies import respond
 from bot.chat.suggesting import character_names, containing, from_sheet, suggester
 from bot.play import characters, editing, lookups
 from bot.play.table import Table

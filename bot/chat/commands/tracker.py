@@ -6,22 +6,26 @@ buttons bring it up to date, and any `/fight` command posts it afresh.
 """
 
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import discord
 from cachetools import TTLCache
-from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.chat.client import Astragal, Interaction
+from bot import workload
+from bot.chat import live
+from bot.chat.answering import announce, respond
+from bot.chat.client import Astragal, Interaction, table_of
 from bot.chat.controls import button
 from bot.chat.registry import listener
-from bot.chat.replies import Reply, announce, edit, send, update
+from bot.chat.replies import UNDELIVERED, Reply, describe, edit, persistently
 from bot.games.fight import Fight
 from bot.play import fighting, tracking
 from bot.play.table import Seat, Table
+from bot.refusal import Refusal
 from bot.store import fights
 from bot.store.failures import Unavailable
 from bot.text.fights import tracker_text
@@ -34,15 +38,6 @@ _OLD = Reply("-# The tracker has moved down the channel.")
 Edit = Callable[..., Awaitable[Any]]
 
 
-class _Posted(Struct):
-    """What is known of a tracker's message. Forgetting it costs at most one needless edit."""
-
-    shows: tuple[str, int] | None = None
-    busy: bool = False
-    stale: bool = False
-
-
-_posted: TTLCache[tuple[int, int], _Posted] = TTLCache(_REMEMBERED, 24 * 60 * 60)
 _tokens: TTLCache[tuple[int, int], Edit] = TTLCache(_REMEMBERED, _TOKEN_SECONDS)
 
 
@@ -84,24 +79,21 @@ def _editor(client: Astragal, table: Table, fight: Fight) -> Edit | None:
     return _tokens.get((fight.id, fight.message))
 
 
-async def post(interaction: Interaction, table: Table) -> None:
-    """Send the tracker anew, and take the old one away."""
+async def post(interaction: Interaction, table: Table, *, announced: bool = False) -> None:
+    """Send the tracker anew, and take the old one away. `announced` follows another answer."""
     reachable = _reachable(interaction)
     fight = await fighting.load(table)
     reply = await _tracker(table, replace(fight, reachable=reachable))
-    message: discord.Message
-    if interaction.response.is_done():
+    if announced:
         message = await announce(interaction, reply)
     else:
-        sent = (await send(interaction.response.send_message, reply)).resource
-        assert isinstance(sent, discord.InteractionMessage)
-        message = sent
-    _posted[fight.id, message.id] = _Posted((reply.text, fight.steps))
+        message = await respond(interaction, reply) or await interaction.original_response()
+    live.note_shown(message.id, reply)
     if not reachable:
         _tokens[fight.id, message.id] = message.edit
     old = await fighting.move_tracker(table, fight.id, message.id, reachable)
     if old and old.message:
-        with suppress(discord.HTTPException):
+        with suppress(*UNDELIVERED):
             if old.reachable:
                 await _message(interaction.client, table, old).delete()
             elif editor := _editor(interaction.client, table, old):
@@ -109,57 +101,68 @@ async def post(interaction: Interaction, table: Table) -> None:
     await refresh(interaction.client, table)
 
 
-async def rewrite(interaction: Interaction, table: Table) -> None:
-    """Answer a click on the tracker by rewriting it, which needs no permission."""
-    fight = await fighting.load(table)
-    reply = await _tracker(table, fight)
-    await update(interaction, reply)
-    clicked = interaction.message.id if interaction.message else 0
-    if not fight.reachable or not fight.message:
-        _tokens[fight.id, clicked] = interaction.edit_original_response
-        await fighting.move_tracker(table, fight.id, clicked, _reachable(interaction))
-    _posted.setdefault((fight.id, clicked), _Posted()).shows = reply.text, fight.steps
+async def _drawn(table: Table, id: int) -> Reply | None:
+    fight = await fights.get(table.reader, table.seat.channel)
+    return await _tracker(table, fight) if fight and fight.id == id else None
+
+
+@asynccontextmanager
+async def clicked(interaction: Interaction, id: int) -> AsyncIterator[Table]:
+    """Around what a click on the tracker does. The tracker is then redrawn from what is stored."""
+    table = await table_of(interaction)
+    try:
+        yield table
+    except Refusal:
+        await live.redraw_if_stale(interaction, partial(_drawn, table, id))
+        raise
+    assert interaction.message
+    message = interaction.message.id
+    fight = await fights.get(table.reader, table.seat.channel)
+    if fight and not (fight.reachable and fight.message):
+        _tokens[id, message] = interaction.edit_original_response
+        await fighting.move_tracker(table, id, message, _reachable(interaction))
+    await live.redraw_clicked(interaction, partial(_drawn, table, id))
     await refresh(interaction.client, table)
 
 
 async def keep_current(interaction: Interaction, table: Table) -> None:
     """After a command's own answer: edit the tracker, or post it if it is out of reach."""
     if not await refresh(interaction.client, table):
-        await post(interaction, table)
+        await post(interaction, table, announced=True)
 
 
 async def refresh(client: Astragal, table: Table) -> bool:
-    """Whether the tracker is current, or about to be. Changes during an edit share the next."""
-    while fight := await fights.get(table.reader, table.seat.channel):
-        editor = _editor(client, table, fight)
-        if editor is None:
-            return False
-        posted = _posted.setdefault((fight.id, fight.message), _Posted())
-        if posted.busy:
-            posted.stale = True
-            break
-        posted.busy, posted.stale = True, False
+    """Edit the tracker if it is out of date. False if it is out of reach."""
+    fight = await fights.get(table.reader, table.seat.channel)
+    if fight is None:
+        return True
+    editor = _editor(client, table, fight)
+    if editor is None:
+        return False
+
+    async def draw() -> Reply | None:
+        """Nothing once an earlier edit has found the message gone."""
+        now = await fights.get(table.reader, table.seat.channel)
+        same = now and (now.id, now.message) == (fight.id, fight.message)
+        return await _tracker(table, now) if now and same else None
+
+    async def write(reply: Reply) -> None:
         try:
-            reply = await _tracker(table, fight)
-            # An edit that changed nothing would still show that a hidden sheet was touched.
-            if posted.shows != (reply.text, fight.steps):
-                await edit(editor, reply)
-                posted.shows = reply.text, fight.steps
-        except discord.HTTPException as error:
-            await _lose(table, fight, error)
-            return False
-        finally:
-            posted.busy = False
-        if not posted.stale:
-            break
+            await persistently(lambda: edit(editor, reply))
+        except (discord.Forbidden, discord.NotFound):
+            await _lose(table, fight)
+            raise
+
+    try:
+        await live.redraw(fight.message, draw, write)
+    except UNDELIVERED as error:
+        log.warning("Discord refused to edit a tracker: %s", describe(error))
+        return False
     return True
 
 
-async def _lose(table: Table, fight: Fight, error: discord.HTTPException) -> None:
+async def _lose(table: Table, fight: Fight) -> None:
     """Stop trying a message that is gone or forbidden: refused requests count against the host."""
-    if error.status >= 500:
-        log.warning("Discord failed to edit a tracker: %s", error.status)
-        return
     _tokens.pop((fight.id, fight.message), None)
     with suppress(Unavailable):
         await fighting.lose_tracker(table, fight.message)
@@ -167,12 +170,19 @@ async def _lose(table: Table, fight: Fight, error: discord.HTTPException) -> Non
 
 async def retire(client: Astragal, table: Table, fight: Fight, text: str) -> None:
     if editor := _editor(client, table, fight):
-        with suppress(discord.HTTPException):
+        with suppress(*UNDELIVERED):
             await edit(editor, Reply(text))
 
 
 @listener
 async def on_sheets_changed(client: Astragal, guild: int, sheet_ids: set[int]) -> None:
     house = client.house
-    for channel in await fights.channels_of(house.database.read(guild), sheet_ids):
-        await refresh(client, await house.sit(Seat(guild, channel, channel, 0, "")))
+
+    async def refresh_all() -> None:
+        for channel in await fights.channels_of(house.database.read(guild), sheet_ids):
+            await refresh(client, await house.sit(Seat(guild, channel, channel, 0, "")))
+
+    # At the cost of whoever made the change.
+    cause = workload.current()
+    with suppress(Refusal):
+        await (cause.run(refresh_all()) if cause else refresh_all())

@@ -2,11 +2,12 @@
 
 from discord import app_commands
 
+from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.procedures import begin
 from bot.chat.controls import page_buttons
 from bot.chat.registry import control
-from bot.chat.replies import Reply, respond, update
+from bot.chat.replies import Reply
 from bot.chat.suggesting import character_names, entry_names, from_sheet
 from bot.chat.twod6.action import abilities
 from bot.chat.twod6.group import (

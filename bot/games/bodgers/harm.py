@@ -10,7 +10,6 @@ from bot.games.bodgers.spells import warded, working
 from bot.games.bodgers.values import Term, one_of
 from bot.games.procedure import Answer, Line, Report, Say, Scene, Shown, Step, say
 from bot.refusal import Refusal
-from bot.sheets.changes import gauges
 from bot.sheets.character import Character
 
 MAJOR = {
@@ -83,7 +82,7 @@ def _consequences(who: Character, amount: int, at: str) -> list[Say]:
 
 
 def falling(who: Character, amount: int) -> list[Say]:
-    health = gauges(who).get("HP")
+    health = who.gauges.get("HP")
     falls = health and 0 < health.current <= amount and _has_known_health(who)
     return [say("**{} is down.**", who.name, about=[who])] if falls else []
 

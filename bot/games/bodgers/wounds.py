@@ -12,7 +12,7 @@ from bot.games.bodgers.tables import has_word, part_of
 from bot.games.bodgers.values import Term, divided, optional
 from bot.markup import escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Adjust, Append, Change, Raise, Remove, gauges
+from bot.sheets.changes import Adjust, Append, Change, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Property
 
@@ -107,7 +107,7 @@ def disabling(who: Character) -> list[tuple[Entry, int]]:
 
 def state(who: Character) -> str:
     """`down`, `unconscious`, `incapacitated`, `unable to walk`, or nothing."""
-    health = gauges(who).get("HP")
+    health = who.gauges.get("HP")
     if health and health.current <= 0:
         return "down"
     wounds = [wound for wound, _ in disabling(who)]

@@ -11,7 +11,6 @@ from bot.games.declaration import Topic
 from bot.games.empyrean.pools import LEVELS, aspect_pool, pool_words, typed_pool
 from bot.games.game import Game, Lowered
 from bot.refusal import Refusal
-from bot.sheets.changes import gauges
 from bot.sheets.character import Character, Missing
 
 BOTCH = Mishap(-1, "botch")
@@ -90,7 +89,7 @@ class Empyrean(Game):
         return [Topic("Aspect levels", "\n".join([*rows, note])), *super().topics()]
 
     def condition(self, character: Character) -> str:
-        gauge = gauges(character).get(self.rules.health)
+        gauge = character.gauges.get(self.rules.health)
         if gauge is None:
             return ""
         if gauge.current == gauge.maximum:

@@ -7,7 +7,6 @@ from typing import Literal, TypeAlias
 
 from bot.dice.tree import Frozen
 from bot.refusal import Refusal
-from bot.sheets.changes import gauges
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.cells import AUTO, COUNTER, FIXED, Cell, guard, read_cell
@@ -94,7 +93,7 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
 def _values(character: Character, labels: Labels) -> Iterator[_Line]:
     sheet, rules = character.sheet, character.rules
     blank = Character(Sheet(sheet.name, sheet.game), rules)
-    tracks = gauges(character)
+    tracks = character.gauges
     declared = [rule.name for rule, _ in rules.values.values()]
     own = [entry.name for entry in sheet.entries if entry.kind in (VALUE, TRACK)]
     for name in dict.fromkeys([*declared, *character.track_names(), *own]):
