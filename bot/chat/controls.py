@@ -66,11 +66,11 @@ def custom_id(control: str, *arguments: object) -> str:
 
 def button(
     label: str, control: str, *arguments: object, primary: bool = False, disabled: bool = False
-) -> Item:
+) -> Button:
     return Button(custom_id(control, *arguments), label, primary, disabled)
 
 
-def status(label: str) -> Item:
+def status(label: str) -> Button:
     """A button that cannot be pressed. It keeps Undo or Redo from under a thumb that taps twice."""
     return button(label, "status", disabled=True)
 

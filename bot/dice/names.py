@@ -17,6 +17,12 @@ _LETTER = r"(?:[^\W\d_]|[\u0300-\u1fff\u3099\u309a])"
 _KEY_PART = re.compile(rf"{_LETTER}+|\d+")
 _WORD = re.compile(rf"(?:{_LETTER}|\d|'(?={_LETTER}))+")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+|['’]")
+_SIGN = re.compile(r"[-+%*$<=>^|~]")
+# A dash is a sign where it starts a number or ends the name, and otherwise joins words.
+_STRICT_PART = re.compile(rf"{_LETTER}+|\d+|(?<![^\W_])-(?=\d)|-$|[^\s-]")
+_IGNORED = re.compile("['’\ufe0e\ufe0f]")
+# Romanised Japanese is spelt with or without the macron, as in Kesshō.
+_ALIKE = str.maketrans("ō−–", "o--")
 _JOINER = re.compile(r"[ _]+|-| *[(/&:.,] *|\) *")
 _ALONE = re.compile(r"(?:[a-z]+|[0-9]+|[0-9]*d[0-9]+) *(?:[+*;#<>=]|$)")
 """A word that cannot begin an awkward name, since the grammar reads it and nothing joins on."""
@@ -29,6 +35,24 @@ def name_key(name: str) -> str:
     """What two spellings of one name share: `First_Aid`, `first aid` and `FIRST-AID` are one."""
     folded = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(_KEY_PART.findall(folded))
+
+
+@lru_cache(maxsize=8192)
+def strict_key(name: str) -> str:
+    """Like `name_key`, but accents, signs and symbols count: `Sword +1` is not `Sword -1`.
+
+    Entries are stored under this key. The looser one is only for finding them.
+    """
+    if name.isascii() and not _SIGN.search(name):
+        return name_key(name)
+    folded = _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold()).translate(_ALIKE)
+    parts = _STRICT_PART.findall(folded)
+    return " ".join(p for p in parts if len(p) > 1 or p in "-%*" or _is_written(p))
+
+
+def _is_written(character: str) -> bool:
+    """A letter, mark, number or symbol, as against punctuation."""
+    return unicodedata.category(character)[0] in "LMNS" and character != "`"
 
 
 def first_words(keys: Iterable[str]) -> frozenset[str]:

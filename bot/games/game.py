@@ -9,7 +9,7 @@ from bot.dice.spelling import spell
 from bot.dice.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Frozen, Node, Rounding, Side, terms_of
 from bot.games.declaration import Declaration, Topic, load
-from bot.markup import code, escape
+from bot.markup import escape
 from bot.refusal import Refusal
 from bot.sheets.changes import Change, SetTrack, Shift
 from bot.sheets.character import Character
@@ -100,14 +100,13 @@ class Game:
     def rest(self, character: Character, *, heal: bool) -> list[Change]:
         """Refill what a rest refills; with `heal`, health as well."""
         health = character.vocabulary.exact(self.rules.health)
-        rests = {rule.name: rule.rests for rule in self.rules.tracks}
         changes: list[Change] = []
         for name, gauge in character.gauges.items():
             if gauge.maximum is None or gauge.current >= gauge.maximum:
                 continue
-            if name == health and heal:
+            if name == health and (heal or character.rests(name)):
                 changes += self.heal(character, gauge.maximum - gauge.current)
-            elif rests.get(name, name != health):
+            elif character.rests(name):
                 changes.append(SetTrack(character.id, name))
         return changes
 
@@ -127,7 +126,8 @@ class Game:
         if not character.is_track(name) and not character.formula(name):
             raise Refusal(
                 f"{escape(character.name)} has no {name}. Add it with "
-                f"{code(f'/sheet set {name} 10/10')}, or move another counter with `/track`."
+                f"{character.command('sheet set', values=f'{name} 10/10')}, or move another "
+                "counter with `/track`."
             )
         return name
 

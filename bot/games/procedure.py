@@ -132,6 +132,8 @@ class Report(Frozen, frozen=True):
     """Seen only by whoever began it. A later public report is posted as a new message."""
     ping: tuple[int, ...] = ()
     """Users to notify."""
+    is_cost: bool = True
+    """Undoing `paid` withdraws the whole procedure. False where it stands by itself."""
 
 
 _STEPS: dict[object, type[Step]] = {}

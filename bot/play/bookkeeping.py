@@ -1,7 +1,7 @@
 """Damage, healing, counters and rests."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -9,22 +9,21 @@ from bot.dice.names import name_key
 from bot.dice.plain import make_plain
 from bot.dice.results import Result
 from bot.dice.tree import Frozen
+from bot.games.orders import Count, Damage, Heal, Order, Rest
 from bot.games.planning import plan_amount
-from bot.games.registry import game_of
 from bot.markup import code, escape, tidy_name
 from bot.play import audience, characters, ledger, rolling
 from bot.play.ledger import Done
 from bot.play.table import Table
 from bot.refusal import Refusal
-from bot.sheets.changes import Adjust, Change, Raise, SetTrack, Shift, apply
-from bot.sheets.character import Character, Gauge
+from bot.sheets.character import Character
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import EFFECT
-from bot.sheets.values import assign, value_name
+from bot.sheets.sheet import RESTS, TRACK
+from bot.sheets.values import value_name, without_accents
 
 _REFILL = ("max", "full", "all")
-_OUT_OF = re.compile(r"=? *(-?[0-9]+ */ *[0-9]+)")
-_Propose = Callable[[Character, int], Sequence[Change]]
+_OUT_OF = re.compile(r"=? *(-?[0-9]{1,15}) */ *([0-9]{1,15})")
+_Propose = Callable[[Character, int], Order]
 
 
 class Booked(Frozen, frozen=True):
@@ -77,88 +76,68 @@ async def harm(table: Table, names: str | None, amount: str, *, healing: bool) -
             "Give the amount without a minus: `/damage` takes away and `/heal` gives back."
         )
 
-    def propose(character: Character, total: int) -> list[Change]:
-        game = game_of(character)
-        return (game.heal if healing else game.damage)(character, max(0, total))
+    def propose(character: Character, total: int) -> Order:
+        return (Heal if healing else Damage)(max(0, total))
 
     if healing and plain in _REFILL:
         return await _book(
-            table, "Healing", names, "0", lambda who, _: _refilled(who, who.rules.health)
+            table, "Healing", names, "0", lambda who, _: Count(who.rules.health, refill=True)
         )
     return await _book(table, "Healing" if healing else "Damage", names, amount, propose)
 
 
-async def track(table: Table, names: str | None, counter: str, change: str) -> Booked:
+async def track(
+    table: Table, names: str | None, counter: str, change: str, rests: bool | None = None
+) -> Booked:
     plain = make_plain(change)
-    if plain.lower().lstrip("= ") in _REFILL:
-        return await _book(table, "Track", names, "0", lambda who, _: _refilled(who, counter))
-    if out_of := _OUT_OF.fullmatch(plain):
-
-        def set_both(who: Character, _: int) -> Sequence[Change]:
-            return assign(who, f'"{_counter_called(who, counter)}" {out_of[1]}').changes
-
-        return await _book(table, "Track", names, "0", set_both)
-    sign = plain[:1]
-    if sign not in ("+", "-", "="):
+    out_of, refill = _OUT_OF.fullmatch(plain), plain.lower().lstrip("= ") in _REFILL
+    sign = "" if out_of or refill else plain[:1]
+    if not plain and rests is None:
+        raise Refusal("Give a `change`: `+3` adds, `-3` spends, `=3` sets it and `max` refills it.")
+    if sign not in ("", "+", "-", "="):
         ways = [code(each + plain, 30) for each in "+-="]
         raise Refusal(f"Say which way: {ways[0]} adds, {ways[1]} spends, and {ways[2]} sets it.")
 
-    def propose(character: Character, total: int) -> list[Change]:
-        name = _counter_called(character, counter)
-        gauge = character.gauge(name)
-        return _moved(
-            character, gauge, total - gauge.current if sign == "=" else total, sign == "="
+    def propose(character: Character, total: int) -> Order:
+        order = Count(_counter_called(character, counter), refill=refill, rests=rests)
+        if out_of:
+            return replace(order, to=int(out_of[1]), maximum=int(out_of[2]))
+        return (
+            replace(order, to=total) if sign == "=" else replace(order, by=total if sign else None)
         )
 
-    return await _book(table, "Track", names, plain.removeprefix("="), propose)
-
-
-def _refilled(character: Character, counter: str) -> list[Change]:
-    gauge = character.gauge(name := _counter_called(character, counter))
-    if gauge.maximum is None or not character.is_track(name):
-        raise Refusal(
-            f"{code(name)} has no maximum. Set one with {code(f'/sheet set {name} 5/5')}."
-        )
-    return _moved(character, gauge, gauge.maximum - gauge.current, exactly=True)
-
-
-def _moved(character: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]:
-    name, game = gauge.name, game_of(character)
-    if name == character.rules.health and gauge.current + by <= (gauge.maximum or 0):
-        return game.heal(character, by) if by > 0 else game.damage(character, -by)
-    # `Gold 50` is a plain number, and 50 is no maximum of it.
-    if character.is_set(name) and not character.is_track(name):
-        return [Raise(character.id, name, by)]
-    if exactly:
-        return [SetTrack(character.id, name, gauge.current + by)]
-    return [Shift(character.id, name, by, cost=True)]
+    return await _book(table, "Track", names, plain.removeprefix("=") if sign else "0", propose)
 
 
 def _counter_called(character: Character, typed: str) -> str:
     typed = tidy_name(make_plain(typed))
     quoted = re.fullmatch('"(.+)"', typed)
-    name = value_name(
-        character, Pair(quoted[1] if quoted else typed or "?", "", quoted=bool(quoted))
-    )
+    found = [] if quoted or character.vocabulary.same(typed) else without_accents(character, typed)
+    pair = Pair(quoted[1] if quoted else typed or "?", "", quoted=bool(quoted))
+    name = value_name(character, Pair(found[0], "") if len(found) == 1 else pair)
     is_item = character.role(name) == "item"
     if (character.rules.rule_for(name) or is_item) and not character.is_track(name):
         raise Refusal(
             f"{code(name)} is not one of {escape(character.name)}'s counters. Change it with "
-            f"`{'/item' if is_item else '/sheet set'}`."
+            f"{character.command('item' if is_item else 'sheet set')}."
         )
     return name
 
 
 async def rest(table: Table, names: str | None, rounds: int, *, heal: bool) -> Done:
-    def propose(character: Character) -> list[Change]:
-        # Effects go first, since they may be holding a maximum up.
-        passing: list[Change] = [
-            Adjust(character.id, EFFECT, effect.name, -rounds)
-            for effect in character.sheet.all(EFFECT)
-            if effect.amount
-        ]
-        rested, _ = apply(character, passing)
-        return passing + game_of(character).rest(rested, heal=heal)
-
     targets = await characters.find_several(table, names, "change")
-    return await ledger.change(table, "Rest", [each.id for each in targets], propose)
+    return await ledger.change(
+        table, "Rest", [each.id for each in targets], lambda _: Rest(rounds, heal)
+    )
+
+
+def left_by_rest(done: Done) -> list[tuple[Character, str]]:
+    """Counters that are not full, and that nobody has yet said a rest does or does not refill."""
+    return [
+        (who, entry.name)
+        for who, _ in done.changed
+        for entry in who.sheet.all(TRACK)
+        if RESTS not in entry.data and name_key(entry.name) not in who.rules.track_rules
+        if (gauge := who.gauges.get(entry.name)) and gauge != who.health
+        if gauge.maximum is not None and gauge.current < gauge.maximum
+    ]

@@ -1,11 +1,13 @@
 """Finding the character that someone means, among those that they may see or change."""
 
 import re
+from collections import Counter
 from contextlib import suppress
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from bot import workload
-from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses
+from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses, strict_key
 from bot.games.game import Game
 from bot.games.registry import game_of
 from bot.markup import code, either, escape
@@ -13,7 +15,7 @@ from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import sheets
+from bot.store import claims, sheets
 from bot.store.failures import Unavailable
 
 Need: TypeAlias = Literal["change", "see", "target"]
@@ -25,6 +27,7 @@ MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
 """Of a user, with an id that SQLite can hold."""
 _BETWEEN_NAMES = re.compile(r"[,;]| and | & |(?<=>)")
 _MOST_SEARCHED = 200
+_MOST_PARTS = 6
 
 
 async def active(table: Table, user: int | None = None) -> Character | None:
@@ -36,7 +39,7 @@ async def active(table: Table, user: int | None = None) -> Character | None:
         return None
     for channel in dict.fromkeys((seat.channel, seat.parent)):
         chosen = (await sheets.playing_in(reader, channel)).get(user)
-        character = await sheets.get(reader, chosen) if chosen else None
+        character = await sheets.get(reader, chosen.sheet) if chosen else None
         if character and character.sheet.owner == user and not character.sheet.deleted:
             return character
     game = table.game
@@ -57,7 +60,7 @@ async def _keep_playing(table: Table, sheet: Sheet) -> None:
             async with table.house.database.write(seat.guild) as writer:
                 chosen = (await sheets.playing_in(writer, seat.parent)).get(seat.user)
                 if chosen == stale:
-                    await sheets.play(writer, seat.parent, seat.user, sheet.id)
+                    await sheets.play(writer, seat.parent, seat.user, sheet.id, chosen=False)
 
     if not isinstance(table, Transaction):
         stale = (await sheets.playing_in(table.reader, seat.parent)).get(seat.user)
@@ -65,19 +68,25 @@ async def _keep_playing(table: Table, sheet: Sheet) -> None:
 
 
 async def controls(table: Table, sheet: Sheet) -> bool:
-    """Its owner, a GM of the channel it was made in, or a GM of this one while it plays here."""
+    """Its owner, a GM of the channel it was made in, or a GM of one where its owner chose it."""
     if sheet.owner == table.seat.user or table.is_gm_of(sheet.home):
         return True
-    if sheet.npc or not table.is_gm:
-        return False
-    playing = await active(table, sheet.owner)
-    return playing is not None and playing.id == sheet.id
+    return table.is_gm and not sheet.npc and await _is_chosen_here(table, sheet)
+
+
+async def _is_chosen_here(table: Table, sheet: Sheet) -> bool:
+    for channel in (table.seat.channel, table.seat.parent):
+        if playing := (await sheets.playing_in(table.reader, channel)).get(sheet.owner):
+            return playing.chosen and playing.sheet == sheet.id
+    return False
 
 
 async def require_control(table: Table, sheet: Sheet) -> None:
     if not await controls(table, sheet):
         whose = escape(sheet.name) if table.may_see(sheet) else "that character"
         hint = "" if table.gms else " No GM is named here yet: see `/setup gm`."
+        if table.is_gm and not sheet.npc:
+            hint = " You become its GM when its player picks it here with `/sheet use`."
         raise Refusal(f"Only the owner of {whose} or their GM can do that.{hint}")
 
 
@@ -105,6 +114,8 @@ async def find(table: Table, typed: str | None, need: Need, game: Game | None = 
         character = await load(table, (await _called(table, typed.strip(), need)).id, need)
     elif found := await active(table):
         character = found
+    elif await claims.of(table.reader, table.seat.user):
+        raise Refusal("Someone gave your character away. `/sheet restore` takes it back.")
     else:
         of_game = f" {table.game.title}" if table.game else ""
         raise Refusal(
@@ -123,10 +134,10 @@ async def find_several(
     table: Table, typed: str | None, need: Need, game: Game | None = None
 ) -> list[Character]:
     """Names with commas between them. `Goblin` is all of `Goblin 1`, `Goblin 2` and so on."""
-    if not typed or await _exactly(table, typed, need):
+    if not typed or _is_written_whole(typed, await _exactly(table, typed, need)):
         return [await find(table, typed, need, game)]
     names = []
-    for name in filter(None, map(str.strip, _BETWEEN_NAMES.split(typed)[: 2 * MAX_SEVERAL + 2])):
+    for name in await _names_in(table, typed, need):
         if await _exactly(table, name, need):
             names.append(name)
         else:
@@ -137,13 +148,62 @@ async def find_several(
     return list({character.id: character for character in found}.values())
 
 
-async def _numbered(table: Table, name: str, need: Need) -> list[Sheet]:
-    key = name_key(name)
-    near = await matching(table, name, need)
-    group = [
-        sheet for sheet in near if re.fullmatch(rf"{re.escape(key)} \d+", name_key(sheet.name))
+async def _names_in(table: Table, typed: str, need: Need) -> list[str]:
+    """Split a list, keeping whole the longest runs that are one name: `Salt and Pepper`."""
+    cuts = list(islice(_BETWEEN_NAMES.finditer(typed), 4 * MAX_SEVERAL))
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(typed)]
+    runs = {
+        (first, last): typed[start : ends[last]].strip()
+        for first, start in enumerate(starts)
+        for last in range(first + 1, min(first + _MOST_PARTS, len(ends)))
+    }
+    keys = {name_key(split_number(run)[0]) for run in runs.values()}
+    keys |= {f"{key} 1" for key in keys}
+    known = {name_key(each.name) for each in await sheets.called(table.reader, sorted(keys))}
+    names, first = [], 0
+    while first < len(starts):
+        last = first
+        for end in range(first + 1, min(first + _MOST_PARTS, len(ends))):
+            run = runs[first, end]
+            key = name_key(split_number(run)[0])
+            if not known.isdisjoint((key, f"{key} 1")) and _is_written_whole(
+                run, await _exactly(table, run, need) or await _numbered(table, run, need)
+            ):
+                last = end
+        names.append(typed[starts[first] : ends[last]].strip())
+        first = last + 1
+    return list(filter(None, names))
+
+
+def _is_written_whole(typed: str, found: list[Sheet]) -> bool:
+    """`Brand, Raven` is a list of two, even beside a character called `Brand Raven`."""
+    joints = len(_BETWEEN_NAMES.findall(typed))
+    return any(len(_BETWEEN_NAMES.findall(each.name)) >= joints for each in found)
+
+
+def split_number(typed: str) -> tuple[str, int]:
+    """`Raven #12` is a name and a sheet's id. Without one, the id is 0."""
+    numbered = _NUMBERED.fullmatch(typed.strip())
+    return (numbered[1], int(numbered[2])) if numbered else (typed, 0)
+
+
+async def _at_this_table(table: Table, found: list[Sheet]) -> list[Sheet]:
+    """NPCs made here, the user's own characters, and whoever plays or fights here."""
+    seat = table.seat
+    ids = {each.id for each in await sheets.fighting_in(table.reader, seat.channel)}
+    for channel in {seat.channel, seat.parent}:
+        ids.update(each.sheet for each in (await sheets.playing_in(table.reader, channel)).values())
+    return [
+        each
+        for each in found
+        if each.id in ids or each.home == seat.parent or (each.owner == seat.user and not each.npc)
     ]
-    group = [sheet for sheet in group if sheet.npc]
+
+
+async def _numbered(table: Table, name: str, need: Need) -> list[Sheet]:
+    pattern = re.compile(rf"{re.escape(name_key(name))} \d+")
+    near = await _at_this_table(table, await matching(table, name, need))
+    group = [sheet for sheet in near if sheet.npc and pattern.fullmatch(name_key(sheet.name))]
     here = [sheet for sheet in group if sheet.home == table.seat.parent]
     return sorted(here or group, key=lambda sheet: sheet.id)
 
@@ -174,18 +234,36 @@ async def _exactly(table: Table, typed: str, need: Need) -> list[Sheet]:
     ]
 
 
+async def _is_plainly_meant(table: Table, typed: str, found: list[Sheet], need: Need) -> bool:
+    """Another table's `Goblin` is not, while the name may be short for someone at this one."""
+    return need == "see" or bool(split_number(typed)[1] or await _at_this_table(table, found))
+
+
 async def _called(table: Table, typed: str, need: Need) -> Sheet:
     found = await _exactly(table, typed, need)
-    if not found and name_key(typed):
-        found = await matching(table, typed, need)
+    found = [each for each in found if strict_key(each.name) == strict_key(typed)] or found
+    if name_key(typed) and not (found and await _is_plainly_meant(table, typed, found, need)):
+        begun = await matching(table, typed, need)
+        near = await _at_this_table(table, begun)
+        if found and near:
+            found += near
+        elif begun and not (found or near) and need != "see":
+            options = either([code(label) for label in labels(begun[:4])])
+            raise Refusal(
+                f"Nobody here is called {code(typed)}. For {options}, give the full name."
+            )
+        else:
+            found = found or near or begun
     if not found:
         everyone = {name_key(sheet.name): sheet.name for sheet in await matching(table, "", need)}
         hint = did_you_mean(everyone[key] for key in near_misses(name_key(typed), everyone))
         raise Refusal(f"There is no character called {code(typed)} that you can see.{hint}")
-    same_name = len({name_key(sheet.name) for sheet in found}) == 1
+    same_name = len({strict_key(sheet.name) for sheet in found}) == 1
     found = await likeliest(table, found, need) if same_name else found
     if len(found) > 1:
-        options = either([code(label) for label in labels(found[:6])])
+        keys = {name_key(each.name) for each in found}
+        numbered = [f"{each.name} #{each.id}" for each in found[:6]]
+        options = either([*map(code, numbered if name_key(typed) in keys else labels(found[:6]))])
         raise Refusal(f"{code(typed)} could be {options}.")
     return found[0]
 
@@ -194,7 +272,9 @@ async def likeliest(table: Table, namesakes: list[Sheet], need: Need) -> list[Sh
     """Of characters with one name: the user's own, or else those that belong here."""
     if len(namesakes) == 1:
         return namesakes
-    playing = (await sheets.playing_in(table.reader, table.seat.parent)).values()
+    playing = {
+        each.sheet for each in (await sheets.playing_in(table.reader, table.seat.parent)).values()
+    }
     own = [sheet for sheet in namesakes if sheet.owner == table.seat.user and need != "target"]
     here = [
         s for s in own or namesakes if s.id in playing or (s.npc and s.home == table.seat.parent)
@@ -216,8 +296,5 @@ async def matching(table: Table, typed: str, need: Need) -> list[Sheet]:
 
 def labels(found: list[Sheet]) -> list[str]:
     """Names that `find` reads back as these sheets."""
-    keys = [name_key(sheet.name) for sheet in found]
-    return [
-        sheet.name if keys.count(key) == 1 else f"{sheet.name} #{sheet.id}"
-        for sheet, key in zip(found, keys, strict=True)
-    ]
+    counts = Counter(name_key(sheet.name) for sheet in found)
+    return [s.name if counts[name_key(s.name)] == 1 else f"{s.name} #{s.id}" for s in found]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
+from bot.dice.names import name_key, strict_key
 from bot.dice.results import Result
 from bot.dice.tree import Check
 from bot.games.fight import Cast, Fight, Fighter
@@ -104,7 +104,7 @@ def _fighter(table: Table, joiner: Joiner, number: int) -> Fighter:
 
 
 def _same(one: Fighter, other: Fighter) -> bool:
-    alike = name_key(one.name) == name_key(other.name)
+    alike = strict_key(one.name) == strict_key(other.name)
     return alike and (one.sheet, one.user) == (other.sheet, other.user)
 
 
@@ -174,7 +174,9 @@ async def _meant(table: Table, fight: Fight, cast: Cast, typed: str | None) -> l
     found = []
     for name in [typed] if name_key(typed) in keys.values() else typed.split(","):
         key = name_key(name)
-        same = [each for each in lineup if keys[each] == key]
+        alike = [each for each in lineup if keys[each] == key]
+        same = [each for each in alike if strict_key(name_of(each, cast)) == strict_key(name)]
+        same = same or alike * (len({name_of(each, cast) for each in alike}) == 1)
         numbered = [each for each in lineup if keys[each].rstrip("0123456789") == key + " "]
         begun = [each for each in lineup if key and keys[each].startswith(key)]
         # Of namesakes, one's own goes first.
@@ -252,13 +254,7 @@ async def _unmoved(table: Table, id: int | None, steps: int | None) -> Fight:
 
 
 async def _by_the_rules(table: Table, title: str, changes: list[Change]) -> None:
-    await ledger.change(
-        table,
-        title,
-        dict.fromkeys(each.sheet for each in changes),
-        lambda who: [each for each in changes if each.sheet == who.id],
-        by_the_rules=True,
-    )
+    await ledger.commit(table, title, changes, ledger.Source(by_the_rules=True))
 
 
 async def end(table: Table) -> Fight:

@@ -1,22 +1,27 @@
 """Editing a sheet as a form. Only what was changed in it is applied, and never over newer work."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import accumulate
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
+from bot import workload
+from bot.dice.names import strict_key
 from bot.dice.tree import Frozen
-from bot.games.registry import character_of
+from bot.games.orders import Changes, SetValues, is_heavy
 from bot.markup import tidy_name
 from bot.play import ledger
-from bot.play.ledger import Done
+from bot.play.ledger import Done, Source
 from bot.play.table import Table
+from bot.refusal import Refusal
 from bot.sheets import limits
-from bot.sheets.changes import ABOUT, Change, Put, Relabel, Remove
-from bot.sheets.character import Character
+from bot.sheets.applying import edited
+from bot.sheets.changes import Change, Put, Relabel, Remove, SetTrack
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs
-from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, VALUE, Address, Entry
-from bot.sheets.values import as_typed, assign_pairs
+from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, TRACK, VALUE, Entry
+from bot.sheets.values import as_typed, assign_pairs, quoted_if_need_be, unsetting
 from bot.store import journal
 
 NAME, VALUES = "name", "values"
@@ -34,21 +39,37 @@ async def open_form(table: Table, character: Character) -> Form:
     # Read again in one transaction, so that the version is that of these very values.
     async with table.transaction() as inside:
         character = await ledger.controlled(inside, character.id)
-        latest = await journal.of_sheet(inside.reader, character.id, limit=1)
-    return Form(character.id, latest[0].id if latest else 0, _fields(character))
+        latest = await journal.latest_id(inside.reader, character.id)
+    return Form(character.id, latest, _fields(character))
+
+
+def _value_lines(character: Character) -> Iterator[str]:
+    """A counter shows what is left and its maximum, unless a formula gives that."""
+    gauges = character.gauges
+    for entry in character.sheet.entries:
+        gauge, name = gauges.get(entry.name), quoted_if_need_be(entry.name)
+        if entry.kind == VALUE:
+            is_plain = gauge and WHOLE.fullmatch(entry.text) and (gauge.maximum or 0) >= 0
+            yield (
+                f"{name} = {gauge.current}/{gauge.maximum}"
+                if gauge and is_plain
+                else as_typed(entry)
+            )
+        elif entry.kind == TRACK and gauge and not character.formula(entry.name):
+            yield f"{name} = {gauge.current}"
 
 
 def _fields(character: Character) -> dict[str, str]:
     """Values that do not fit are left out, and so are left alone."""
     sheet = character.sheet
-    lines = [as_typed(entry) for entry in sheet.all(VALUE)]
+    lines = list(_value_lines(character))
     lines += [
         f"{rule.name} = "
         for rule, group in character.rules.values.values()
         if group.shown == "always" and not character.formula(rule.name)
     ]
-    while sum(len(line) + 1 for line in lines) > limits.MAX_NOTE - 200:
-        lines.pop()
+    lengths = accumulate(len(line) + 1 for line in lines)
+    del lines[sum(length <= limits.MAX_NOTE - 200 for length in lengths) :]
     return {NAME: sheet.name, VALUES: "\n".join(lines)} | {
         name: sheet.text(name) for name in _TEXTS
     }
@@ -59,23 +80,22 @@ async def submit(table: Table, form: Form) -> tuple[Done, list[str], list[str]]:
     async with table.transaction() as inside:
         now = await ledger.controlled(inside, form.sheet)
         then = await _as_it_was(inside, now, form.version)
-        changes, warnings = _differences(now, then, form.fields)
+        differences = partial(_differences, now, then, form.fields)
+        heavy = now.is_heavy or is_heavy(SetValues(form.fields[VALUES]))
+        changes, warnings = await workload.off_loop(differences, when=heavy)
         clashes = [change for change in changes if _changed_since(change, then, now)]
-        wanted = [change for change in changes if change not in clashes]
-        done = await ledger.change(inside, "Edit", [now.id], lambda _: wanted)
-    return done, warnings, [_name_of(change) for change in clashes]
+        wanted = Changes(tuple(change for change in changes if change not in clashes))
+        done = await ledger.change(inside, "Edit", [now.id], lambda _: wanted, Source(exact=True))
+    return done, warnings, list(dict.fromkeys(map(_name_of, clashes)))
 
 
 async def _as_it_was(table: Table, character: Character, version: int) -> Character:
-    name, entries = character.name, dict[Address, Entry | None](character.sheet.index)
-    for deed in await journal.of_sheet(table.reader, character.id, after=version):
-        for edit in deed.revisions[0].edits:
-            if edit.entry.kind != ABOUT:
-                entries[edit.entry.address] = edit.before
-            elif edit.before and edit.entry.name == NAME:
-                name = str(edit.before.data[NAME])
-    kept = tuple(filter(None, entries.values()))
-    return character_of(replace(character.sheet, name=name, entries=kept))
+    since = await journal.of_sheet(table.reader, character.id, after=version)
+    opened_at = await journal.briefly(table.reader, version)
+    if len(since) == journal.MOST_SINCE or (version and (not opened_at or opened_at.pruned)):
+        raise Refusal("The sheet has changed too much since this form was opened. Open it afresh.")
+    edits = [edit for deed in since for edit in deed.revisions[0].edits]
+    return edited(character, edits, backwards=True)
 
 
 def _differences(
@@ -86,10 +106,13 @@ def _differences(
         [pair for pair in read_pairs(fields[VALUES], then.vocabulary.end_of_name) if pair.value]
         for fields in (shown, typed)
     )
-    assignment = assign_pairs(now, [pair for pair in after if pair not in before])
-    kept = {name_key(then.vocabulary.exact(pair.name) or pair.name) for pair in after}
+    # The form shows a counter's minus sign, so here a sign never means a change.
+    assignment = assign_pairs(now, [replace(p, signed=False) for p in after if p not in before])
+    kept = {strict_key(then.spelling(pair.name)) for pair in after}
     changes = [*assignment.changes]
-    changes += [Remove(now.id, VALUE, p.name) for p in before if name_key(p.name) not in kept]
+    for pair in before:
+        if strict_key(pair.name) not in kept:
+            changes += unsetting(then, pair.name)
     if tidy_name(typed[NAME]) != then.name:
         changes.append(Relabel(now.id, "name", tidy_name(typed[NAME])))
     for name in _TEXTS:
@@ -103,9 +126,19 @@ def _changed_since(change: Change, then: Character, now: Character) -> bool:
     match change:
         case Put(entry=Entry(kind=kind, name=name)) | Remove(kind=kind, name=name):
             wanted = change.entry if isinstance(change, Put) else None
-            return now.sheet.entry(kind, name) not in (then.sheet.entry(kind, name), wanted)
+            moved = isinstance(change, Remove) and then.gauges.get(name) != now.gauges.get(name)
+            return moved or now.sheet.entry(kind, name) not in (
+                then.sheet.entry(kind, name),
+                wanted,
+            )
+        case SetTrack(track=name):
+            was, gauge = then.gauges.get(name), now.gauges.get(name)
+            return gauge is not None and gauge.current not in (was and was.current, change.to)
     return isinstance(change, Relabel) and now.name != then.name
 
 
 def _name_of(change: Change) -> str:
-    return change.entry.name if isinstance(change, Put) else getattr(change, "name", NAME)
+    match change:
+        case Put(entry=Entry(name=name)) | Remove(name=name) | SetTrack(track=name):
+            return name
+    return NAME

@@ -1,154 +1,139 @@
-"""Making, changing and un-changing sheets: each deed is one transaction, and is journalled."""
+"""Making and changing sheets: each deed is one transaction, and is journalled."""
 
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.names import name_key
 from bot.dice.tree import Frozen
+from bot.games.orders import Changes, Order, is_heavy
 from bot.games.registry import character_of
-from bot.markup import code, escape
+from bot.markup import escape
 from bot.play import characters
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
-from bot.sheets import changes, limits
-from bot.sheets.changes import Change, Revision
+from bot.sheets import limits
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Relabel, Revision, creation
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
-from bot.store import journal, sheets
-from bot.store.journal import MOST_SINCE, Deed
+from bot.store import claims, journal, sheets
+from bot.store.journal import Deed, SettingEdit
+
+Changed = tuple[Character, Revision]
 
 
 class Done(Frozen, frozen=True):
-    """A deed, with each character as it left them. Its id is 0 if nothing came of it."""
+    """A deed, with each character as it left them. Its id is 0 if nothing was journalled."""
 
     id: int
     title: str
-    changed: tuple[tuple[Character, Revision], ...]
+    changed: tuple[Changed, ...]
 
     @property
     def has_secrets(self) -> bool:
         return any(character.sheet.hidden for character, _ in self.changed)
 
 
+class Source(Frozen, frozen=True):
+    """What sets a deed apart from an ordinary one by its user."""
+
+    by_the_rules: bool = False
+    """It happens whoever acts, as when an effect runs out."""
+    unchecked: frozenset[int] = frozenset()
+    """Sheets that the user need not control."""
+    exact: bool = False
+    """It cannot be carried out again on another past, so an undo must leave its entries alone."""
+
+
+_USER = Source()
+
+
 async def change(
     table: Table,
     title: str,
     ids: Iterable[int],
-    propose: Callable[[Character], Iterable[Change]],
-    *,
-    by_the_rules: bool = False,
+    order_for: Callable[[Character], Order],
+    source: Source = _USER,
 ) -> Done:
-    """`propose` sees each sheet as it is inside the transaction, so no other change is lost.
+    """`order_for` sees each sheet as it is inside the transaction, so no other change is lost.
 
-    `by_the_rules` is for what happens to a sheet whoever acts, such as an effect running out.
+    An order that changes nothing is journalled too: it may do something once an earlier one is
+    undone.
     """
     async with table.transaction() as inside:
-        changed = []
+        befores = []
         for id in ids:
-            before = await characters.load(inside, id, "target" if by_the_rules else "change")
-            changed.append(await _store(inside, before, *changes.apply(before, propose(before))))
-        return await _record(inside, title, changed, by_the_rules)
+            unchecked = source.by_the_rules or id in source.unchecked
+            befores.append(await characters.load(inside, id, "target" if unchecked else "change"))
+        orders = [order_for(before) for before in befores]
+        changed = [await _work_out(inside, *each) for each in zip(befores, orders, strict=True)]
+        if not changed or (source.exact and not any(revision.edits for _, revision in changed)):
+            return Done(0, title, tuple(changed))
+        user = journal.NOBODY if source.by_the_rules else table.seat.user
+        deed = Deed(0, user, 0, title, ())
+        return await save(inside, deed, befores, changed, () if source.exact else orders)
 
 
-async def commit(table: Table, title: str, proposed: Sequence[Change]) -> Done:
-    ids = dict.fromkeys(each.sheet for each in proposed)
-    return await change(table, title, ids, lambda who: [c for c in proposed if c.sheet == who.id])
+async def _work_out(table: Table, who: Character, order: Order) -> Changed:
+    try:
+        return await workload.off_loop(
+            lambda: apply(who, order.changes(who)), when=who.is_heavy or is_heavy(order)
+        )
+    except Refusal:
+        if table.may_see(who.sheet):
+            raise
+        raise Refusal(f"That needs the GM, who can see {escape(who.name)}'s sheet.") from None
+
+
+async def commit(
+    table: Table, title: str, proposed: Sequence[Change], source: Source = _USER
+) -> Done:
+    by_sheet: dict[int, list[Change]] = {}
+    for each in proposed:
+        by_sheet.setdefault(each.sheet, []).append(each)
+    if any(isinstance(each, Relabel) for each in proposed):
+        source = replace(source, exact=True)
+    return await change(table, title, by_sheet, lambda who: Changes((*by_sheet[who.id],)), source)
 
 
 async def restore(table: Table, id: int) -> Done:
+    """Bring back a sheet that was deleted, or that someone else gave away."""
+    user = table.seat.user
     async with table.transaction() as inside:
-        before = await controlled(inside, id)
-        after = changes.apply(before, [changes.Relabel(id, "deleted", False)])
-        return await _record(inside, "Restore", [await _store(inside, before, *after)])
+        taken = id in await claims.of(inside.reader, user)
+        before = await controlled(inside, id, taken)
+        changes = [Relabel(id, "deleted", False), *[Relabel(id, "owner", user)] * taken]
+        deed = Deed(0, user, 0, "Take back" if taken else "Restore", ())
+        return await save(inside, deed, [before], [apply(before, changes)], by_right=True)
 
 
 async def create(table: Table, title: str, new: Sequence[Sheet]) -> Done:
-    """Each sheet has been through `changes.apply`, which checks it. The user owns them.
+    """Each sheet has been through `apply`, which checks it. The user owns them.
 
     A lone player character becomes the one they use here.
     """
     seat = table.seat
     async with table.transaction() as inside:
-        owned = list(await sheets.owned_by(inside.reader, seat.user))
-        made = []
+        room = _Room(await sheets.owned_by(inside.reader, seat.user))
+        new = [replace(each, owner=seat.user, home=seat.parent, hidden=each.npc) for each in new]
         for sheet in new:
-            sheet = replace(sheet, owner=seat.user, home=seat.parent, hidden=sheet.npc)
             check_name(sheet.name)
-            _check_room(sheet, owned)
-            sheet = await sheets.insert(inside.writer, sheet)
-            owned.append(sheet)
-            made.append((character_of(sheet), changes.creation(sheet)))
-        if len(made) == 1 and not sheet.npc:
-            await sheets.play(inside.writer, seat.channel, seat.user, sheet.id)
-        return await _record(inside, title, made)
+            room.take(sheet)
+        made = [character_of(await sheets.insert(inside.writer, sheet)) for sheet in new]
+        if len(made) == 1 and not made[0].sheet.npc:
+            await sheets.play(inside.writer, seat.channel, seat.user, made[0].id)
+        revisions = tuple(creation(each.sheet) for each in made)
+        deed = Deed(0, seat.user, 0, title, revisions)
+        id = await journal.record(inside.writer, deed)
+    return Done(id, title, tuple(zip(made, revisions, strict=True)))
 
 
 async def require_room(table: Table, sheet: Sheet) -> None:
     """Refuse now what `create` would refuse later."""
-    _check_room(sheet, await sheets.owned_by(table.reader, table.seat.user))
-
-
-async def latest_of_user(table: Table) -> int:
-    latest = await journal.latest_standing(table.reader, table.seat.user)
-    if latest is None:
-        raise Refusal("You have made no change here that could be undone.")
-    if await journal.get(table.reader, latest) is None:
-        raise Refusal(
-            "Your last change was to a macro, which `/macro` can change back. To undo an earlier "
-            "one, pick it in the `change` option."
-        )
-    return latest
-
-
-async def undo(table: Table, id: int) -> Done:
-    async with table.transaction() as inside:
-        deed = await journal.get(inside.reader, id)
-        if deed is None:
-            raise Refusal("That change is no longer in the journal.")
-        by_giver = deed.user == table.seat.user and await _is_untouched_gift(inside, deed)
-        befores = [await controlled(inside, each.sheet, by_giver) for each in deed.revisions]
-        if deed.undone:
-            raise Refusal("That has already been undone.")
-        for before, revision in zip(befores, deed.revisions, strict=True):
-            await _require_unsuperseded(inside, deed, before, revision)
-        changed = [
-            await _store(inside, before, *changes.reverse(before, revision))
-            for before, revision in zip(befores, deed.revisions, strict=True)
-        ]
-        revisions = tuple(revision for _, revision in changed)
-        title = f"Undo: {deed.title}"
-        undoing = await journal.record(inside.writer, table.seat.user, title, revisions, deed.id)
-        return Done(undoing.id, title, tuple(changed))
-
-
-async def _require_unsuperseded(
-    table: Table, deed: Deed, character: Character, revision: Revision
-) -> None:
-    since = await journal.of_sheet(table.reader, character.id, after=deed.id, limit=MOST_SINCE)
-    if len(since) == MOST_SINCE:
-        raise Refusal(f"That is over {MOST_SINCE:,} changes ago, which is too far back to undo.")
-    if revision.created and journal.standing(since):
-        raise Refusal(
-            f"That would delete {escape(character.name)}, who has been changed since. Pick one of "
-            "those changes from `/sheet log`, or use `/sheet delete`."
-        )
-    # A closed wound's name goes to the next one, which is not what this deed touched.
-    made_since = journal.made_by(since)
-    for edit in revision.edits:
-        if edit.after and edit.after.address in made_since:
-            raise Refusal(
-                f"{code(edit.after.name)} has gone and come back since, so that is past undoing."
-            )
-
-
-async def _is_untouched_gift(table: Table, deed: Deed) -> bool:
-    """A sheet given to the wrong person can be taken back until anything else is done to it."""
-    revision = deed.revisions[0]
-    if deed.undoes or [edit.entry.address for edit in revision.edits] != [(changes.ABOUT, "owner")]:
-        return False
-    return (await journal.of_sheet(table.reader, revision.sheet, limit=1))[0].id == deed.id
+    _Room(await sheets.owned_by(table.reader, table.seat.user)).take(sheet)
 
 
 async def controlled(table: Table, id: int, allowed: bool = False) -> Character:
@@ -161,43 +146,77 @@ async def controlled(table: Table, id: int, allowed: bool = False) -> Character:
     return character
 
 
-async def _store(
-    table: Transaction, before: Character, after: Character, revision: Revision
-) -> tuple[Character, Revision]:
-    old, new = before.sheet, after.sheet
-    if new.owner == journal.NOBODY:
-        raise Refusal("Its earlier owner has had their data deleted, so it cannot go back.")
-    if not new.deleted and (old.deleted, old.name, old.owner) != (False, new.name, new.owner):
-        _check_room(new, await sheets.owned_by(table.reader, new.owner))
-    if revision.edits:
-        await sheets.update(table.writer, old, after)
-    return after, revision
-
-
-async def _record(
+async def save(
     table: Transaction,
-    title: str,
-    changed: list[tuple[Character, Revision]],
-    by_the_rules: bool = False,
+    deed: Deed,
+    befores: Sequence[Character],
+    changed: Sequence[Changed],
+    orders: Sequence[Order] = (),
+    switched: Sequence[int] = (),
+    *,
+    by_right: bool = False,
 ) -> Done:
-    revisions = tuple(revision for _, revision in changed if revision.edits or revision.created)
-    if not revisions:
-        return Done(0, title, tuple(changed))
-    user = journal.NOBODY if by_the_rules else table.seat.user
-    deed = await journal.record(table.writer, user, title, revisions)
-    return Done(deed.id, title, tuple(changed))
+    """Store the sheets as they now are, and journal the deed.
+
+    Whoever loses a sheet by it may take it back, unless it returns to its former owner `by_right`.
+    """
+    pairs = [(old.sheet, new.sheet) for old, (new, _) in zip(befores, changed, strict=True)]
+    await _require_room_for(table, pairs)
+    for before, (after, revision) in zip(befores, changed, strict=True):
+        if revision.edits:
+            await sheets.update(table.writer, before.sheet, after)
+    deed = replace(deed, revisions=tuple(revision for _, revision in changed))
+    id = await journal.record(table.writer, deed, orders, switched)
+    for old, new in pairs:
+        if old.owner != new.owner:
+            await claims.settle(table.writer, new.owner, new.id)
+            if old.owner != deed.user and not by_right:
+                await claims.add(table.writer, old.owner, old.id, id)
+        if new.deleted and not old.deleted:
+            await sheets.trim_deleted(table.writer, new, limits.MAX_DELETED_A_PLAYER)
+    return Done(id, deed.title, tuple(changed))
 
 
-def _check_room(sheet: Sheet, owned: list[Sheet]) -> None:
-    """NPCs and player characters are counted apart, so that neither gives the other away."""
-    alike = [s for s in owned if not s.deleted and s.id != sheet.id and s.npc == sheet.npc]
-    most = limits.MAX_NPCS_A_PLAYER if sheet.npc else limits.MAX_SHEETS_A_PLAYER
-    if len(alike) >= most:
-        kind = "NPCs" if sheet.npc else "characters"
-        raise Refusal(f"One person can keep {most} {kind} in a server. Delete some first.")
-    key = name_key(sheet.name)
-    if any(name_key(s.name) == key and (s.home == sheet.home or not s.npc) for s in alike):
-        raise Refusal(
-            f"There is already a character called {escape(sheet.name)} with the same owner. "
-            "Choose another name, or rename that one with `/sheet rename`."
-        )
+async def record_setting(table: Transaction, title: str, edit: SettingEdit) -> Done:
+    """Journal a change to set-up or a macro, which the caller has made."""
+    deed = Deed(0, table.seat.user, 0, title, (), setting=edit)
+    return Done(await journal.record(table.writer, deed), title, ())
+
+
+async def _require_room_for(table: Table, pairs: list[tuple[Sheet, Sheet]]) -> None:
+    rooms: dict[int, _Room] = {}
+    for old, new in pairs:
+        if new.owner == journal.NOBODY:
+            raise Refusal("Its earlier owner has had their data deleted, so it cannot go back.")
+        if not new.deleted and (old.deleted, old.name, old.owner) != (False, new.name, new.owner):
+            if new.owner not in rooms:
+                owned = await sheets.owned_by(table.reader, new.owner)
+                changing = {sheet.id for sheet, _ in pairs}
+                rooms[new.owner] = _Room(each for each in owned if each.id not in changing)
+            rooms[new.owner].take(new)
+
+
+class _Room:
+    """One person's sheets. NPCs and player characters count apart, so neither betrays the other."""
+
+    def __init__(self, owned: Iterable[Sheet]) -> None:
+        self._names: dict[bool, set[tuple[str, int]]] = {False: set(), True: set()}
+        for sheet in owned:
+            if not sheet.deleted:
+                self._names[sheet.npc].add(self._name(sheet))
+
+    def _name(self, sheet: Sheet) -> tuple[str, int]:
+        return name_key(sheet.name), sheet.home * sheet.npc
+
+    def take(self, sheet: Sheet) -> None:
+        names = self._names[sheet.npc]
+        most = limits.MAX_NPCS_A_PLAYER if sheet.npc else limits.MAX_SHEETS_A_PLAYER
+        if len(names) >= most:
+            kind = "NPCs" if sheet.npc else "characters"
+            raise Refusal(f"One person can keep {most} {kind} in a server. Delete some first.")
+        if self._name(sheet) in names:
+            raise Refusal(
+                f"There is already a character called {escape(sheet.name)} with the same owner. "
+                "Choose another name, or rename that one with `/sheet rename`."
+            )
+        names.add(self._name(sheet))

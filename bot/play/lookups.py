@@ -7,8 +7,10 @@ from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import journal, sheets
+from bot.store import claims, journal, sheets
 from bot.store.journal import Deed
+
+_MOST_RESTORABLE = 100
 
 
 async def owned_by(table: Table, user: int) -> list[Sheet]:
@@ -48,10 +50,13 @@ async def npcs(table: Table) -> list[Sheet]:
     return sorted(found, key=lambda sheet: (sheet.home != table.seat.parent, sheet.id))
 
 
-async def deleted(table: Table) -> list[Sheet]:
-    """Those that the user could restore, newest first."""
-    found = await sheets.deleted(table.reader)
-    return [sheet for sheet in found if await characters.controls(table, sheet)]
+async def restorable(table: Table, typed: str = "") -> list[Sheet]:
+    """Headings of sheets that were taken from the user, then of deleted ones that they control."""
+    key, user = name_key(typed), table.seat.user
+    taken = await sheets.headings(table.reader, await claims.of(table.reader, user))
+    deleted = await sheets.deleted(table.reader, key, user, table.gm_homes(), _MOST_RESTORABLE)
+    found = [each for each in taken if begins_a_word(key, each.name)] + deleted
+    return list({each.id: each for each in found}.values())
 
 
 async def log_of(table: Table, character: Character, skip: int, limit: int) -> list[Deed]:
@@ -59,12 +64,3 @@ async def log_of(table: Table, character: Character, skip: int, limit: int) -> l
     if character.sheet.npc:
         await characters.require_control(table, character.sheet)
     return await journal.of_sheet(table.reader, character.id, skip=skip, limit=limit)
-
-
-async def undoable(table: Table, limit: int) -> list[tuple[Deed, list[str]]]:
-    """The user's latest deeds, each with the names that it changed and they may see."""
-    found = []
-    for deed in await journal.standing_by(table.reader, table.seat.user, limit):
-        changed = [await sheets.get(table.reader, each.sheet) for each in deed.revisions]
-        found.append((deed, [each.name for each in changed if each and table.may_see(each.sheet)]))
-    return found

@@ -1,58 +1,70 @@
 """Saved rolls, for a character, a player or the server."""
 
+from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.dice.parser import checked
 from bot.dice.spelling import spell_name
 from bot.games.binding import UnknownName
 from bot.games.planning import plan
 from bot.markup import code, either, escape, one_line, tidy_name
-from bot.play import characters, ledger, rolling
-from bot.play.table import Table, Transaction
+from bot.play import characters, ledger, rolling, setting_edits
+from bot.play.ledger import Done
+from bot.play.table import Table
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, Remove, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import MACRO, Entry
 from bot.sheets.validation import check_name
-from bot.store import journal, macros
+from bot.store import macros
+from bot.store.journal import SettingEdit
 
 Owner: TypeAlias = Literal["character", "player", "server"]
-MAX_MACROS = 200
 
 
-async def save(table: Table, name: str, text: str, owner: Owner, named: str | None) -> list[str]:
-    """Returns what to warn of."""
+async def save(
+    table: Table, name: str, text: str, owner: Owner, named: str | None
+) -> tuple[Done, list[str]]:
+    """Returns the deed, and what to warn of."""
     entry = Entry(MACRO, tidy_name(name), text=one_line(checked(text)))
     check_name(entry.name, rolled=True)
     if owner == "character":
         character = await characters.find(table, named, "change")
+        earlier = _replaced(character.macros, entry)
         put = Put(character.id, entry)
-        warnings = await _try_out(table, apply(character, [put])[0], entry)
-        await ledger.commit(table, "Macro", [put])
-        return warnings
-    user = _user_for(table, owner)
-    warnings = await _try_out(table, await characters.active(table), entry)
-    async with table.transaction() as inside:
-        earlier = (await macros.of(inside.reader, user)).get(name_key(name))
-        await _put(inside, user, entry.name, entry.text)
-        if len(await macros.of(inside.reader, user)) > MAX_MACROS:
-            raise Refusal(f"A {owner} can keep {MAX_MACROS} macros. Delete some first.")
-    return [*warnings, *([f"It was {code(earlier.text, 1_000)}."] if earlier else [])]
+        tried = await workload.off_loop(lambda: apply(character, [put]), when=character.is_heavy)
+        warnings = await _try_out(table, tried[0], entry)
+        done = await ledger.commit(table, "Macro", [put])
+    else:
+        edit = _edit(table, owner, entry.name, entry.text)
+        setting_edits.require_right(table, edit)
+        warnings = await _try_out(table, await characters.active(table), entry)
+        async with table.transaction() as inside:
+            earlier = _replaced(await macros.of(inside.reader, edit.place), entry)
+            key = earlier.name if earlier else entry.name
+            done = await setting_edits.make(inside, "Macro", replace(edit, key=key))
+    return done, [*warnings, *([f"It was {code(earlier.text, 1_000)}."] if earlier else [])]
 
 
-async def _put(table: Transaction, user: int, name: str, text: str | None) -> None:
-    await macros.put(table.writer, user, name, text)
-    # So that a bare `/undo` does not reach past this to something else.
-    await journal.record(table.writer, table.seat.user, "Macro", ())
+def _replaced(saved: Mapping[str, Entry], entry: Entry) -> Entry | None:
+    """Rolls find macros by their letters and digits alone, so two may not share those."""
+    earlier = saved.get(name_key(entry.name))
+    if earlier and earlier.address != entry.address:
+        raise Refusal(
+            f"In a roll, {code(entry.name)} could not be told from the macro {code(earlier.name)}. "
+            "Choose another name, or save under that one to replace it."
+        )
+    return earlier
 
 
-def _user_for(table: Table, owner: Owner) -> int:
-    if owner == "server":
-        table.require_gm("A server's macro")
-    return macros.SERVER if owner == "server" else table.seat.user
+def _edit(table: Table, owner: Owner, name: str, text: str | None) -> SettingEdit:
+    user = macros.SERVER if owner == "server" else table.seat.user
+    return SettingEdit("macro", user, name, None, text)
 
 
 async def _try_out(table: Table, character: Character | None, entry: Entry) -> list[str]:
@@ -82,7 +94,9 @@ async def saved(table: Table, named: str | None = None) -> dict[Owner, list[Entr
     }
 
 
-async def delete(table: Table, name: str, owner: Owner | None, named: str | None) -> Entry:
+async def delete(
+    table: Table, name: str, owner: Owner | None, named: str | None
+) -> tuple[Done, Entry]:
     everything = {
         (each, name_key(entry.name)): entry
         for each, entries in (await saved(table, named)).items()
@@ -100,9 +114,5 @@ async def delete(table: Table, name: str, owner: Owner | None, named: str | None
     owner, entry = found[0]
     if owner == "character":
         character = await characters.find(table, named, "change")
-        await ledger.commit(table, "Macro", [Remove(character.id, MACRO, entry.name)])
-    else:
-        user = _user_for(table, owner)
-        async with table.transaction() as inside:
-            await _put(inside, user, entry.name, None)
-    return entry
+        return await ledger.commit(table, "Macro", [Remove(character.id, MACRO, entry.name)]), entry
+    return await setting_edits.make(table, "Macro", _edit(table, owner, entry.name, None)), entry

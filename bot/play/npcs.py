@@ -19,7 +19,7 @@ async def add(
     table: Table, game: Game, name: str, values: str, count: int
 ) -> tuple[Done, list[str]]:
     """Several are numbered, carrying on from the user's others of that name here."""
-    sheet, warnings = editing.drafted(game, name, values, npc=True)
+    sheet, warnings = await editing.draft(game, name, values, npc=True)
     async with table.transaction() as inside:
         pattern = re.compile(rf"{re.escape(name_key(name))} ([0-9]+)")
         taken = [

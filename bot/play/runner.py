@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.dice.names import name_key
 from bot.dice.roller import Roller
 from bot.games.game import Game
+from bot.games.orders import Changes
 from bot.games.procedure import (
     Answer,
     Line,
@@ -21,11 +22,12 @@ from bot.games.procedure import (
 )
 from bot.games.registry import character_of
 from bot.markup import shorten, tidy_name
-from bot.play import audience, characters, ledger, rolling, waiting
-from bot.play.ledger import Done
+from bot.play import audience, characters, ledger, rolling, undoing, waiting
+from bot.play.ledger import Done, Source
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
-from bot.sheets.changes import apply as apply_changes
+from bot.sheets.applying import apply as apply_changes
+from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import Sheet
@@ -33,6 +35,8 @@ from bot.sheets.validation import validate
 from bot.sheets.values import assign
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
+
+_DISMISSED = "That was dismissed. **Bring back** offers it again."
 
 
 def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
@@ -64,7 +68,7 @@ async def start(
 
 async def answer(table: Table, id: int, turn: int, given: Answer) -> tuple[Play, Report]:
     async with table.transaction() as inside:
-        play = await load(inside, id)
+        play = await _unwithdrawn(inside, id)
         prompt = play.prompt
         if prompt is None or play.step is None or (turn != play.turn and not prompt.shared):
             raise Refusal("That has already been answered.")
@@ -77,43 +81,82 @@ async def answer(table: Table, id: int, turn: int, given: Answer) -> tuple[Play,
     return played
 
 
-async def apply(table: Table, id: int) -> Play:
+async def apply(table: Table, id: int) -> None:
     """Applies the proposed changes to the sheets that the user controls; the rest go on waiting."""
     async with table.transaction() as inside:
-        play = await load(inside, id)
+        play = await _unwithdrawn(inside, id)
         if not play.proposed:
-            raise Refusal("That has already been applied.")
-        cast = [
-            await characters.load(inside, id, "target") for id in {c.sheet for c in play.proposed}
-        ]
-        mine = {each.id for each in cast if await characters.controls(inside, each.sheet)}
-        if not mine:
-            await characters.require_control(inside, cast[0].sheet)
-        meant = await waiting.still_meant(inside, [c for c in play.proposed if c.sheet in mine])
-        done = await ledger.commit(inside, _title(play), meant)
-        rest = tuple(change for change in play.proposed if change.sheet not in mine)
-        return await plays.put(inside.writer, _with_deed(replace(play, proposed=rest), done))
+            raise Refusal(_DISMISSED if play.dismissed else "That has already been applied.")
+        mine, rest = await _split(inside, play.proposed)
+        meant = await waiting.still_meant(inside, mine)
+        # Each sheet gets its line even if nothing comes of it, which may be a secret.
+        ids = dict.fromkeys(each.sheet for each in mine)
+        done = await ledger.change(
+            inside,
+            _title(play),
+            ids,
+            lambda who: Changes(tuple(each for each in meant if each.sheet == who.id)),
+            Source(unchecked=frozenset(ids)),
+        )
+        await _store(inside, replace(play, proposed=rest), [done], is_cost=False)
 
 
-async def undo(table: Table, id: int, deed: int) -> Play:
+async def dismiss(table: Table, id: int, *, bring_back: bool) -> None:
+    """Turn down what waits for the user, or all of it if they began it; or take that back."""
     async with table.transaction() as inside:
-        play = await load(inside, id)
-        await ledger.undo(inside, deed)
-        return await with_undone(inside, play)
+        play = await _unwithdrawn(inside, id)
+        changes = play.dismissed if bring_back else play.proposed
+        if not changes:
+            raise Refusal("That is already back." if bring_back else "Nothing waits to be applied.")
+        is_starter = table.seat.user == play.starter
+        mine, rest = (changes, ()) if is_starter else await _split(inside, changes)
+        if bring_back:
+            play = replace(play, proposed=play.proposed + mine, dismissed=rest)
+        else:
+            play = replace(play, proposed=rest, dismissed=play.dismissed + mine)
+        await plays.put(inside.writer, play)
 
 
-async def with_undone(table: Table, play: Play) -> Play:
-    """The journal knows what has been taken back, here or with `/undo`."""
-    applied = []
-    for each in play.applied:
-        deed = await journal.get(table.reader, each.deed)
-        applied.append(replace(each, undone=deed is None or deed.undone))
-    return replace(play, applied=tuple(applied))
+async def _split(
+    table: Table, changes: tuple[Change, ...]
+) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
+    """Those that are for the user to decide on, of which there must be some, and the rest."""
+    cast = await sheets.headings(table.reader, set(map(applier_of, changes)))
+    if not cast:
+        raise Refusal("That character is gone for good.")
+    ids = {each.id for each in cast if await characters.controls(table, each)}
+    if not ids:
+        await characters.require_control(table, cast[0])
+    mine = tuple(each for each in changes if applier_of(each) in ids)
+    return mine, tuple(each for each in changes if applier_of(each) not in ids)
+
+
+async def switch(table: Table, id: int, deed: int, *, redo: bool) -> None:
+    async with table.transaction() as inside:
+        await load(inside, id)
+        await undoing.switch(inside, deed, redo=redo)
 
 
 async def find(table: Table, id: int) -> Play | None:
+    """With what the journal says has been taken back, here or with `/undo`."""
     play = await plays.get(table.reader, id)
-    return play and await with_undone(table, play)
+    if play is None or not play.applied:
+        return play
+    deeds = {deed.id: deed for deed in await journal.of_play(table.reader, id)}
+    applied = tuple(
+        replace(each, undone=bool(deed.undone), is_cost=deed.is_cost)
+        if (deed := deeds.get(each.deed))
+        else each
+        for each in play.applied
+    )
+    return replace(play, applied=applied)
+
+
+async def _unwithdrawn(table: Table, id: int) -> Play:
+    play = await load(table, id)
+    if play.withdrawn:
+        raise Refusal("That was withdrawn when its cost was undone. **Redo** brings it back.")
+    return play
 
 
 async def load(table: Table, id: int) -> Play:
@@ -139,12 +182,13 @@ async def _run(table: Transaction, play: Play, step: Step, given: Answer) -> tup
         proposed=play.proposed + tuple(proposed),
         private=report.private,
     )
+    dones = []
     if paid := [change for change in report.paid if change.sheet > 0]:
-        play = _with_deed(play, await ledger.commit(table, _title(play), paid))
+        dones.append(await ledger.commit(table, _title(play), paid))
     if report.creates:
         validate(character_of(report.creates), report.creates.entries)
-        play = _with_deed(play, await ledger.create(table, _title(play), [report.creates]))
-    return await plays.put(table.writer, play), report
+        dones.append(await ledger.create(table, _title(play), [report.creates]))
+    return await _store(table, play, dones, is_cost=report.is_cost), report
 
 
 def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
@@ -200,11 +244,15 @@ def _title(play: Play) -> str:
     return title.template.replace("*", "").format(*title.values) if title else "Play"
 
 
-def _with_deed(play: Play, done: Done) -> Play:
-    if not done.id:
-        return play
-    revisions = tuple(revision for _, revision in done.changed)
-    return replace(play, applied=(*play.applied, Applied(done.id, revisions)))
+async def _store(table: Transaction, play: Play, dones: list[Done], *, is_cost: bool) -> Play:
+    applied = tuple(
+        Applied(done.id, tuple(revision for _, revision in done.changed), is_cost=is_cost)
+        for done in dones
+    )
+    play = await plays.put(table.writer, replace(play, applied=play.applied + applied))
+    for done in dones:
+        await journal.link(table.writer, done.id, play.id, is_cost=is_cost)
+    return play
 
 
 def _log(table: Table, play: Play, report: Report) -> None:

@@ -2,19 +2,22 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from bot.dice.names import did_you_mean, name_key, near_misses
 from bot.games.declaration import HouseRule
 from bot.games.game import Game
 from bot.games.registry import GAMES
 from bot.markup import code, either
+from bot.play import setting_edits
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.store import settings
+from bot.store.journal import SettingEdit
 from bot.store.settings import SERVER, Gm
 
 Reach: TypeAlias = Literal["server", "channel"]
 DEFAULT = "default"
-MAX_GMS = 25
 MAX_RULE_TEXT = 4_000
 
 RULES: dict[str, tuple[Game, HouseRule]] = {
@@ -24,31 +27,25 @@ RULES: dict[str, tuple[Game, HouseRule]] = {
 }
 
 
-def _place(table: Table, reach: Reach, *, gms_too: bool = False) -> int:
-    place = SERVER if reach == "server" else table.seat.parent
-    if not (table.alone or table.seat.manages_server or (gms_too and table.is_gm_of(place))):
-        or_gm = f", or to be the {reach}'s GM" * gms_too
-        raise Refusal(f"You need the Manage Server permission for that{or_gm}.")
-    return place
+def _edit(table: Table, reach: Reach, key: str, value: str | None) -> SettingEdit:
+    return SettingEdit(
+        "setting", SERVER if reach == "server" else table.seat.parent, key, None, value
+    )
 
 
 async def choose(table: Table, reach: Reach, key: Literal["game", "inline"], value: str) -> None:
-    place = _place(table, reach)
-    async with table.transaction() as inside:
-        await settings.put(inside.writer, place, key, None if value == DEFAULT else value)
+    edit = _edit(table, reach, key, None if value == DEFAULT else value)
+    await setting_edits.make(table, "Set-up", edit)
 
 
 async def name_gm(table: Table, reach: Reach, gm: Gm, named: bool) -> tuple[Gm, ...]:
     """Returns that place's own GMs as they now stand."""
-    place = _place(table, reach)
     if table.alone:
         raise Refusal("Outside a server you are your own GM.")
+    edit = _edit(table, reach, str(gm.who), setting_edits.NAMED if named else None)
     async with table.transaction() as inside:
-        await settings.put_gm(inside.writer, place, gm, named)
-        gms = (await settings.load(inside.reader)).gms.get(place, ())
-        if len(gms) > MAX_GMS:
-            raise Refusal(f"Name up to {MAX_GMS} GMs here, or name a role.")
-    return gms
+        await setting_edits.make(inside, "Set-up", replace(edit, of="role" if gm.is_role else "gm"))
+        return (await settings.load(inside.reader)).gms.get(edit.place, ())
 
 
 def rule_called(table: Table, typed: str) -> str:
@@ -64,7 +61,7 @@ def rule_called(table: Table, typed: str) -> str:
 
 async def set_rule(table: Table, reach: Reach, key: str, typed: str) -> str | None:
     """Returns the value, or None where the rule went back to its default."""
-    place = _place(table, reach, gms_too=True)
+    setting_edits.require_right(table, _edit(table, reach, key, None))
     game, rule = RULES[key]
     value: str | None = typed.strip()
     if name_key(typed) == DEFAULT:
@@ -78,6 +75,5 @@ async def set_rule(table: Table, reach: Reach, key: str, typed: str) -> str | No
         raise Refusal(f"A house rule may have up to {MAX_RULE_TEXT:,} characters.")
     else:
         game.check_rule(rule.key, typed.strip())
-    async with table.transaction() as inside:
-        await settings.put(inside.writer, place, key, value)
+    await setting_edits.make(table, "Set-up", _edit(table, reach, key, value))
     return value

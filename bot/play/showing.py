@@ -1,14 +1,17 @@
 """A procedure as one audience sees it."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.tree import Frozen
 from bot.games.procedure import Line, Prompt, Say, Shown
-from bot.games.registry import game_of
 from bot.play import audience, waiting
 from bot.play.table import Table
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Revision, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.store import sheets
 from bot.store.plays import Play
@@ -27,6 +30,7 @@ class Settled(Frozen, frozen=True):
     deed: int
     outcomes: tuple[Outcome, ...]
     undone: bool
+    is_cost: bool
 
 
 class PlayView(Frozen, frozen=True):
@@ -39,10 +43,13 @@ class PlayView(Frozen, frozen=True):
     applied: tuple[Settled, ...]
     veiled: bool
     """Something was left out."""
+    dismissed: tuple[str, ...]
+    """Names."""
+    withdrawn: bool
 
 
 async def view(table: Table, play: Play, *, public: bool) -> PlayView:
-    changed = [change.sheet for change in play.proposed]
+    changed = [change.sheet for change in play.proposed + play.dismissed]
     changed += [revision.sheet for each in play.applied for revision in each.revisions]
     rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
     ids = {*play.cast, *changed, *rolled}
@@ -51,16 +58,16 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
     is_gm = table.is_gm and not public
 
     lines = tuple(filter(None, (audience.veiled_line(line, hidden, is_gm) for line in play.lines)))
-    prompt = play.prompt
+    prompt, waits = (None, ()) if play.withdrawn else (play.prompt, play.proposed)
     if prompt:
         question = audience.veiled_say(prompt.question, hidden, is_gm)
         prompt = replace(prompt, question=question or Say("Waiting for an answer."))
-    meant = await waiting.still_meant(table, play.proposed)
-    proposed = tuple(
-        _preview(cast[id], meant, id in hidden)
-        for id in dict.fromkeys(change.sheet for change in play.proposed)
-        if id in cast
-    )
+    meant = await waiting.still_meant(table, waits)
+    proposed = [
+        await workload.off_loop(partial(_preview, who, meant, id in hidden), when=who.is_heavy)
+        for id in dict.fromkeys(change.sheet for change in waits)
+        if (who := cast.get(id))
+    ]
     applied = tuple(
         Settled(
             each.deed,
@@ -70,12 +77,15 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
                 if revision.sheet in cast
             ),
             each.undone,
+            each.is_cost,
         )
         for each in play.applied
     )
     title = audience.veiled_say(play.title, hidden, is_gm)
     veiled = lines != play.lines or not hidden.isdisjoint(changed)
-    return PlayView(play.id, play.turn, title, lines, prompt, proposed, applied, veiled)
+    dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
+    shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
+    return PlayView(play.id, play.turn, *shown, play.withdrawn)
 
 
 def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome:
@@ -90,5 +100,5 @@ def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome
 
 def _outcome(character: Character, revision: Revision, hidden: bool) -> Outcome:
     if hidden:
-        return Outcome(character.name, word=game_of(character).condition(character) or "changed")
+        return Outcome(character.name, word="applied")
     return Outcome(character.name, revision)

@@ -4,16 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
 from bot.play import characters
 from bot.play.table import Table
-from bot.sheets.changes import Adjust, Change, Put, Remove
+from bot.sheets.changes import Adjust, Change, Put, Remove, address_of
 from bot.sheets.sheet import EFFECT, Address
 from bot.store import journal
-
-
-def _address(change: Put | Adjust | Remove) -> Address:
-    return change.entry.address if isinstance(change, Put) else (change.kind, name_key(change.name))
 
 
 async def anchored(table: Table, change: Change) -> Change:
@@ -21,7 +16,7 @@ async def anchored(table: Table, change: Change) -> Change:
     character = await characters.load(table, change.sheet, "target")
     if not isinstance(change, Put | Adjust | Remove):
         return change
-    entry = character.sheet.index.get(_address(change))
+    entry = character.sheet.index.get(address_of(change))
     # An effect is cast afresh, and an amount that is added begins its entry if need be.
     if entry is None or entry.kind == EFFECT or (isinstance(change, Adjust) and change.by > 0):
         return change
@@ -33,18 +28,16 @@ async def anchored(table: Table, change: Change) -> Change:
 
 
 async def still_meant(table: Table, changes: Iterable[Change]) -> list[Change]:
-    """A closed wound's name goes to the next one, which is not what was treated."""
+    """Drop changes whose entry has gone and whose name is another's now, as a wound's may be."""
     made: dict[tuple[int, int], set[Address]] = {}
     meant = []
     for change in changes:
         if isinstance(change, Put | Adjust | Remove) and change.as_of:
             anchor = change.sheet, change.as_of
             if anchor not in made:
-                since = await journal.of_sheet(
-                    table.reader, change.sheet, after=change.as_of, limit=journal.MOST_SINCE
-                )
+                since = await journal.of_sheet(table.reader, change.sheet, after=change.as_of)
                 made[anchor] = journal.made_by(since)
-            if _address(change) in made[anchor]:
+            if address_of(change) in made[anchor]:
                 continue
         meant.append(change)
     return meant

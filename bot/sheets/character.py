@@ -11,7 +11,13 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from bot.dice.lowering import Lowering
-from bot.dice.names import did_you_mean, name_key, name_spans, near_misses, starting_with
+from bot.dice.names import (
+    did_you_mean,
+    name_key,
+    name_spans,
+    near_misses,
+    strict_key,
+)
 from bot.dice.parser import checked, parse_cached
 from bot.dice.plain import shadow
 from bot.dice.roller import constant
@@ -21,7 +27,7 @@ from bot.dice.tree import Dice, Exact, Frozen, Named, Node, Number, Role, add
 from bot.markup import code, either, escape
 from bot.refusal import Refusal
 from bot.sheets.ruleset import Ruleset, TrackRule
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, TRACK, VALUE, Entry, Sheet
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TRACK, VALUE, Entry, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
@@ -56,12 +62,18 @@ class Character:
         self.name = sheet.name
         self._computed: dict[str, Computed] = {}
         self._named: dict[str, tuple[Named, Computed]] = {}
+        self.reads_tracks = False
+        """A formula that has been worked out uses what is left of a track."""
 
-    def changed_to(self, sheet: Sheet, *, same_names: bool) -> Character:
-        """After a change. Most leave the names as they were, which need not be learnt again."""
+    def changed_to(self, sheet: Sheet, *, same_names: bool, same_values: bool) -> Character:
+        """The character after a change, keeping the work that the change has not outdated."""
         changed = Character(sheet, self.rules)
         if same_names:
             changed.vocabulary = self.vocabulary
+        if same_values:
+            computed = self._computed.copy()
+            if not self.reads_tracks:
+                changed._computed = computed
         return changed
 
     @cached_property
@@ -78,7 +90,7 @@ class Character:
         """Work out every formula and track now, so that later reads of them are quick."""
         for entry in self.sheet.all(VALUE) if self._formula_letters else ():
             with suppress(Refusal):  # Whoever reads that value is told.
-                self.named(self.vocabulary.exact(entry.name) or entry.name)
+                self.named(self.spelling(entry.name))
         self.gauges  # noqa: B018 - it is kept
 
     @property
@@ -120,18 +132,34 @@ class Character:
             return found[0]
         if found:
             raise Refusal(f"{code(typed)} could be {either([code(n) for n in found[:6]])}.")
-        hint = did_you_mean(self.vocabulary.like(typed)) or " Add it with `/sheet set`."
+        hint = did_you_mean(self.vocabulary.like(typed)) or (
+            f" Add it with {self.command('sheet set')}."
+        )
         raise Refusal(f"{escape(self.name)} has nothing called {code(typed)}.{hint}")
+
+    def spelling(self, name: str) -> str:
+        """How this sheet spells a name, which may be new to it."""
+        return self.vocabulary.same(name) or name
 
     def pick(self, kind: str, typed: str) -> Entry:
         """An item, spell or the like, by its name or the start of it."""
-        entries = {name_key(entry.name): entry for entry in self.sheet.all(kind)}
+        if entry := self.sheet.entry(kind, typed):
+            return entry
         key = name_key(typed)
-        found = [key] if key in entries else starting_with(key or " ", entries)
+        keys = [(name_key(entry.name), entry) for entry in self.sheet.all(kind)]
+        found = [entry for known, entry in keys if known == key] or [
+            entry for known, entry in keys if known.startswith(key or " ")
+        ]
         if len(found) == 1:
-            return entries[found[0]]
-        hint = did_you_mean(entries[key].name for key in found or near_misses(key, entries))
+            return found[0]
+        near = near_misses(key, dict(keys))
+        hint = did_you_mean(each.name for each in found or [e for k, e in keys if k in near])
         raise Refusal(f"{escape(self.name)} has no {kind} called {code(typed)}.{hint}")
+
+    def command(self, name: str, /, **options: str) -> str:
+        """A command for this character, to give as advice. Typed as shown, it changes no other."""
+        typed = "".join(f" {option}:{value}" for option, value in options.items())
+        return code(f"/{name}{typed}" + f" character:{self.name}" * (self.id > 0), 300)
 
     def is_set(self, name: str) -> bool:
         return self.sheet.entry(VALUE, name) is not None
@@ -168,7 +196,7 @@ class Character:
 
     def boost(self, name: str) -> Exact:
         """What the effects add to a value."""
-        return self._boosts.get(name_key(name), 0)
+        return self._boosts.get(strict_key(name), 0)
 
     @cached_property
     def _boosts(self) -> dict[str, Exact]:
@@ -176,7 +204,7 @@ class Character:
         for effect in self.sheet.all(EFFECT):
             for name, amount in effect.data.items():
                 if not isinstance(amount, str) and not name.startswith("_"):
-                    key = name_key(self.vocabulary.exact(name) or name)
+                    key = strict_key(self.spelling(name))
                     exact = amount if isinstance(amount, int) else Fraction(str(amount))
                     boosts[key] = boosts.get(key, 0) + exact
         return boosts
@@ -196,8 +224,14 @@ class Character:
         own = [entry.name for entry in self.sheet.all(TRACK)]
         return list(dict.fromkeys([*(rule.name for rule in self.rules.tracks), *own]))
 
+    def rests(self, track: str) -> bool:
+        """Whether a rest refills it: as the sheet says, or else as its game does."""
+        entry, rule = self.sheet.entry(TRACK, track), self.rules.track_rules.get(name_key(track))
+        by_the_game = rule is not None and rule.rests
+        return entry.flag(RESTS, by_the_game) if entry else by_the_game
+
     def gauge(self, name: str, trail: tuple[str, ...] = (), level: int = 0) -> Gauge:
-        name = self.vocabulary.exact(name) or name
+        name = self.spelling(name)
         rule = self.rules.track_rules.get(name_key(name)) or TrackRule(name)
         maximum = None
         if self.formula(name):
@@ -246,7 +280,7 @@ class Character:
             needed_for = f", which {code(trail[0])} needs" if trail else ""
             raise Missing(
                 f"{escape(self.name)} has no {code(name)} yet{needed_for}. Give it one with "
-                f"{code(f'/sheet set {name} 3')}."
+                f"{self.command('sheet set', values=f'{name} 3')}."
             )
         if WHOLE.fullmatch(formula or "0"):
             computed = Computed(Number(int(formula or 0)))
@@ -294,7 +328,10 @@ class SheetLowering(Lowering):
     def name(self, name: Name) -> Node:
         if name.character or name.column is not None or self._character is None:
             raise Refusal("A formula can only use names from its own sheet.")
-        return self.read(self._character, self._character.proper(name.text))
+        proper = self._character.proper(name.text)
+        if self._character.is_track(proper):
+            self._character.reads_tracks = True
+        return self.read(self._character, proper)
 
     def read(self, character: Character, proper: str) -> Named:
         named, computed = character.named(proper, self._trail, self.level)

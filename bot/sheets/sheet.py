@@ -5,13 +5,16 @@ from typing import Final
 
 from msgspec import Struct
 
-from bot.dice.names import name_key
+from bot.dice.names import strict_key
 from bot.dice.tree import Frozen
 
 VALUE: Final = "value"
 """`text` is a number or a formula; `data["stat"]` may name a skill's governing stat."""
 TRACK: Final = "track"
-"""`amount` is the distance from the value of the same name, or from 0 where there is none."""
+"""`amount` is the distance from the value of the same name, or from 0 where there is none.
+
+`data[RESTS]` marks a counter that a rest refills.
+"""
 ITEM: Final = "item"
 """`amount` is how many; `data` holds properties such as `bonus`."""
 EFFECT: Final = "effect"
@@ -25,6 +28,7 @@ TEXT: Final = "text"
 NOTES: Final = "notes"
 PRIVATE_NOTES: Final = "private notes"
 PORTRAIT: Final = "portrait"
+RESTS: Final = "rests"
 
 Property = int | float | str
 Address = tuple[str, str]
@@ -41,7 +45,7 @@ class Entry(Frozen, frozen=True):
 
     @property
     def address(self) -> Address:
-        return self.kind, name_key(self.name)
+        return self.kind, strict_key(self.name)
 
     def flag(self, key: str, otherwise: bool = False) -> bool:
         """A property that is a yes or a no."""
@@ -71,7 +75,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
         return {entry.address: entry for entry in self.entries}
 
     def entry(self, kind: str, name: str) -> Entry | None:
-        return self.index.get((kind, name_key(name)))
+        return self.index.get((kind, strict_key(name)))
 
     def all(self, kind: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from bot.dice import limits as roll_limits
 from bot.dice.names import name_key
@@ -17,6 +17,7 @@ from bot.sheets.sheet import (
     NOTES,
     PORTRAIT,
     PRIVATE_NOTES,
+    SPELL,
     TEXT,
     TRACK,
     VALUE,
@@ -41,12 +42,47 @@ def check_name(name: str, *, rolled: bool = False) -> None:
         raise Refusal(f"{code(name)} cannot be a name: leave out the quotation marks.")
 
 
-def validate(character: Character, new: Iterable[Entry], removed: bool = False) -> None:
+def _extent(character: Character) -> tuple[int, int, int]:
+    """How many entries, marks and characters of text the sheet has, as its limits count them."""
+    entries = marks = text = 0
+    for entry in character.sheet.entries:
+        text += len(entry.text)
+        for key, value in entry.data.items():
+            text += len(key) + len(str(value))
+        if entry.kind == TRACK:
+            declared = name_key(entry.name) in character.rules.track_rules
+            entries += not (declared or character.is_set(entry.name))
+        elif entry.kind in (VALUE, ITEM, SPELL, MACRO):
+            entries += 1
+        elif entry.kind != TEXT:
+            marks += 1
+    return entries, marks, text
+
+
+def _check_extent(character: Character, before: Character | None) -> None:
+    """Only growth is refused, so a sheet that is over a limit can still be used and trimmed."""
+    most = limits.MAX_ENTRIES, limits.MAX_MARKS, limits.MAX_TEXT
+    messages = (
+        f"A sheet holds up to {limits.MAX_ENTRIES} values, counters, items, spells and macros.",
+        f"A sheet holds up to {limits.MAX_MARKS} effects, wounds, talents and the like.",
+        f"A sheet holds up to {limits.MAX_TEXT:,} characters of text.",
+    )
+    for at, amount in enumerate(_extent(character)):
+        if amount > most[at] and (before is None or amount > _extent(before)[at]):
+            raise Refusal(messages[at])
+
+
+def validate(
+    character: Character,
+    new: Sequence[Entry],
+    removed: bool = False,
+    before: Character | None = None,
+) -> None:
     """Check the sheet, given which entries are new or altered and whether any went."""
     sheet = character.sheet
     check_name(sheet.name)
-    if len(sheet.entries) > limits.MAX_ENTRIES:
-        raise Refusal(f"A sheet holds up to {limits.MAX_ENTRIES} values, items and other entries.")
+    if any(entry.kind != TRACK or not (before and before.is_track(entry.name)) for entry in new):
+        _check_extent(character, before)
     formulas_touched = removed
     for entry in new:
         _check_entry(character, entry)
@@ -54,7 +90,7 @@ def validate(character: Character, new: Iterable[Entry], removed: bool = False) 
     if formulas_touched:
         for entry in sheet.all(VALUE):
             try:
-                character.named(character.vocabulary.exact(entry.name) or entry.name)
+                character.named(character.spelling(entry.name))
             except Missing:
                 continue
             except Refusal as refusal:

@@ -4,12 +4,19 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
+from bot.dice.names import (
+    MIN_PREFIX,
+    did_you_mean,
+    name_key,
+    near_misses,
+    starting_with,
+    strict_key,
+)
 from bot.dice.spelling import spell_name
 from bot.dice.tree import Frozen
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, SetTrack
+from bot.sheets.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.ruleset import split_subject
@@ -34,7 +41,7 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
         name = value_name(character, pair)
         if not pair.value:
             raise Refusal(f"{code(pair.name)} needs a value, as in {code(pair.name + ' 3')}.")
-        _, earlier = given.setdefault(name_key(name), (name, pair))
+        _, earlier = given.setdefault(strict_key(name), (name, pair))
         if replace(earlier, name=pair.name, quoted=pair.quoted, signed=pair.signed) != pair:
             raise Refusal(f"{code(name)} is given twice, with different values.")
         if pair.signed and not pair.maximum and character.is_track(name):
@@ -49,6 +56,7 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
         is_new_health = name == character.rules.health and not character.is_track(name)
         if is_new_health and not pair.maximum and WHOLE.fullmatch(pair.value):
             pair = replace(pair, maximum=pair.value)
+        pair = _with_what_is_left(character, name, pair)
         if pair.maximum or (character.is_track(name) and not character.formula(name)):
             tracks.append((name, pair))
         else:
@@ -57,6 +65,32 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
     if tracks:
         changes += _track_changes(supposing(character, entries), tracks)
     return Assignment(tuple(changes), tuple(dict.fromkeys(warnings)))
+
+
+def _with_what_is_left(character: Character, name: str, pair: Pair) -> Pair:
+    """Keep what is left of a counter under a new `max`. A bare number is ambiguous: refuse it."""
+    gauge = character.gauges.get(name) if character.is_track(name) else None
+    if pair.maximum or not gauge or gauge.maximum in (None, gauge.current):
+        return pair
+    if not WHOLE.fullmatch(pair.value):
+        return pair
+    typed, left = int(pair.value), min(gauge.current, int(pair.value))
+    if not name_key(pair.name).startswith(MAXIMUM):
+        shown = quoted_if_need_be(name)
+        raise Refusal(
+            f"{code(name)} is at {gauge.current}/{gauge.maximum}, so {typed} could be what is left "
+            f"or the maximum. Write {code(f'{shown} {typed}/{gauge.maximum}')} or "
+            f"{code(f'{shown} {left}/{typed}')}."
+        )
+    rule = character.rules.track_rules.get(name_key(name))
+    # Wounds keep their size, so what is left follows the maximum.
+    return pair if rule and rule.less else replace(pair, value=str(left), maximum=pair.value)
+
+
+def unsetting(character: Character, name: str) -> list[Change]:
+    """A value goes back to the game's own; a counter goes, with its maximum."""
+    kinds = [VALUE] if name_key(name) in character.rules.track_rules else [VALUE, TRACK]
+    return [Remove(character.id, kind, name) for kind in kinds if character.sheet.entry(kind, name)]
 
 
 def supposing(character: Character, entries: Iterable[Entry]) -> Character:
@@ -68,7 +102,7 @@ def supposing(character: Character, entries: Iterable[Entry]) -> Character:
 def value_name(character: Character, pair: Pair) -> str:
     """The proper name, or the typed one for a new value. A likely slip is refused."""
     vocabulary, rules = character.vocabulary, character.rules
-    if name := vocabulary.exact(pair.name):
+    if name := vocabulary.same(pair.name):
         own = character.is_set(name) or character.is_track(name)
         return name if own else name.removeprefix(MAXIMUM)
     key = name_key(split_subject(pair.name)[0])
@@ -78,13 +112,22 @@ def value_name(character: Character, pair: Pair) -> str:
         # `Spear 2` beside `Spear 1` is no slip, nor `Wealth` beside `Health`, nor two short names.
         if len(key) > MIN_PREFIX and not any(letter.isdigit() for letter in key):
             slips += [known for known in near_misses(key, vocabulary.names) if known[0] == key[0]]
-        if like := [vocabulary.names[known] for known in begun + slips if known != key]:
+        like = [vocabulary.names[known] for known in begun + slips if known != key]
+        if like := like or without_accents(character, pair.name):
             quoted = code(f'"{pair.name}" {pair.value}')
             raise Refusal(
                 f"There is no {code(pair.name)} on this sheet.{did_you_mean(like)} To add it as "
                 f"something new, put it in quotes: {quoted}."
             )
     return pair.name[0].upper() + pair.name[1:] if pair.name.islower() else pair.name
+
+
+def without_accents(character: Character, typed: str) -> list[str]:
+    """The names that this may be, typed on a keyboard that lacks their accents or symbols."""
+    key = name_key(typed)
+    if strict_key(typed) != key or key not in character.vocabulary.names:
+        return []
+    return character.vocabulary.candidates(typed, prefixes=False)
 
 
 def _entry(character: Character, name: str, pair: Pair) -> Entry:
@@ -136,9 +179,13 @@ def needs_quotes(name: str) -> bool:
     return spell_name(name) != name or name.startswith("and ") or any(map(str.isdigit, name))
 
 
+def quoted_if_need_be(name: str) -> str:
+    return f'"{name}"' if needs_quotes(name) else name
+
+
 def as_typed(entry: Entry) -> str:
     """A value written so that `assign` reads it back."""
-    name = f'"{entry.name}"' if needs_quotes(entry.name) else entry.name
+    name = quoted_if_need_be(entry.name)
     stat = f" [{entry.data['stat']}]" if "stat" in entry.data else ""
     numerator, _, denominator = entry.text.partition("/")
     looks_like_track = numerator.strip(" -").isdecimal() and denominator.strip().isdecimal()

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from bot.dice.names import MIN_PREFIX, first_words, name_end, name_key, near_misses, starting_with
+from bot.dice.names import (
+    MIN_PREFIX,
+    first_words,
+    name_end,
+    name_key,
+    near_misses,
+    starting_with,
+    strict_key,
+)
 from bot.sheets.ruleset import Ruleset, split_subject
 from bot.sheets.sheet import ITEM, TRACK, VALUE, Sheet
 
@@ -15,29 +23,50 @@ _SUBJECT = re.compile(r" *\( *[^\W\d][^()+*/]*\)")
 class Vocabulary:
     def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
         self._rules = rules
-        own = {key: entry.name for (kind, key), entry in sheet.index.items() if kind in _NAMED}
+        self._own = {key: each.name for (kind, key), each in sheet.index.items() if kind in _NAMED}
+        self._alike: dict[str, list[str]] = {}
+        for name in self._own.values():
+            self._alike.setdefault(name_key(name), []).append(name)
         self._values = dict.fromkeys(entry.name for entry in sheet.all(VALUE))
-        self.names = own | rules.names
-        """The proper name for each key."""
-        tracked = {name_key(entry.name) for entry in sheet.all(TRACK)} | set(rules.track_rules)
-        for key, name in list(self.names.items()):
-            if name_key(name) in tracked and (rules.rule_for(name) or sheet.entry(VALUE, name)):
-                self.names.setdefault(MAXIMUM + key, MAXIMUM + name)
+        self.names = {key: names[0] for key, names in self._alike.items()} | rules.names
+        """A proper name for each loose key."""
+        for key, name in [*self._own.items(), *rules.names.items()]:
+            is_track = name_key(name) in rules.track_rules or sheet.entry(TRACK, name)
+            if is_track and (rules.rule_for(name) or sheet.entry(VALUE, name)):
+                self._own.setdefault(MAXIMUM + key, MAXIMUM + name)
+                self.names.setdefault(name_key(MAXIMUM + key), MAXIMUM + name)
 
-    def exact(self, typed: str) -> str | None:
-        """The proper name, which for a skill with subjects need not be on the sheet."""
-        if name := self.names.get(name_key(typed)):
+    @property
+    def every_name(self) -> list[str]:
+        return list(dict.fromkeys([*self.names.values(), *self._own.values()]))
+
+    def same(self, typed: str) -> str | None:
+        """The proper spelling of this very name. A skill's subject need not be on the sheet."""
+        key = strict_key(typed)
+        if name := self._rules.names.get(key) or self._own.get(key):
+            return name
+        if name := self._rules.names.get(name_key(typed)):
             return name
         skill, subject = split_subject(typed)
-        proper = self.names.get(name_key(skill))
-        if subject and proper and self._rules.rule_for(f"{proper} ({subject})"):
-            return f"{proper} ({subject})"
+        proper = self._rules.names.get(name_key(skill)) if subject else None
+        if proper and self._rules.rule_for(f"{proper} ({subject})"):
+            return self._own.get(strict_key(f"{proper} ({subject})"), f"{proper} ({subject})")
         return None
+
+    def exact(self, typed: str) -> str | None:
+        """As `same`, or else the one name that differs from it only in accents and symbols."""
+        key = name_key(typed)
+        same, alike = self.same(typed), self._alike.get(key, ())
+        if same and (key in self._rules.names or strict_key(same) in self._own or not alike):
+            return same
+        return self.names.get(key) if len(alike) < 2 else None
 
     def candidates(self, typed: str, prefixes: bool) -> list[str]:
         """What a name in a roll may mean: one thing, or several for the player to choose from."""
         key = name_key(typed)
         name = self.exact(typed)
+        if name is None and key in self._alike:
+            return self._alike[key]
         if name is None:
             found = [name for name in self._values if name_key(split_subject(name)[1]) == key]
             if found or not prefixes or len(key) < MIN_PREFIX:

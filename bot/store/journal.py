@@ -1,11 +1,14 @@
 """Who changed which sheet, when, and from what to what."""
 
 import time
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal
 
 import msgspec
 
 from bot.dice.tree import Frozen
+from bot.games.orders import Order
+from bot.games.replay import Event
 from bot.sheets.changes import Revision
 from bot.sheets.sheet import Address
 from bot.store.database import Reader, Writer
@@ -14,14 +17,34 @@ NOBODY = 0
 """Who did what the rules do by themselves."""
 MOST_SINCE = 1_000
 """How many of a sheet's later deeds are looked through."""
+MOST_BYTES = 2_000_000
+"""Of one sheet's journal. Its oldest deeds make way."""
+_LEAST_BYTES = 400
+_MOST_SETTINGS = 200
+_PRUNED_AT_ONCE = 200
+_COLUMNS = "id, user, at, title, undoes, redoes, undone, play, is_cost, pruned, setting"
 _STANDING = (
     "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
     "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
 )
 _REVISION = msgspec.json.Decoder(Revision)
+_ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
+
+
+class SettingEdit(Frozen, frozen=True):
+    """A change to something that is on no sheet. None is "not set"."""
+
+    of: Literal["setting", "gm", "role", "macro"]
+    place: int
+    """A channel, or a macro's user. 0 is the whole server."""
+    key: str
+    before: str | None = None
+    after: str | None = None
 
 
 class Deed(Frozen, frozen=True):
+    """One command or click. An undo or a redo is one too, with the title of what it switched."""
+
     id: int
     user: int
     at: int
@@ -29,91 +52,196 @@ class Deed(Frozen, frozen=True):
     """Plain text."""
     revisions: tuple[Revision, ...]
     undoes: int | None = None
-    undone: bool = False
+    redoes: bool = False
+    undone: int = 0
+    """The undo that holds it off."""
+    play: int = 0
+    is_cost: bool = False
+    pruned: bool = False
+    setting: SettingEdit | None = None
 
-
-def standing(deeds: list[Deed]) -> list[Revision]:
-    """What is left of one sheet's deeds, given newest first, after those undone and done again."""
-    in_force: dict[int, bool] = {}
-    for deed in reversed(deeds):
-        if deed.undoes is None or deed.undoes in in_force:
-            in_force[deed.id] = deed.undoes is None or not in_force[deed.undoes]
-    return [deed.revisions[0] for deed in deeds if in_force.get(deed.id) and not deed.undone]
+    @property
+    def stands(self) -> bool:
+        return self.undoes is None and not self.undone
 
 
 def made_by(deeds: list[Deed]) -> set[Address]:
-    """The entries that one sheet's standing deeds began."""
-    return {
-        edit.entry.address for each in standing(deeds) for edit in each.edits if not edit.before
+    """The entries that one sheet's standing deeds began, or that now have another's name."""
+    made = {at for deed in deeds for at in deed.revisions[0].renumbered}
+    standing = (deed.revisions[0] for deed in deeds if deed.stands)
+    return made | {
+        edit.entry.address for each in standing for edit in each.edits if not edit.before
     }
 
 
+def _json(value: object) -> str | None:
+    return None if value is None else msgspec.json.encode(value).decode()
+
+
 async def record(
-    writer: Writer,
-    user: int,
-    title: str,
-    revisions: tuple[Revision, ...],
-    undoes: int | None = None,
-) -> Deed:
-    at = int(time.time())
+    writer: Writer, deed: Deed, orders: Sequence[Order | None] = (), switched: Sequence[int] = ()
+) -> int:
+    """Store a new deed with each revision's order, or an undo with the deeds that it switched."""
     ((id,),) = await writer.execute(
-        "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0) RETURNING id",
-        user=user,
-        at=at,
-        title=title,
-        undoes=undoes,
+        "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0, :play, :is_cost, "
+        ":redoes, :reaches, :setting, 0) RETURNING id",
+        **msgspec.structs.asdict(deed)
+        | {"at": int(time.time()), "setting": _json(deed.setting)}
+        | {"reaches": min(switched, default=0)},
     )
-    await writer.many(
-        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
-        [(id, each.sheet, writer.guild, msgspec.json.encode(each).decode()) for each in revisions],
-    )
-    if undoes:
-        sql = "UPDATE deeds SET undone = 1 WHERE guild = :guild AND id = :id"
-        await writer.execute(sql, id=undoes)
-    return Deed(id, user, at, title, revisions, undoes)
+    for revision, order in zip(deed.revisions, orders or [None] * len(deed.revisions), strict=True):
+        await _add_revision(writer, id, revision, order)
+    if switched:
+        await writer.many(
+            "UPDATE deeds SET undone = ? WHERE id = ?",
+            [(0 if deed.redoes else id, each) for each in switched],
+        )
+    if deed.setting:
+        await writer.execute(
+            "DELETE FROM deeds WHERE id IN (SELECT id FROM deeds WHERE guild = :guild AND "
+            "user = :user AND setting IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET :kept)",
+            user=deed.user,
+            kept=_MOST_SETTINGS,
+        )
+    return int(id)
 
 
-async def _deeds(reader: Reader, where: str, **values: Any) -> list[Deed]:
+async def _add_revision(writer: Writer, deed: int, revision: Revision, order: Order | None) -> None:
+    data, asked = msgspec.json.encode(revision), _json(order)
+    size = max(_LEAST_BYTES, len(data) + len(asked or ""))
+    ((total,),) = await writer.execute(
+        "INSERT INTO revisions VALUES (:deed, :sheet, :guild, :data, :asked, :size + coalesce(("
+        "SELECT total FROM revisions WHERE sheet = :sheet ORDER BY deed DESC LIMIT 1), 0)) "
+        "RETURNING total",
+        deed=deed,
+        sheet=revision.sheet,
+        data=data.decode(),
+        asked=asked,
+        size=size,
+    )
+    if total > MOST_BYTES:
+        oldest = (
+            "SELECT deed FROM (SELECT deed, total FROM revisions WHERE sheet = :sheet "
+            "ORDER BY deed LIMIT :most) WHERE total < :cut"
+        )
+        values = {"sheet": revision.sheet, "cut": total - MOST_BYTES}
+        values["most"] = min(_PRUNED_AT_ONCE, 2 + size // _LEAST_BYTES)
+        await writer.execute(f"UPDATE deeds SET pruned = 1 WHERE id IN ({oldest})", **values)
+        await writer.execute(
+            f"DELETE FROM revisions WHERE sheet = :sheet AND deed IN ({oldest})", **values
+        )
+
+
+async def _deeds(reader: Reader, where: str, *, join: str = "JOIN", **values: Any) -> list[Deed]:
     """Newest first."""
     rows = await reader.rows(
-        "SELECT id, user, at, title, undoes, undone, data FROM deeds JOIN revisions ON deed = id "
+        f"SELECT {_COLUMNS}, data FROM deeds {join} revisions ON deed = id "
         f"WHERE deeds.guild = :guild AND {where} ORDER BY id DESC, revisions.rowid",
         **values,
     )
     revisions: dict[Any, list[Revision]] = {}
     for *deed, data in rows:
-        revisions.setdefault(tuple(deed), []).append(_REVISION.decode(data))
-    return [
-        Deed(id, user, at, title, tuple(found), undoes, bool(undone))
-        for (id, user, at, title, undoes, undone), found in revisions.items()
-    ]
+        revisions.setdefault(tuple(deed), []).extend([_REVISION.decode(data)] if data else [])
+    return [_deed(row, tuple(found)) for row, found in revisions.items()]
+
+
+def _deed(row: Any, revisions: tuple[Revision, ...] = ()) -> Deed:
+    id, user, at, title, undoes, redoes, undone, play, is_cost, pruned, setting = row
+    edit = msgspec.json.decode(setting, type=SettingEdit) if setting else None
+    flags = bool(redoes), undone, play, bool(is_cost), bool(pruned)
+    return Deed(id, user, at, title, revisions, undoes, *flags, edit)
 
 
 async def get(reader: Reader, id: int) -> Deed | None:
-    return next(iter(await _deeds(reader, "id = :id", id=id)), None)
+    return next(iter(await _deeds(reader, "id = :id", join="LEFT JOIN", id=id)), None)
 
 
-async def latest_standing(reader: Reader, user: int) -> int | None:
-    """A deed with no revisions counts too: it marks a change that the journal cannot undo."""
-    rows = await reader.rows(_STANDING, user=user, limit=1)
-    return rows[0][0] if rows else None
+async def link(writer: Writer, id: int, play: int, *, is_cost: bool) -> None:
+    """Make a deed part of a procedure."""
+    sql = "UPDATE deeds SET play = :play, is_cost = :is_cost WHERE id = :id"
+    await writer.execute(sql, id=id, play=play, is_cost=is_cost)
 
 
-async def standing_by(reader: Reader, user: int, limit: int) -> list[Deed]:
-    """A user's latest deeds that could still be undone."""
-    return await _deeds(reader, f"id IN ({_STANDING})", user=user, limit=limit)
+async def briefly(reader: Reader, id: int) -> Deed | None:
+    """With only its first two revisions."""
+    first = "SELECT sheet FROM revisions WHERE deed = :id ORDER BY rowid LIMIT 2"
+    where = f"id = :id AND (sheet IS NULL OR sheet IN ({first}))"
+    return next(iter(await _deeds(reader, where, join="LEFT JOIN", id=id)), None)
+
+
+async def of_play(reader: Reader, play: int) -> list[Deed]:
+    """A procedure's own deeds, oldest first, without their revisions."""
+    rows = await reader.rows(
+        f"SELECT {_COLUMNS} FROM deeds INDEXED BY deeds_by_play WHERE play > 0 AND play = :play "
+        "AND guild = :guild AND undoes IS NULL ORDER BY id",
+        play=play,
+    )
+    return [_deed(row) for row in rows]
+
+
+async def standing_ids(reader: Reader, user: int, limit: int) -> list[int]:
+    """A user's latest deeds that could still be undone, newest first."""
+    return [id for (id,) in await reader.rows(_STANDING, user=user, limit=limit)]
+
+
+async def overwriting(reader: Reader, id: int, edit: SettingEdit) -> Deed | None:
+    """The latest standing deed after this one that changed the same setting."""
+    rows = await reader.rows(
+        f"SELECT {_COLUMNS} FROM deeds INDEXED BY deeds_by_setting WHERE guild = :guild "
+        "AND setting IS NOT NULL AND id > :id AND NOT undone AND undoes IS NULL "
+        "AND json_extract(setting, '$.of', '$.place', '$.key') = json_array(:of, :place, :key) "
+        "ORDER BY id DESC LIMIT 1",
+        id=id,
+        **msgspec.structs.asdict(edit),
+    )
+    return _deed(rows[0]) if rows else None
 
 
 async def of_sheet(
-    reader: Reader, sheet: int, *, after: int = 0, limit: int = -1, skip: int = 0
+    reader: Reader,
+    sheet: int,
+    *,
+    after: int = 0,
+    limit: int = MOST_SINCE,
+    skip: int = 0,
+    holding: str = "",
 ) -> list[Deed]:
-    """With only that sheet's revisions."""
+    """With only that sheet's revisions. `holding` is a text that their JSON must contain."""
     latest = (
         "SELECT deed FROM revisions WHERE sheet = :sheet AND deed > :after "
-        "ORDER BY deed DESC LIMIT :limit OFFSET :skip"
+        "AND instr(data, :holding) ORDER BY deed DESC LIMIT :limit OFFSET :skip"
     )
     where = f"sheet = :sheet AND deed IN ({latest})"
-    return await _deeds(reader, where, sheet=sheet, after=after, limit=limit, skip=skip)
+    values = {"sheet": sheet, "after": after, "limit": limit, "skip": skip, "holding": holding}
+    return await _deeds(reader, where, join="JOIN", **values)
+
+
+async def events(reader: Reader, sheet: int, since: int) -> list[Event] | None:
+    """A sheet's journal from a deed on, and from before whatever the undos in it switched.
+
+    None if that is too much to carry out again.
+    """
+    rows = await reader.rows(
+        "SELECT id, reaches FROM revisions CROSS JOIN deeds ON deed = id WHERE sheet = :sheet "
+        "ORDER BY deed DESC LIMIT :most",
+        sheet=sheet,
+        most=MOST_SINCE + 1,
+    )
+    for id, reaches in rows:
+        if id >= since and reaches:
+            since = min(since, reaches)
+    if len(rows) > MOST_SINCE and rows[-1][0] >= since:
+        return None
+    rows = await reader.rows(
+        "SELECT id, data, asked, NOT undone, undoes IS NOT NULL FROM revisions "
+        "CROSS JOIN deeds ON deed = id WHERE sheet = :sheet AND deed >= :since ORDER BY deed",
+        sheet=sheet,
+        since=since,
+    )
+    return [
+        Event(id, _REVISION.decode(data), asked and _ORDER.decode(asked), bool(stands), bool(undo))
+        for id, data, asked, stands, undo in rows
+    ]
 
 
 async def latest_id(reader: Reader, sheet: int) -> int:

@@ -16,6 +16,8 @@ class Applied(Frozen, frozen=True):
     deed: int
     revisions: tuple[Revision, ...]
     undone: bool = False
+    is_cost: bool = False
+    """Like `undone`, it is read from the journal when the play is loaded."""
 
 
 class Play(Frozen, frozen=True):
@@ -33,6 +35,13 @@ class Play(Frozen, frozen=True):
     proposed: tuple[Change, ...] = ()
     applied: tuple[Applied, ...] = ()
     private: bool = False
+    dismissed: tuple[Change, ...] = ()
+    """Proposed, and turned down."""
+
+    @property
+    def withdrawn(self) -> bool:
+        """Its cost has been undone, so nothing that it offers can be taken up."""
+        return any(each.is_cost and each.undone for each in self.applied)
 
 
 _PLAY = msgspec.json.Decoder(Play)

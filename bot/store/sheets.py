@@ -1,5 +1,6 @@
 """Sheets, and who is playing which."""
 
+from collections.abc import Iterable
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -8,12 +9,15 @@ from msgspec.structs import replace
 
 from bot import workload
 from bot.dice.names import name_key
+from bot.dice.tree import Frozen
 from bot.games.registry import character_of
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
+_HAS_WORD = "instr(' ' || name_key, ' ' || :key)"
+_RUN_BY_USER = "(home IN (SELECT value FROM json_each(:homes))) != :all_but"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
 # By their whole rows, so a row that has not changed need not be worked out again.
 _in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
@@ -66,23 +70,36 @@ async def search(
     """
     return await _headings(
         reader,
-        "NOT deleted AND instr(' ' || name_key, ' ' || :key) AND (NOT hidden OR owner = :user OR "
-        "(home IN (SELECT value FROM json_each(:homes))) != :all_but) "
+        f"NOT deleted AND {_HAS_WORD} AND (NOT hidden OR owner = :user OR {_RUN_BY_USER}) "
         "ORDER BY name_key LIMIT :limit",
-        key=key,
-        user=user,
-        homes=msgspec.json.encode(homes[0]).decode(),
-        limit=limit,
-        all_but=homes[1],
+        **_searching(key, user, homes, limit),
     )
+
+
+def _searching(key: str, user: int, homes: tuple[list[int], bool], limit: int) -> dict[str, Any]:
+    listed = msgspec.json.encode(homes[0]).decode()
+    return {"key": key, "user": user, "homes": listed, "all_but": homes[1], "limit": limit}
+
+
+async def headings(reader: Reader, ids: Iterable[int]) -> list[Sheet]:
+    where = "id IN (SELECT value FROM json_each(:ids))"
+    return await _headings(reader, where, ids=msgspec.json.encode(list(ids)).decode())
 
 
 async def npcs(reader: Reader) -> list[Sheet]:
     return await _headings(reader, "npc AND NOT deleted ORDER BY name_key")
 
 
-async def deleted(reader: Reader) -> list[Sheet]:
-    return await _headings(reader, "deleted ORDER BY id DESC")
+async def deleted(
+    reader: Reader, key: str, user: int, homes: tuple[list[int], bool], limit: int
+) -> list[Sheet]:
+    """The user's own and those made where they are GM, as for `search`. Newest first."""
+    return await _headings(
+        reader,
+        f"deleted AND {_HAS_WORD} AND (owner = :user OR {_RUN_BY_USER}) "
+        "ORDER BY owner != :user, id DESC LIMIT :limit",
+        **_searching(key, user, homes, limit),
+    )
 
 
 async def fighting_in(reader: Reader, channel: int) -> list[Sheet]:
@@ -117,17 +134,39 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
     _in_memory[row] = changed
 
 
-@cached("playing", size=lambda playing: 150 * len(playing))
-async def playing_in(reader: Reader, channel: int) -> dict[int, int]:
-    """Each player's chosen sheet, which may since have been deleted or given away."""
-    sql = "SELECT user, sheet FROM playing WHERE guild = :guild AND channel = :channel"
-    return dict(await reader.rows(sql, channel=channel))
+class Playing(Frozen, frozen=True):
+    sheet: int
+    """It may since have been deleted or given away."""
+    chosen: bool
+    """The player made or picked it here. Otherwise it is the bot's guess, and gives no rights."""
 
 
-async def play(writer: Writer, channel: int, user: int, sheet: int) -> None:
+@cached("playing", size=lambda playing: 200 * len(playing))
+async def playing_in(reader: Reader, channel: int) -> dict[int, Playing]:
+    sql = "SELECT user, sheet, chosen FROM playing WHERE guild = :guild AND channel = :channel"
+    rows = await reader.rows(sql, channel=channel)
+    return {user: Playing(sheet, bool(chosen)) for user, sheet, chosen in rows}
+
+
+async def play(writer: Writer, channel: int, user: int, sheet: int, *, chosen: bool = True) -> None:
     await writer.execute(
-        "INSERT OR REPLACE INTO playing VALUES (:guild, :channel, :user, :sheet)",
+        "INSERT OR REPLACE INTO playing VALUES (:guild, :channel, :user, :sheet, :chosen)",
         channel=channel,
         user=user,
         sheet=sheet,
+        chosen=chosen,
+    )
+
+
+async def trim_deleted(writer: Writer, like: Sheet, kept: int) -> None:
+    """Drop for good the longest-deleted sheet of that owner and kind, if they have too many."""
+    await writer.execute(
+        "DELETE FROM sheets WHERE id = (SELECT id FROM (SELECT id, count(*) OVER () AS number, "
+        "(SELECT max(deed) FROM revisions WHERE sheet = sheets.id) AS last FROM sheets "
+        "WHERE guild = :guild AND owner = :owner AND deleted AND npc = :npc "
+        "AND NOT EXISTS (SELECT 1 FROM claims WHERE sheet = sheets.id)) "
+        "WHERE number > :kept ORDER BY last, id LIMIT 1)",
+        owner=like.owner,
+        npc=like.npc,
+        kept=kept,
     )

@@ -10,7 +10,7 @@ from bot.games.registry import game_of
 from bot.markup import code, escape, typeset
 from bot.sheets.character import WHOLE, Character, Gauge, Missing
 from bot.sheets.ruleset import GroupRule
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, SPELL, VALUE
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, RESTS, SPELL, TRACK, VALUE
 from bot.text.changes import entry_text, gauge_text, paged
 
 _PAGE = 1_400
@@ -32,9 +32,10 @@ def bar(gauge: Gauge) -> str:
 def track_lines(character: Character) -> Iterator[str]:
     for gauge in character.gauges.values():
         note = game_of(character).annotate(character, gauge.name)
-        yield " ".join(
-            filter(None, (bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", note))
-        )
+        entry = character.sheet.entry(TRACK, gauge.name)
+        rests = "↻" if entry and entry.flag(RESTS) else ""
+        parts = bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", rests, note
+        yield " ".join(filter(None, parts))
 
 
 def shown_values(character: Character) -> dict[str, list[str]]:
@@ -126,7 +127,11 @@ def card_pages(character: Character, *, private_notes: bool) -> list[list[tuple[
             if sum(len(text) for _, text in pages[-1]) + len(body) > _PAGE or len(pages[-1]) > 20:
                 pages.append([])
             pages[-1].append((title, body))
-    return pages if pages[0] else [[("", "Nothing here yet. Add values with `/sheet set`.")]]
+    return (
+        pages
+        if pages[0]
+        else [[("", f"Nothing here yet. Add values with {character.command('sheet set')}.")]]
+    )
 
 
 def rollable(character: Character) -> list[tuple[str, str]]:

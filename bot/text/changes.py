@@ -1,15 +1,17 @@
 """What a change did to a sheet, in a few words."""
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from bot.dice.names import name_key
+from bot.dice.names import strict_key
 from bot.markup import code, escape, shorten, typeset
+from bot.play.undoing import Undoable
 from bot.sheets.belongings import ROUNDS_IN, STOWED
 from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE, Gauge
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, TEXT, TRACK, VALUE, Entry, Property
-from bot.store.journal import NOBODY, Deed
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TEXT, TRACK, VALUE, Entry, Property
+from bot.store.journal import NOBODY, Deed, SettingEdit
 from bot.text.working import numeral
 
 
@@ -96,19 +98,30 @@ def _edit_text(edit: Edit) -> str:
     return "+ " * (before is None) + entry_text(after, brief=True)
 
 
+def _rest_text(edit: Edit) -> str:
+    was, after = edit.before.data.get(RESTS) if edit.before else None, edit.after
+    if after is None or after.kind != TRACK or after.data.get(RESTS) == was:
+        return ""
+    name = escape(after.name)
+    return f"a rest refills {name}" if after.flag(RESTS) else f"a rest leaves {name} as it is"
+
+
 def revision_text(revision: Revision, room: int = 900) -> str:
     if revision.created:
         return "created"
-    moved = {name_key(after.name) for _, after in revision.gauges}
+    moved = {strict_key(after.name) for _, after in revision.gauges}
     parts = [
         _edit_text(edit)
         for edit in revision.edits
-        if not (edit.entry.kind in (TRACK, VALUE) and name_key(edit.entry.name) in moved)
+        if edit.entry.kind != TRACK or edit.after is None
+        if not (edit.entry.kind in (TRACK, VALUE) and strict_key(edit.entry.name) in moved)
     ]
+    parts = list(dict.fromkeys(parts))
     for before, after in revision.gauges:
         was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
         new = before == Gauge(before.name, 0, None) and after.maximum is not None
         parts.append(f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**")
+    parts += filter(None, map(_rest_text, revision.edits))
     lengths = accumulate(len(part) + 3 for part in parts)
     fitting = sum(length <= room - 15 for length in lengths)
     if fitting < len(parts):
@@ -121,9 +134,44 @@ def revision_text(revision: Revision, room: int = 900) -> str:
 def deed_text(deed: Deed, room: int) -> str:
     """A line of one sheet's log."""
     who = "" if deed.user == NOBODY else f"<@{deed.user}> "
-    head = f"`#{deed.id}` <t:{deed.at}:R> {who}{escape(shorten(deed.title, 40))}"
-    head += " (undone)" * deed.undone
+    title = escape(shorten(deed.title, 40))
+    if deed.undoes:
+        title = f"Redo: {title}" if deed.redoes else f"Undo: {title}"
+    elif deed.undone:
+        title = f"{title} (undone)"
+    head = f"`#{deed.id}` <t:{deed.at}:R> {who}{title}"
     return f"{head}: {revision_text(deed.revisions[0], room - len(head) - 2)}"
+
+
+def setting_text(edit: SettingEdit) -> str:
+    where = "this server" if edit.place == 0 else f"<#{edit.place}>"
+    if edit.of in ("gm", "role"):
+        who = f"<@&{edit.key}>" if edit.of == "role" else f"<@{edit.key}>"
+        return f"{who} is a GM of {where}" if edit.after else f"{who} is not a GM of {where}"
+    if edit.of == "macro":
+        name = code(edit.key)
+        return f"{name} is {code(edit.after, 200)}" if edit.after else f"{name} is deleted"
+    return f"{code(edit.key)} is {code(edit.after or 'default', 200)} in {where}"
+
+
+def _plain(markdown: str) -> str:
+    """For a suggestion, where Discord shows neither formatting nor mentions."""
+    for mention, words in (("<@&", "a role"), ("<@", "someone"), ("<#", "one channel")):
+        markdown = re.sub(rf"(?<!\\){mention}\d+>", words, markdown)
+    return re.sub(r"\\(.)|\*\*|`", r"\1", markdown)
+
+
+def undoable_label(undoable: Undoable, room: int) -> str:
+    deed, seen = undoable.deed, undoable.sheets
+    parts = [setting_text(deed.setting)] if deed.setting else []
+    parts += [
+        f"{escape(seen[each.sheet].name)} {revision_text(each, room)}"
+        for each in deed.revisions
+        if each.sheet in seen
+    ]
+    number = f" (#{deed.id})"
+    label = f"{shorten(deed.title, 40)}: {_plain('; '.join(parts))}"
+    return shorten(label, room - len(number)) + number
 
 
 def paged(lines: Iterable[str], room: int) -> list[str]:

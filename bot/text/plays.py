@@ -37,6 +37,9 @@ def _whole(view: PlayView, detail: int) -> tuple[list[str], list[str]]:
             text = _outcome_text(outcome)
             tail.append(f"> ↩ {escape(outcome.name)}: undone" if settled.undone else f"> ✓ {text}")
     tail += [f"> ☐ {_outcome_text(outcome)}" for outcome in view.proposed]
+    tail += [f"> ✗ {escape(name)}: dismissed" for name in view.dismissed if not view.withdrawn]
+    if view.withdrawn:
+        tail.append("-# Withdrawn.")
     if view.prompt:
         tail.append(say_text(view.prompt.question))
     return head, tail

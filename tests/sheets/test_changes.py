@@ -3,7 +3,8 @@ from msgspec.structs import replace
 
 from bot.games.registry import GAMES
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, Raise, Remove, Shift, apply, reverse
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put, Raise, Remove
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry, Sheet
 
 SWORD = Entry(ITEM, "Sword", 1, "old", {"damage": 2, "stowed": 1})
@@ -20,12 +21,6 @@ def test_a_waiting_change_keeps_what_was_edited_meanwhile():
         Entry(ITEM, "Sword", 2, "new", {"damage": 3, "bonus": 1, "broken": 1}),
     )
     assert apply(raven(), [breaking])[0].sheet.entries == ()
-
-
-def test_undoing_damage_that_has_been_healed_does_not_overfill():
-    hurt, damage = apply(raven(), [Shift(0, "HP", -5)])
-    healed, _ = apply(hurt, [Shift(0, "HP", 3)])
-    assert reverse(healed, damage)[0].value("HP") == 10
 
 
 def test_a_lasting_rise_leaves_effects_and_formulas_as_they_are():
@@ -48,5 +43,5 @@ def test_a_sheets_own_fields_are_not_entries():
 def test_a_sheet_is_refused_past_its_limit():
     items = [Put(0, Entry(ITEM, f"Stone {number}", 1)) for number in range(501)]
     assert len(apply(raven(), items[:500])[0].sheet.entries) == 500
-    with pytest.raises(Refusal, match="up to 500"):
+    with pytest.raises(Refusal, match="up to 500 values"):
         apply(raven(), items)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from bot.dice.plain import make_plain
 from bot.games.registry import GAMES
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.limits import MAX_ENTRIES
 from bot.sheets.pairs import MAX_LINE, read_pairs
 from bot.sheets.sheet import VALUE, Entry, Sheet

@@ -11,9 +11,9 @@ from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import WHICH, sheet
 from bot.chat.suggesting import entry_names, from_sheet
 from bot.dice.names import name_key
+from bot.games.orders import Changes, Order, SetEffect, SetItem
 from bot.play import characters, ledger
 from bot.sheets import belongings
-from bot.sheets.changes import Change
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM
 
@@ -22,7 +22,7 @@ async def _change(
     interaction: Interaction,
     title: str,
     names: str | None,
-    propose: Callable[[Character], list[Change]],
+    propose: Callable[[Character], Order],
     private: bool = False,
 ) -> None:
     table = await table_of(interaction)
@@ -49,10 +49,10 @@ async def effect(
     character: str | None = None,
     end: bool = False,
 ) -> None:
-    def propose(who: Character) -> list[Change]:
+    def propose(who: Character) -> Order:
         if end:
-            return belongings.removal(who, EFFECT, name)
-        return belongings.effect(who, name, modifiers, lasts)
+            return Changes(tuple(belongings.removal(who, EFFECT, name)))
+        return SetEffect(name, modifiers, lasts)
 
     await _change(interaction, "Effect", character, propose)
 
@@ -78,7 +78,7 @@ async def item(
         interaction,
         "Item",
         character,
-        lambda who: belongings.item(who, name, count, properties, note),
+        lambda _: SetItem(name, count, properties, note),
     )
 
 
@@ -107,10 +107,10 @@ async def entry(
     character: str | None = None,
     remove: bool = False,
 ) -> None:
-    def propose(who: Character) -> list[Change]:
+    def propose(who: Character) -> Order:
         key = name_key(kind)
         listed = key if key in who.rules.listed_kinds else key.removesuffix("s")
         changes = belongings.listed(who, listed, name, level, note)
-        return belongings.removal(who, listed, name) if remove else changes
+        return Changes(tuple(belongings.removal(who, listed, name) if remove else changes))
 
     await _change(interaction, "Edit", character, propose, private=True)

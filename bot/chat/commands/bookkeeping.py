@@ -53,13 +53,18 @@ async def heal(interaction: Interaction, amount: str, character: str | None = No
     name="The counter; a new name starts one",
     change="-3 spends, +d6 adds, =5 sets, max refills",
     character=SEVERAL,
+    rests="Whether /rest refills it from now on",
 )
 @app_commands.autocomplete(name=from_sheet(Character.track_names), character=TARGETS)
 async def track(
-    interaction: Interaction, name: str, change: str, character: str | None = None
+    interaction: Interaction,
+    name: str,
+    change: str = "",
+    character: str | None = None,
+    rests: bool | None = None,
 ) -> None:
     table = await table_of(interaction)
-    await _report(interaction, await bookkeeping.track(table, character, name, change))
+    await _report(interaction, await bookkeeping.track(table, character, name, change, rests))
 
 
 @app_commands.command(description="Refill EP, MP, Willpower and the like, and let effects run out")
@@ -76,4 +81,8 @@ async def rest(
     done = await bookkeeping.rest(
         await table_of(interaction), character, rounds_in(time), heal=heal
     )
-    await respond(interaction, done_reply(done, private=False))
+    hints = [
+        f"To have rests refill a counter, say so: {who.command('track', name=name, rests='True')}."
+        for who, name in bookkeeping.left_by_rest(done)[:1]
+    ]
+    await respond(interaction, done_reply(done, private=False, after=hints))

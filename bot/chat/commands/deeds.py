@@ -4,25 +4,29 @@ import re
 from collections.abc import Sequence
 
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
-from bot.chat.controls import button
+from bot.chat.controls import Item, button, status
 from bot.chat.registry import control
 from bot.chat.replies import Reply, is_public, overflow
-from bot.chat.suggesting import MOST, Suggestion, containing, suggester
-from bot.markup import escape
-from bot.play import ledger, lookups
+from bot.chat.suggesting import LONGEST, MOST, Suggestion, containing, suggester
+from bot.markup import escape, shorten
+from bot.play import undoing
 from bot.play.ledger import Done
 from bot.play.table import Table
+from bot.play.undoing import Switched
 from bot.refusal import Refusal
-from bot.text.changes import paged, revision_text
+from bot.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.text.rolls import MESSAGE_LIMIT
 
 
-def done_reply(
-    done: Done, *, private: bool, before: str = "", after: Sequence[str] = (), undo: str = "Undo"
-) -> Reply:
+def undo_button(done: Done) -> list[Item]:
+    return [button("Undo", "undo", done.id)] if done.id else []
+
+
+def done_reply(done: Done, *, private: bool, before: str = "", after: Sequence[str] = ()) -> Reply:
     """`before` and `after` are Markdown. A hidden sheet's change is always answered privately."""
     lines = [before] if before else []
     lines += [
@@ -30,32 +34,39 @@ def done_reply(
     ]
     lines += [f"-# {line}" for line in after]
     first, *more = paged(lines, MESSAGE_LIMIT)
-    items = [button(undo, "undo", done.id)] if done.id else []
     whole = "\n".join(lines) if more else None
-    return Reply(first, items, private or done.has_secrets, uploads=overflow(whole))
+    return Reply(first, undo_button(done), private or done.has_secrets, uploads=overflow(whole))
 
 
-def _undone_reply(done: Done) -> Reply:
-    is_redo = done.title.count("Undo: ") % 2 == 0
-    before, label = ("↪ Done again.", "Undo") if is_redo else ("↩ Undone.", "Redo")
-    return done_reply(done, private=False, before=before, undo=label)
+def _switched_reply(switched: Switched) -> Reply:
+    done, edit = switched.done, switched.setting
+    title = escape(shorten(done.title, 100))
+    lines = [f"↪ Done again: {title}." if switched.redone else f"↩ Undone: {title}."]
+    lines += [setting_text(edit)] if edit else []
+    after = ["The whole action is withdrawn."] if switched.withdrew and not switched.redone else []
+    # Everyone should know who can see secrets.
+    private = edit is not None and edit.of not in ("gm", "role")
+    reply = done_reply(done, private=private, before="\n".join(lines), after=after)
+    if switched.redone:
+        return replace(reply, items=[*reply.items, status("Done again")])
+    return replace(reply, items=[status("Undone"), button("Redo", "undo", done.id)])
 
 
 @control("undo")
-async def undo_button(interaction: Interaction, id: str) -> None:
-    done = await ledger.undo(await table_of(interaction), int(id))
-    if done.has_secrets and is_public(interaction):
-        await update(interaction, Reply("↩ Undone."))
+async def reverse(interaction: Interaction, id: str) -> None:
+    switched = await undoing.reverse(await table_of(interaction), int(id))
+    reply = _switched_reply(switched)
+    if switched.done.has_secrets and is_public(interaction):
+        await update(interaction, Reply("↪ Done again." if switched.redone else "↩ Undone."))
+        await respond(interaction, reply)
     else:
-        await update(interaction, _undone_reply(done))
+        await update(interaction, reply)
 
 
 @suggester
 async def recent_changes(table: Table, interaction: Interaction, typed: str) -> list[Suggestion]:
-    found = await lookups.undoable(table, MOST)
-    labels = {
-        f"{deed.title}: {', '.join(names)} (#{deed.id})": f"#{deed.id}" for deed, names in found
-    }
+    found = await undoing.undoable(table, MOST)
+    labels = {undoable_label(each, LONGEST): f"#{each.deed.id}" for each in found}
     return [(label, labels[label]) for label in containing(typed, labels)]
 
 
@@ -68,8 +79,7 @@ async def undo(interaction: Interaction, change: str | None = None) -> None:
         number = re.search(r"(?:^|#)([0-9]{1,18})\)?$", change.strip())
         if number is None:
             raise Refusal("Pick a change from the list, or give its number from `/sheet log`.")
-        id = int(number[1])
+        switched = await undoing.reverse(table, int(number[1]))
     else:
-        id = await ledger.latest_of_user(table)
-    done = await ledger.undo(table, id)
-    await respond(interaction, _undone_reply(done))
+        switched = await undoing.reverse(table, await undoing.latest(table))
+    await respond(interaction, _switched_reply(switched))

@@ -4,6 +4,7 @@ from discord import app_commands
 
 from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
+from bot.chat.commands.deeds import undo_button
 from bot.chat.commands.roll import expressions
 from bot.chat.controls import page_buttons, page_of
 from bot.chat.registry import control
@@ -38,10 +39,13 @@ async def save(
     character: str | None = None,
 ) -> None:
     owner = scope or ("character" if character else "player")
-    warnings = await macros.save(await table_of(interaction), name, expression, owner, character)
+    table = await table_of(interaction)
+    done, warnings = await macros.save(table, name, expression, owner, character)
     typed = spell_name(tidy_name(name))
     lines = [f"Saved. Roll it with {code('/roll ' + typed)} or {code(f'[[{typed}]]')}."]
-    await respond(interaction, Reply("\n-# ".join(lines + warnings), private=True))
+    await respond(
+        interaction, Reply("\n-# ".join(lines + warnings), undo_button(done), private=True)
+    )
 
 
 async def _listing(table: Table, page: int) -> Reply:
@@ -75,6 +79,6 @@ async def macro_names(table: Table, interaction: Interaction, typed: str) -> lis
 async def delete(
     interaction: Interaction, name: str, scope: Owner | None = None, character: str | None = None
 ) -> None:
-    entry = await macros.delete(await table_of(interaction), name, scope, character)
+    done, entry = await macros.delete(await table_of(interaction), name, scope, character)
     text = f"Deleted {code(entry.name)}. It was {code(entry.text, 1_000)}."
-    await respond(interaction, Reply(text, private=True))
+    await respond(interaction, Reply(text, undo_button(done), private=True))

@@ -41,7 +41,7 @@ async def add(
 ) -> None:
     table = await table_of(interaction)
     done, warnings = await npcs.add(table, game_called(game), name, values, count)
-    first, last = done.changed[0][0], done.changed[-1][0]
+    first, last = await characters.load(table, done.changed[0][0].id), done.changed[-1][0]
     made = f"**{escape(first.name)}**" + f" to **{escape(last.name)}**" * (count > 1)
     lines = [f"Made {made}, hidden until `/npc reveal`.", *(f"-# {line}" for line in warnings[:10])]
     await respond(interaction, replace(await card(table, first), text="\n".join(lines)))

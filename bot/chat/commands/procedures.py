@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from bot.chat import live
 from bot.chat.answering import announce, respond, update
 from bot.chat.client import Interaction, table_of
-from bot.chat.controls import Item, button, menu
+from bot.chat.controls import Button, Item, button, menu, status
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, is_public, overflow
 from bot.games.procedure import Answer, Step
+from bot.markup import shorten
 from bot.play import runner, showing
-from bot.play.showing import PlayView
+from bot.play.showing import PlayView, Settled
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -48,7 +49,7 @@ async def begin(
 
 
 def _items(view: PlayView) -> list[Item]:
-    items = []
+    items: list[Item] = []
     if prompt := view.prompt:
         for each in prompt.menus:
             arguments = ("answer", view.id, view.turn, each.key)
@@ -59,15 +60,50 @@ def _items(view: PlayView) -> list[Item]:
             button(each.label, "answer", view.id, view.turn, each.key, primary=each.chosen)
             for each in prompt.buttons
         ]
-    if view.proposed:
-        items.append(button("Apply", "apply", view.id, primary=True))
-    standing = [settled for settled in view.applied if not settled.undone][-2:]
-    for settled in standing:
-        whose = ", ".join(outcome.name for outcome in settled.outcomes) * (len(standing) > 1)
-        items.append(button(f"Undo {whose}".strip(), "unapply", view.id, settled.deed))
+    items += _change_buttons(view)
     if view.veiled:
         items.append(button("GM's view", "details", view.id))
     return items
+
+
+def _change_buttons(view: PlayView) -> list[Button]:
+    """At most four. After a tap, what reverses it is never where the tapped button was."""
+
+    def reversing(settled: Settled, named: bool) -> Button:
+        names = ", ".join(outcome.name for outcome in settled.outcomes) if named else ""
+        label, control = ("Redo", "reapply") if settled.undone else ("Undo", "unapply")
+        return button(shorten(f"{label} {names}".strip(), 40), control, view.id, settled.deed)
+
+    costs = [each for each in view.applied if each.is_cost]
+    results = [each for each in view.applied if not each.is_cost]
+    if view.withdrawn:
+        redo = reversing(costs[0], False)
+        return [redo, status("Undone")] if results or view.turn else [status("Undone"), redo]
+    items: list[Button] = []
+    named = len(view.applied) > 1 or bool(view.proposed and results)
+    if view.proposed:
+        items += [
+            button("Apply", "apply", view.id, primary=True),
+            button("Dismiss", "dismiss", view.id),
+        ]
+    elif results:
+        last = results.pop()
+        pair = reversing(last, named), status("Undone" if last.undone else "Applied")
+        items += pair if last.undone else pair[::-1]
+    elif view.dismissed:
+        items += [button("Bring back", "recall", view.id), status("Dismissed")]
+    elif costs and view.turn and not view.prompt:
+        items.append(status("Done"))
+    if view.dismissed and (view.proposed or len(results) < len(view.applied) - len(costs)):
+        items.append(button("Bring back", "recall", view.id))
+    elif results:
+        items.append(reversing(results[-1], True))
+    if costs:
+        items.append(button("Undo all" if named else "Undo", "unapply", view.id, costs[0].deed))
+    labelled: dict[str, Button] = {}
+    for each in items:
+        labelled.setdefault(each.label, each)
+    return list(labelled.values())
 
 
 async def _reply(table: Table, play: Play, ping: Sequence[int] = ()) -> Reply:
@@ -123,7 +159,25 @@ async def apply(interaction: Interaction, id: str) -> None:
 @control("unapply")
 async def unapply(interaction: Interaction, id: str, deed: str) -> None:
     async with _clicked(interaction, int(id)) as table:
-        await runner.undo(table, int(id), int(deed))
+        await runner.switch(table, int(id), int(deed), redo=False)
+
+
+@control("reapply")
+async def reapply(interaction: Interaction, id: str, deed: str) -> None:
+    async with _clicked(interaction, int(id)) as table:
+        await runner.switch(table, int(id), int(deed), redo=True)
+
+
+@control("dismiss")
+async def dismiss(interaction: Interaction, id: str) -> None:
+    async with _clicked(interaction, int(id)) as table:
+        await runner.dismiss(table, int(id), bring_back=False)
+
+
+@control("recall")
+async def recall(interaction: Interaction, id: str) -> None:
+    async with _clicked(interaction, int(id)) as table:
+        await runner.dismiss(table, int(id), bring_back=True)
 
 
 @control("details")

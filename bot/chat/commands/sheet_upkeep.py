@@ -7,7 +7,7 @@ from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.deeds import done_reply
 from bot.chat.commands.sheet import WHICH, sheet
-from bot.chat.suggesting import character_names, containing, from_sheet, suggester
+from bot.chat.suggesting import character_names, from_sheet, suggester
 from bot.play import characters, editing, lookups
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -56,16 +56,16 @@ async def give(
 async def delete(interaction: Interaction, character: str | None = None) -> None:
     table = await table_of(interaction)
     done = await editing.delete(table, await characters.find(table, character, "change"))
-    hint = ["`/sheet restore` brings it back, at any time."]
+    hint = ["`/sheet restore` brings it back."]
     await respond(interaction, done_reply(done, private=True, after=hint))
 
 
 @suggester
 async def deleted_names(table: Table, interaction: Interaction, typed: str) -> list[str]:
-    return containing(typed, characters.labels(await lookups.deleted(table)))
+    return characters.labels(await lookups.restorable(table, typed))
 
 
-@sheet.command(description="Bring back a deleted character")
+@sheet.command(description="Bring back a character that was deleted, or given away by another")
 @app_commands.describe(character="Which one, if not your newest")
 @app_commands.autocomplete(character=deleted_names)
 async def restore(interaction: Interaction, character: str | None = None) -> None:

@@ -33,7 +33,7 @@ _TWICE = {"better": "Roll twice, keep the better", "worse": "Roll twice, keep th
 
 
 def abilities(character: Character, roles: tuple[str, ...] = ("stat", "skill")) -> list[str]:
-    names = dict.fromkeys(character.vocabulary.names.values())
+    names = character.vocabulary.every_name
     found = [name for name in names if character.role(name) in roles]
     return sorted(
         found, key=lambda name: (character.role(name) == "stat", not character.is_set(name))

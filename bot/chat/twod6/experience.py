@@ -33,6 +33,7 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 from bot.sheets.validation import check_name
 from bot.store import journal
+from bot.store.journal import Deed
 from bot.text.changes import paged
 
 xp = app_commands.Group(name="xp", description="Experience", parent=group)
@@ -81,17 +82,22 @@ async def spend(
     await begin(interaction, table, Spend(who.id, cost, tidy_name(on)), [who])
 
 
+def _net_moves(deeds: list[Deed]) -> list[tuple[Deed, int]]:
+    """What each deed has done to XP, counting its undos and redos with it. Newest first."""
+    moves: dict[tuple[int, int], tuple[Deed, int]] = {}
+    for deed in reversed(deeds):
+        key = deed.play, 0 if deed.play else deed.undoes or deed.id
+        first, net = moves.get(key, (deed, 0))
+        for before, after in deed.revisions[0].gauges:
+            net += (after.current - before.current) * (after.name == XP)
+        moves[key] = first, net
+    return [move for move in reversed(moves.values()) if move[1]]
+
+
 async def _ledger(table: Table, who: Character, page: int) -> Reply:
     """Read from the journal, so it has every change to XP, whichever command made it."""
-    deeds = await journal.of_sheet(table.reader, who.id)
-    moves = [
-        (deed, after.current - before.current)
-        for deed in deeds
-        if not deed.undone and not deed.undoes
-        for revision in deed.revisions
-        for before, after in revision.gauges
-        if after.name == XP and after.current != before.current
-    ]
+    deeds = await journal.of_sheet(table.reader, who.id, holding=f'"{XP}"')
+    moves = _net_moves(deeds)
     lines = [
         f"`{with_sign(by):>4}` {escape(shorten(deed.title, 120))} · <t:{deed.at}:d>"
         for deed, by in moves

@@ -53,7 +53,7 @@ class Offered(Step, frozen=True, tag="bodgers.offered"):
     def run(self, scene: Scene, answer: Answer) -> Report:
         id, skill = chosen = self.used[int(answer.key)]
         rest = offer_checks(scene, [use for use in self.used if use != chosen])
-        return replace(rest, paid=(add_to_tally(scene[id], CHECK, skill, 1),))
+        return replace(rest, paid=(add_to_tally(scene[id], CHECK, skill, 1),), is_cost=False)
 
 
 class Award(Step, frozen=True, tag="bodgers.award"):
@@ -179,7 +179,7 @@ class Lessons(Step, frozen=True, tag="bodgers.lessons"):
             for week in weeks:
                 learning.bank(week)
             paid += learning.changes()
-        return replace(self, waiting=rest).offered(scene, Report(paid=tuple(paid)))
+        return replace(self, waiting=rest).offered(scene, Report(paid=tuple(paid), is_cost=False))
 
 
 class Research(Step, frozen=True, tag="bodgers.research"):

@@ -11,7 +11,8 @@ from bot.games.bodgers.values import divided
 from bot.games.procedure import Answer, Report, Say, Scene, Step
 from bot.markup import tidy_name
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, Raise, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Put, Raise
 from bot.sheets.character import Character
 from bot.sheets.sheet import TRACK, VALUE, Entry, Property, Sheet
 

@@ -11,7 +11,8 @@ from bot.games.bodgers.values import divided, number
 from bot.games.procedure import Answer, Report, Say, Scene, Step, say
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, Raise, Shift, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Put, Raise, Shift
 from bot.sheets.character import Character
 from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.sheet import SPELL, VALUE, Entry

@@ -8,7 +8,8 @@ from bot.games.bodgers.spells import Named
 from bot.games.procedure import Answer, Report, Scene, Step, say
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, Remove, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Entry
 

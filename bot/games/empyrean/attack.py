@@ -14,7 +14,7 @@ from bot.games.procedure import Answer, Line, Option, Report, Say, Scene, Shown,
 from bot.games.registry import game_of
 from bot.markup import escape
 from bot.refusal import Refusal
-from bot.sheets.changes import apply
+from bot.sheets.applying import apply
 from bot.sheets.character import Character, Missing
 
 Style: TypeAlias = Literal["Force", "Finesse", "Resolve", "Ranged"]

@@ -7,7 +7,8 @@ from bot.games.empyrean.game import ASPECTS
 from bot.games.empyrean.pools import LEVELS, pool_words
 from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Say, Scene, Step, say
 from bot.games.registry import GAMES
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import VALUE, Entry, Sheet
 

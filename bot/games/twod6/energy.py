@@ -139,7 +139,10 @@ class Stone(Step, frozen=True, tag="2d6.kessho"):
             limit,
             about=[character],
         )
-        working.paid += [Shift(character.id, KESSHO, -drawn), Shift(character.id, "EP", drawn)]
+        working.paid += [
+            Shift(character.id, KESSHO, -drawn, cost=True),
+            Shift(character.id, "EP", drawn),
+        ]
 
 
 class Circle(Step, frozen=True, tag="2d6.circle"):

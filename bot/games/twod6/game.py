@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bot.dice.names import MIN_PREFIX, name_key
+from bot.dice.names import MIN_PREFIX
 from bot.dice.syntax import DiceTerm, Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
 from bot.games.binding import Binding
@@ -19,12 +19,10 @@ from bot.games.twod6.difficulties import (
     row_called,
     rows_like,
 )
-from bot.games.twod6.magic import KESSHO
 from bot.games.twod6.spellbook import over_limit
 from bot.games.twod6.topics import table_topics
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, SetTrack
 from bot.sheets.character import Character
 
 TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")
@@ -93,14 +91,6 @@ class TwoD6(Game):
     def warnings(self, character: Character) -> list[str]:
         return [warning] if (warning := over_limit(character)) else []
 
-    def rest(self, character: Character, *, heal: bool) -> list[Change]:
-        """Kesshō is charged by sun and touch, never by sleep."""
-        return [
-            change
-            for change in super().rest(character, heal=heal)
-            if not (isinstance(change, SetTrack) and name_key(change.track) == name_key(KESSHO))
-        ]
-
     def topics(self) -> list[Topic]:
         return super().topics() + table_topics()
 
@@ -130,5 +120,5 @@ def _require_training(character: Character, name: str) -> None:
     if found and found[0].trained_only and not character.is_set(name):
         raise Refusal(
             f"{escape(character.name)} is not trained in {code(name)}, which cannot be rolled "
-            f"untrained. Add it with {code(f'/sheet set {name} 1')}."
+            f"untrained. Add it with {character.command('sheet set', values=f'{name} 1')}."
         )

@@ -94,7 +94,7 @@ def shunt(casting: Casting, target: Character | None, margin: int = 0) -> None:
     if target is None:
         casting.affect(receiver, gain)
     else:
-        working.proposed.append(gain)
+        working.proposed.append(replace(gain, follows=max(0, target.id)))
 
 
 def _pact(casting: Casting, target: Character, margin: int) -> None:

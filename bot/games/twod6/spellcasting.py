@@ -4,7 +4,7 @@ from bot.dice.roller import constant
 from bot.dice.tree import has_dice, terms_of
 from bot.games.procedure import Scene
 from bot.games.twod6.working import fitting_skill
-from bot.markup import code, escape, with_sign
+from bot.markup import escape, with_sign
 from bot.odds.chance import chance_of
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -15,7 +15,7 @@ SKILL = "Spellcasting"
 def skill_level(caster: Character, school: str = "") -> int:
     skill = fitting_skill(caster, SKILL, school)
     if not skill:
-        how = "`values`" if caster.id < 0 else code(f"/sheet set {SKILL} 1")
+        how = "`values`" if caster.id < 0 else caster.command("sheet set", values=f"{SKILL} 1")
         raise Refusal(
             f"{escape(caster.name)} is not trained in `{SKILL}`, which cannot be rolled "
             f"untrained. Add it with {how}."

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from bot.markup import code
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
@@ -14,7 +15,7 @@ from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import Labels, field_of
 from bot.sheets.files.lists import read_entries
 from bot.sheets.files.stats import put_values
-from bot.sheets.limits import MAX_ENTRIES
+from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
 from bot.sheets.pairs import MAX_LINE, read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry
 from bot.sheets.validation import validate
@@ -86,7 +87,7 @@ class _Lists:
 
     def add(self, entry: Entry) -> None:
         self._listed += 1
-        limits.check_count(self._listed, MAX_ENTRIES, "entries on one sheet")
+        limits.check_count(self._listed, MAX_ENTRIES + MAX_MARKS, "entries on one sheet")
         if earlier := self.entries.get(entry.address):
             if (earlier.text, earlier.data) != (entry.text, entry.data) or (
                 entry.kind != ITEM and earlier.amount != entry.amount

@@ -12,7 +12,8 @@ from bot.dice.tree import Frozen
 from bot.markup import code
 from bot.refusal import Refusal
 from bot.sheets import limits as sheet_limits
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.facts import Report
@@ -84,7 +85,7 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
 
 def restore(saved: Saved, games: Mapping[str, Ruleset]) -> Character:
     rules = games[saved.game]
-    limits.check_count(len(saved.entries), sheet_limits.MAX_ENTRIES, "entries on one sheet")
+    limits.check_count(len(saved.entries), sheet_limits.MAX_ALL_ENTRIES, "entries on one sheet")
     entries: dict[Address, Entry] = {}
     for entry in saved.entries:
         # Checked before `apply`, to which one kind means the sheet's owner and visibility.

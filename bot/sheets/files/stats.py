@@ -11,7 +11,8 @@ from bot.dice.plain import make_plain
 from bot.dice.tree import Frozen
 from bot.markup import code, escape
 from bot.refusal import Refusal
-from bot.sheets.changes import Change, Put, SetTrack, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Put, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell, split_remark
 from bot.sheets.files.facts import Fact, Report, blaming

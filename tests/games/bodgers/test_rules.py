@@ -12,7 +12,8 @@ from bot.games.bodgers.attacks import criticals
 from bot.games.bodgers.rolls import BODGERS
 from bot.play.runner import stand_in
 from bot.refusal import Refusal
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.sheet import ITEM, Entry
 from bot.text.rolls import MESSAGE_LIMIT
 

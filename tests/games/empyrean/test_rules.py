@@ -9,7 +9,7 @@ from bot.games.empyrean.game import ASPECTS
 from bot.games.planning import plan_one
 from bot.games.scope import Scope
 from bot.play.runner import stand_in
-from bot.sheets.changes import apply
+from bot.sheets.applying import apply
 
 
 @pytest.mark.parametrize("aspect", ASPECTS)

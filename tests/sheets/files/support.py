@@ -3,7 +3,8 @@ from pathlib import Path
 from hypothesis import settings
 
 from bot.games.registry import GAMES, character_of
-from bot.sheets.changes import Put, apply
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.files.exporting import SUFFIXES, write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels

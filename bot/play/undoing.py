@@ -1,0 +1,200 @@
+"""Undo and redo. A procedure's cost is only ever withdrawn with all that came of it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot import workload
+from bot.dice.tree import Frozen
+from bot.games import replay
+from bot.markup import escape, shorten
+from bot.play import characters, ledger, setting_edits
+from bot.play.ledger import Changed, Done
+from bot.play.table import Table, Transaction
+from bot.refusal import Refusal
+from bot.sheets.changes import ABOUT
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import claims, journal, sheets
+from bot.store.journal import Deed, SettingEdit
+
+_LIGHT_REPLAY = 10
+_TOO_OLD = "That change is no longer in the journal."
+
+
+class Switched(Frozen, frozen=True):
+    done: Done
+    """Without the sheets that the user may not see."""
+    redone: bool = False
+    setting: SettingEdit | None = None
+    """From what it was to what it now is."""
+    withdrew: bool = False
+    """It was a procedure's cost, so whatever of that still waited is withdrawn or back too."""
+
+
+class Undoable(Frozen, frozen=True):
+    deed: Deed
+    sheets: dict[int, Sheet]
+    """Headings of those that the user may see."""
+
+
+async def latest(table: Table) -> int:
+    found = await journal.standing_ids(table.reader, table.seat.user, 1)
+    if not found:
+        raise Refusal("You have made no change here that could be undone.")
+    return found[0]
+
+
+async def undoable(table: Table, limit: int) -> list[Undoable]:
+    """Characters that were taken from the user, then their own latest deeds."""
+    user, found = table.seat.user, []
+    taken = await claims.of(table.reader, user)
+    for id in [*taken.values(), *await journal.standing_ids(table.reader, user, limit)][:limit]:
+        if deed := await journal.briefly(table.reader, id):
+            changed = await sheets.headings(table.reader, (each.sheet for each in deed.revisions))
+            seen = {each.id: each for each in changed if table.may_see(each) or each.id in taken}
+            found.append(Undoable(deed, seen))
+    return found
+
+
+async def reverse(table: Table, id: int) -> Switched:
+    """Undo a deed. Given an undo, redo what it undid; given a redo, undo it again."""
+    async with table.transaction() as inside:
+        for sheet, taking in (await claims.of(inside.reader, table.seat.user)).items():
+            if taking == id:
+                return Switched(await ledger.restore(inside, sheet))
+        deed = await _get(inside, id)
+        if deed.undoes is None:
+            return await _switch(inside, deed, redo=False)
+        return await _switch(inside, await _get(inside, deed.undoes), redo=not deed.redoes)
+
+
+async def switch(table: Transaction, id: int, *, redo: bool) -> Switched:
+    return await _switch(table, await _get(table, id), redo=redo)
+
+
+async def _get(table: Table, id: int) -> Deed:
+    deed = await journal.get(table.reader, id)
+    if deed is None or deed.pruned:
+        raise Refusal(_TOO_OLD)
+    if not (deed.revisions or deed.setting):
+        raise Refusal("That change was to a macro, before I kept those. `/macro` changes it back.")
+    return deed
+
+
+def _require_switchable(deed: Deed, redo: bool) -> None:
+    if deed.stands == redo:
+        raise Refusal(
+            "That has already been done again." if redo else "That has already been undone."
+        )
+
+
+def _record_of(table: Table, deed: Deed, redo: bool) -> Deed:
+    return Deed(0, table.seat.user, 0, deed.title, (), deed.id, redo, play=deed.play)
+
+
+async def _switch(table: Transaction, deed: Deed, *, redo: bool) -> Switched:
+    if deed.setting:
+        return await _switch_setting(table, deed, deed.setting, redo)
+    by_giver = not redo and await _is_untouched_gift(table, deed)
+    befores = await _controlled(table, deed, by_giver)
+    _require_switchable(deed, redo)
+    others = await _others_with(table, deed, redo)
+    for other in others:
+        try:
+            befores |= await _controlled(table, other)
+        except Refusal:
+            raise Refusal(
+                "That cost goes together with what came of it, which changed a character that is "
+                "not yours. Ask its owner to undo their part first, or ask the GM."
+            ) from None
+    deeds = [deed, *others]
+    changed = [await _replayed(table, each, deeds) for each in befores.values()]
+    record = _record_of(table, next((each for each in deeds if each.is_cost), deed), redo)
+    ids = [each.id for each in deeds]
+    done = await ledger.save(
+        table, record, [*befores.values()], changed, (), ids, by_right=by_giver
+    )
+    seen = tuple(each for each in done.changed if table.may_see(each[0].sheet))
+    return Switched(replace(done, changed=seen), redo, None, any(each.is_cost for each in deeds))
+
+
+async def _controlled(table: Table, deed: Deed, allowed: bool = False) -> dict[int, Character]:
+    """Its sheets. Whoever applied a drain may undo it, with the other's gain that came along."""
+    found = {
+        each.sheet: await ledger.controlled(table, each.sheet, True) for each in deed.revisions
+    }
+    lacking = [who for who in found.values() if not await characters.controls(table, who.sheet)]
+    applied_it = deed.play and deed.user == table.seat.user and len(lacking) < len(found)
+    if lacking and not (allowed or applied_it):
+        await characters.require_control(table, lacking[0].sheet)
+    return found
+
+
+async def _others_with(table: Table, deed: Deed, redo: bool) -> list[Deed]:
+    """The other deeds of its procedure that go, or come back, with this one."""
+    rest = await journal.of_play(table.reader, deed.play) if deed.play else []
+    rest = [each for each in rest if each.id != deed.id]
+    if not redo:
+        together = [each for each in rest if each.stands and deed.is_cost]
+    else:
+        together = [each for each in rest if each.undone == deed.undone]
+        if any(each.is_cost and each.undone and each not in together for each in rest):
+            raise Refusal("The action that this came of has been withdrawn. Redo that first.")
+    return [await _get(table, each.id) for each in together]
+
+
+async def _is_untouched_gift(table: Table, deed: Deed) -> bool:
+    """A sheet given to the wrong person can be taken back until anything else is done to it."""
+    revision = deed.revisions[0]
+    edited = [edit.entry.address for edit in revision.edits]
+    if deed.user != table.seat.user or edited != [(ABOUT, "owner")]:
+        return False
+    return await journal.latest_id(table.reader, revision.sheet) == deed.id
+
+
+async def _replayed(table: Table, who: Character, deeds: Sequence[Deed]) -> Changed:
+    ids = [deed.id for deed in deeds if any(each.sheet == who.id for each in deed.revisions)]
+    events = await journal.events(table.reader, who.id, min(ids))
+    if events is None:
+        raise Refusal(f"That is over {journal.MOST_SINCE:,} changes ago, too far back to undo.")
+    job = partial(replay.switched, who, events, ids)
+    try:
+        return await workload.off_loop(job, when=who.is_heavy or len(events) > _LIGHT_REPLAY)
+    except replay.InTheWay as obstacle:
+        refusal = await _obstructed(table, obstacle.deed, obstacle.why, obstacle.deed in ids)
+    except Refusal as other:
+        refusal = other
+    if table.may_see(who.sheet):
+        raise refusal
+    raise Refusal(f"That needs the GM, who can see {escape(who.name)}'s sheet.")
+
+
+async def _obstructed(table: Table, id: int, why: str, is_own: bool) -> Refusal:
+    if is_own:
+        return Refusal(f"That cannot be done again as things now stand. {why}")
+    later = await journal.briefly(table.reader, id)
+    assert later
+    title = escape(shorten(later.title, 60))
+    return Refusal(
+        f"A later change is in the way: **{title}** (`#{id}`). {why} Undo that one first, with "
+        f"`/undo change:#{id}`."
+    )
+
+
+async def _switch_setting(
+    table: Transaction, deed: Deed, edit: SettingEdit, redo: bool
+) -> Switched:
+    setting_edits.require_right(table, edit)
+    _require_switchable(deed, redo)
+    why = "It changed the same thing."
+    if later := await journal.overwriting(table.reader, deed.id, edit):
+        raise await _obstructed(table, later.id, why, is_own=False)
+    step = edit if redo else replace(edit, before=edit.after, after=edit.before)
+    if await setting_edits.current(table, edit) != step.before:
+        raise Refusal("That has been changed again since. Set it by hand instead.")
+    await setting_edits.write(table, step)
+    record = replace(_record_of(table, deed, redo), setting=step)
+    id = await journal.record(table.writer, record, (), [deed.id])
+    return Switched(Done(id, deed.title, ()), redo, step)

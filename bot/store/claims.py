@@ -1,0 +1,28 @@
+"""Who may take back a character that someone else gave away."""
+
+from bot.store.database import Reader, Writer
+
+
+async def of(reader: Reader, user: int) -> dict[int, int]:
+    """Each sheet that was taken from them, and the deed that took it."""
+    sql = "SELECT sheet, deed FROM claims WHERE guild = :guild AND user = :user ORDER BY deed DESC"
+    return dict(await reader.rows(sql, user=user))
+
+
+async def add(writer: Writer, user: int, sheet: int, deed: int) -> None:
+    await writer.execute(
+        "INSERT OR IGNORE INTO claims VALUES (:guild, :user, :sheet, :deed)",
+        user=user,
+        sheet=sheet,
+        deed=deed,
+    )
+
+
+async def settle(writer: Writer, user: int, sheet: int) -> None:
+    """They have it back, which ends their claim and those of whoever held it in between."""
+    await writer.execute(
+        "DELETE FROM claims WHERE sheet = :sheet AND deed >= ("
+        "SELECT deed FROM claims WHERE guild = :guild AND user = :user AND sheet = :sheet)",
+        user=user,
+        sheet=sheet,
+    )
