@@ -8,6 +8,7 @@ from tests.loopback.people import Person, control_in
 
 
 async def test_a_thousand_racing_changes_and_clicks_each_count_once(fake, bot):
+    fake.answer_within = float("inf")  # How fast a thousand are answered is not the point.
     ann, gm = Person(fake, 1), Person(fake, 2)
     await gm.slash("setup gm", who=gm)
     await ann.slash("sheet new", name="Raven", game="freeform", values="HP 900/900")

@@ -22,6 +22,9 @@ class Gateway:
         self.close_code = None
         self.replays_everything = False
         """On resuming, also send what the bot has already had."""
+        self.accepting = asyncio.Event()
+        """While it is clear, the bot cannot resume."""
+        self.accepting.set()
         self._beat = asyncio.Event()
         self._sequence = 0
         self._recent = deque(maxlen=1_000)
@@ -99,6 +102,7 @@ class Gateway:
         self.connected.set()
 
     async def _resume(self, seen):
+        await self.accepting.wait()
         self.resumes += 1
         missed = [each for each in self._recent if each[0] > (seen or 0) or self.replays_everything]
         self.connected.set()

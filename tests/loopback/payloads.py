@@ -12,14 +12,17 @@ MEMBER = discord.Permissions(
     embed_links=True,
     attach_files=True,
     read_message_history=True,
+    send_messages_in_threads=True,
 ).value
+EXTERNAL_APPS = discord.Permissions.use_external_apps.flag
 EPHEMERAL = 64
 _TIME = "2026-01-01T00:00:00+00:00"
 _serial = itertools.count()
 
 
-def snowflake():
-    return (int(time.time() * 1000) - discord.utils.DISCORD_EPOCH) << 22 | next(_serial) % 2**22
+def snowflake(seconds_ahead=0):
+    milliseconds = int((time.time() + seconds_ahead) * 1000) - discord.utils.DISCORD_EPOCH
+    return milliseconds << 22 | next(_serial) % 2**22
 
 
 def guild_id(number):
@@ -55,7 +58,8 @@ def member(id, permissions=MEMBER):
     }
 
 
-def application(message_content, user_install):
+def application(message_content, user_install, scopes):
+    in_servers = {"0": {"oauth2_install_params": {"scopes": scopes, "permissions": "0"}}}
     return {
         "id": str(APPLICATION),
         "name": "Astragal",
@@ -66,7 +70,7 @@ def application(message_content, user_install):
         "owner": user(user_id(0)),
         "verify_key": "",
         "flags": discord.ApplicationFlags(gateway_message_content_limited=message_content).value,
-        "integration_types_config": {"0": {}, "1": {}} if user_install else {"0": {}},
+        "integration_types_config": in_servers | ({"1": {}} if user_install else {}),
     }
 
 
@@ -80,6 +84,27 @@ def channel(guild):
         "permission_overwrites": [],
         "permissions": str(MEMBER),
     }
+
+
+def private_thread(guild):
+    """Each guild's channel has one."""
+    return channel(guild) | {
+        "id": str(channel_id(guild) + 1),
+        "type": 12,
+        "parent_id": str(channel_id(guild)),
+        "owner_id": str(user_id(0)),
+        "message_count": 0,
+        "member_count": 1,
+        "thread_metadata": {
+            "archived": False,
+            "auto_archive_duration": 60,
+            "archive_timestamp": _TIME,
+        },
+    }
+
+
+def group_dm():
+    return {"id": "600000000000000000", "type": 3, "name": "Friends", "owner_id": str(user_id(0))}
 
 
 def everyone(guild, permissions=MEMBER):
@@ -125,18 +150,28 @@ def chat(guild, author, content):
     return said | {"guild_id": str(guild), "member": member(author)}
 
 
+def identity(seconds_ahead=0):
+    """An interaction's id, which holds the time when it was made, and its token."""
+    id = str(snowflake(seconds_ahead))
+    return {"id": id, "token": f"interaction-token-{id}"}
+
+
+def interaction_metadata(event):
+    """What a message says of the interaction that it answers."""
+    shared = {key: event[key] for key in ("id", "type", "authorizing_integration_owners")}
+    return shared | {"user": event.get("member", event)["user"]}
+
+
 def interaction(guild, author, kind, data):
     """Everyone has Manage Server, which grants `/setup` and nothing more."""
-    id = str(snowflake())
-    return {
-        "id": id,
+    return identity() | {
         "application_id": str(APPLICATION),
         "type": kind,
-        "token": f"interaction-token-{id}",
         "version": 1,
         "guild_id": str(guild),
         "channel": channel(guild),
-        "member": member(author, MEMBER | discord.Permissions.manage_guild.flag),
+        "member": member(author, MEMBER | EXTERNAL_APPS | discord.Permissions.manage_guild.flag),
+        "authorizing_integration_owners": {"0": str(guild)},
         "app_permissions": str(MEMBER),
         "attachment_size_limit": 10 * 2**20,
         "context": 0,

@@ -1,9 +1,11 @@
 """Someone in one of the fake's servers, doing what people do."""
 
 import asyncio
+import time
+from pathlib import PurePath
 
 from tests.loopback import payloads
-from tests.loopback.server import Exchange
+from tests.loopback.messages import Exchange
 
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL = 2, 3, 4, 5
 _ATTACHMENT = 11
@@ -13,9 +15,14 @@ PATIENCE_SECONDS = 30
 class Person:
     """Each method makes an `Act`: await it for the answer, or `send` it and go on."""
 
-    def __init__(self, fake, number=1, guild=0, *, in_dm=False):
+    def __init__(self, fake, number=1, guild=0, *, in_dm=False, channel=None):
+        """`channel` is Discord's JSON for a thread or a group DM, in place of the guild's own."""
         self.fake = fake
         self.in_dm = in_dm
+        self.channel = channel
+        self.may_use_external_apps = True
+        self.has_own_install = True
+        """Where the bot is not a member: whether the commands are theirs, or the server's."""
         self.id = payloads.user_id(number)
         self.guild = payloads.guild_id(guild)
 
@@ -72,10 +79,20 @@ class Person:
 
     def _interact(self, kind, data, **more):
         payload = payloads.interaction(self.guild, self.id, kind, data) | more
-        if self.in_dm:
+        if not self.may_use_external_apps:
+            allowed = int(payload["member"]["permissions"]) & ~payloads.EXTERNAL_APPS
+            payload["member"]["permissions"] = str(allowed)
+        in_group = self.channel == payloads.group_dm()
+        if self.in_dm or in_group:
             del payload["guild_id"]
             payload["user"] = payload.pop("member")["user"]
             payload["channel"] = {"id": str(self.id + 10**9), "type": 1}
+            payload["context"] = 2 if in_group else 1
+        payload["channel"] = self.channel or payload["channel"]
+        if in_group or not (self.in_dm or self.guild in self.fake.guilds):
+            self.fake.closed_channels.add(int(payload["channel"]["id"]))
+            if self.has_own_install:
+                payload["authorizing_integration_owners"] = {"1": str(self.id)}
         return Act(self.fake, "INTERACTION_CREATE", payload)
 
     def _command(self, command, given, focused=None):
@@ -104,7 +121,10 @@ class Person:
         id = str(payloads.snowflake())
         self.fake.attachments[id] = content
         url = f"{self.fake.url}/attachments/{id}"
-        return {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+        path, names = PurePath(name), {"filename": name}
+        if not name.isascii():
+            names = {"filename": f"{int(id):x}{path.suffix}", "title": path.stem}
+        return {"id": id, "size": len(content), "url": url, "proxy_url": url, **names}
 
 
 class Act(Exchange):
@@ -112,8 +132,12 @@ class Act(Exchange):
         super().__init__(event, payload)
         self.fake = fake
 
-    async def send(self):
-        """Calling it again delivers the same event again."""
+    async def send(self, age=0):
+        """`age` is the seconds since it was made. A second call delivers the same event again."""
+        if self.made_at is None and self.event == "INTERACTION_CREATE":
+            age += self.fake.round_trip[1] / 2
+            self.made_at = time.monotonic() - age
+            self.payload |= payloads.identity(self.fake.clock_ahead - age)
         self.fake.exchanges[self.payload["id"]] = self
         await self.fake.gateway.dispatch(self.event, self.payload)
         return self

@@ -1,63 +1,56 @@
-"""The fake's HTTP API, which can be told to fail."""
+"""The fake's HTTP API, which keeps Discord's rules and can be told to lag or fail."""
 
 import asyncio
+import random
 import re
+import socket
+import struct
+import time
 from collections import Counter
 from dataclasses import dataclass
+from email.utils import formatdate
 
 import msgspec
 from aiohttp import web
 
-from tests.loopback import payloads
+from tests.loopback import payloads, rules
 from tests.loopback.gateway import Gateway
+from tests.loopback.messages import Messages
+from tests.loopback.rules import Refused
 
 TOKEN = "loopback.only-the-fake.accepts-this"
-NEW_MESSAGE, THINKING, UPDATING, UPDATED = 4, 5, 6, 7
-
-
-class Exchange:
-    """An event sent to the bot, and what has come back for it."""
-
-    def __init__(self, event, payload):
-        self.event = event
-        self.payload = payload
-        self.answers = []
-        """Messages; or a modal, or an autocomplete's choices."""
-        self.files = {}
-        self.callbacks = 0
-        self.thinking_flags = 0
-        self.answered = asyncio.Event()
-
-    def add(self, answer, files):
-        self.answers.append(answer)
-        self.files |= files
-        self.answered.set()
-
-    @property
-    def private(self):
-        return bool(self.answers[0].get("flags", 0) & payloads.EPHEMERAL)
-
-    @property
-    def text(self):
-        parts = [each.get("content") for each in self.answers]
-        parts += [e.get("description") for each in self.answers for e in each.get("embeds", ())]
-        return "\n".join(filter(None, parts)).replace("\u00a0", " ")
+RESET_BEFORE, RESET_AFTER = "reset before", "reset after"
 
 
 @dataclass
 class Fault:
     pattern: str
-    status: int
+    status: int | str
+    """An HTTP status, or when the connection is reset."""
     code: int
     times: float
 
 
 class FakeDiscord:
+    """Leaving it fails the test if the bot sent an invalid form or used a deprecated call."""
+
     def __init__(self, guilds=1, *, message_content=True, user_install=True):
         self.guilds = [payloads.guild_id(number) for number in range(guilds)]
         self.in_outage = set()
         self.message_content = message_content
         self.user_install = user_install
+        self.install_scopes = ["applications.commands", "bot"]
+        self.answer_within = rules.ANSWER_WITHIN_SECONDS
+        self.round_trip = (0, 0)
+        """The least and most seconds that a request takes."""
+        self.clock_ahead = 0
+        """Seconds by which Discord's clock is ahead of the host's."""
+        self.blocked_words = []
+        """AutoMod refuses a public message that has one of these."""
+        self.closed_channels = set()
+        """Where the bot has no access, and can only answer interactions."""
+        self.mistakes = []
+        self.messages = Messages(self)
         self.logins_left = 1_000
         self.commands = []
         self.gateway = Gateway(self)
@@ -68,6 +61,7 @@ class FakeDiscord:
         self.calls = Counter()
         """By the name of the method that handles them, failed ones too."""
         self._faults = []
+        self._lag = random.Random(0)
 
     async def __aenter__(self):
         app = web.Application(middlewares=[self._checked], client_max_size=11 * 2**20)
@@ -80,8 +74,9 @@ class FakeDiscord:
                 web.patch(messages + "/{id}", self.edit),
                 web.delete(messages + "/{id}", self.delete),
                 web.post(hook, self.follow_up),
-                web.patch(hook + "/messages/{id}", self.follow_up),
-                web.delete(hook + "/messages/{id}", self.delete),
+                web.get(hook + "/messages/{id}", self.fetch_answer),
+                web.patch(hook + "/messages/{id}", self.edit_answer),
+                web.delete(hook + "/messages/{id}", self.delete_answer),
                 web.get("/api/users/@me", self.me),
                 web.get("/api/oauth2/applications/@me", self.application),
                 web.get("/api/gateway/bot", self.gateway_info),
@@ -98,15 +93,27 @@ class FakeDiscord:
         self.gateway_url = self.url.replace("http", "ws") + "/"
         return self
 
-    async def __aexit__(self, *_):
+    async def __aexit__(self, error, *_):
         await self._runner.cleanup()
+        assert error or not self.mistakes, self.mistakes
 
     def fail(self, pattern, status, code=0, times=float("inf")):
         """Turn down the requests whose handler's name matches."""
         self._faults.append(Fault(pattern, status, code, times))
 
+    def reset(self, pattern, *, after=False, times=float("inf")):
+        """Reset the connection of the requests that match, before or after they take effect."""
+        self.fail(pattern, RESET_AFTER if after else RESET_BEFORE, times=times)
+
     def recover(self):
         self._faults.clear()
+
+    def _fault_for(self, name):
+        for fault in self._faults:
+            if fault.times > 0 and re.fullmatch(fault.pattern, name):
+                fault.times -= 1
+                return fault
+        return None
 
     @web.middleware
     async def _checked(self, request, handler):
@@ -114,21 +121,25 @@ class FakeDiscord:
         self.calls[name] += 1
         if request.headers.get("Authorization", f"Bot {TOKEN}") != f"Bot {TOKEN}":
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
-        for fault in self._faults:
-            if fault.times > 0 and re.fullmatch(fault.pattern, name):
-                fault.times -= 1
-                problem = {"message": "A fault", "code": fault.code, "retry_after": 0.2}
-                return _json(problem, fault.status)
-        try:
-            return await handler(request)
-        except ConnectionError:
-            return web.Response(status=400)  # The bot was killed in mid-request.
+        fault, one_way = self._fault_for(name), self._lag.uniform(*self.round_trip) / 2
+        if one_way:
+            await asyncio.sleep(one_way)
+        response = await _handled(request, handler, fault)
+        if not response.prepared:
+            response.headers["Date"] = formatdate(time.time() + self.clock_ahead, usegmt=True)
+        if one_way:
+            await asyncio.sleep(one_way)
+        if fault and fault.status in (RESET_BEFORE, RESET_AFTER) and request.transport:
+            _reset(request.transport)
+        return response
 
     async def me(self, request):
         return _json(payloads.user(payloads.APPLICATION))
 
     async def application(self, request):
-        return _json(payloads.application(self.message_content, self.user_install))
+        return _json(
+            payloads.application(self.message_content, self.user_install, self.install_scopes)
+        )
 
     async def gateway_info(self, request):
         limit = {"total": 1_000, "remaining": self.logins_left, "reset_after": 43_200_000}
@@ -149,55 +160,71 @@ class FakeDiscord:
     async def callback(self, request):
         id = request.match_info["id"]
         body, files = await _read(request)
-        exchange = self.exchanges.get(id)
-        if exchange is None:
-            return _json({"message": "Unknown interaction", "code": 10062}, 404)
-        exchange.callbacks += 1
-        if exchange.callbacks > 1:
-            return _json({"message": "Already acknowledged", "code": 40060}, 400)
-        kind, data = body["type"], body.get("data") or {}
-        result = {"interaction": {"id": id, "type": 2}, "resource": {"type": kind}}
-        if kind in (NEW_MESSAGE, UPDATED):
-            data = _reply_in(exchange, data)
-            if kind == UPDATED:
-                data |= {key: exchange.payload["message"][key] for key in ("id", "flags")}
-            result["resource"]["message"] = data
-        if kind == THINKING:
-            exchange.thinking_flags = data.get("flags", 0)
-        if kind not in (THINKING, UPDATING):
-            exchange.add(data, files)
-        return _json(result)
+        if id not in self.exchanges:
+            raise Refused(*rules.UNKNOWN_INTERACTION)
+        kind = body["type"]
+        message = self.messages.respond(self.exchanges[id], kind, body.get("data") or {}, files)
+        resource = {"type": kind} | ({"message": message} if message else {})
+        return _json({"interaction": {"id": id, "type": 2}, "resource": resource})
+
+    def _answering(self, request):
+        """The exchange and the message id in a webhook's address. A token works once answered."""
+        exchange = self.exchanges.get(request.match_info["token"].rpartition("-")[2])
+        if not (exchange and exchange.acknowledged):
+            raise Refused(*rules.UNKNOWN_WEBHOOK)
+        id = request.match_info.get("id")
+        return exchange, exchange.original["id"] if id == "@original" else id
 
     async def follow_up(self, request):
         body, files = await _read(request)
-        exchange = self.exchanges.get(request.match_info["token"].rpartition("-")[2])
-        if exchange is None:
+        if request.match_info["token"].rpartition("-")[2] not in self.exchanges:
+            # A long run forgets each exchange at its first answer.
             return _json(payloads.message(0, payloads.APPLICATION, body))
-        if request.method == "PATCH":
-            body["flags"] = exchange.thinking_flags
-        exchange.add(_reply_in(exchange, body), files)
-        return _json(exchange.answers[-1])
+        return _json(self.messages.follow_up(self._answering(request)[0], body, files))
+
+    async def fetch_answer(self, request):
+        return _json(self.messages.now({"id": self._answering(request)[1]}))
+
+    async def edit_answer(self, request):
+        body, files = await _read(request)
+        return _json(self.messages.edit_answer(*self._answering(request), body, files))
+
+    async def delete_answer(self, request):
+        self.messages.delete(self._answering(request)[1])
+        return web.Response(status=204)
 
     async def send(self, request):
-        body, files = await _read(request)
-        message = payloads.message(request.match_info["channel"], payloads.APPLICATION, body)
-        answers = str(body.get("message_reference", {}).get("message_id"))
-        if exchange := self.exchanges.get(answers):
-            exchange.add(message, files)
-        else:
-            self.posts.append(message)
-        return _json(message)
+        return _json(self.messages.send(request.match_info["channel"], *await _read(request)))
 
     async def edit(self, request):
         body, _ = await _read(request)
-        return _json(payloads.message(request.match_info["channel"], payloads.APPLICATION, body))
+        where = request.match_info
+        return _json(self.messages.edit(where["channel"], where["id"], body))
 
     async def delete(self, request):
+        self.messages.delete(request.match_info["id"])
         return web.Response(status=204)
 
 
-def _reply_in(exchange, body):
-    return payloads.message(exchange.payload["channel"]["id"], payloads.APPLICATION, body)
+async def _handled(request, handler, fault):
+    try:
+        if fault and fault.status == RESET_BEFORE:
+            return web.Response()
+        if fault and fault.status != RESET_AFTER:
+            raise Refused(fault.status, fault.code)
+        return await handler(request)
+    except Refused as refused:
+        problem = {"message": "Refused", "code": refused.code, "retry_after": 0.2}
+        return _json(problem, refused.status)
+    except ConnectionError:
+        return web.Response(status=400)  # The bot was killed in mid-request.
+
+
+def _reset(transport):
+    """Closing without lingering sends a TCP reset."""
+    no_linger = struct.pack("ii", 1, 0)
+    transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, no_linger)
+    transport.abort()
 
 
 async def _read(request):
