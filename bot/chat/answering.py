@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeVar
 
 import discord
 from cachetools import LRUCache
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from bot import workload
 from bot.chat.clock import DiscordClock, seconds_since
+from bot.chat.reach import AnyInteraction, is_all_private, limitation, sees_channel
 from bot.chat.replies import (
     UNDELIVERED,
     Field,
@@ -31,18 +32,20 @@ from bot.text.rolls import MESSAGE_LIMIT
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-AnyInteraction: TypeAlias = discord.Interaction[Any]
 
 APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
 SAVED = (
     "That went through, but I could not show the result. Don't repeat it: `/sheet log`, "
     "`/history` and `/fight show` have things as they stand."
 )
-_NOT_SHOWN = "Discord would not take my reply. Nothing was changed."
+_NOT_SHOWN = (
+    "Discord would not take my reply. Nothing was changed. If I rolled for you, `/history` has it."
+)
+_ROLL_NOT_SHOWN = "I rolled that, but Discord would not take my reply. `/history` has the result."
 _PART_NOT_SHOWN = "Discord would not take the rest of my reply. What I told you stands."
 _SAVED_EARLIER = (
     "Something that you did earlier went through, though I could not reach Discord to say so. "
-    "`/undo` lists your latest changes."
+    "`/undo` lists your latest changes, and `/history` has the rolls."
 )
 
 _PATIENCE_SECONDS = 1.5
@@ -53,12 +56,14 @@ _TOKEN_IS_DEAD = (401, 404)
 
 # Those whose change stands although no message about it got through, by server and user.
 _untold: LRUCache[tuple[int | None, int], bool] = LRUCache(10_000)
+# Those who have been told why all their replies are private, by server and user.
+_told_of_privacy: LRUCache[tuple[int | None, int], bool] = LRUCache(10_000)
 
 
 class _Progress:
     """How far the answer to one interaction has come."""
 
-    __slots__ = ("acknowledged", "first", "thinking", "told")
+    __slots__ = ("acknowledged", "first", "meant_public", "thinking", "told")
 
     def __init__(self) -> None:
         self.first = asyncio.Lock()
@@ -66,6 +71,7 @@ class _Progress:
         self.acknowledged = False
         self.thinking: Literal["", "in public", "in private"] = ""
         self.told = False
+        self.meant_public = False
 
 
 def _progress(interaction: AnyInteraction) -> _Progress:
@@ -104,9 +110,25 @@ async def attend(
             task.cancel()
     if progress.acknowledged:
         clock.learn(apparent)
-        if progress.told and _untold.pop((interaction.guild_id, interaction.user.id), False):
-            with suppress(*UNDELIVERED):
-                await _respond(interaction, Reply(_SAVED_EARLIER, private=True))
+        await _add_notices(interaction)
+
+
+async def _add_notices(interaction: AnyInteraction) -> None:
+    """After an answer, tell the user what they are owed. What fails to arrive stays owed."""
+    progress, who = _progress(interaction), (interaction.guild_id, interaction.user.id)
+    if _untold.pop(who, False) and not (progress.told and await aside(interaction, _SAVED_EARLIER)):
+        _untold[who] = True
+    if progress.meant_public and is_all_private(interaction) and not _told_of_privacy.get(who):
+        _told_of_privacy[who] = await aside(interaction, limitation(interaction))
+
+
+async def aside(interaction: AnyInteraction, text: str) -> bool:
+    """Add a private remark, whose loss is no failure of the command. Returns whether it arrived."""
+    try:
+        await _respond(interaction, Reply(text, private=True))
+    except UNDELIVERED:
+        return False
+    return True
 
 
 async def _respond_first(
@@ -191,7 +213,9 @@ async def respond(interaction: AnyInteraction, reply: Reply) -> discord.Message 
         message = await _respond(interaction, reply)
     except UNDELIVERED as error:
         message = await _post_instead(interaction, reply, error)
-    _progress(interaction).told = True
+    progress = _progress(interaction)
+    progress.told = True
+    progress.meant_public |= not reply.private
     return message
 
 
@@ -204,7 +228,7 @@ async def update(interaction: AnyInteraction, reply: Reply) -> None:
         if not first:
             await persistently(lambda: edit(interaction.edit_original_response, reply))
     except UNDELIVERED as error:
-        if not (interaction.message and is_public(interaction) and _is_member(interaction)):
+        if not (interaction.message and is_public(interaction) and sees_channel(interaction)):
             raise
         log.warning("Discord refused an edit: %s", describe(error))
         channel = interaction.client.get_partial_messageable(interaction.channel_id)
@@ -222,16 +246,10 @@ def mark_told(interaction: AnyInteraction) -> None:
 
 async def announce(interaction: AnyInteraction, reply: Reply) -> discord.Message:
     """After a private answer, post a message that does not show the command's options."""
+    _progress(interaction).meant_public = True
     # Permissions may have just changed, and a follow-up needs none.
     message = await _post(interaction, reply)
     return message or await persistently(lambda: send(interaction.followup.send, reply, wait=True))
-
-
-def _is_member(interaction: AnyInteraction) -> bool:
-    """Whether the bot itself is in this server or DM, and not only its commands."""
-    if interaction.guild_id is None:
-        return interaction.context.dm_channel
-    return interaction.client.get_guild(interaction.guild_id) is not None
 
 
 def _is_dead(error: BaseException) -> bool:
@@ -247,7 +265,7 @@ async def _post(interaction: AnyInteraction, reply: Reply) -> discord.Message | 
     """Send to the channel as the bot. None if that is not allowed, or fails."""
     channel, allowed = interaction.channel, interaction.app_permissions
     fits = (allowed.attach_files or not reply.uploads) and (allowed.embed_links or not reply.embed)
-    if not (fits and _is_member(interaction) and may_send(channel, allowed)):
+    if not (fits and sees_channel(interaction) and may_send(channel, allowed)):
         return None
     if not isinstance(channel, discord.abc.Messageable):
         return None
@@ -274,9 +292,23 @@ async def _post_instead(
         raise error
     log.warning("Discord refused a reply, which went to the channel: %s", describe(error))
     if isinstance(error, discord.HTTPException) and error.status == 400:
-        with suppress(*UNDELIVERED):
-            await _respond(interaction, Reply("The result is in the channel.", private=True))
+        await aside(interaction, "The result is in the channel.")
     return message
+
+
+async def own_up_to_roll(message: discord.Message, error: Exception) -> None:
+    """Say that a chat message's roll was made, after Discord turned down the reply to it.
+
+    A plain notice can pass where AutoMod or a broken connection stopped the reply. After any
+    other refusal it would fail too, so the user is told with their next command.
+    """
+    user = message.author.id
+    if not isinstance(error, discord.HTTPException) or error.status == 400:
+        notice, nonce = Reply(f"<@{user}> {_ROLL_NOT_SHOWN}", ping=[user]), secrets.randbits(63)
+        with suppress(*UNDELIVERED):
+            await persistently(lambda: send(message.channel.send, notice, nonce=nonce))
+            return
+    _untold[message.guild.id if message.guild else None, user] = True
 
 
 async def apologise(interaction: AnyInteraction, error: BaseException) -> None:

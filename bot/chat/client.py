@@ -14,7 +14,9 @@ from discord import app_commands
 
 from bot.chat.answering import apologise, attend
 from bot.chat.clock import DiscordClock
+from bot.chat.reach import require_own_message
 from bot.chat.registry import CONTROLS, LISTENERS, discover
+from bot.chat.replies import read_labels_as_values
 from bot.chat.syncing import sync_if_changed
 from bot.dice.faces import FAIR, Faces
 from bot.play.table import House, Seat, Table
@@ -38,6 +40,7 @@ class _Tree(app_commands.CommandTree["Astragal"]):
         await self.client.take_on(interaction, partial(self._invoke, interaction))
 
     async def _invoke(self, interaction: Interaction) -> None:
+        read_labels_as_values(interaction)
         try:
             await super()._call(interaction)
         except app_commands.AppCommandError as error:
@@ -64,6 +67,7 @@ class Astragal(discord.AutoShardedClient):
         user_install: bool = True,
         faces: Faces = FAIR,
         shard_count: int | None = None,
+        clock: DiscordClock | None = None,
     ) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, message_content=message_content),
@@ -77,7 +81,7 @@ class Astragal(discord.AutoShardedClient):
         self._faces = faces
         self._delivered: tuple[set[int], set[int]] = (set(), set())
         self._stopping = False
-        self._clock = DiscordClock()
+        self._clock = clock or DiscordClock()
         self.tree = _Tree(
             self,
             allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
@@ -148,6 +152,7 @@ async def _use_control(interaction: Interaction) -> None:
     name, *arguments = data["custom_id"].split(":")
     if name not in CONTROLS:
         raise Refusal("That button no longer works. Run its command again.")
+    require_own_message(interaction)
     await CONTROLS[name](interaction, *arguments)
 
 

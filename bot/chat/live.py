@@ -9,9 +9,11 @@ from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
+import discord
 from cachetools import LRUCache
 
-from bot.chat.answering import AnyInteraction, acknowledge, mark_told, update
+from bot.chat.answering import acknowledge, mark_told, update
+from bot.chat.reach import AnyInteraction
 from bot.chat.replies import Reply
 
 Draw: TypeAlias = Callable[[], Awaitable[Reply | None]]
@@ -77,12 +79,19 @@ async def redraw_clicked(interaction: AnyInteraction, draw: Draw) -> None:
     await acknowledge(interaction)
 
 
+def _shows(message: discord.Message, reply: Reply) -> bool:
+    """Whether a message has this text and these controls. It may start with a line of pings."""
+    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
+    ids = {control.custom_id for row in rows for control in row.children}
+    same_text = message.content.strip().endswith(reply.text.strip())
+    return same_text and ids == {item.custom_id for item in reply.items}
+
+
 async def redraw_if_stale(interaction: AnyInteraction, draw: Draw) -> None:
     """After a refused click: an edit may have been lost, or the state changed by another route."""
     assert interaction.message
     reply, clicked = await draw(), interaction.message
-    # Its first version may start with a line of pings.
-    if reply and not clicked.content.strip().endswith(reply.text.strip()):
+    if reply and not _shows(clicked, reply):
         await redraw(
             clicked.id,
             draw,

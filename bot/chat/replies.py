@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import discord
+from discord import app_commands
 from msgspec import Struct
 
 from bot.chat.controls import Item, custom_id, view_of
@@ -18,6 +19,8 @@ _BROKEN = (aiohttp.ClientError, ConnectionError, TimeoutError)
 UNDELIVERED = (discord.HTTPException, *_BROKEN)
 """The ways in which a request to Discord fails."""
 _TRIES = 3
+LABEL_MARK = " ▸ "
+"""In a suggestion's label, it parts the value from what explains it."""
 
 
 class Upload(Struct, frozen=True):
@@ -50,6 +53,22 @@ def chosen(interaction: discord.Interaction[Any]) -> list[str]:
     """What was picked in a menu."""
     data: Any = interaction.data
     return list(data.get("values", ()))
+
+
+def read_labels_as_values(interaction: discord.Interaction[Any]) -> None:
+    """Cut each suggestion's label among a command's options down to its value, in place.
+
+    Discord's clients send the label when a command is recalled, pasted or edited after the pick.
+    """
+    level: Any = interaction.data
+    while (options := level.get("options")) and "value" not in options[0]:
+        level = options[0]
+    for option in options or ():
+        value, mark, _ = str(option["value"]).partition(LABEL_MARK)
+        if mark and isinstance(command := interaction.command, app_commands.Command):
+            suggested = [each.display_name for each in command.parameters if each.autocomplete]
+            if option["name"] in suggested:
+                option["value"] = value
 
 
 class Field(Struct, frozen=True):

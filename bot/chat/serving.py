@@ -14,18 +14,12 @@ from discord.http import Route
 
 from bot.chat.chores import Chores
 from bot.chat.client import Astragal
+from bot.chat.clock import DiscordClock
+from bot.chat.reach import invite_link
 from bot.refusal import Refusal
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-)
 _PORTAL = "https://discord.com/developers/applications"
 _AUTHENTICATION_FAILED = 4004
 _SPARE_LOGINS = 100
@@ -77,8 +71,11 @@ def _wrong_token() -> Refusal:
 
 async def _serve(settings: Settings) -> None:
     token = settings.discord_token.get_secret_value()
+    clock = DiscordClock()
     # Asking for an intent that is switched off ends the connection, so ask what is on first.
-    async with discord.AutoShardedClient(intents=discord.Intents(guilds=True)) as probe:
+    async with discord.AutoShardedClient(
+        intents=discord.Intents(guilds=True), http_trace=clock.setter()
+    ) as probe:
         await probe.login(token)
         application = probe.application or await probe.application_info()
         pause = login_pause(await probe.fetch_session_start_limits())
@@ -91,6 +88,7 @@ async def _serve(settings: Settings) -> None:
         settings.database_path,
         message_content=flags.gateway_message_content or flags.gateway_message_content_limited,
         user_install=application.user_integration_config is not None,
+        clock=clock,
     )
     async with client:
         await client.login(token)
@@ -112,8 +110,16 @@ def login_pause(limits: discord.SessionStartLimits) -> float:
 
 def _introduce(client: Astragal, application: discord.AppInfo) -> None:
     log.info("Database: %s", client.database_path)
-    link = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
-    log.info("Invite Astragal to a server: %s", link)
+    log.info("Invite Astragal to a server: %s", invite_link(application.id))
+    in_servers = application.guild_integration_config
+    install = (in_servers and in_servers.oauth2_install_params) or application.install_params
+    if install and "bot" not in install.scopes and not application.custom_install_url:
+        log.warning(
+            "Add App installs Astragal's commands without its bot, so [[bracket]] rolls go unseen "
+            "in those servers. Add the bot scope at %s/%d/installation under Guild Install.",
+            _PORTAL,
+            application.id,
+        )
     if not client.intents.message_content:
         log.warning(
             "Message Content is switched off, so [[bracket]] rolls in servers go unseen; all else "

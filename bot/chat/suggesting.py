@@ -7,6 +7,7 @@ from typing import Any
 from discord import app_commands
 
 from bot.chat.client import Interaction, table_of
+from bot.chat.replies import LABEL_MARK
 from bot.dice.names import begins_a_word, name_key
 from bot.games.game import Game
 from bot.markup import shorten
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 MOST = 25
 LONGEST = 100
 Suggestion = str | tuple[str, str]
-"""A value, or a label and its value."""
+"""A value, or a label and its value. Clients may send either, so make the pair with `explained`."""
 Suggest = Callable[[Table, Interaction, str], Awaitable[Iterable[Suggestion]]]
 Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
@@ -43,6 +44,11 @@ def suggester(suggest: Suggest) -> Autocomplete:
         ][:MOST]
 
     return autocomplete
+
+
+def explained(value: str, meaning: str) -> Suggestion:
+    """A value shown with its meaning. A command that is sent this label gets the value."""
+    return f"{value}{LABEL_MARK}{meaning}", value
 
 
 def containing(typed: str, names: Iterable[str]) -> list[str]:

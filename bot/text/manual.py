@@ -8,14 +8,15 @@ from bot.games.declaration import HouseRule, Topic
 from bot.games.game import Game
 from bot.games.registry import FREEFORM, GAMES
 from bot.markup import code
-from bot.text.setup import rule_text
+from bot.text.setup import rule_text, with_warning
 
 PAGES: dict[str, str] = tomllib.loads(files("bot.text").joinpath("help.toml").read_text("utf-8"))
 START = "Start here"
 _ORIGINS = {"text": "From the text", "base game": "From the base game", "ruling": "Our ruling"}
 
 
-def start_text(game: Game | None) -> str:
+def start_text(game: Game | None, limitation: str = "") -> str:
+    """`limitation` says why rolls in chat messages go unseen here, if they do."""
     if game:
         examples = game.declared.examples
     else:
@@ -24,7 +25,7 @@ def start_text(game: Game | None) -> str:
     name, values = sheet_of.declared.sample
     values = ", ".join(values.split(", ")[:4])
     lines = [f"**Rolling{f' in {game.title}' if game and game is not FREEFORM else ''}**"]
-    lines += ["Use `/roll`, or put `[[…]]` in any message."]
+    lines += ["Use `/roll`." if limitation else "Use `/roll`, or put `[[…]]` in any message."]
     lines += [f"- {code(typed)} – {meaning}" for typed, meaning in examples]
     lines += [
         "",
@@ -34,7 +35,7 @@ def start_text(game: Game | None) -> str:
     ]
     if game is None:
         lines.append("-# `/setup game` tells me which game is played here.")
-    return "\n".join(lines)
+    return with_warning("\n".join(lines), limitation)
 
 
 def _house_rule_topic(game: Game, rule: HouseRule) -> Topic:

@@ -12,6 +12,38 @@ INLINE = {
     "off": "only when I am mentioned",
 }
 
+NOT_A_MEMBER = (
+    "Only my commands are installed here, so I cannot see `[[2d6]]` in messages, and a fight's "
+    "tracker needs its Refresh button. Someone with Manage Server can "
+    "[add me to this server](<{link}>)."
+)
+ALL_PRIVATE = (
+    "Only you can see my replies here, because you lack this server's Use External Apps "
+    "permission. I cannot see `[[2d6]]` in messages either. Someone with Manage Server can "
+    "[add me to this server](<{link}>), which mends both."
+)
+IN_GROUP_DM = (
+    "In a DM between people, each person has their own characters and fights, and buttons work "
+    "only for whoever ran the command. I cannot see `[[2d6]]` in messages here. To play together, "
+    "use a server."
+)
+OUTSIDE_THREAD = (
+    "I am not in this private thread, so I cannot see `[[2d6]]` in messages, and a fight's "
+    "tracker needs its Refresh button. Mention me here to bring me in."
+)
+UNSEEN_CHANNEL = (
+    "I lack View Channel here, so I cannot see `[[2d6]]` in messages, and a fight's tracker needs "
+    "its Refresh button. Someone who manages this channel can give me that permission."
+)
+NO_MESSAGE_CONTENT = (
+    "My host has Message Content switched off, so I see `[[2d6]]` only in DMs and in messages "
+    "that mention me."
+)
+
+
+def with_warning(text: str, warning: str) -> str:
+    return f"{text}\n⚠ {warning}" if warning else text
+
 
 def gms_text(gms: tuple[Gm, ...]) -> str:
     return ", ".join(f"<@{'&' * gm.is_role}{gm.who}>" for gm in gms) or "nobody"

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.procedures import begin
 from bot.chat.commands.roll import expressions
+from bot.chat.reach import require_company
 from bot.chat.suggesting import character_names, containing, suggester
 from bot.games.entrants import Entrant
 from bot.games.registry import GAMES
@@ -49,6 +50,7 @@ async def targets(table: Table, interaction: Interaction, typed: str) -> list[st
 async def ask(
     interaction: Interaction, roll: Text, target: Text = "", players: str = "", hidden: bool = False
 ) -> None:
+    require_company(interaction)
     table = await table_of(interaction)
     step, cast = await asking.ask(table, roll, target, hidden, players, _mentioned(interaction))
     names = {each.user: each.name for each in step.waiting}
@@ -85,5 +87,7 @@ async def contest(
     other = Entrant(player.id, player.display_name) if player else None
     if opponent:
         other = await asking.opponent_called(table, opponent, _mentioned(interaction))
+    if other is None or other.user != interaction.user.id:
+        require_company(interaction)
     step, cast = await asking.contest(table, roll, character, other, against)
     await begin(interaction, table, step, cast, players={other.user: other.name} if other else {})

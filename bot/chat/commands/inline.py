@@ -11,7 +11,7 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.chat.answering import APOLOGY
+from bot.chat.answering import APOLOGY, own_up_to_roll
 from bot.chat.client import Astragal, Interaction, seat_of, table_of
 from bot.chat.commands.roll import deliver, roll_reply
 from bot.chat.registry import listener
@@ -112,6 +112,7 @@ async def _answer(
         reply = replace(reply, uploads=())
     # A proxy bot may already have deleted the message and reposted it.
     to = message.to_reference(fail_if_not_exists=False) if allowed.read_message_history else None
+    sent = None
     try:
         sent = await persistently(
             partial(send, channel.send, reply, reference=to, nonce=secrets.randbits(63))
@@ -129,6 +130,8 @@ async def _answer(
             )
     except UNDELIVERED as error:
         log.warning("Discord refused an inline reply: %s", describe(error))
+        if reply.items and not sent:
+            await own_up_to_roll(message, error)
 
 
 async def _roll(

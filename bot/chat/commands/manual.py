@@ -7,6 +7,7 @@ from discord import app_commands
 from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import menu, page_buttons, page_of
+from bot.chat.reach import inline_limitation
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen
 from bot.chat.suggesting import MOST, containing, suggester
@@ -41,7 +42,8 @@ def _commands_of(interaction: Interaction, game: Game) -> list[str]:
 
 
 async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
-    pages = {START: [start_text(await _game_here(await table_of(interaction)))]}
+    game = await _game_here(await table_of(interaction))
+    pages = {START: [start_text(game, inline_limitation(interaction))]}
     pages |= {name: [text] for name, text in PAGES.items()}
     pages |= {g.title: lines for g in GAMES.values() if (lines := _commands_of(interaction, g))}
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)

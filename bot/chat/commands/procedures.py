@@ -10,6 +10,7 @@ from bot.chat import live
 from bot.chat.answering import announce, respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import Item, button, menu
+from bot.chat.reach import has_audience
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, is_public, overflow
 from bot.games.procedure import Answer, Step
@@ -83,17 +84,21 @@ async def _details(table: Table, play: Play) -> Reply:
     return Reply(text, private=True, uploads=overflow(whole))
 
 
-async def _drawn(table: Table, id: int, public: bool) -> Reply | None:
+async def _drawn(table: Table, id: int, interaction: Interaction) -> Reply | None:
     """Nothing for a message that the procedure has left, by going public or private."""
     play = await runner.find(table, id)
-    return await _reply(table, play) if play and play.private != public else None
+    return (
+        await _reply(table, play)
+        if play and has_audience(interaction, private=play.private)
+        else None
+    )
 
 
 @asynccontextmanager
 async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Table]:
     """Around what a click does. Its message is then redrawn from what is stored."""
     table = await table_of(interaction)
-    draw = partial(_drawn, table, id, is_public(interaction))
+    draw = partial(_drawn, table, id, interaction)
     try:
         yield table
     except Refusal:
@@ -107,7 +112,7 @@ async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> Non
     given = Answer(":".join(key), tuple(chosen(interaction)))
     async with _clicked(interaction, int(id)) as table:
         play, report = await runner.answer(table, int(id), int(turn), given)
-        if not play.private and not is_public(interaction):
+        if not play.private and not has_audience(interaction, private=False):
             await update(interaction, Reply("Done."))
             await announce(interaction, await _reply(table, play, report.ping))
         elif play.private and is_public(interaction):

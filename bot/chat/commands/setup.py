@@ -9,9 +9,10 @@ from bot.chat.answering import respond
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.sheet import GAME_CHOICES
 from bot.chat.controls import menu
+from bot.chat.reach import inline_limitation, is_member, limitation
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen
-from bot.chat.suggesting import Suggestion, containing, suggester
+from bot.chat.suggesting import Suggestion, containing, explained, suggester
 from bot.games.procedure import Option
 from bot.games.registry import GAMES
 from bot.play import setup
@@ -19,7 +20,7 @@ from bot.play.setup import DEFAULT, RULES, Reach
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.store.settings import SERVER, Gm
-from bot.text.setup import INLINE, gms_text, rule_text, setup_text
+from bot.text.setup import INLINE, gms_text, rule_text, setup_text, with_warning
 
 group = app_commands.Group(name="setup", description="Set up this server or channel")
 SCOPE = "The whole server (the default), or only this channel and its threads"
@@ -31,7 +32,8 @@ def _where(scope: Reach) -> str:
 
 @group.command(description="How this channel is set up")
 async def show(interaction: Interaction) -> None:
-    await respond(interaction, Reply(setup_text(await table_of(interaction)), private=True))
+    text = with_warning(setup_text(await table_of(interaction)), inline_limitation(interaction))
+    await respond(interaction, Reply(text, private=True))
 
 
 @group.command(description="Choose the game that is played here")
@@ -54,7 +56,8 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
             lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
     if not table.gms:
         lines.append("-# Name a GM with `/setup gm`.")
-    await respond(interaction, Reply("\n".join(lines), items, private=True))
+    text = with_warning("\n".join(lines), limitation(interaction))
+    await respond(interaction, Reply(text, items, private=True))
 
 
 @group.command(description="Name a GM, or remove one")
@@ -66,8 +69,9 @@ async def gm(
     remove: bool = False,
 ) -> None:
     named = Gm(who.id, isinstance(who, discord.Role))
-    if named.is_role and not remove and not interaction.client.get_guild(interaction.guild_id or 0):
-        raise Refusal("I can only see roles in a server that I have been added to. Name a member.")
+    if named.is_role and not remove and not is_member(interaction):
+        refusal = "I can only see roles in a server that I have been added to. Name a member."
+        raise Refusal(with_warning(refusal, limitation(interaction)))
     gms = await setup.name_gm(await table_of(interaction), scope, named, not remove)
     text = f"GMs of {_where(scope)}: {gms_text(gms)}."
     if scope == "channel":
@@ -87,15 +91,15 @@ async def inline(
 ) -> None:
     await setup.choose(await table_of(interaction), scope, "inline", mode)
     text = f"Inline rolls in {_where(scope)}: {INLINE.get(mode, 'back to the default')}."
-    if mode != "off" and not interaction.client.intents.message_content:
-        text += " But my host has Message Content switched off, so I only see mentions and DMs."
+    if mode != "off":
+        text = with_warning(text, inline_limitation(interaction))
     await respond(interaction, Reply(text, private=True))
 
 
 @suggester
 async def rule_names(table: Table, interaction: Interaction, typed: str) -> list[Suggestion]:
     keys = sorted(containing(typed, RULES), key=lambda key: RULES[key][0] is not table.game)
-    return [(f"{key}: {RULES[key][1].reason}", key) for key in keys]
+    return [explained(key, RULES[key][1].reason) for key in keys]
 
 
 @suggester
@@ -104,7 +108,7 @@ async def rule_values(table: Table, interaction: Interaction, typed: str) -> lis
     if typed and not rule.choices:
         return [typed]
     choices = {**rule.choices, DEFAULT: "Back to the default"}
-    return [(f"{value}: {choices[value]}", value) for value in containing(typed, choices)]
+    return [explained(value, choices[value]) for value in containing(typed, choices)]
 
 
 @group.command(description="Change a house rule")

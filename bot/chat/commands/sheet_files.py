@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from pathlib import PurePath
 
 import discord
 from discord import app_commands
@@ -74,7 +75,7 @@ async def import_file(
     table = await table_of(interaction)
     hints = Hints(game, " ".join(one_line(name).split()), language=interaction.locale.value)
     download = partial(_download, file)
-    done, imported = await files.import_file(table, file.filename, file.size, download, hints)
+    done, imported = await files.import_file(table, _name_of(file), file.size, download, hints)
     lines = list(_summary(done, imported))
     text, *more = paged(lines, MESSAGE_LIMIT - len(_MORE) - 1)
     if len(done.changed) == 1:
@@ -83,6 +84,15 @@ async def import_file(
         reply = Reply(items=[button("Undo", "undo", done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
     await respond(interaction, replace(reply, text=text + f"\n{_MORE}" * bool(more), uploads=whole))
+
+
+def _name_of(file: discord.Attachment) -> str:
+    """The name that the file was uploaded with.
+
+    Discord strips a filename to plain ASCII, and keeps the original stem as the title.
+    """
+    suffix = PurePath(file.filename).suffix
+    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
 
 
 async def _download(file: discord.Attachment) -> bytes:

@@ -17,9 +17,10 @@ from msgspec.structs import replace
 
 from bot import workload
 from bot.chat import live
-from bot.chat.answering import announce, respond
+from bot.chat.answering import announce, aside, respond
 from bot.chat.client import Astragal, Interaction, table_of
 from bot.chat.controls import button
+from bot.chat.reach import is_all_private, limitation, sees_channel
 from bot.chat.registry import listener
 from bot.chat.replies import UNDELIVERED, Reply, describe, edit, persistently
 from bot.games.fight import Fight
@@ -62,13 +63,6 @@ async def _tracker(table: Table, fight: Fight) -> Reply:
     return Reply(tracker_text(view), items)
 
 
-def _reachable(interaction: Interaction) -> bool:
-    if interaction.guild_id is None:
-        return interaction.context.dm_channel
-    is_member = interaction.client.get_guild(interaction.guild_id) is not None
-    return is_member and interaction.app_permissions.view_channel
-
-
 def _message(client: Astragal, table: Table, fight: Fight) -> discord.PartialMessage:
     return client.get_partial_messageable(table.seat.channel).get_partial_message(fight.message)
 
@@ -81,13 +75,15 @@ def _editor(client: Astragal, table: Table, fight: Fight) -> Edit | None:
 
 async def post(interaction: Interaction, table: Table, *, announced: bool = False) -> None:
     """Send the tracker anew, and take the old one away. `announced` follows another answer."""
-    reachable = _reachable(interaction)
+    reachable = sees_channel(interaction)
     fight = await fighting.load(table)
     reply = await _tracker(table, replace(fight, reachable=reachable))
     if announced:
         message = await announce(interaction, reply)
     else:
-        message = await respond(interaction, reply) or await interaction.original_response()
+        message = await respond(interaction, reply) or await persistently(
+            interaction.original_response
+        )
     live.note_shown(message.id, reply)
     if not reachable:
         _tokens[fight.id, message.id] = message.edit
@@ -98,6 +94,9 @@ async def post(interaction: Interaction, table: Table, *, announced: bool = Fals
                 await _message(interaction.client, table, old).delete()
             elif editor := _editor(interaction.client, table, old):
                 await edit(editor, _OLD)
+    # Where every reply is private, `attend` gives the same explanation.
+    if not reachable and (fight.reachable or not fight.message) and not is_all_private(interaction):
+        await aside(interaction, limitation(interaction))
     await refresh(interaction.client, table)
 
 
@@ -118,10 +117,13 @@ async def clicked(interaction: Interaction, id: int) -> AsyncIterator[Table]:
     assert interaction.message
     message = interaction.message.id
     fight = await fights.get(table.reader, table.seat.channel)
-    if fight and not (fight.reachable and fight.message):
-        _tokens[id, message] = interaction.edit_original_response
-        await fighting.move_tracker(table, id, message, _reachable(interaction))
+    is_adrift = fight and not (fight.reachable and fight.message)
+    if is_adrift:
+        await fighting.move_tracker(table, id, message, sees_channel(interaction))
     await live.redraw_clicked(interaction, partial(_drawn, table, id))
+    if is_adrift:
+        # Not sooner: a token is unknown to Discord until its interaction has been answered.
+        _tokens[id, message] = interaction.edit_original_response
     await refresh(interaction.client, table)
 
 
