@@ -58,6 +58,10 @@ class Messages:
         """A message as it stands; None once it has been deleted."""
         return self._by_id.get(message["id"])
 
+    def adopt(self, message):
+        """Take it that a message exists, as one that was saved from an earlier run."""
+        self._by_id.setdefault(message["id"], message)
+
     def _keep(self, message, body):
         if flaws := list(rules.flaws(body)):
             self.fake.mistakes += flaws

@@ -54,6 +54,7 @@ class Person:
         data = {"custom_id": found["custom_id"], "component_type": found["type"]}
         if "options" in found:
             data["values"] = values or [found["options"][0]["value"]]
+        self.fake.messages.adopt(message)
         return self._interact(COMPONENT, data, message=message)
 
     def submit(self, opening, /, **changed):
