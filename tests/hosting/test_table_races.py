@@ -12,20 +12,28 @@ async def at_once(*acts):
     return [act for act in acts if not act.private]
 
 
+async def click_at_once(bot, clicks, refused):
+    """Wait until this many have been refused. The rest may share one edit, and get no answer."""
+    for click in clicks:
+        await click.send()
+    await bot.until(lambda: all(click.acknowledged for click in clicks))
+    await bot.until(lambda: sum(any(a["flags"] for a in c.answers) for c in clicks) == refused)
+
+
 async def test_asks_contests_and_turns_act_once(fake, bot):
     gm, *players = (Person(fake, number) for number in range(1, 6))
     await gm.slash("setup gm", who=gm)
 
     asked = (await gm.slash("ask", roll="d20")).answers[0]
-    rolled = await at_once(*(who.use(asked, "Roll") for who in players * 3))
-    assert sorted(act.text.count("`d20`") for act in rolled) == [1, 2, 3, 4]
+    await click_at_once(bot, [who.use(asked, "Roll") for who in players * 3], refused=8)
+    await bot.until(lambda: fake.messages.now(asked)["content"].count("`d20`") == 4)
 
     contest = (await gm.slash("contest", roll="d20")).answers[0]
-    assert len(await at_once(*(who.use(contest, "Roll") for who in players * 2))) == 1
+    await click_at_once(bot, [who.use(contest, "Roll") for who in players * 2], refused=7)
 
     tracker = (await gm.slash("fight start")).answers[0]
-    assert len(await at_once(*(who.use(tracker, "Join") for who in players * 2))) == 4
-    assert len(await at_once(*(gm.use(tracker, "Next") for _ in range(5)))) == 1
+    await click_at_once(bot, [who.use(tracker, "Join") for who in players * 2], refused=4)
+    await click_at_once(bot, [gm.use(tracker, "Next") for _ in range(5)], refused=4)
     lines = (await gm.slash("fight show")).text.splitlines()
     assert ["▶" in line for line in lines[1:]] == [False, True, False, False]
 
