@@ -1,7 +1,6 @@
 """A dice term's modifiers, checked against its faces. One that would do nothing is refused."""
 
 from collections import defaultdict
-from functools import lru_cache
 from typing import Literal
 
 from bot.dice import limits
@@ -14,6 +13,7 @@ from bot.dice.comparisons import (
     span_of,
     total_may_be_meant,
 )
+from bot.dice.memo import Memo, by_key
 from bot.dice.syntax import DiceTerm, Modifier
 from bot.dice.tree import UNBOUNDED, Dice, Explode, Keep, Node, Reroll, Score, Span
 from bot.markup import code
@@ -39,8 +39,14 @@ def faces_of(sides: str, tens_from_zero: bool) -> Span:
     return (0, 9) if number == 10 and tens_from_zero else (1, number)
 
 
-@lru_cache(maxsize=1024)
 def build_dice(term: DiceTerm, count: int, counted_by: Node | None, tens_from_zero: bool) -> Dice:
+    return _built[term, count, counted_by, tens_from_zero]
+
+
+_built = Memo[tuple[DiceTerm, int, Node | None, bool], Dice](lambda key: _build(*key), by_key)
+
+
+def _build(term: DiceTerm, count: int, counted_by: Node | None, tens_from_zero: bool) -> Dice:
     low, high = faces_of(term.sides, tens_from_zero)
     suffix = "dF" if term.sides == "f" else "d" + term.sides
     if not term.modifiers:

@@ -3,7 +3,7 @@
 import re
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +14,7 @@ from bot.dice import limits
 from bot.dice.arithmetic import bounded
 from bot.dice.comments import advice_on
 from bot.dice.comparisons import COMPARISONS, split_at_target
+from bot.dice.memo import Memo, by_text
 from bot.dice.names import Spans
 from bot.dice.plain import shadow, tidy
 from bot.dice.syntax import (
@@ -261,7 +262,13 @@ def parse(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
     return rolls
 
 
-parse_cached = lru_cache(maxsize=2048)(parse)
+_parsed = Memo[tuple[str, Spans], tuple[RollSyntax, ...]](
+    lambda key: parse(*key), lambda key, _: by_text(key[0]), 8_000_000
+)
+
+
+def parse_cached(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
+    return _parsed[text, names]
 
 
 def _refuse_deep_brackets(text: str) -> None:

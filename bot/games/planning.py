@@ -1,13 +1,13 @@
 """From text to checks: parse, write out macros, choose the game, bind names, lower."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from bot.dice import limits
 from bot.dice.comments import not_a_comment, vet_comment
 from bot.dice.macros import Expansion
+from bot.dice.memo import Memo, by_text
 from bot.dice.parser import checked, parse
 from bot.dice.pools import criticals_only
 from bot.dice.syntax import Name, RollSyntax, SideSyntax
@@ -40,10 +40,15 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     return plan_plain(text, scope.game, scope.house)
 
 
-@lru_cache(maxsize=1024)
+_plans = Memo[tuple[str, Game | None, HouseChoices], tuple[Check, ...]](
+    lambda key: _checks(parse(checked(key[0])), Scope(key[1], key[2])),
+    lambda key, checks: by_text(key[0]) + 8 * len(checks),
+)
+
+
 def plan_plain(text: str, game: Game | None = None, house: HouseChoices = ()) -> tuple[Check, ...]:
     """Without a sheet, the same text always means the same checks."""
-    return _checks(parse(checked(text)), Scope(game, house))
+    return _plans[text, game, house]
 
 
 def plan_one(text: str, scope: Scope) -> Check:
