@@ -9,10 +9,12 @@ import math
 import sys
 import time
 import types
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -76,6 +78,7 @@ class Accounts:
         self.loop = _Budget(_LOOP_SHARE)
         self.worker = _Budget(_WORKER_SHARE)
         self.lines: dict[int, _Line] = {}
+        self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 class Request:
@@ -119,6 +122,9 @@ class Request:
     def check(self) -> None:
         if not self.saved:
             self._accounts.loop.check(self._user)
+
+    def turn(self) -> asyncio.Lock:
+        return self._accounts.turns.setdefault(self._user, asyncio.Lock())
 
     async def off_loop(self, job: Callable[[], T]) -> T:
         """Only its first job can be refused, so that no work is thrown away half done."""
@@ -167,6 +173,19 @@ def check() -> None:
     """Refuse a user who has had too much of the event loop. Call it before work that may cost."""
     if request := current():
         request.check()
+
+
+@asynccontextmanager
+async def one_at_a_time() -> AsyncIterator[None]:
+    """Wait for the user's earlier stretches of this kind, then `check`.
+
+    It is for work that awaits many times, of which a flood would otherwise all pass the check
+    before any had been charged.
+    """
+    request = current()
+    async with request.turn() if request else nullcontext():
+        check()
+        yield
 
 
 async def off_loop(job: Callable[[], T], *, when: bool = True) -> T:

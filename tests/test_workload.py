@@ -72,6 +72,20 @@ async def test_a_request_is_not_refused_half_way_or_once_it_has_saved(monkeypatc
     assert await as_user(accounts, 1, after_saving()) == "done"
 
 
+async def test_a_flood_of_slow_reads_is_refused_once_the_first_has_been_charged(monkeypatch):
+    monkeypatch.setattr(workload, "BURST_SECONDS", 0)
+    accounts = Accounts()
+
+    @workload.one_at_a_time()
+    async def reading():
+        await asyncio.sleep(0)
+        burn(0.02)
+
+    flood = [as_user(accounts, user, reading()) for user in (1, 1, 1, 2)]
+    results = await asyncio.gather(*flood, return_exceptions=True)
+    assert [isinstance(each, TooMuchWork) for each in results] == [False, True, True, False]
+
+
 async def test_cancelling_reaches_the_work():
     seen = []
 
