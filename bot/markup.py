@@ -5,6 +5,8 @@ import re
 # Control and direction characters could break a line or reverse what follows it.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 _SPECIAL = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=/)|\.(?=[^\W\d])|(?<=\d)\.(?= )")
+MENTION = re.compile(r"(<(?:@[!&]?|#|a?:\w{2,32}:)[0-9]{15,20}>)", re.ASCII)
+"""Discord's markup for a user, role, channel or custom emoji."""
 MINUS = "−"
 _ZERO_WIDTH = "\u200b"
 
@@ -21,7 +23,20 @@ def escape(text: str) -> str:
     """One line that Discord shows as typed: no formatting, link, mention or timestamp."""
     if text.replace(" ", "").isalnum():
         return text.strip()
-    return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("@", "@" + _ZERO_WIDTH)
+    return _escaped(one_line(text))
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text).replace("@", "@" + _ZERO_WIDTH)
+
+
+def escape_comment(text: str) -> str:
+    """Like `escape`, but mentions and custom emoji stay. Replies are sent with pings turned off."""
+    if "<" not in text:
+        return escape(text)
+    parts = MENTION.split(one_line(text))
+    parts[::2] = map(_escaped, parts[::2])
+    return "".join(parts)
 
 
 def typeset(number: object) -> str:
@@ -35,6 +50,15 @@ def with_sign(number: int) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def shorten_comment(text: str, limit: int) -> str:
+    """Like `shorten`, but never through a mention or custom emoji."""
+    if len(text) > limit:
+        for mention in MENTION.finditer(text):
+            if mention.start() < limit - 1 < mention.end():
+                return text[: mention.start()] + "…"
+    return shorten(text, limit)
 
 
 def code(text: str, limit: int = 80) -> str:

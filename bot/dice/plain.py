@@ -2,6 +2,8 @@
 
 import re
 
+from bot.markup import MENTION
+
 _LOOKALIKES = {
     "-": "−–—‐‑‒﹣",
     "*": "×✕✖∗",
@@ -30,5 +32,10 @@ def make_plain(text: str) -> str:
 
 
 def shadow(text: str) -> str:
-    """Tidy text as the grammar reads it: plain, in lower case, each character in its place."""
+    """Tidy text as the grammar reads it: plain, in lower case, each character in its place.
+
+    Mentions and custom emoji are blanked to a sign that only a comment or label can hold.
+    """
+    if "<" in text:
+        text = MENTION.sub(lambda mention: "§" * len(mention[0]), text)
     return text.translate(_PLAIN_LOWER)
