@@ -92,6 +92,11 @@ class World:
         """The newest message that a viewer sees, as it stands now; by default, the public's."""
         return (channel or self.channel).history(viewer=viewer or self.admin)[-1]
 
+    def pinged_by(self, message):
+        """The ids of the users and roles that a message notified."""
+        stored = self.env.backend.get_message(self.channel.id, message.id)
+        return [*stored.ping_user_ids, *stored.ping_role_ids]
+
     async def click(self, actor, label, message=None):
         """A button, by default on the newest message that the actor sees."""
         result = await actor.click(message or self.last(actor), label=label)

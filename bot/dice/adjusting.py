@@ -4,11 +4,13 @@ import re
 
 from msgspec.structs import replace
 
+from bot.dice.arithmetic import bounded
 from bot.dice.faces import Faces
 from bot.dice.pools import with_more_dice
-from bot.dice.results import Attempt, Result
+from bot.dice.results import Attempt, Result, Rolled
 from bot.dice.roller import Roller, judge, settle
 from bot.dice.tree import Dice, Negate, Number, Side, add
+from bot.refusal import Refusal
 
 _OPTIONS = re.compile(r"(.*?)((?: critonly)?(?: adv| dis)?)")
 
@@ -34,13 +36,32 @@ def _with_modifier(side: Side, modifier: int) -> Side:
     if side.pool and isinstance(side.node, Dice):
         pool = with_more_dice(side.node, modifier)
         return replace(side, node=pool, reading=reading, dice=pool.count)
+    if side.abridged:
+        return replace(side, reading=reading)
     term = Number(modifier) if modifier > 0 else Negate(Number(-modifier))
     return replace(side, node=add(side.node, term), reading=reading)
+
+
+def _shifted(side: Side, rolled: Rolled, modifier: int) -> Rolled:
+    """Add to the totals of a side that has no working. The flags of its faces stay."""
+    attempts = (
+        replace(each, total=int(bounded(each.total + modifier))) for each in rolled.attempts
+    )
+    shifted = settle(side, tuple(attempts))
+    of_the_total = settle(side, rolled.attempts).flags
+    of_the_faces = [flag for flag in rolled.flags if flag not in of_the_total]
+    return replace(shifted, flags=(*of_the_faces, *shifted.flags))
 
 
 def adjusted(result: Result, thrown: Result, modifier: int, fresh: Faces) -> Result:
     """`thrown` is the same roll with every die it has had. A pool changes by its last dice."""
     check = replace(result.check, left=_with_modifier(result.check.left, modifier))
-    attempts = [Roller(_Again(each, fresh)).attempt(check.left) for each in thrown.left.attempts]
-    left = settle(check.left, tuple(attempts))
+    side = check.left
+    if side.abridged and not side.pool:
+        left = _shifted(side, result.left, modifier)
+    elif side.abridged and not all(each.throws for each in thrown.left.attempts):
+        raise Refusal("That roll had too many dice for me to keep, so it cannot be adjusted.")
+    else:
+        attempts = [Roller(_Again(each, fresh)).attempt(side) for each in thrown.left.attempts]
+        left = settle(side, tuple(attempts))
     return judge(check, left, result.right) if result.right else Result(check, left)

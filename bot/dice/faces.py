@@ -62,6 +62,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=FAIR.forget)
 
 
+def unshared(faces: Faces) -> Faces:
+    """A source of the same kind for another thread, since FAIR's buffers belong to one."""
+    return FairFaces() if faces is FAIR else faces
+
+
 class EnteredFaces:
     """Real dice, in drawing order. Call `finish` after the last roll."""
 

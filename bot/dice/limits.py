@@ -10,6 +10,10 @@ MAX_DEPTH = 50
 MAX_VALUE = 10**15
 # Macros and formulas can multiply each other's length.
 MAX_TERMS = 5_000
+MAX_WRITTEN_BYTES = 16_000_000
+"""For the different rolls together, written out in full. A term takes about 100."""
+MAX_SHOWN_BYTES = 1_000_000
+"""Rolls that take more with their repeats are made, but shown without their working."""
 
 
 def too_many_dice() -> Refusal:
@@ -26,6 +30,10 @@ def too_deep() -> Refusal:
 
 def too_large() -> Refusal:
     return Refusal("That number is too large: I count up to 10^15.")
+
+
+def too_long_together() -> Refusal:
+    return Refusal("Written out in full, those rolls are too long together. Make fewer at once.")
 
 
 def too_many_terms() -> Refusal:

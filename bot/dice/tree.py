@@ -191,6 +191,8 @@ class Side(Frozen, frozen=True, cache_hash=True):
     notes: tuple[str, ...] = ()
     sheets: tuple[int, ...] = ()
     """The ids of the sheets that it read."""
+    abridged: bool = False
+    """Its working was too long to show or keep, and `node` no longer gives its total."""
 
 
 class Check(Frozen, frozen=True, cache_hash=True):
@@ -205,6 +207,14 @@ class Check(Frozen, frozen=True, cache_hash=True):
     implied: bool = False
     """The target is the game's usual one and was not typed."""
     comment: str = ""
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.left, self.right) if self.right else (self.left,)
+
+    @property
+    def abridged(self) -> bool:
+        return self.left.abridged or (self.right is not None and self.right.abridged)
 
 
 def children(node: Node) -> tuple[Node, ...]:

@@ -1,9 +1,8 @@
 """The chance that ordinary replies show beside a check. This runs on the event loop."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
+from bot.dice.memo import Memo, by_key, size_of
 from bot.dice.tree import (
     WRAPPERS,
     Check,
@@ -26,25 +25,22 @@ BUDGET = 110_000
 _MAX_TOTALS = 1_000
 
 
-@lru_cache(maxsize=512)
-def chance_of(check: Check) -> float | None:
+def _chance_of(check: Check) -> float | None:
     """The chance of success or a win; None where it is not cheap to compute exactly."""
-    if check.right is None:
+    if check.right is None or check.abridged:
         return None
     (left, bonus), (right, their_bonus) = _split(check.left), _split(check.right)
     if mishap := check.left.mishap:
         left = replace(left, mishap=replace(mishap, at_most=mishap.at_most - bonus))
-    return _chance(left, right, their_bonus - bonus, check.comparison, check.contest)
+    return _chances[left, right, their_bonus - bonus, check.comparison, check.contest]
 
 
-@lru_cache(maxsize=512)
 def _chance(
     left: Side, right: Side, lead: int, comparison: Comparison, contest: bool
 ) -> float | None:
     """`d20+5 vs 15` and `d20+7 vs 17` are one question: the target's bonus leads by 10."""
-    if (totals := _totals(replace(left, mishap=None))) is None or (
-        target := _totals(right)
-    ) is None:
+    totals = _known_totals[replace(left, mishap=None)]
+    if totals is None or (target := _known_totals[right]) is None:
         return None
     right = replace(right, node=add(right.node, Number(lead)))
     chances = outcome_chances(Check(left, right, comparison, contest), totals, target.shifted(lead))
@@ -73,10 +69,16 @@ def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
     return 0
 
 
-@lru_cache(maxsize=512)
 def _totals(side: Side) -> Distribution | None:
     try:
         totals = totals_of(side, Work(BUDGET))
     except (TooHard, Refusal):
         return None
     return totals if len(totals) <= _MAX_TOTALS else None
+
+
+chance_of = Memo(_chance_of, by_key).__getitem__
+_chances = Memo[tuple[Side, Side, int, Comparison, bool], float | None](
+    lambda key: _chance(*key), by_key
+)
+_known_totals = Memo(_totals, lambda side, totals: 2 * size_of(side) + 16 * len(totals or ()))

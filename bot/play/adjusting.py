@@ -2,16 +2,19 @@
 
 from msgspec.structs import replace
 
+from bot import workload
+from bot.dice import limits
 from bot.dice.adjusting import adjusted
+from bot.dice.faces import Faces, unshared
 from bot.dice.plain import make_plain
 from bot.dice.results import Result
 from bot.games.planning import plan_amount
 from bot.markup import code
-from bot.play import characters, rolling
+from bot.play import characters, effort, rolling
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.store import rolls
-from bot.store.rolls import Record
+from bot.store.records import Adjustment, Record
 
 MAX_ADJUSTMENTS = 5
 
@@ -20,42 +23,62 @@ async def adjustable(table: Table, id: int) -> Record:
     record = await rolling.view(table, id)
     if record.user != table.seat.user and not table.is_gm:
         raise Refusal("Only whoever made that roll, or the GM, can adjust it.")
-    if len(record.adjustments) >= MAX_ADJUSTMENTS:
+    if record.times_adjusted >= MAX_ADJUSTMENTS:
         raise Refusal(f"A roll can be adjusted {MAX_ADJUSTMENTS} times.")
     return record
 
 
 async def adjust(table: Table, id: int, seen: int, typed: str, which: str) -> Record:
     """`seen` is how many adjustments it had when the form was opened."""
+    before = await _as_seen(table, id, seen)
+    modifier = await _modifier(table, before, typed)
+    chosen = _chosen(which, len(before.results))
+    results, thrown = await workload.off_loop(
+        lambda: _with_modifier(before, chosen, modifier, unshared(table.house.faces)),
+        when=effort.is_heavy(result.check for result in before.results),
+    )
+    roll = chosen[0] + 1 if len(chosen) < len(results) else 0
+    adjustment = Adjustment(modifier, roll, table.seat.user, table.seat.name)
     async with table.transaction() as inside:
-        record = await adjustable(inside, id)
-        if len(record.adjustments) != seen:
-            raise Refusal("That roll has just been adjusted. Look at it again first.")
-        modifier = await _modifier(inside, record, typed)
-        results, thrown = list(record.results), list(record.thrown or record.results)
-        chosen = _chosen(which, len(results))
-        for at in chosen:
-            results[at] = adjusted(results[at], thrown[at], modifier, table.house.faces)
-            if _faces_in(results[at]) > _faces_in(thrown[at]):
-                if record.entered:
-                    raise Refusal(
-                        "That adds dice to a pool thrown by hand. Enter it again with them."
-                    )
-                thrown[at] = results[at]
-        where = f" on roll {chosen[0] + 1}" * (len(chosen) < len(results))
-        note = f"{modifier:+}{where} by {table.seat.name}".replace(
-            "-", "−", 1 if modifier < 0 else 0
-        )
+        record = await _as_seen(inside, id, seen)
         record = replace(
-            record, results=(*results,), thrown=(*thrown,), adjustments=(*record.adjustments, note)
+            record, results=results, thrown=thrown, adjusted=(*record.adjusted, adjustment)
         )
         await rolls.put(inside.writer, record)
+        await rolls.leave_trace(inside.writer, table.seat.user)
     return record
+
+
+async def _as_seen(table: Table, id: int, seen: int) -> Record:
+    record = await adjustable(table, id)
+    if record.times_adjusted != seen:
+        raise Refusal("That roll has just been adjusted. Look at it again first.")
+    return record
+
+
+def _with_modifier(
+    record: Record, chosen: range, modifier: int, faces: Faces
+) -> tuple[tuple[Result, ...], tuple[Result, ...]]:
+    """The record's new `results` and `thrown`."""
+    results, thrown = list(record.results), list(record.thrown or record.results)
+    dice = sum(map(_faces_in, thrown))
+    for at in chosen:
+        results[at] = adjusted(results[at], thrown[at], modifier, faces)
+        if (added := _faces_in(results[at]) - _faces_in(thrown[at])) > 0:
+            if record.entered:
+                raise Refusal("That adds dice to a pool thrown by hand. Enter it again with them.")
+            dice += added
+            if dice > limits.MAX_DICE:
+                raise limits.too_many_dice()
+            thrown[at] = results[at]
+    has_lost_dice = dice > sum(map(_faces_in, results))
+    return tuple(results), tuple(thrown) if has_lost_dice else ()
 
 
 async def _modifier(table: Table, record: Record, typed: str) -> int:
     character = await characters.load(table, record.sheet) if record.sheet else None
-    check = plan_amount(typed, await rolling.scope_for(table, character))
+    scope = await rolling.scope_for(table, character)
+    check = await rolling.plan_in_turn(lambda: plan_amount(typed, scope), [typed], scope)
     if check.left.dice:
         raise Refusal("The dice stay as they are. Give a number or a name, such as `+2` or `-1`.")
     modifier = rolling.throw(table, [check])[0].total

@@ -9,7 +9,7 @@ from bot.dice.tree import Number, Side
 from bot.games.procedure import Line, Say, Shown
 from bot.play.table import Table
 from bot.store import sheets
-from bot.store.rolls import Record
+from bot.store.records import Adjustment, Record
 
 _UNSEEN = Side(Number(0), "")
 
@@ -92,5 +92,5 @@ async def seen(table: Table, record: Record, *, public: bool) -> Record:
     if not (ids and (hidden := await hidden_among(table, ids, public=public))):
         return record
     results = tuple(veiled(result, hidden) for result in record.results)
-    adjustments = tuple("by its GM" for _ in record.adjustments)
-    return replace(record, results=results, texts=(), thrown=(), adjustments=adjustments)
+    blank = (Adjustment(),) * record.times_adjusted
+    return replace(record, results=results, texts=(), thrown=(), adjustments=(), adjusted=blank)

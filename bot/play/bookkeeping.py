@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -39,15 +40,17 @@ async def _book(
 ) -> Booked:
     """The amount is rolled once for all, unless it reads names: those are each character's own."""
     targets = await characters.find_several(table, names, "change")
-    checks = [
-        plan_amount(amount, await rolling.scope_for(table, each, [amount])) for each in targets
-    ]
+    checks = []
+    for each in targets:
+        scope = await rolling.scope_for(table, each, [amount])
+        job = partial(plan_amount, amount, scope)
+        checks.append(await rolling.plan_in_turn(job, [amount], scope))
     if not names and "#" not in amount:
         await _refuse_names_in(table, checks[0].comment)
     if len(set(checks)) > 1:
         checks = [replace(c, comment=each.name) for c, each in zip(checks, targets, strict=True)]
     distinct = list(dict.fromkeys(checks))
-    results = rolling.throw(table, distinct)
+    results = await rolling.throw_in_turn(table, distinct)
     totals = {
         each.id: results[distinct.index(c)].total for c, each in zip(checks, targets, strict=True)
     }

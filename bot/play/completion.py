@@ -20,8 +20,7 @@ _RECENT = 5
 async def complete(table: Table, character: Character | None, typed: str) -> list[str]:
     """A phone picks the first suggestion on Enter, so that one never alters the roll."""
     scope = await rolling.scope_for(table, character)
-    logged = await rolls.latest_by(table.reader, table.seat.user, 4 * _RECENT)
-    texts = dict.fromkeys(text for record in logged for text in record.texts)
+    texts = dict.fromkeys(await rolls.latest_texts(table.reader, table.seat.user, 4 * _RECENT))
     recent = [text for text in texts if text.lower().startswith(typed.lower())][:_RECENT]
 
     last = _LAST_TERM.fullmatch(typed)

@@ -33,8 +33,7 @@ class Page(Frozen, frozen=True):
 async def scan(
     table: Table, user: int, most: int, start: int = NEWEST, newer: bool = False
 ) -> Scan:
-    """A user's rolls in the whole server, or with 0 the channel's."""
-    workload.check()
+    """A user's rolls in the whole server, or with 0 the channel's. Read it `one_at_a_time`."""
     await table.house.log.flush()
     return Scan(
         table.reader,
@@ -57,6 +56,7 @@ async def _visible(table: Table, records: Scan, wanted: Wanted) -> AsyncIterator
             yield await audience.seen(table, record, public=False)
 
 
+@workload.one_at_a_time()
 async def page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool = False) -> Page:
     """The rolls beyond `start`, going one way."""
     records = await scan(table, wanted.user, MOST_SEARCHED, start, newer)
@@ -74,6 +74,7 @@ async def page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool = 
     return Page(tuple(found), onward, 0 if start == NEWEST else start - 1)
 
 
+@workload.one_at_a_time()
 async def export(table: Table, wanted: Wanted, start: int = NEWEST) -> Page:
     records = await scan(table, wanted.user, MOST_EXPORTED, start)
     found = tuple([record async for record in _visible(table, records, wanted)])

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from bot.dice.limits import MAX_ROLLS
-from bot.dice.plain import make_plain, shadow, tidy
+from bot.dice.plain import shadow, tidy
 from bot.dice.tree import Check, Frozen
 from bot.games.planning import plan
 from bot.games.registry import GAMES
 from bot.games.scope import Scope
-from bot.play import characters, rolling
+from bot.play import characters, effort, rolling
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.store.rolls import Record
@@ -94,7 +94,7 @@ def is_bare_roll(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def has_dice(text: str) -> bool:
-    return _DICE.search(make_plain(text).lower()) is not None
+    return _DICE.search(shadow(tidy(text))) is not None
 
 
 def is_meant(text: str, scope: Scope) -> bool:
@@ -136,25 +136,45 @@ async def roll(
     table: Table, found: Mapping[int, Found], *, asked: bool
 ) -> tuple[Record | None, dict[int, Refusal]]:
     """Roll what can be rolled, and say what is wrong with the rest. `asked` is surely a roll."""
-    problems: dict[int, Refusal] = {}
-    texts: list[str] = []
-    spoiler = False
-    checks: list[Check] = []
     try:
         character = await characters.active(table)
-        scope = await rolling.scope_for(table, character, [each.text for each in found.values()])
-        for at, each in found.items():
-            if asked or is_meant(each.text, scope):
-                try:
-                    checks += rolling.planned(each.text, scope)
-                    texts.append(each.text)
-                    spoiler |= each.spoiler
-                except Refusal as refusal:
-                    problems[at] = _in_public(refusal, scope)
-            if len(checks) > MAX_ROLLS:
-                break
-        if not texts:
+        typed = [each.text for each in found.values()]
+        scope = await rolling.scope_for(table, character, typed)
+        checks, sound, problems = await rolling.plan_in_turn(
+            lambda: _plan_each(found, scope, asked), typed, scope
+        )
+        if not sound:
             return None, problems
+        texts, spoiler = [each.text for each in sound], any(each.spoiler for each in sound)
         return await rolling.roll_checks(table, checks, texts, character, spoiler=spoiler), problems
     except Refusal as refusal:
         return None, dict.fromkeys(found, refusal)
+
+
+def _plan_each(
+    found: Mapping[int, Found], scope: Scope, asked: bool
+) -> tuple[list[Check], list[Found], dict[int, Refusal]]:
+    """The checks, the rolls that they came from, and what is wrong with the other rolls."""
+    gathering = effort.Gathering()
+    sound: list[Found] = []
+    problems: dict[int, Refusal] = {}
+    plans: dict[str, tuple[Check, ...] | Refusal] = {}
+    for at, each in found.items():
+        if each.text not in plans:
+            meant = asked or is_meant(each.text, scope)
+            plans[each.text] = _plan_or_refusal(each.text, scope) if meant else ()
+        checks = plans[each.text]
+        if isinstance(checks, Refusal):
+            problems[at] = checks
+        elif checks:
+            gathering.add(checks)
+            sound.append(each)
+    return gathering.checks, sound, problems
+
+
+def _plan_or_refusal(text: str, scope: Scope) -> tuple[Check, ...] | Refusal:
+    try:
+        return rolling.planned(text, scope)
+    except Refusal as refusal:
+        # Its traceback would keep the whole of a long roll in memory.
+        return _in_public(refusal.with_traceback(None), scope)

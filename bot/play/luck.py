@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from bot import workload
 from bot.dice.results import Throw
 from bot.dice.tree import Frozen, Span
 from bot.play import audience, history
@@ -11,6 +12,9 @@ from bot.store import sheets
 from bot.store.rolls import Record
 
 MOST_COUNTED = 10_000
+_MOST_COUNTS = 100_000
+"""Of different faces, which on dice of a million sides would otherwise fill memory."""
+_COUNTS_A_DIE = 10
 
 
 class Tally(Frozen, frozen=True):
@@ -20,17 +24,25 @@ class Tally(Frozen, frozen=True):
     cut_short: bool
 
 
+@workload.one_at_a_time()
 async def tally(table: Table, user: int, *, whole_server: bool) -> Tally:
     """Secret rolls never count, even once revealed: people reveal the good ones."""
     records = await history.scan(table, user, MOST_COUNTED)
     own = {sheet.id for sheet in await sheets.owned_by(table.reader, user)}
     faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
+    counts = 0
     async for record in records:
+        if counts + _COUNTS_A_DIE * len(faces) > _MOST_COUNTS:
+            records.cut_short = True
+            break
         in_sight = whole_server or record.channel == table.seat.channel
         if in_sight and record.to == "everyone" and not record.entered:
             for throw in _throws(await audience.seen(table, record, public=True), own):
                 if throw.faces and throw.low < throw.high:
-                    faces[throw.low, throw.high].update(throw.faces)
+                    counter = faces[throw.low, throw.high]
+                    counts -= len(counter)
+                    counter.update(throw.faces)
+                    counts += len(counter)
     ranked = sorted(faces.items(), key=lambda kind: -kind[1].total())
     return Tally(dict(ranked), whole_server, records.cut_short)
 

@@ -23,9 +23,12 @@ class Question(Frozen, frozen=True):
 
 async def ask(table: Table, texts: Sequence[str], character: Character | None) -> Question:
     scope = await rolling.scope_for(table, character, texts)
-    checks = one_or_two(check for text in texts for check in rolling.planned(text, scope))
-    sides = [side for check in checks for side in (check.left, check.right) if side]
-    read = {sheet for side in sides for sheet in side.sheets}
+    checks = await rolling.plan_in_turn(
+        lambda: one_or_two(check for text in texts for check in rolling.planned(text, scope)),
+        texts,
+        scope,
+    )
+    read = {sheet for check in checks for side in check.sides for sheet in side.sheets}
     who = character.name if character and character.id in read else ""
     return Question(checks, who, bool(await audience.hidden_among(table, read, public=True)))
 

@@ -2,20 +2,23 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from bot import workload
 from bot.dice import limits
-from bot.dice.faces import EnteredFaces, read_faces
+from bot.dice.abridging import abridged
+from bot.dice.faces import EnteredFaces, read_faces, unshared
 from bot.dice.names import name_key
 from bot.dice.results import Result
 from bot.dice.roller import Roller
 from bot.dice.tree import Check
 from bot.games.planning import made_by, plan
 from bot.games.scope import Scope
-from bot.play import audience, characters
+from bot.odds.work import pause
+from bot.play import audience, characters, effort
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -23,12 +26,15 @@ from bot.sheets.sheet import Sheet
 from bot.store import macros, rolls, sheets
 from bot.store.rolls import Record, To
 
+T = TypeVar("T")
+
 _BEFORE_A_DOT = re.compile(
     # Only from the start of a term: trying every letter would take time by the square.
     r"(?:(?<![^+*/{,;#.])|(?<=-)(?![^\W\d]))"
     r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
 )
 _MOST_WORDS_IN_A_NAME = 8
+_HALF_AN_HOUR = 1_800
 
 
 async def scope_for(
@@ -68,14 +74,62 @@ async def roller_of(table: Table, name: str | None) -> Character | None:
 
 
 def throw(table: Table, checks: Sequence[Check], faces: str | None = None) -> tuple[Result, ...]:
+    """Roll the checks. Those too long ever to be shown come back without their working."""
+    return _throw(table, checks, faces, effort.is_heavy(checks))
+
+
+def _throw(
+    table: Table, checks: Sequence[Check], faces: str | None, heavy: bool
+) -> tuple[Result, ...]:
     if len(checks) > limits.MAX_ROLLS:
         raise limits.too_many_rolls()
     entered = EnteredFaces(read_faces(faces)) if faces else None
-    roller = Roller(entered or table.house.faces)
-    results = tuple(map(roller.roll, checks))
+    if heavy:
+        results = _throw_heavy(Roller(entered or unshared(table.house.faces)), checks)
+    else:
+        results = tuple(map(Roller(entered or table.house.faces).roll, checks))
     if entered:
         entered.finish()
     return results
+
+
+def _throw_heavy(roller: Roller, checks: Sequence[Check]) -> tuple[Result, ...]:
+    results = []
+    for check in checks:
+        results.append(roller.roll(check))
+        pause()
+    sizes = effort.sizes(checks)
+    if sum(sizes.values()) <= limits.MAX_SHOWN_BYTES:
+        return tuple(results)
+    share = limits.MAX_SHOWN_BYTES / len(sizes)
+    pairs = zip(results, abridged(results), strict=True)
+    return tuple(brief if sizes[whole.check] > share else whole for whole, brief in pairs)
+
+
+async def throw_in_turn(
+    table: Table, checks: Sequence[Check], faces: str | None = None
+) -> tuple[Result, ...]:
+    """`throw`, off the event loop if it is heavy. Never call it inside a transaction."""
+    heavy = effort.is_heavy(checks)
+    return await workload.off_loop(lambda: _throw(table, checks, faces, heavy), when=heavy)
+
+
+async def plan_in_turn(job: Callable[[], T], texts: Sequence[str], scope: Scope) -> T:
+    """Run a job that plans these texts, off the event loop if they are heavy."""
+    workload.check()
+    return await workload.off_loop(job, when=effort.is_heavy_to_plan(texts, scope))
+
+
+async def plan_all(texts: Sequence[str], scope: Scope) -> Sequence[Check]:
+    """The checks of all the texts of one command."""
+
+    def job() -> Sequence[Check]:
+        gathering = effort.Gathering()
+        for text in texts:
+            gathering.add(planned(text, scope))
+        return gathering.checks
+
+    return await plan_in_turn(job, texts, scope)
 
 
 def planned(text: str, scope: Scope) -> tuple[Check, ...]:
@@ -96,10 +150,7 @@ async def roll(
     faces: str | None = None,
     spoiler: bool = False,
 ) -> Record:
-    scope = await scope_for(table, character, texts)
-    checks: list[Check] = []
-    for text in texts:
-        checks += planned(text, scope)
+    checks = await plan_all(texts, await scope_for(table, character, texts))
     return await roll_checks(table, checks, texts, character, to, faces, spoiler)
 
 
@@ -116,7 +167,7 @@ async def roll_checks(
         table.require_gms("A roll for the GM")
     if to == "blind" and faces:
         raise Refusal("A blind roll cannot use faces that you have already seen.")
-    record = record_of(table, throw(table, checks, faces), character, tuple(texts))
+    record = record_of(table, await throw_in_turn(table, checks, faces), character, tuple(texts))
     if faces or spoiler:
         record = replace(record, entered=bool(faces), spoiler=spoiler)
     if to == "everyone":
@@ -168,11 +219,14 @@ async def view(table: Table, id: int) -> Record:
 
 
 async def reveal(table: Table, id: int) -> Record:
+    """Make a secret public, with a count of the others that it may have been picked from."""
+    await table.house.log.flush()
+    others = await rolls.secrets_around(table.reader, await view(table, id), _HALF_AN_HOUR)
     async with table.transaction() as inside:
         record = await view(inside, id)
         if not record.secret:
             raise Refusal("That roll has already been revealed.")
-        record = replace(record, revealed=True)
+        record = replace(record, revealed=True, other_secrets=others)
         await rolls.put(inside.writer, record)
     return record
 

@@ -3,62 +3,31 @@
 import asyncio
 from contextlib import suppress
 from itertools import chain
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
-import msgspec
-
-from bot.dice.results import Result
-from bot.dice.tree import Frozen
+from bot import workload
 from bot.store.database import EVERY_GUILD, Database, Reader, Writer
 from bot.store.failures import Unavailable
-from bot.store.settings import Gm
+from bot.store.records import MOST_BYTES, encode, secret_marks, texts_in
+from bot.store.records import Record as Record
+from bot.store.records import To as To
+from bot.store.records import decode as decode
 
-To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
 _Row: TypeAlias = tuple[int, int, int, int, int, int, bytes]
 
+SIZED = f"id, length(data), iif(length(data) <= {MOST_BYTES}, data, NULL)"
+"""The columns to select: SQLite knows a blob's length without reading it. See `shrunk`."""
 _PAUSE_SECONDS = 0.5
 _RETRY_SECONDS = 10
 _MOST_WAITING = 10_000
+_MOST_WAITING_BYTES = 32_000_000
 _ROWS_A_STATEMENT = 64
-
-
-class Record(Frozen, frozen=True):
-    """What one command or message rolled. Fields may be added, never renamed or removed."""
-
-    id: int
-    guild: int
-    channel: int
-    user: int
-    at: int
-    who: str
-    """The name it was shown under."""
-    results: tuple[Result, ...]
-    texts: tuple[str, ...] = ()
-    """As typed. Empty for the rolls of a procedure."""
-    sheet: int = 0
-    to: To = "everyone"
-    gms: tuple[Gm, ...] = ()
-    """For a secret, the GMs at the time."""
-    revealed: bool = False
-    entered: bool = False
-    """The faces were entered by hand."""
-    spoiler: bool = False
-    adjustments: tuple[str, ...] = ()
-    thrown: tuple[Result, ...] = ()
-    """Once adjusted: each result as it stood with the most dice, so that none is thrown twice."""
-
-    @property
-    def secret(self) -> bool:
-        return self.to != "everyone" and not self.revealed
-
-
-_encode = msgspec.msgpack.Encoder().encode
-decode = msgspec.msgpack.Decoder(Record).decode
 
 
 def _row(record: Record) -> _Row:
     r = record
-    return r.id, r.guild, r.channel, r.user, r.sheet, r.at, _encode(record)
+    return r.id, r.guild, r.channel, r.user, r.sheet, r.at, encode(record)
 
 
 async def put(writer: Writer, record: Record) -> None:
@@ -75,23 +44,86 @@ async def _insert(writer: Writer, rows: list[_Row]) -> None:
 
 
 async def latest(reader: Reader, where: str, limit: int, **values: Any) -> list[Record]:
-    sql = f"SELECT data FROM rolls WHERE guild = :guild AND {where} ORDER BY id DESC LIMIT :limit"
-    return [decode(data) for (data,) in await reader.rows(sql, limit=limit, **values)]
+    sql = (
+        f"SELECT {SIZED} FROM rolls WHERE guild = :guild AND {where} ORDER BY id DESC LIMIT :limit"
+    )
+    rows = await reader.rows(sql, limit=limit, **values)
+    found = [data or await shrunk(reader, id) for id, _, data in rows]
+    return [decode(data) for data in found if data]
 
 
-async def latest_by(reader: Reader, user: int, limit: int) -> list[Record]:
-    return await latest(reader, "user = :user", limit, user=user)
+async def shrunk(reader: Reader, id: int) -> bytes | None:
+    """Abridge an oversized row of the first release and store it so, or None if it has gone."""
+    if isinstance(reader, Writer):
+        return await _shrink(reader, id, off_loop=False)
+    # One at a time, since each may take tens of megabytes until it is done.
+    async with _shrinking.setdefault(reader.database, asyncio.Lock()):
+        return await _shrink(reader, id, off_loop=True)
+
+
+_shrinking: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
+
+
+async def _shrink(reader: Reader, id: int, *, off_loop: bool) -> bytes | None:
+    rows = await reader.rows("SELECT data FROM rolls WHERE guild = :guild AND id = :id", id=id)
+    old: bytes | None = rows[0][0] if rows else None
+    if old is None or len(old) <= MOST_BYTES:
+        return old
+    data = await workload.off_loop(lambda: encode(decode(old)), when=off_loop)
+    if off_loop:
+        with suppress(Unavailable):
+            async with reader.database.write(reader.guild) as writer:
+                sql = "UPDATE rolls SET data = :data WHERE id = :id AND length(data) = :size"
+                await writer.execute(sql, data=data, id=id, size=len(old))
+    return data
+
+
+async def latest_texts(reader: Reader, user: int, rolls: int) -> list[str]:
+    """What a user typed for their latest rolls, newest first, passing over oversized rows."""
+    sql = (
+        f"SELECT {SIZED} FROM rolls WHERE guild = :guild AND user = :user "
+        "ORDER BY id DESC LIMIT :rolls"
+    )
+    rows = await reader.rows(sql, user=user, rolls=rolls)
+    return [text for _, _, data in rows if data for text in texts_in(data)]
+
+
+async def secrets_around(reader: Reader, record: Record, seconds: int) -> int:
+    """How many other secret rolls its user made in its channel, that long before or after it."""
+    me, gm, blind = secret_marks()
+    ((count,),) = await reader.rows(
+        "SELECT count(*) FROM rolls INDEXED BY rolls_by_user WHERE guild = :guild AND user = :user "
+        "AND channel = :channel AND id != :id AND abs(at - :at) <= :seconds "
+        "AND (instr(data, :me) OR instr(data, :gm) OR instr(data, :blind))",
+        user=record.user,
+        channel=record.channel,
+        id=record.id,
+        at=record.at,
+        seconds=seconds,
+        me=me,
+        gm=gm,
+        blind=blind,
+    )
+    return int(count)
+
+
+async def leave_trace(writer: Writer, user: int) -> None:
+    """Note that the user is named in this guild, so that `/privacy delete` looks here."""
+    sql = "INSERT OR IGNORE INTO traces (user, guild) VALUES (:user, :guild)"
+    await writer.execute(sql, user=user)
 
 
 class RollLog:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: dict[int, _Row] = {}
+        self._bytes = 0
         self._draining = False
 
     def add(self, record: Record) -> None:
-        if len(self._waiting) < _MOST_WAITING:
-            self._waiting[record.id] = _row(record)
+        if len(self._waiting) < _MOST_WAITING and self._bytes < _MOST_WAITING_BYTES:
+            row = self._waiting[record.id] = _row(record)
+            self._bytes += len(row[-1])
         if not self._draining:
             self._draining = True
             self._database.later(self._drain())
@@ -112,6 +144,7 @@ class RollLog:
                     await _insert(writer, list(batch.values()))
                 for id in batch:
                     self._waiting.pop(id, None)
+                self._bytes = sum(len(row[-1]) for row in self._waiting.values())
                 return True
             return False
         return True

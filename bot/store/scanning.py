@@ -1,13 +1,15 @@
 """Walking the roll log along one index, a little at a time and only so far."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Literal
 
 from bot.store.database import Reader
-from bot.store.rolls import Record, decode
+from bot.store.rolls import SIZED, Record, decode, shrunk
 
 NEWEST = 2**63 - 1
 _BATCH = 50
+_BYTES_A_TURN = 50_000
 
 
 class Scan:
@@ -27,7 +29,7 @@ class Scan:
         self._reader = reader
         self._value = value
         self._sql = (
-            f"SELECT id, data FROM rolls INDEXED BY rolls_by_{column} WHERE guild = :guild "
+            f"SELECT {SIZED} FROM rolls INDEXED BY rolls_by_{column} WHERE guild = :guild "
             f"AND {column} = :value AND id {'>' if newer else '<'} :start "
             f"ORDER BY id {'ASC' if newer else 'DESC'} LIMIT {_BATCH}"
         )
@@ -39,11 +41,17 @@ class Scan:
 
     async def __aiter__(self) -> AsyncIterator[Record]:
         while rows := await self._reader.rows(self._sql, value=self._value, start=self.reached):
-            for id, data in rows:
+            unpaused = 0
+            for id, size, data in rows:
                 if self.records >= self._most_records or self.bytes >= self._most_bytes:
                     self.cut_short = True
                     return
                 self.reached = id
                 self.records += 1
-                self.bytes += len(data)
-                yield decode(data)
+                self.bytes += size
+                unpaused += size
+                if unpaused > _BYTES_A_TURN:
+                    unpaused = 0
+                    await asyncio.sleep(0)
+                if data := data or await shrunk(self._reader, id):
+                    yield decode(data)

@@ -12,8 +12,8 @@ from bot.sheets.files.cells import guard
 from bot.store.rolls import Record
 from bot.store.upkeep import KEEP_DAYS
 from bot.text.changes import plural
-from bot.text.records import record_text
-from bot.text.rolls import MESSAGE_LIMIT
+from bot.text.records import marks_of, record_within
+from bot.text.rolls import MESSAGE_LIMIT, small_print
 
 _COLUMNS = (
     "time (UTC)", "who", "comment", "roll", "faces", "total",
@@ -39,7 +39,7 @@ def page_text(page: Page, whose: str) -> str:
     # The shortest go first, so that what they leave is shared among the long ones.
     room = MESSAGE_LIMIT - _FRAME - _STAMP * len(page.records)
     texts: dict[int, str] = {}
-    for record in sorted(page.records, key=lambda record: len(record_text(record)[0])):
+    for record in sorted(page.records, key=lambda record: len(_record_text(record, _LONGEST))):
         texts[record.id] = _record_text(
             record, min(_LONGEST, room // (len(page.records) - len(texts)))
         )
@@ -53,11 +53,14 @@ def page_text(page: Page, whose: str) -> str:
 
 
 def _record_text(record: Record, room: int) -> str:
-    text, _ = record_text(record, room)
-    if len(text) > room or len(text.splitlines()) <= len(record.results):
-        rolls = plural(len(record.results), "roll")
-        return f"**{escape(shorten(record.who, 32))}** · {rolls}: see **Export**."
-    return text
+    if text := record_within(record, room):
+        return text
+    rest = f" · {plural(len(record.results), 'roll')}: see **Export**."
+    if marks := marks_of(record, brief=True):
+        rest += "\n" + small_print(marks)
+    # The name gives way to the marks. Escaping may double it.
+    letters = max(1, min(32, (room - len(rest) - 4) // 2))
+    return f"**{escape(shorten(record.who, letters))}**{rest}"
 
 
 def _faces(rolled: Rolled | None) -> str:
@@ -68,8 +71,7 @@ def _faces(rolled: Rolled | None) -> str:
 
 def _row(record: Record, result: Result) -> Iterator[object]:
     check = result.check
-    notes = [*result.flags, *(f"adjusted {each}" for each in record.adjustments)]
-    notes += ["entered by hand"] * record.entered + ["secret"] * record.secret
+    notes = [*result.flags, *marks_of(record)]
     # A veiled target is stored as a 0 that was never rolled or read.
     right = check.right if check.right and (check.right.reading or check.contest) else None
     yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")

@@ -8,7 +8,7 @@ from bot.dice.arithmetic import half_up
 from bot.dice.roller import Roller
 from bot.dice.spelling import reading
 from bot.dice.tree import Check
-from bot.markup import code, escape, shorten, typeset
+from bot.markup import code, escape, escape_comment, shorten, shorten_comment, typeset
 from bot.odds.forecast import Forecast
 from bot.text.rolls import SIGNS, notes_of, percent, reading_text
 from bot.text.working import numeral
@@ -98,7 +98,7 @@ def _block(odds: Forecast, swatch: str) -> list[str]:
     theirs = f" vs {SIGNS[check.comparison]}{reading_text(right)}" if right and right.dice else ""
     if len(shown := reading_text(check.left) + theirs) > _MAX_READING:
         shown = code(roll, _MAX_READING)
-    comment = f" · {escape(shorten(check.comment, 60))}" if check.comment else ""
+    comment = f" · {escape_comment(shorten_comment(check.comment, 60))}" if check.comment else ""
     lines = [f"{swatch}{shown}{target}{comment}"]
     if odds.outcomes:
         good, *others = _chances(odds)

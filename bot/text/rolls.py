@@ -1,15 +1,15 @@
 """A roll as chat shows it: the reading, the dice, the total and the verdict."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import count
 
+from bot.dice.memo import Memo, by_key
 from bot.dice.results import Attempt, Result, Rolled
 from bot.dice.spelling import spell
 from bot.dice.tree import Check, Dice, Number, Side
-from bot.markup import code, escape, shorten, typeset
+from bot.markup import code, escape, escape_comment, shorten, shorten_comment, typeset
 from bot.odds.chance import chance_of
-from bot.text.working import THROW, layout, numeral, throw_text
+from bot.text.working import STRUCK, THROW, layout, numeral, throw_text
 
 MESSAGE_LIMIT = 2_000
 SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
@@ -35,20 +35,26 @@ def reading_text(side: Side) -> str:
     return reading
 
 
-@lru_cache(maxsize=2048)
 def _frame(side: Side) -> tuple[str, list[str]]:
     """The reading, and the working as the pieces between its throws."""
     pieces = [""] if type(side.node) is Number else f" {layout(side.node)}".split(THROW)
     return reading_text(side), pieces
 
 
+_frames = Memo(_frame, by_key)
+
+
 def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
     if attempt.dropped:
         dropped = map(set(attempt.dropped).__contains__, count())
-        pieces = (" " + layout(side.node, dropped)).split(THROW)
-    text = pieces[0]
-    for at, throw in enumerate(attempt.throws, 1):
-        text += throw_text(throw) + pieces[at]
+        text, *pieces = (" " + layout(side.node, dropped)).split(THROW)
+        for throw, piece in zip(attempt.throws, pieces, strict=True):
+            shown = throw_text(throw)
+            text += shown.replace("~~", "") + piece[1:] if piece[0] == STRUCK else shown + piece
+    else:
+        text = pieces[0]
+        for at, throw in enumerate(attempt.throws, 1):
+            text += throw_text(throw) + pieces[at]
     if attempt.unrounded:
         text += f" = {typeset(attempt.unrounded)}, rounded"
     return text
@@ -60,9 +66,9 @@ def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
         total += " success" if rolled.total == 1 else " successes"
     if not side.reading or detail == TOTALS:
         return total
-    reading, pieces = _frame(side)
-    if detail == NO_DICE:
+    if detail == NO_DICE or side.abridged:
         return f"{code(side.reading, 60)} {total}"
+    reading, pieces = _frames[side]
     text = _working(side, rolled.attempts[rolled.kept], pieces)
     if side.twice:
         other = rolled.attempts[1 - rolled.kept]
@@ -126,13 +132,19 @@ def result_text(
 
 
 def notes_of(check: Check) -> tuple[str, ...]:
-    return check.left.notes + check.right.notes if check.right else check.left.notes
+    notes = check.left.notes + check.right.notes if check.right else check.left.notes
+    return ("working too long to show", *notes) if check.abridged else notes
+
+
+def small_print(notes: Sequence[str]) -> str:
+    return "-# " + escape(" · ".join(notes))
 
 
 def rolls_text(
-    results: Sequence[Result], who: str = "", notes: Sequence[str] = (), detail: int = FULL
+    results: Sequence[Result], who: str = "", marks: Sequence[str] = (), detail: int = FULL
 ) -> str:
-    """`who` and `notes` are plain text."""
+    """`who` and `marks` are plain text. The marks come first in the small print, and are whole."""
+    notes: tuple[str, ...] = ()
     lines = [f"**{escape(who)}**"] if who else []
     comment = ""
     previous = None
@@ -141,28 +153,51 @@ def rolls_text(
         if check is not previous:
             previous = check
             if check.comment and check.comment != comment and detail != TOTALS:
-                shown = escape(shorten(check.comment, 60) if detail else check.comment)
+                shown = escape_comment(
+                    shorten_comment(check.comment, 60) if detail else check.comment
+                )
                 if who and result is results[0]:
                     lines[0] += f" · {shown}"
                 else:
                     lines.append(f"*{shown}*")
             comment = check.comment
-            if check.left.notes or check.right:
+            if check.left.notes or check.right or check.left.abridged:
                 notes = (*notes, *notes_of(check))
         lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES))
     if notes:
-        lines.append("-# " + escape(shorten(" · ".join(dict.fromkeys(notes)), 300)))
+        marks = (*marks, shorten(" · ".join(dict.fromkeys(notes)), 300))
+    if marks:
+        lines.append(small_print(marks))
     return "\n".join(lines)
 
 
+def shed(
+    results: Sequence[Result], who: str, marks: Sequence[str], brief: Sequence[str], room: int
+) -> str | None:
+    """The most that fits without the dice, if any does. `brief` is the marks in fewer words."""
+    for detail in (NO_DICE, TOTALS):
+        for said in dict.fromkeys([tuple(marks), tuple(brief)]):
+            if len(text := rolls_text(results, who, said, detail)) <= room:
+                return text
+    return None
+
+
 def fitted(
-    results: Sequence[Result], who: str = "", notes: Sequence[str] = (), room: int = MESSAGE_LIMIT
+    results: Sequence[Result],
+    who: str = "",
+    marks: Sequence[str] = (),
+    room: int = MESSAGE_LIMIT,
+    brief: Sequence[str] = (),
 ) -> tuple[str, str | None]:
     """What fits in a message, and the whole of it as an attachment if anything was shed."""
-    whole = rolls_text(results, who, notes)
+    whole = rolls_text(results, who, marks)
     if len(whole) <= room:
         return whole, None
-    for detail in (NO_DICE, TOTALS):
-        if len(text := rolls_text(results, who, notes, detail)) <= room:
-            return text, whole
-    return f"**{escape(who or 'Rolls')}** · all {len(results)} results are in the file.", whole
+    brief = brief or marks
+    if text := shed(results, who, marks, brief, room):
+        return text, whole
+    text = f"**{escape(who or 'Rolls')}** · all {len(results)} results are in the file."
+    if marks:
+        marked = f"{text}\n{small_print(marks)}"
+        text = marked if len(marked) <= room else f"{text}\n{small_print(brief)}"
+    return text, whole

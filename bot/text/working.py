@@ -34,6 +34,8 @@ from bot.markup import MINUS, escape, typeset
 
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
+STRUCK = "\2"
+"""Follows a THROW that is inside a strike-through, and so must bring none of its own."""
 _THROWN = f"[{THROW}]"
 _NEVER = repeat(False)
 _OPERATORS = {"*": " × ", "/": " ÷ "}
@@ -102,9 +104,15 @@ def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
         return f"{node.function}({', '.join([layout(each, dropped) for each in node.arguments])})"
     if type(node) is Choice:
         options = [layout(option, dropped) for option in node.options]
-        return "{" + ", ".join([f"~~{each}~~" if next(dropped) else each for each in options]) + "}"
+        return "{" + ", ".join([_struck(each) if next(dropped) else each for each in options]) + "}"
     assert isinstance(node, OpenDie)
     return _THROWN
+
+
+def _struck(option: str) -> str:
+    """Strike an option through once, since Discord cannot nest strike-throughs."""
+    plain = option.replace("~~", "").replace(STRUCK, "")
+    return f"~~{plain.replace(THROW, THROW + STRUCK)}~~"
 
 
 def _named(node: Named, inner: str) -> str:

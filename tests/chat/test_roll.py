@@ -68,7 +68,8 @@ async def test_entered_faces_are_shown_as_such(world):
 async def test_a_comment_cannot_ping_link_or_forge(world):
     await world.run(world.ann, "roll", expression=f"d1 # @everyone {world.bob.mention} = **20**")
     message = world.last()
-    assert (message.mention_everyone, message.mentions) == (False, [])
+    assert not message.mention_everyone
+    assert not world.pinged_by(message)
     assert "**20**" not in message.content
 
 

@@ -1,5 +1,7 @@
 """`/history` and `/luck`."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -12,7 +14,7 @@ from bot.chat.replies import Reply, Upload
 from bot.chat.suggesting import character_names
 from bot.dice.tree import Span
 from bot.markup import escape
-from bot.play import characters, history, luck
+from bot.play import characters, effort, history, luck
 from bot.play.fairness import Fairness, fairness
 from bot.play.history import Wanted
 from bot.play.table import Table
@@ -41,7 +43,9 @@ async def _page(table: Table, wanted: Wanted, start: int = NEWEST, newer: bool =
         items.append(button("Export", "history_export", *who, NEWEST))
     for number, record in enumerate(secrets_of(page), 1):
         items.append(button(f"Reveal 🔒 {number}", "reveal", record.id))
-    return Reply(page_text(page, whose), items, private=True)
+    heavy = effort.is_heavy(result.check for record in page.records for result in record.results)
+    text = await workload.off_loop(lambda: page_text(page, whose), when=heavy)
+    return Reply(text, items, private=True)
 
 
 @app_commands.command(name="history", description="This channel's past rolls, with an export")
@@ -86,7 +90,7 @@ async def _luck(table: Table, user: int, name: str, everywhere: bool, die: Span 
         die = next(iter(tally.faces))
     elif die not in tally.faces:
         raise Refusal("I no longer have any of those throws.")
-    test = fairness(*die, tally.faces[die])
+    test = await workload.off_loop(partial(fairness, *die, tally.faces[die]))
     png = await workload.off_loop(lambda: _chart(name, test))
     picture = Upload("luck.png", png, alt_text(test))
     offered = list(tally.faces)[:_MOST_DICE_OFFERED]

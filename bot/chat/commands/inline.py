@@ -49,7 +49,9 @@ class _Unfinished(Struct, frozen=True):
     only_explains: bool
 
 
-_unfinished: LRUCache[int, _Unfinished] = LRUCache(2_000)
+_unfinished: LRUCache[int, _Unfinished] = LRUCache(
+    4_000_000, getsizeof=lambda each: 1_000 + 8 * len(each.content) + 100 * len(each.refused)
+)
 
 
 def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], str]:
@@ -181,8 +183,11 @@ async def roll_this(interaction: Interaction, message: discord.Message) -> None:
     table = await table_of(interaction)
     character = await characters.active(table)
     found = inline.in_brackets(message.content) or inline.in_prose(message.content)
-    scope = await rolling.scope_for(table, character, [each.text for each in found])
-    meant = [each for each in found if inline.is_meant(each.text, scope)]
+    typed = [each.text for each in found]
+    scope = await rolling.scope_for(table, character, typed)
+    meant = await rolling.plan_in_turn(
+        lambda: [each for each in found if inline.is_meant(each.text, scope)], typed, scope
+    )
     if not meant:
         raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
     texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)

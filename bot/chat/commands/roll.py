@@ -2,13 +2,14 @@
 
 from discord import app_commands
 
+from bot import workload
 from bot.chat.answering import acknowledge, announce, ask, respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.controls import button
 from bot.chat.registry import control
 from bot.chat.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.suggesting import character_names, suggester
-from bot.play import adjusting, audience, completion, rolling
+from bot.play import adjusting, audience, completion, effort, rolling
 from bot.play.table import Table
 from bot.store.rolls import Record, To
 from bot.text.records import notice_text, record_text
@@ -21,11 +22,16 @@ async def roll_reply(
     table: Table, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
 ) -> Reply:
     """The caller has checked that the audience may view the record."""
-    return _worded(record, await audience.seen(table, record, public=public), public, room)
+    return await _worded(record, await audience.seen(table, record, public=public), public, room)
 
 
-def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
-    text, whole = record_text(shown, room)
+async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | None]:
+    heavy = effort.is_heavy(result.check for result in record.results)
+    return await workload.off_loop(lambda: record_text(record, room), when=heavy)
+
+
+async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
+    text, whole = await _text(shown, room)
     items = [button("Roll again", "again", record.id), button("±", "adjust", record.id)]
     if not record.texts:
         items = []
@@ -40,9 +46,9 @@ async def deliver(interaction: Interaction, table: Table, record: Record) -> Non
     """Anyone can read the options of a public answer, so a secret is answered privately."""
     if record.to == "everyone":
         shown = await audience.seen(table, record, public=True)
-        reply = _worded(record, shown, public=True)
+        reply = await _worded(record, shown, public=True)
         if shown is not record:
-            await respond(interaction, Reply(record_text(record)[0], private=True))
+            await respond(interaction, Reply((await _text(record))[0], private=True))
             await announce(interaction, reply)
         else:
             await respond(interaction, reply)
@@ -119,7 +125,7 @@ async def adjust(interaction: Interaction, id: str) -> None:
     fields = [Field("modifier", "The modifier that was forgotten", 60, "+2", required=True)]
     if len(record.results) > 1:
         fields.append(Field("which", f"Which roll, 1 to {len(record.results)}", 3, "all of them"))
-    await ask(interaction, "Adjust the roll", fields, "adjusted", id, len(record.adjustments))
+    await ask(interaction, "Adjust the roll", fields, "adjusted", id, record.times_adjusted)
 
 
 @control("adjusted")
