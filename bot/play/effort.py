@@ -21,17 +21,18 @@ _BYTES_A_ROLL = 200
 def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
     """Whether the texts are long once their macros and formulas are written out."""
     letters = sum(map(len, texts))
-    unread = list(texts)
-    if not scope.has_macros and not (scope.has_names and ";" in ";".join(texts)):
-        # One roll of formulas is quick however long they are, since the sheet has them ready.
-        unread = []
+    several = len(texts) > 1 or ";" in "".join(texts)
+    # One roll of formulas is quick however long they are, since the sheet has them ready.
+    unread = list(texts) if scope.has_macros or (several and scope.has_names) else []
     while unread and letters <= _LIGHT_LETTERS:
+        text = unread.pop()
+        several = several or ";" in text
         with suppress(Refusal):  # Planning will say what is wrong.
-            for name in _names_in(unread.pop(), scope):
+            for name in _names_in(text, scope):
                 if macro := scope.macro_entry(name):
                     letters += len(macro.text)
                     unread.append(macro.text)
-                elif character := owner_of(scope, name):
+                elif several and (character := owner_of(scope, name)):
                     for proper in meanings(character, name)[:1]:
                         _, computed = character.named(proper)
                         letters += computed.terms if computed.dice else 0
@@ -39,8 +40,10 @@ def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
 
 
 def _names_in(text: str, scope: Scope) -> list[Name]:
-    sides = [side for roll in scope.parse(text) for side in (roll.left, roll.right) if side]
-    return [name for side in sides for name in side.names]
+    names: list[Name] = []
+    for roll in scope.parse(text):
+        names += roll.left.names + roll.right.names if roll.right else roll.left.names
+    return names
 
 
 def sizes(checks: Iterable[Check]) -> dict[Check, int]:

@@ -122,6 +122,8 @@ async def plan_in_turn(job: Callable[[], T], texts: Sequence[str], scope: Scope)
 
 async def plan_all(texts: Sequence[str], scope: Scope) -> Sequence[Check]:
     """The checks of all the texts of one command."""
+    if len(texts) == 1 and not effort.is_heavy_to_plan(texts, scope):
+        return planned(texts[0], scope)
 
     def job() -> Sequence[Check]:
         gathering = effort.Gathering()
