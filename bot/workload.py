@@ -9,7 +9,7 @@ import math
 import sys
 import time
 import types
-from collections.abc import AsyncIterator, Callable, Coroutine, Generator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
@@ -21,6 +21,7 @@ from cachetools import LRUCache
 from bot.refusal import Refusal
 
 T = TypeVar("T")
+OnAdmission = Callable[[], Awaitable[None]] | None
 
 BURST_SECONDS = 120
 """How far ahead a user may draw on their share."""
@@ -30,7 +31,7 @@ _FREE_SECONDS = 0.005
 """Of the event loop, for each request."""
 _JOBS_A_USER = 4
 _USERS_IN_LINE = 25
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 """Behind a busy thread, the event loop waits this long after each system call."""
 
 # One thread only, since the event loop must wait its turn behind each busy one.
@@ -126,7 +127,7 @@ class Request:
     def turn(self) -> asyncio.Lock:
         return self._accounts.turns.setdefault(self._user, asyncio.Lock())
 
-    async def off_loop(self, job: Callable[[], T]) -> T:
+    async def off_loop(self, job: Callable[[], T], admitted: OnAdmission = None) -> T:
         """Only its first job can be refused, so that no work is thrown away half done."""
         accounts, user = self._accounts, self._user
         refusable = not (self.saved or self._had_worker)
@@ -138,6 +139,8 @@ class Request:
         times: list[float] = []
         line.jobs += 1
         try:
+            if admitted:
+                await admitted()
             async with line.turn:
                 if refusable:
                     accounts.worker.check(user)
@@ -188,9 +191,13 @@ async def one_at_a_time() -> AsyncIterator[None]:
         yield
 
 
-async def off_loop(job: Callable[[], T], *, when: bool = True) -> T:
-    """Run a pure job on the worker thread, or at once if `when` says that it is light."""
+async def off_loop(job: Callable[[], T], *, when: bool = True, admitted: OnAdmission = None) -> T:
+    """Run a pure job on the worker thread, or at once if `when` says that it is light.
+
+    `admitted` is awaited once the job has a place in its user's line. Showing "thinking" there
+    spares a flood's refused requests that round trip.
+    """
     if not when:
         return job()
     request = current()
-    return await (request.off_loop(job) if request else _on_worker(job, []))
+    return await (request.off_loop(job, admitted) if request else _on_worker(job, []))

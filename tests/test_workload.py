@@ -39,6 +39,18 @@ async def test_another_user_waits_behind_one_job_of_a_flood():
     assert not accounts.lines
 
 
+async def test_only_jobs_with_a_place_in_line_are_admitted():
+    accounts, shown = Accounts(), []
+
+    async def thinking():
+        shown.append("thinking")
+        await asyncio.sleep(0)
+
+    flood = [as_user(accounts, 1, workload.off_loop(int, admitted=thinking)) for _ in range(50)]
+    results = await asyncio.gather(*flood, return_exceptions=True)
+    assert len(shown) == results.count(0) == 4
+
+
 async def test_time_on_the_loop_is_charged_wherever_it_is_spent(monkeypatch):
     monkeypatch.setattr(workload, "BURST_SECONDS", 0)
     accounts = Accounts()

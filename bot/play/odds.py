@@ -33,6 +33,10 @@ async def ask(table: Table, texts: Sequence[str], character: Character | None) -
     return Question(checks, who, bool(await audience.hidden_among(table, read, public=True)))
 
 
-async def answer(question: Question, show: Callable[[list[Forecast]], T]) -> T:
+async def answer(
+    question: Question, show: Callable[[list[Forecast]], T], admitted: workload.OnAdmission = None
+) -> T:
     """The odds as `show` presents them. Both are worked out off the event loop."""
-    return await workload.off_loop(lambda: show(list(map(forecast, question.checks))))
+    return await workload.off_loop(
+        lambda: show(list(map(forecast, question.checks))), admitted=admitted
+    )

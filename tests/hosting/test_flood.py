@@ -40,7 +40,7 @@ async def waits_of(bystander, waits):
             sent = time.monotonic()
             await act
             waits.append(time.monotonic() - sent)
-            assert not act.private
+            assert not act.private, act.text
         await asyncio.sleep(0.02)
 
 

@@ -1,5 +1,7 @@
 """`/odds`."""
 
+from functools import partial
+
 from discord import app_commands
 
 from bot.chat.answering import defer, respond
@@ -38,5 +40,5 @@ async def odds(
         picture = Upload("odds.png", chart(forecasts), alt_text(forecasts))
         return Reply(odds_text(forecasts, question.who), (), question.private, uploads=[picture])
 
-    await defer(interaction, private=question.private)
-    await respond(interaction, await answer(question, show))
+    thinking = partial(defer, interaction, private=question.private)
+    await respond(interaction, await answer(question, show, thinking))
