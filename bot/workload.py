@@ -9,16 +9,19 @@ import math
 import sys
 import time
 import types
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from bot.refusal import Refusal
 
 T = TypeVar("T")
+OnAdmission = Callable[[], Awaitable[None]] | None
 
 BURST_SECONDS = 120
 """How far ahead a user may draw on their share."""
@@ -28,7 +31,7 @@ _FREE_SECONDS = 0.005
 """Of the event loop, for each request."""
 _JOBS_A_USER = 4
 _USERS_IN_LINE = 25
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 """Behind a busy thread, the event loop waits this long after each system call."""
 
 # One thread only, since the event loop must wait its turn behind each busy one.
@@ -76,6 +79,7 @@ class Accounts:
         self.loop = _Budget(_LOOP_SHARE)
         self.worker = _Budget(_WORKER_SHARE)
         self.lines: dict[int, _Line] = {}
+        self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 class Request:
@@ -120,7 +124,10 @@ class Request:
         if not self.saved:
             self._accounts.loop.check(self._user)
 
-    async def off_loop(self, job: Callable[[], T]) -> T:
+    def turn(self) -> asyncio.Lock:
+        return self._accounts.turns.setdefault(self._user, asyncio.Lock())
+
+    async def off_loop(self, job: Callable[[], T], admitted: OnAdmission = None) -> T:
         """Only its first job can be refused, so that no work is thrown away half done."""
         accounts, user = self._accounts, self._user
         refusable = not (self.saved or self._had_worker)
@@ -132,6 +139,8 @@ class Request:
         times: list[float] = []
         line.jobs += 1
         try:
+            if admitted:
+                await admitted()
             async with line.turn:
                 if refusable:
                     accounts.worker.check(user)
@@ -169,9 +178,26 @@ def check() -> None:
         request.check()
 
 
-async def off_loop(job: Callable[[], T], *, when: bool = True) -> T:
-    """Run a pure job on the worker thread, or at once if `when` says that it is light."""
+@asynccontextmanager
+async def one_at_a_time() -> AsyncIterator[None]:
+    """Wait for the user's earlier stretches of this kind, then `check`.
+
+    It is for work that awaits many times, of which a flood would otherwise all pass the check
+    before any had been charged.
+    """
+    request = current()
+    async with request.turn() if request else nullcontext():
+        check()
+        yield
+
+
+async def off_loop(job: Callable[[], T], *, when: bool = True, admitted: OnAdmission = None) -> T:
+    """Run a pure job on the worker thread, or at once if `when` says that it is light.
+
+    `admitted` is awaited once the job has a place in its user's line. Showing "thinking" there
+    spares a flood's refused requests that round trip.
+    """
     if not when:
         return job()
     request = current()
-    return await (request.off_loop(job) if request else _on_worker(job, []))
+    return await (request.off_loop(job, admitted) if request else _on_worker(job, []))

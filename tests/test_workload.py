@@ -39,6 +39,18 @@ async def test_another_user_waits_behind_one_job_of_a_flood():
     assert not accounts.lines
 
 
+async def test_only_jobs_with_a_place_in_line_are_admitted():
+    accounts, shown = Accounts(), []
+
+    async def thinking():
+        shown.append("thinking")
+        await asyncio.sleep(0)
+
+    flood = [as_user(accounts, 1, workload.off_loop(int, admitted=thinking)) for _ in range(50)]
+    results = await asyncio.gather(*flood, return_exceptions=True)
+    assert len(shown) == results.count(0) == 4
+
+
 async def test_time_on_the_loop_is_charged_wherever_it_is_spent(monkeypatch):
     monkeypatch.setattr(workload, "BURST_SECONDS", 0)
     accounts = Accounts()
@@ -70,6 +82,20 @@ async def test_a_request_is_not_refused_half_way_or_once_it_has_saved(monkeypatc
     with pytest.raises(TooMuchWork):
         await as_user(accounts, 1, two_jobs())
     assert await as_user(accounts, 1, after_saving()) == "done"
+
+
+async def test_a_flood_of_slow_reads_is_refused_once_the_first_has_been_charged(monkeypatch):
+    monkeypatch.setattr(workload, "BURST_SECONDS", 0)
+    accounts = Accounts()
+
+    @workload.one_at_a_time()
+    async def reading():
+        await asyncio.sleep(0)
+        burn(0.02)
+
+    flood = [as_user(accounts, user, reading()) for user in (1, 1, 1, 2)]
+    results = await asyncio.gather(*flood, return_exceptions=True)
+    assert [isinstance(each, TooMuchWork) for each in results] == [False, True, True, False]
 
 
 async def test_cancelling_reaches_the_work():

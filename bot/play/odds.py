@@ -23,13 +23,20 @@ class Question(Frozen, frozen=True):
 
 async def ask(table: Table, texts: Sequence[str], character: Character | None) -> Question:
     scope = await rolling.scope_for(table, character, texts)
-    checks = one_or_two(check for text in texts for check in rolling.planned(text, scope))
-    sides = [side for check in checks for side in (check.left, check.right) if side]
-    read = {sheet for side in sides for sheet in side.sheets}
+    checks = await rolling.plan_in_turn(
+        lambda: one_or_two(check for text in texts for check in rolling.planned(text, scope)),
+        texts,
+        scope,
+    )
+    read = {sheet for check in checks for side in check.sides for sheet in side.sheets}
     who = character.name if character and character.id in read else ""
     return Question(checks, who, bool(await audience.hidden_among(table, read, public=True)))
 
 
-async def answer(question: Question, show: Callable[[list[Forecast]], T]) -> T:
+async def answer(
+    question: Question, show: Callable[[list[Forecast]], T], admitted: workload.OnAdmission = None
+) -> T:
     """The odds as `show` presents them. Both are worked out off the event loop."""
-    return await workload.off_loop(lambda: show(list(map(forecast, question.checks))))
+    return await workload.off_loop(
+        lambda: show(list(map(forecast, question.checks))), admitted=admitted
+    )
