@@ -81,7 +81,13 @@ SAMPLES = [
     use("2d6 ritual", ep=5, take7=True, elsewhere=True),
     use("2d6 craft", what="potion", spell="Healing"),
     use("2d6 learn", spell="Pact", free=True),
-    use("2d6 cast", spell="Pact", target="Wren 2", detail="Healing 1", then="apply"),
+    use(
+        "2d6 cast",
+        spell="Pact",
+        target="Wren 2",
+        detail="Healing 1",
+        then="dismiss, recall, apply, unapply, reapply",
+    ),
     use("2d6 trigger", character="Wren 2"),
     # The table
     use("ask", roll="Notice", target="Challenging", then="answer"),

@@ -55,9 +55,9 @@ END;
 -- A sheet's new owner gets its private notes as they stand, and none that were erased.
 CREATE VIEW without_private_notes AS
 SELECT deed, sheet, json_set(data, '$.edits', json((
-    SELECT json_group_array(json(value)) FROM json_each(data, '$.edits')
+    SELECT json_group_array(json(edit.value)) FROM json_each(data, '$.edits') AS edit
     WHERE NOT EXISTS (
-        SELECT 1 FROM json_each(value) AS side
+        SELECT 1 FROM json_each(edit.value) AS side
         WHERE json_extract(side.value, '$.kind') = 'text'
         AND json_extract(side.value, '$.name') = 'private notes'
     )

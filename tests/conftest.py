@@ -30,6 +30,8 @@ async def world(tmp_path, caplog, monkeypatch):
     """The real bot on a real SQLite file, in a simulated server. A logged error fails the test."""
     # The simulated clock stands still, so a user's share of the CPU would never come back.
     monkeypatch.setattr("bot.workload.BURST_SECONDS", 10**6)
+    # Each simulated server gives its messages the same ids.
+    monkeypatch.setattr("bot.chat.live._shown", {})
     world = World(tmp_path / "astragal.sqlite3")
     env = EagerEnv(world.new_bot(), settle_timeout=8)
     await env.start()

@@ -21,8 +21,9 @@ from bot.dice.tree import (
 
 _EXACT_PLACES = 100
 _BARE_NAME = re.compile(r"[^\W\d_]+( [^\W\d_]+| \d+)*( \([^\W\d_][\w ]*\))?")
-_KEYWORD = re.compile(
-    r"stress(ed)?|calm|unstressed|aspect|df|vs|versus|dc|(dis)?adv(antage)?|dis|critonly|take 7",
+KEYWORD = re.compile(
+    r"\b(stress(ed)?|calm|unstressed|aspect|df|vs|versus|dc|(dis)?adv(antage)?|dis|critonly"
+    r"|take ?7)\b",
     re.IGNORECASE,
 )
 
@@ -67,7 +68,7 @@ def signed(text: str) -> str:
 
 
 def spell_name(name: str) -> str:
-    return name if _BARE_NAME.fullmatch(name) and not _KEYWORD.fullmatch(name) else f'"{name}"'
+    return name if _BARE_NAME.fullmatch(name) and not KEYWORD.search(name) else f'"{name}"'
 
 
 def reading(check: Check) -> str:

@@ -32,6 +32,10 @@ class Ask(Step, frozen=True, tag="ask"):
     successes: int = 0
     judged: bool = False
 
+    @property
+    def dictates(self) -> tuple[str, ...]:
+        return self.roll, f"0 vs {_LEADING_VS.sub('', self.target) or 0}"
+
     def run(self, scene: Scene, answer: Answer) -> Report:
         if not answer.key:
             return self._begin(scene)

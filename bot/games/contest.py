@@ -6,7 +6,7 @@ from bot.dice.results import Result, Rolled
 from bot.dice.roller import judge
 from bot.dice.tree import Check, Named, Side, walk
 from bot.games.entrants import VALUE_MENU, Entrant, acting, names_in, standing_in
-from bot.games.planning import made_by, opposed, plan_one
+from bot.games.planning import macros_used, made_by, opposed, plan_one
 from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Shown, Step, say
 from bot.markup import code
 from bot.refusal import Refusal
@@ -23,6 +23,10 @@ class Contest(Step, frozen=True, tag="contest"):
     """With none, whoever takes it up."""
     comment: str = ""
     sealed: Rolled | None = None
+
+    @property
+    def dictates(self) -> tuple[str, ...]:
+        return (self.against,)
 
     def run(self, scene: Scene, answer: Answer) -> Report:
         if self.sealed is None:
@@ -70,8 +74,11 @@ class Contest(Step, frozen=True, tag="contest"):
             users=(scene.starter, opponent.user) if opponent else (),
             anyone=opponent is None,
         )
+        # The other side should know what the challenger's macros will have them roll.
+        used = macros_used(self.dictates, scope).values()
         return Report(
             self._title(other),
+            tuple(say("-# {} is {}", each.name, each.text, about=[]) for each in used)[:3],
             prompt=prompt,
             then=replace(self, sealed=scene.roller.roll_side(self.side)),
             ping=(opponent.user,) if opponent and opponent.user != scene.user else (),

@@ -85,6 +85,8 @@ class Fight(Frozen, frozen=True):
     message: int = 0
     reachable: bool = False
     """The bot can edit that message at any time, and not only for an interaction's lifetime."""
+    macros: dict[str, Entry] = {}  # noqa: RUF012 - msgspec copies it
+    """Its starter's, as far as `order` uses them."""
 
     @property
     def simultaneous(self) -> bool:

@@ -1,13 +1,15 @@
 """From text to checks: parse, write out macros, choose the game, bind names, lower."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from bot.dice import limits
 from bot.dice.comments import not_a_comment, vet_comment
-from bot.dice.macros import Expansion
+from bot.dice.macros import Expansion, Macro
 from bot.dice.memo import Memo, by_text
+from bot.dice.names import name_key
 from bot.dice.parser import checked, parse
 from bot.dice.pools import criticals_only
 from bot.dice.syntax import Name, RollSyntax, SideSyntax
@@ -19,6 +21,7 @@ from bot.games.registry import FREEFORM, GAMES, game_of
 from bot.games.scope import HouseChoices, Scope
 from bot.markup import code
 from bot.refusal import Refusal
+from bot.sheets.sheet import Entry
 
 _NOTATION = {mark: game for game in GAMES.values() for mark in game.declared.notation}
 _TENS_FROM_ZERO = {game for game in GAMES.values() if game.rules.tens_from_zero}
@@ -87,8 +90,34 @@ def _written_out(rolls: Sequence[RollSyntax], scope: Scope) -> Sequence[RollSynt
     sides = [side for roll in rolls for side in (roll.left, roll.right) if side]
     if not any(scope.macro_entry(name) for side in sides for name in side.names):
         return rolls
-    expansion = Expansion(scope.macro)
+    rolled = {name for roll in rolls for name in roll.left.names}
+
+    def macro(name: Name) -> Macro | None:
+        is_target = (
+            scope.dictated and name not in rolled and name_key(name.text) not in scope.macros
+        )
+        if is_target and any(game.knows_target(name) for game in GAMES.values()):
+            return None
+        return scope.macro(name)
+
+    expansion = Expansion(macro)
     return [each for roll in rolls for each in expansion.rolls(roll)]
+
+
+def macros_used(texts: Iterable[str], scope: Scope) -> dict[str, Entry]:
+    """The writer's macros that the texts draw on, by the key typed, to be kept with the texts."""
+    scope = replace(scope, character=None)
+    used: dict[str, Entry] = {}
+    unread = list(texts) if scope.macros else []
+    while unread:
+        with suppress(Refusal):  # Planning will say what is wrong, if anything is with a sheet.
+            for roll in scope.parse(unread.pop()):
+                for name in roll.left.names + (roll.right.names if roll.right else ()):
+                    key = name_key(name.text)
+                    if key not in used and (entry := scope.macro_entry(name)):
+                        used[key] = entry
+                        unread.append(entry.text)
+    return used
 
 
 def _may_use_names(roll: RollSyntax) -> bool:
@@ -163,7 +192,8 @@ def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
     name = right.chain[0].atom
     if not isinstance(name, Name) or name.character or right.style:
         return None
-    if name.column is None and scope.character and scope.character.vocabulary.exact(name.text):
+    own = None if scope.dictated else scope.character
+    if name.column is None and own and own.vocabulary.exact(name.text):
         return None
     for game in GAMES.values():
         if game.knows_target(name):

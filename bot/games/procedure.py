@@ -142,6 +142,11 @@ _STEPS: dict[object, type[Step]] = {}
 class Step(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="step"):
     """Subclass with a tag of its own: `class Soak(Step, frozen=True, tag="empyrean.soak")`."""
 
+    @property
+    def dictates(self) -> tuple[str, ...]:
+        """The rolls that the starter has typed for others to make."""
+        return ()
+
     def run(self, scene: Scene, answer: Answer) -> Report:
         """Raise `Refusal` to turn the command or click away with nothing changed."""
         raise NotImplementedError
@@ -161,7 +166,7 @@ def restore_step(state: dict[str, Any]) -> Step:
 class Player(Frozen, frozen=True):
     name: str
     scope: Scope
-    """With the character they use here, if any, and their macros."""
+    """With the character they use here, if any, and the macros of whoever began the procedure."""
 
 
 class Scene:
@@ -198,7 +203,7 @@ class Scene:
         return self._scope.rule(game, key)
 
     def scope(self, character: Character) -> Scope:
-        return Scope(game_of(character), self._scope.house, character)
+        return Scope(game_of(character), self._scope.house, character, dictated=True)
 
     def plan(self, text: str, character: Character) -> Check:
         """A check in the roll language. Put a sheet's names through `spelling.spell_name`."""

@@ -6,11 +6,13 @@ from types import MappingProxyType
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.dice.macros import Macro
 from bot.dice.names import MIN_PREFIX, name_end, name_key, name_spans, starting_with
 from bot.dice.parser import checked, parse_cached
 from bot.dice.plain import shadow
+from bot.dice.spelling import KEYWORD
 from bot.dice.syntax import Name, RollSyntax
 from bot.games.game import Game
 from bot.sheets.character import Character
@@ -20,6 +22,7 @@ HouseChoices = tuple[tuple[str, str], ...]
 """The house rules that differ from their defaults, as `game.rule` and its value."""
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
+_NOTATION = re.compile(rf"{KEYWORD.pattern}|\b\d*d[\d%]|[-/] *\d", re.IGNORECASE)
 _MEMBER = re.compile(r"\.(\w+)")
 
 
@@ -31,6 +34,12 @@ class Scope(Struct, frozen=True):
     """The player's and the server's, by key. The character's own come first."""
     others: Mapping[str, Character] = _NOTHING
     """The characters that the text mentions and the roller may see, by key."""
+    dictated: bool = False
+    """Someone else wrote the text, so the sheet may give its names values but no new meanings.
+
+    The writer's macros and the games' difficulties come before the sheet's own names, and none of
+    those can swallow dice, a keyword or a modifier.
+    """
 
     @property
     def has_names(self) -> bool:
@@ -48,11 +57,14 @@ class Scope(Struct, frozen=True):
         return parse_cached(text, name_spans(shadow(text), self.end_of_name))
 
     def all_macros(self) -> Mapping[str, Entry]:
-        return {**self.macros, **self.character.macros} if self.character else self.macros
+        own = self.character.macros if self.character else None
+        if not own:
+            return self.macros
+        return {**own, **self.macros} if self.dictated else {**self.macros, **own}
 
     def _macro(self, key: str) -> Entry | None:
         own = self.character.macros.get(key) if self.character else None
-        return own or self.macros.get(key)
+        return self.macros.get(key, own) if self.dictated else own or self.macros.get(key)
 
     def macro_entry(self, name: Name) -> Entry | None:
         """A sheet's values come before macros of the same name."""
@@ -60,8 +72,9 @@ class Scope(Struct, frozen=True):
             return None
         key = name_key(name.text)
         vocabulary = self.character.vocabulary if self.character else None
-        if vocabulary and vocabulary.exact(name.text):
-            return None
+        if self.character and vocabulary and (proper := vocabulary.exact(name.text)):
+            is_the_games = name_key(proper) in self.character.rules.names
+            return self.macros.get(key) if self.dictated and not is_the_games else None
         entry = self._macro(key)
         if entry or name.words_after or len(key) < MIN_PREFIX:
             return entry
@@ -78,10 +91,25 @@ class Scope(Struct, frozen=True):
         if self.others and (end := self._end_of_reference(text, start)):
             return end
         character = self.character
+        if self.dictated:
+            return self._end_of_dictated(text, start)
         end = character.vocabulary.end_of_name(text, start) if character else None
         if self.has_macros:
             return max(end or 0, name_end(text, start, self._macro_name) or 0) or None
         return end
+
+    def _end_of_dictated(self, text: str, start: int) -> int | None:
+        writers = name_end(text, start, replace(self, character=None)._macro_name)
+        if self.character is None:
+            return writers
+        notation = _NOTATION.search(text, start)
+        text = text[: notation.start()] if notation else text
+        own = replace(self, dictated=False)
+        # `agi-str` is a subtraction wherever the part before the dash is a name by itself.
+        if (dash := text.find("-", start)) > 0:
+            before = own.end_of_name(text[:dash], start)
+            text = text[:dash] if before == len(text[:dash].rstrip()) else text
+        return max(writers or 0, own.end_of_name(text, start) or 0) or None
 
     def _macro_name(self, key: str) -> str | None:
         entry = self._macro(key)

@@ -49,7 +49,7 @@ async def ask(
     names = re.sub(
         r"(^|,) *(and|&) *(?=,|$)", ",", characters.MENTION.sub(",", _EVERYONE.sub(",", who))
     )
-    cast = await characters.find_several(table, names, "change") if names.strip(" ,;") else []
+    cast = await characters.find_several(table, names, "see") if names.strip(" ,;") else []
     for each in cast:
         if each.sheet.hidden:
             raise Refusal(f"{escape(each.name)} is a hidden NPC. Roll for it with `/roll`.")
@@ -78,7 +78,8 @@ async def contest(
     ids = {*check.left.sheets, *([opponent.sheet] if opponent and opponent.sheet else [])}
     cast = [await characters.load(table, id, "target") for id in ids]
     is_secret = any(each.sheet.hidden and each.id in check.left.sheets for each in cast)
-    if is_secret and not against and re.search(r"\d|\.", roll.partition("#")[0]):
+    tells = re.search(r"\d|\.", roll.partition("#")[0]) or await rolling.macros_to_keep(table, roll)
+    if is_secret and not against and tells:
         raise Refusal("Give the other side's roll in `against`, since this one is hidden.")
     side = side_of(made_by(check, character.id) if character else check, roll)
     name = character.name if character else table.seat.name

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.dice.names import name_key, strict_key
 from bot.dice.results import Result
 from bot.dice.tree import Check
+from bot.games.entrants import names_in
 from bot.games.fight import Cast, Fight, Fighter
 from bot.games.planning import made_by, plan_one
 from bot.games.registry import GAMES, game_of
@@ -48,6 +49,7 @@ async def start(table: Table, joiners: Sequence[Joiner], order: str) -> Joined:
         if await fights.get(inside.reader, seat.channel):
             raise Refusal("A fight is already on here. See `/fight show`, or `/fight end` it.")
         fight = Fight(seat.request, seat.user, table.game.key if table.game else "", order)
+        fight = replace(fight, macros=await rolling.macros_to_keep(inside, order))
         joined = await _add(inside, fight, joiners, "")
     _log(table, joined)
     return joined
@@ -119,7 +121,11 @@ async def _order_check(table: Table, fight: Fight, joiner: Joiner, typed: str) -
     if not text:
         return None
     scope = await rolling.scope_for(table, character, [text])
-    if character is None and not typed and scope.parse(text)[0].left.names:
+    if not typed:
+        scope = replace(
+            await rolling.dictated_scope(table, character, fight.macros), others=scope.others
+        )
+    if character is None and not typed and names_in(text, scope):
         raise Refusal(
             f"This fight is ordered by {code(text)}, which needs a sheet. Give your number or roll "
             "in the `order` option of `/fight join`."

@@ -51,9 +51,19 @@ async def export_own(table: Table, form: Format) -> Export:
     return await _export(table, own, form)
 
 
+def _as_shown(character: Character) -> Character:
+    entries = tuple(entry.public for entry in character.sheet.entries)
+    same = entries == character.sheet.entries
+    return character if same else character_of(replace(character.sheet, entries=entries))
+
+
 async def _export(table: Table, found: list[Character], form: Format) -> Export:
+    found = [each if table.is_gm_of(each.sheet.home) else _as_shown(each) for each in found]
     data = await workload.off_loop(partial(write_file, found, form, _LABELS))
-    secret = any(each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) for each in found)
+    secret = any(
+        each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
+        for each in found
+    )
     return Export(tuple(each.name for each in found), data, secret)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,14 +15,14 @@ from bot.dice.names import name_key
 from bot.dice.results import Result
 from bot.dice.roller import Roller
 from bot.dice.tree import Check
-from bot.games.planning import made_by, plan
+from bot.games.planning import macros_used, made_by, plan
 from bot.games.scope import Scope
 from bot.odds.work import pause
 from bot.play import audience, characters, effort
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
-from bot.sheets.sheet import Sheet
+from bot.sheets.sheet import Entry, Sheet
 from bot.store import macros, rolls, sheets
 from bot.store.rolls import Record, To
 
@@ -37,17 +37,29 @@ _MOST_WORDS_IN_A_NAME = 8
 _HALF_AN_HOUR = 1_800
 
 
-async def scope_for(
-    table: Table, character: Character | None, texts: Sequence[str] = (), user: int | None = None
-) -> Scope:
+async def scope_for(table: Table, character: Character | None, texts: Sequence[str] = ()) -> Scope:
     """With the user's macros, and the characters that the texts mention and the user may see."""
     shared = await macros.of(table.reader, macros.SERVER)
-    own = await macros.of(table.reader, user or table.seat.user)
+    own = await macros.of(table.reader, table.seat.user)
     scope = Scope(table.game, table.house_rules, character, shared | own if shared else own)
+    if character and character.sheet.owner != table.seat.user and not character.sheet.npc:
+        scope = replace(scope, dictated=True)
     text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
     if texts and scope.has_macros:
         text += "".join(f";{m.text}" for m in scope.all_macros().values() if "." in m.text)
     return replace(scope, others=await _mentioned(table, text)) if "." in text else scope
+
+
+async def dictated_scope(
+    table: Table, character: Character | None, kept: Mapping[str, Entry] = {}
+) -> Scope:
+    """For a text that someone else wrote. `kept` is the macros that it drew on then."""
+    shared = await macros.of(table.reader, macros.SERVER)
+    return Scope(table.game, table.house_rules, character, {**shared, **kept}, dictated=True)
+
+
+async def macros_to_keep(table: Table, *texts: str) -> dict[str, Entry]:
+    return macros_used(texts, await scope_for(table, None))
 
 
 async def _mentioned(table: Table, text: str) -> dict[str, Character]:

@@ -6,23 +6,20 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.dice.names import name_key
-from bot.dice.roller import Roller
 from bot.games.game import Game
 from bot.games.orders import Changes
 from bot.games.procedure import (
     Answer,
     Line,
-    Player,
     Prompt,
     Report,
-    Scene,
     Shown,
     Step,
     restore_step,
 )
 from bot.games.registry import character_of
 from bot.markup import shorten, tidy_name
-from bot.play import audience, characters, ledger, rolling, undoing, waiting
+from bot.play import audience, characters, ledger, rolling, scenes, undoing, waiting
 from bot.play.ledger import Done, Source
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
@@ -59,6 +56,7 @@ async def start(
         tuple(dict.fromkeys(each.id for each in cast if each.id > 0)),
         tuple(each.sheet for each in cast if each.id < 0),
         dict(players),
+        macros=await rolling.macros_to_keep(table, *step.dictates),
     )
     async with table.transaction() as inside:
         played = await _run(inside, play, step, Answer())
@@ -167,8 +165,7 @@ async def load(table: Table, id: int) -> Play:
 
 
 async def _run(table: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
-    scene = await _scene(table, play)
-    report = step.run(scene, given)
+    scene, report = await scenes.run(table, play, step, given)
     title = report.title or play.title
     names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
     proposed = [await waiting.anchored(table, each) for each in report.proposed if each.sheet > 0]
@@ -195,21 +192,6 @@ def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
     if isinstance(line, Shown) and (right := line.result.check.right) and right.sheets:
         return replace(line, against=line.against or names.get(right.sheets[0], ""))
     return line
-
-
-async def _scene(table: Table, play: Play) -> Scene:
-    seat = table.seat
-    cast = {id: await characters.load(table, id, "target") for id in play.cast}
-    controlled = [id for id, each in cast.items() if await characters.controls(table, each.sheet)]
-    for sheet in play.stand_ins:
-        cast[sheet.id] = character_of(sheet)
-        controlled += [sheet.id] if seat.user == play.starter or table.is_gm else []
-    players = {}
-    for user, name in {**play.players, seat.user: seat.name}.items():
-        character = await characters.active(table, user)
-        players[user] = Player(name, await rolling.scope_for(table, character, user=user))
-    roller = Roller(table.house.faces)
-    return Scene(cast, players, seat.user, play.starter, table.is_gm, frozenset(controlled), roller)
 
 
 async def _require_say(table: Table, play: Play, prompt: Prompt) -> None:

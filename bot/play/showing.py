@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot import workload
 from bot.dice.tree import Frozen
 from bot.games.procedure import Line, Prompt, Say, Shown
+from bot.games.registry import game_of
 from bot.play import audience, waiting
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -15,6 +16,8 @@ from bot.sheets.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.store import sheets
 from bot.store.plays import Play
+
+_FALLEN = ("down", "out")
 
 
 class Outcome(Frozen, frozen=True):
@@ -100,5 +103,7 @@ def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome
 
 def _outcome(character: Character, revision: Revision, hidden: bool) -> Outcome:
     if hidden:
-        return Outcome(character.name, word="applied")
+        # Any finer word would tell whether its armour had stopped the blow.
+        condition = game_of(character).condition(character)
+        return Outcome(character.name, word=condition if condition in _FALLEN else "applied")
     return Outcome(character.name, revision)

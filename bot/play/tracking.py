@@ -45,7 +45,14 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
             rows.append(Row(*known, condition))
             continue
         health = character.health
-        rows.append(Row(*known, condition, health, tuple(character.sheet.all(EFFECT))))
+        rows.append(
+            Row(
+                *known,
+                condition,
+                health,
+                tuple(each.public for each in character.sheet.all(EFFECT)),
+            )
+        )
     ended = tuple(
         (cast[tick.sheet].name, tick.effect.name)
         for tick in fight.clock.ticks

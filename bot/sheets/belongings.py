@@ -62,7 +62,7 @@ def effect(
     """What is not given stays as it is on an effect of that name."""
     entry = _existing(character, EFFECT, name)
     if modifiers is not None:
-        data: dict[str, Property] = {}
+        data = {key: value for key, value in entry.data.items() if key.startswith("_")}
         modifiers = _NUMBER_FIRST.sub(r"\1\3 \2", make_plain(modifiers))
         for pair in read_pairs(modifiers, character.vocabulary.end_of_name):
             if (number := _number(pair.value)) is None or pair.maximum:

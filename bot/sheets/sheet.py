@@ -29,6 +29,8 @@ NOTES: Final = "notes"
 PRIVATE_NOTES: Final = "private notes"
 PORTRAIT: Final = "portrait"
 RESTS: Final = "rests"
+SECRET: Final = "_secret"
+"""Marks an effect whose length and `_` properties its bearer may not learn."""
 
 Property = int | float | str
 Address = tuple[str, str]
@@ -50,6 +52,14 @@ class Entry(Frozen, frozen=True):
     def flag(self, key: str, otherwise: bool = False) -> bool:
         """A property that is a yes or a no."""
         return self.data[key] != 0 if key in self.data else otherwise
+
+    @property
+    def public(self) -> "Entry":
+        """What may be shown of it, and exported by its bearer."""
+        if SECRET not in self.data:
+            return self
+        data = {key: value for key, value in self.data.items() if not key.startswith("_")}
+        return Entry(self.kind, self.name, 0, self.text, data)
 
     def number(self, key: str, default: int = 0) -> int:
         """A whole-number property."""

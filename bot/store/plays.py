@@ -8,7 +8,7 @@ import msgspec
 from bot.dice.tree import Frozen
 from bot.games.procedure import Line, Prompt, Say
 from bot.sheets.changes import Change, Revision
-from bot.sheets.sheet import Sheet
+from bot.sheets.sheet import Entry, Sheet
 from bot.store.database import Reader, Writer
 
 
@@ -37,6 +37,8 @@ class Play(Frozen, frozen=True):
     private: bool = False
     dismissed: tuple[Change, ...] = ()
     """Proposed, and turned down."""
+    macros: dict[str, Entry] = {}  # noqa: RUF012 - msgspec copies it
+    """The starter's, as far as the rolls that they set for others use them."""
 
     @property
     def withdrawn(self) -> bool:

@@ -43,6 +43,7 @@ def _property_text(kind: str, key: str, value: Property) -> str:
 
 def entry_text(entry: Entry, *, brief: bool = False) -> str:
     """An item, effect, spell or the like. Properties that start with `_` are a game's own."""
+    entry = entry.public
     text = escape(entry.name)
     details = [
         _property_text(entry.kind, *item) for item in entry.data.items() if item[0][0] != "_"

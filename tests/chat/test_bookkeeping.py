@@ -100,7 +100,7 @@ async def test_undo_keeps_what_others_did_since(table):
 
     await table.run(table.ann, "sheet set", values="STR 4")
     await table.run(table.gm, "sheet set", values="STR 5", character="Raven")
-    assert "would erase" in await table.say(table.ann, "undo")
+    assert "in the way: **Set**" in await table.say(table.ann, "undo")
     assert "STR **5**" in await table.card(table.ann)
 
 
@@ -176,7 +176,7 @@ async def test_a_bare_undo_never_reaches_for_something_else(table):
     assert "would delete Raven" in await table.say(table.ann, "undo")
     await table.run(table.ann, "item", name="Rope")
     await table.run(table.ann, "macro save", name="atk", expression="d20")
-    assert "was to a macro" in await table.say(table.ann, "undo")
+    assert "`atk` is deleted" in await table.say(table.ann, "undo")
     assert "Rope" in await table.card(table.ann)
 
 
@@ -206,5 +206,5 @@ async def test_an_old_undo_does_not_fall_on_a_newer_wound_of_the_same_name(table
     first = table.last()
     await table.run(table.bob, "heal", amount="2")
     await table.run(table.bob, "damage", amount="3")
-    assert "past undoing" in text(await table.click(table.bob, "Undo", first))
+    assert "in the way: **Damage**" in text(await table.click(table.bob, "Undo", first))
     assert "HP **9/12**" in await table.card(table.bob)

@@ -68,7 +68,7 @@ async def test_a_prompt_waits_through_a_restart_for_the_right_person(table):
     assert "HP **6/11**" in await table.card(table.bob)
     await table.click(table.gm, "Undo Brand", table.last())
     assert "HP **11/11**" in await table.card(table.bob)
-    assert labels(table.last()) == ["Undo"]
+    assert labels(table.last()) == ["Redo Brand", "Undone", "Undo all"]
 
 
 async def test_a_hidden_npc_shows_only_its_total(table):
@@ -79,7 +79,7 @@ async def test_a_hidden_npc_shows_only_its_total(table):
     await table.click(table.gm, "Apply")
     public = text(table.last())
     assert "vs Ogre = **9**" in public
-    assert "Ogre: hurt" in public
+    assert "Ogre: applied" in public
     assert not any(secret in public for secret in ("77", "TOU", "17", "snake"))
     assert "for the GM" in text(await table.click(table.ann, "GM's view", table.last()))
     assert "Armour 77" in text(await table.click(table.gm, "GM's view", table.last()))

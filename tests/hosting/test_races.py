@@ -34,7 +34,7 @@ async def test_a_thousand_racing_changes_and_clicks_each_count_once(fake, bot):
     assert sum("already been undone" in click.text for click in clicks) == 100
     assert "**500/900**" in (await ann.slash("sheet show")).text
     assert "800 → **801**" in (await ann.slash("item", name="arrow", count="+1")).text
-    assert count(bot.database, "deeds") == 1 + 100 + 800 + 100 + 1
+    assert count(bot.database, "deeds") == 2 + 100 + 800 + 100 + 1
     assert_sound(bot.database)
 
 

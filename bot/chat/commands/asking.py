@@ -45,7 +45,7 @@ async def targets(table: Table, interaction: Interaction, typed: str) -> list[st
     hidden="Only the GM sees the target",
 )
 @app_commands.autocomplete(
-    roll=expressions, target=targets, players=character_names("change", several=True)
+    roll=expressions, target=targets, players=character_names("see", several=True)
 )
 async def ask(
     interaction: Interaction, roll: Text, target: Text = "", players: str = "", hidden: bool = False

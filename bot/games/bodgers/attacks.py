@@ -106,7 +106,8 @@ def _thrown(scene: Scene, who: Character, text: str) -> int:
         return 0
     except Refusal:
         raise Refusal(
-            f"The damage of {escape(who.name)}'s weapon is no number or roll. Mend it with `/item`."
+            f"The damage of {escape(who.name)}'s weapon is no number or roll. Mend it with "
+            f"{who.command('item')}."
         ) from None
 
 

@@ -131,7 +131,8 @@ def weapon_for(who: Character, typed: str, *, missile: bool = False) -> Weapon:
         return found[0]
     if missile:
         raise Refusal(
-            f"{escape(who.name)} has no missile weapon in use. Name one, or add one with `/item`."
+            f"{escape(who.name)} has no missile weapon in use. Name one, or add one with "
+            f"{who.command('item')}."
         )
     return replace(_UNARMED, makeshift=bool(found))
 
@@ -155,7 +156,8 @@ def _called(who: Character, typed: str, ready: list[Weapon], missile: bool) -> W
             return by_skill[0]
         item = who.sheet.entry(ITEM, typed)
         if item and item not in in_use(who):
-            raise Refusal(f"{escape(item.name)} is stowed or broken. Change that with `/item`.")
+            how = who.command("item", name=item.name)
+            raise Refusal(f"{escape(item.name)} is stowed or broken. Change that with {how}.")
         if item or key in map(name_key, _own_skills(who)):
             name = who.vocabulary.exact(typed) or typed
             return Weapon(name, _kind_by_name(name) or plain, name, item)

@@ -119,7 +119,8 @@ class Improve(Step, frozen=True, tag="bodgers.improve"):
         if not who.is_track(POINTS):
             raise Refusal(
                 f"{escape(who.name)} has no improvement points. They come with an `age` or a "
-                "`template` in `/bodgers create`, or add some with `/track`."
+                "`template` in `/bodgers create`, or add some with "
+                f"{who.command('track', name=POINTS, change='+10')}."
             )
         basket = _Basket(who)
         for pair in skills:

@@ -35,7 +35,8 @@ class Shoot(Step, frozen=True, tag="bodgers.shoot"):
         if self.metres and step <= 0:
             raise Refusal(
                 f"{escape(weapon.name)} has no `range`, the metres for each −1. Give it one with "
-                "`/item`, or leave out `metres` and use `modifier`."
+                f"{who.command('item', name=weapon.name)}, or leave out `metres` and use "
+                "`modifier`."
             )
         far = self.metres // step if self.metres else 0
         size = divided(optional(target, "SIZ") or 0, 5)

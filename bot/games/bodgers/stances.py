@@ -56,7 +56,8 @@ class Stance(Step, frozen=True, tag="bodgers.stance"):
     def _covered(self, scene: Scene, who: Character, answer: Answer) -> list[str] | Prompt:
         shield = gear.shield(who)
         if shield is None:
-            raise Refusal(f"{escape(who.name)} has no shield in use. Add one with `/item`.")
+            how = who.command("item", name="Shield")
+            raise Refusal(f"{escape(who.name)} has no shield in use. Add one with {how}.")
         table = list(dict.fromkeys(harm.locations(scene)[::-1]))
         if has_word(shield.name, ["hoplite"]):
             return list(filter(_under_hoplite_shield, table))

@@ -30,12 +30,7 @@ def number(who: Character, name: str) -> int:
                 f"That needs a number for {code(name)} on {escape(who.name)}. Type it beside the "
                 f"others, with its name: {code(f'{name} 5')}."
             ) from None
-        if not who.sheet.hidden:
-            raise
-        raise Missing(
-            f"That needs a number for {code(name)} on {escape(who.name)}. Its GM can give one "
-            "with `/sheet set`."
-        ) from None
+        raise
 
 
 def optional(who: Character, name: str) -> int | None:
@@ -62,10 +57,12 @@ def encumbrance(who: Character) -> int:
 
 
 def whole_property(item: Entry, key: str) -> int:
-    """The refusal does not name the item, which may be a hidden NPC's."""
     value = item.data.get(key, 0)
     if isinstance(value, str):
-        raise Refusal(f"Some gear here has a {code(key)} that is no number. Mend it with `/item`.")
+        raise Refusal(
+            f"The {code(key)} of {code(item.name)} is no number. Mend it with `/item`, naming its "
+            "owner in `character`."
+        )
     return half_up(Fraction(value))
 
 

@@ -47,7 +47,7 @@ class Effort(Frozen, frozen=True):
             return drives
         raise Refusal(
             f"Inspiration gives a die for each developed Drive, and {escape(character.name)} has "
-            "none. Add one with `/sheet entry kind:drive`."
+            f"none. Add one with {character.command('sheet entry', kind='drive')}."
         )
 
     def costs(self, scene: Scene) -> tuple[Change, ...]:

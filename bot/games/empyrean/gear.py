@@ -25,7 +25,7 @@ def _whole(item: Entry, key: str) -> int:
     if not isinstance(value, int):
         raise Refusal(
             f"The {key} of {code(item.name)} must be a whole number in Empyrean. Set it with "
-            f"{code(f'/item name:{item.name} properties:{key} 1')}."
+            "`/item`, naming its owner in `character`."
         )
     return value
 

@@ -83,7 +83,8 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
         stat = stat or character.governing_stat(skill)
         item = character.pick(ITEM, self.item) if self.item.strip() else None
         if item and not item.number("bonus"):
-            raise Refusal(f"{code(item.name)} gives no bonus. Give it one with `/item`.")
+            how = character.command("item", name=item.name, properties="bonus 1")
+            raise Refusal(f"{code(item.name)} gives no bonus. Give it one with {how}.")
         label = f"{self.skill}, untrained" if untrained and self.skill else skill or stat
         return label, named(stat, skill) + item_term(character, item)
 

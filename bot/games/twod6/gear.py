@@ -124,7 +124,7 @@ def weapon_damage(item: Entry) -> int:
     if isinstance(item.data.get("damage"), str):
         raise Refusal(
             f"The damage of {code(item.name)} must be a whole number, which is added to the "
-            "margin. Change it with `/item`."
+            "margin. Change it with `/item`, naming its owner in `character`."
         )
     return item.number("damage")
 

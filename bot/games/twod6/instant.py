@@ -180,10 +180,6 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
         rounds = design.rounds(skill_level(caster, design.school))
         if not rounds:
             return []
-        if caster.sheet.hidden and not target.sheet.hidden:
-            # The duration is the caster's Spellcasting, so the GM keeps count.
-            rounds = 0
-            working.say("-# End it on {} with `/effect`.", target.name, about=[caster])
         name = self.name or ("Enchanted " + design.affects if design.enchants else "")
         effect = spell_effect(working, caster, name, 0, name or design.effect_text(), rounds)
         if design.enchants:

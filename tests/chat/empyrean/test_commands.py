@@ -248,7 +248,7 @@ async def test_a_hidden_npc_shows_only_totals_and_a_word(table):
 
     everything = "\n".join(text(each) for each in table.channel.history(viewer=table.ann))
     everything = everything[everything.index("attacks") :]
-    assert "Wolf: bruised" in everything
+    assert "Wolf: applied" in everything
     secrets = (
         "Fangs",
         "Finesse",

@@ -123,5 +123,7 @@ async def test_a_tier_cannot_be_unlearned_from_under_a_later_one(game):
     await game.do(game.ann, "learn", spell="Healing")
     first = game.last()
     await game.do(game.ann, "learn", spell="Healing")
-    assert "changed again since" in text(await game.click(game.ann, "Undo", first))
+    assert "in the way: **Raven learns Healing 3**" in text(
+        await game.click(game.ann, "Undo", first)
+    )
     assert "XP **46**" in await game.card(game.ann)

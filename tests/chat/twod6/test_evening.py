@@ -12,9 +12,10 @@ async def test_an_evening(game):
     await game.do(gm, "attack", 5, 6, 3, 3, character="Wolf", target="Isa")
     assert "Isa: HP 12 → **7/12**" in await game.press(ann, "Apply")
     # 10 + 4 against 7 + 2: margin 5 + STR 1 + Brutal 1 - armour 1.
-    for condition in ("badly hurt", "down"):
+    for word, left in (("applied", "HP **5/11**"), ("down", "HP **0/11**")):
         await game.do(ann, "attack", 5, 5, 3, 4, target="Wolf")
-        assert f"Wolf: {condition}" in await game.press(gm, "Apply")
+        assert f"Wolf: {word}" in await game.press(gm, "Apply")
+        assert left in await game.card(gm, "Wolf")
 
     await game.restart()
     await game.do(ann, "cast", spell="Healing")

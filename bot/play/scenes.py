@@ -1,0 +1,107 @@
+"""Running one step of a procedure, without its result telling of a hidden sheet."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot import workload
+from bot.dice.faces import FAIR, unshared
+from bot.dice.roller import Roller
+from bot.games.procedure import Answer, Player, Report, Scene, Step
+from bot.games.registry import character_of, game_of
+from bot.markup import either, escape
+from bot.play import characters, editing, effort, rolling
+from bot.play.table import Table
+from bot.refusal import Refusal
+from bot.sheets.changes import Append, Change, Put
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, SECRET
+from bot.store.plays import Play
+
+
+async def run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Scene, Report]:
+    seat = table.seat
+    cast = {id: await characters.load(table, id, "target") for id in play.cast}
+    unseen = [each for each in cast.values() if not table.may_see(each.sheet)]
+    controlled = [id for id, each in cast.items() if await characters.controls(table, each.sheet)]
+    for sheet in play.stand_ins:
+        cast[sheet.id] = character_of(sheet)
+        controlled += [sheet.id] if seat.user == play.starter or table.is_gm else []
+    nobody = await rolling.dictated_scope(table, None, play.macros)
+    players = {
+        user: Player(name, replace(nobody, character=await characters.active(table, user)))
+        for user, name in {**play.players, seat.user: seat.name}.items()
+    }
+    scene_of = partial(
+        Scene,
+        players=players,
+        user=seat.user,
+        starter=play.starter,
+        is_gm=table.is_gm,
+        controlled=frozenset(controlled),
+    )
+    heavy = any(each.is_heavy for each in cast.values()) or any(
+        effort.is_heavy_to_plan(step.dictates, scope)
+        for scope in (
+            *(player.scope for player in players.values()),
+            *(replace(nobody, character=each) for each in cast.values()),
+        )
+    )
+    scene = scene_of(
+        cast, roller=Roller(unshared(table.house.faces) if heavy else table.house.faces)
+    )
+
+    def job() -> Report:
+        try:
+            return step.run(scene, given)
+        except Refusal as refusal:
+            if unseen:
+                doubles = {**cast, **{each.id: _double_of(each) for each in unseen}}
+                double = scene_of(doubles, roller=Roller(unshared(FAIR)))
+                if _refusal_of(step, double, given) != str(refusal):
+                    raise _veiled(unseen) from None
+            raise
+
+    report = await workload.off_loop(job, when=heavy)
+    if play.cast and cast[play.cast[0]].sheet.hidden:
+        mark = partial(_marked_secret, cast)
+        report = replace(
+            report, paid=tuple(map(mark, report.paid)), proposed=tuple(map(mark, report.proposed))
+        )
+    return scene, report
+
+
+def _double_of(hidden: Character) -> Character:
+    """Its game's sample character, under the hidden one's name.
+
+    A refusal that the double gets too, word for word, cannot have come from the hidden sheet.
+    """
+    game = game_of(hidden)
+    sample, _ = editing.drafted(game, *game.declared.sample)
+    return game.character(replace(hidden.sheet, entries=sample.entries))
+
+
+def _refusal_of(step: Step, scene: Scene, given: Answer) -> str:
+    try:
+        step.run(scene, given)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+def _veiled(unseen: list[Character]) -> Refusal:
+    names = either([escape(each.name) for each in unseen[:5]])
+    return Refusal(
+        f"Something on the sheet of {names} stops that. Tell the GM, who is shown why on trying "
+        "the same."
+    )
+
+
+def _marked_secret(cast: Mapping[int, Character], change: Change) -> Change:
+    """How long a hidden NPC's effect lasts would tell how strong the NPC is."""
+    if not isinstance(change, Put | Append) or change.entry.kind != EFFECT:
+        return change
+    if change.sheet not in cast or cast[change.sheet].sheet.hidden:
+        return change
+    return replace(change, entry=replace(change.entry, data={**change.entry.data, SECRET: 1}))
