@@ -137,7 +137,7 @@ class Fight(Frozen, frozen=True):
             effect = tick.effect
             ticked = replace(effect, amount=effect.amount - 1) if effect.amount > 1 else None
             if tick.sheet in cast and cast[tick.sheet].sheet.entry(EFFECT, effect.name) == ticked:
-                restored.append(Put(tick.sheet, effect))
+                restored.append(Put(tick.sheet, effect, base=ticked))
         return replace(self, clock=self.before, before=None, steps=self.steps + 1), restored
 
 

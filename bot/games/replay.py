@@ -82,7 +82,7 @@ def switched(
             raise InTheWay(event.id, str(refusal)) from None
     edits = _difference(actual, other, history)
     _require_sense(now, edits, events, ids)
-    character, revision = apply_edits(now, edits)
+    character, revision = apply_edits(now, edits, actual.gauges.values())
     return character, replace(revision, renumbered=tuple(sorted(renumbered)))
 
 
@@ -115,11 +115,14 @@ def _again(who: Character, event: Event, did: Revision, renumbered: set[Address]
     """Carry a deed out on a sheet with another past. `did` is what it does in the real one."""
     found = {edit.entry.address: edit.before for edit in did.edits}
     if who.sheet.deleted and _DELETED not in found:
-        raise Refusal(f"That would delete {escape(who.name)}. For that, use `/sheet delete`.")
+        raise Refusal(
+            f"This undo would delete {escape(who.name)}, whom that change needs. (`/sheet delete` "
+            "removes a character as it stands.)"
+        )
     if event.order is None:
         for address, before in found.items():
             _require_same(who, address, before)
-        return apply_edits(who, did.edits)[0]
+        return apply_edits(who, did.edits, (was for was, _ in did.gauges))[0]
     changes = event.order.changes(who)
     if len(changes) == len(found) == 1 and isinstance(changes[0], Put | Remove):
         ((address, before),) = found.items()
@@ -191,9 +194,10 @@ def _require_sense(
             if event.stands and edit.after and edit.after.kind != TRACK
             if entry_at(now.sheet, edit.after.address)
         ]
-    for event in reversed(events):
-        for edit in event.revision.edits if event.id not in ids else ():
-            if edit.entry.address in stuck and event.id > chosen[0].id:
+    later = [each for each in events if each.id > chosen[0].id and each.id not in ids]
+    for event in reversed(later):
+        for edit in event.revision.edits if event.stands and not event.is_undo else ():
+            if edit.entry.address in stuck:
                 raise InTheWay(event.id, f"It changed {code(edit.entry.name)} again.")
     if edits and stuck:
         raise _changed(now, entry_at(now.sheet, stuck[0]), stuck[0])

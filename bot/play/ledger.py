@@ -107,7 +107,7 @@ async def restore(table: Table, id: int) -> Done:
         before = await controlled(inside, id, taken)
         changes = [Relabel(id, "deleted", False), *[Relabel(id, "owner", user)] * taken]
         deed = Deed(0, user, 0, "Take back" if taken else "Restore", ())
-        return await save(inside, deed, [before], [apply(before, changes)], by_right=True)
+        return await save(inside, deed, [before], [apply(before, changes)])
 
 
 async def create(table: Table, title: str, new: Sequence[Sheet]) -> Done:
@@ -154,11 +154,12 @@ async def save(
     orders: Sequence[Order] = (),
     switched: Sequence[int] = (),
     *,
-    by_right: bool = False,
+    reclaimable: bool | None = None,
 ) -> Done:
     """Store the sheets as they now are, and journal the deed.
 
-    Whoever loses a sheet by it may take it back, unless it returns to its former owner `by_right`.
+    Whoever loses a sheet by another's deed may take it back, unless it returns to someone from
+    whom it was taken. `reclaimable` overrides whether it counts as another's deed.
     """
     pairs = [(old.sheet, new.sheet) for old, (new, _) in zip(befores, changed, strict=True)]
     await _require_room_for(table, pairs)
@@ -169,8 +170,8 @@ async def save(
     id = await journal.record(table.writer, deed, orders, switched)
     for old, new in pairs:
         if old.owner != new.owner:
-            await claims.settle(table.writer, new.owner, new.id)
-            if old.owner != deed.user and not by_right:
+            returned = await claims.settle(table.writer, new.owner, new.id)
+            if not returned and (old.owner != deed.user if reclaimable is None else reclaimable):
                 await claims.add(table.writer, old.owner, old.id, id)
         if new.deleted and not old.deleted:
             await sheets.trim_deleted(table.writer, new, limits.MAX_DELETED_A_PLAYER)

@@ -20,7 +20,13 @@ from bot.store import claims, journal, sheets
 from bot.store.journal import Deed, SettingEdit
 
 _LIGHT_REPLAY = 10
+_OWNER = (ABOUT, "owner")
 _TOO_OLD = "That change is no longer in the journal."
+_AFTER_THEIRS = (
+    "That cost goes together with what came of it, which changed a character that is not yours. "
+    "Ask its owner to undo their part first, or ask the GM."
+)
+_NOT_ALONE = "That goes together with a change to a character that is not yours. Ask the GM."
 
 
 class Switched(Frozen, frozen=True):
@@ -31,6 +37,8 @@ class Switched(Frozen, frozen=True):
     """From what it was to what it now is."""
     withdrew: bool = False
     """It was a procedure's cost, so whatever of that still waited is withdrawn or back too."""
+    taken_back: bool = False
+    """The user took back a character that another had given away. Later changes to it stay."""
 
 
 class Undoable(Frozen, frozen=True):
@@ -63,7 +71,7 @@ async def reverse(table: Table, id: int) -> Switched:
     async with table.transaction() as inside:
         for sheet, taking in (await claims.of(inside.reader, table.seat.user)).items():
             if taking == id:
-                return Switched(await ledger.restore(inside, sheet))
+                return Switched(await ledger.restore(inside, sheet), taken_back=True)
         deed = await _get(inside, id)
         if deed.undoes is None:
             return await _switch(inside, deed, redo=False)
@@ -105,16 +113,16 @@ async def _switch(table: Transaction, deed: Deed, *, redo: bool) -> Switched:
         try:
             befores |= await _controlled(table, other)
         except Refusal:
-            raise Refusal(
-                "That cost goes together with what came of it, which changed a character that is "
-                "not yours. Ask its owner to undo their part first, or ask the GM."
-            ) from None
+            raise Refusal(_NOT_ALONE if redo or other.is_cost else _AFTER_THEIRS) from None
     deeds = [deed, *others]
     changed = [await _replayed(table, each, deeds) for each in befores.values()]
     record = _record_of(table, next((each for each in deeds if each.is_cost), deed), redo)
     ids = [each.id for each in deeds]
+    reclaimable = False if by_giver else None
+    if not redo and _is_own_taking(table, deed):
+        reclaimable = True  # Undoing a take-back is no gift.
     done = await ledger.save(
-        table, record, [*befores.values()], changed, (), ids, by_right=by_giver
+        table, record, [*befores.values()], changed, (), ids, reclaimable=reclaimable
     )
     seen = tuple(each for each in done.changed if table.may_see(each[0].sheet))
     return Switched(replace(done, changed=seen), redo, None, any(each.is_cost for each in deeds))
@@ -145,11 +153,20 @@ async def _others_with(table: Table, deed: Deed, redo: bool) -> list[Deed]:
     return [await _get(table, each.id) for each in together]
 
 
+def _is_own_taking(table: Table, deed: Deed) -> bool:
+    """Whether the user made a sheet their own by this deed."""
+    user = table.seat.user
+    return deed.user == user and any(
+        edit.entry.address == _OWNER and edit.entry.data["owner"] == user
+        for edit in deed.revisions[0].edits
+    )
+
+
 async def _is_untouched_gift(table: Table, deed: Deed) -> bool:
     """A sheet given to the wrong person can be taken back until anything else is done to it."""
     revision = deed.revisions[0]
     edited = [edit.entry.address for edit in revision.edits]
-    if deed.user != table.seat.user or edited != [(ABOUT, "owner")]:
+    if deed.user != table.seat.user or edited != [_OWNER]:
         return False
     return await journal.latest_id(table.reader, revision.sheet) == deed.id
 

@@ -24,7 +24,7 @@ from bot.sheets.changes import (
     Shift,
 )
 from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import TRACK, VALUE, Address, Entry, Sheet
+from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
 from bot.sheets.validation import check_kind, validate
 
 _SHORT = "_short"
@@ -84,6 +84,8 @@ class _Draft:
 
     def _add_to(self, template: Entry, by: int) -> None:
         entry = self.get(template.kind, template.name) or replace(template, amount=0)
+        if entry.kind == EFFECT and not entry.amount:  # It has no end to come nearer to.
+            return
         entry = replace(entry, amount=entry.amount + by)
         self.set(entry.kind, entry.name, entry if entry.amount > 0 or entry.kind == TRACK else None)
 
@@ -185,10 +187,13 @@ class _Draft:
             if not self._stale:
                 break
 
-    def restore(self, edit: Edit) -> None:
-        if edit.entry.kind == TRACK:
-            self._moved.add(edit.entry.name)
-        self.set(edit.entry.kind, edit.entry.name, edit.after)
+    def restore(self, edits: Iterable[Edit], made_on: Iterable[Gauge]) -> None:
+        gauges = self._original.gauges
+        self._moved.update(each.name for each in made_on if gauges.get(each.name) == each)
+        for edit in edits:
+            if edit.entry.kind == TRACK:
+                self._moved.add(edit.entry.name)
+            self.set(edit.entry.kind, edit.entry.name, edit.after)
 
     def finish(self) -> tuple[Character, Revision]:
         self._reach_targets()
@@ -244,11 +249,16 @@ def apply(
     return draft.finish()
 
 
-def apply_edits(character: Character, edits: Iterable[Edit]) -> tuple[Character, Revision]:
-    """Make each entry what its edit left it as."""
+def apply_edits(
+    character: Character, edits: Iterable[Edit], made_on: Iterable[Gauge]
+) -> tuple[Character, Revision]:
+    """Make each entry what its edit left it as.
+
+    `made_on` is the tracks as the edits found them. One that still stands so needs no adjusting
+    to a new maximum, since the edits allow for that.
+    """
     draft = _Draft(character)
-    for edit in edits:
-        draft.restore(edit)
+    draft.restore(edits, made_on)
     return draft.finish()
 
 

@@ -18,11 +18,13 @@ async def add(writer: Writer, user: int, sheet: int, deed: int) -> None:
     )
 
 
-async def settle(writer: Writer, user: int, sheet: int) -> None:
-    """They have it back, which ends their claim and those of whoever held it in between."""
-    await writer.execute(
+async def settle(writer: Writer, user: int, sheet: int) -> bool:
+    """End the user's claim and those of whoever held the sheet since. False if they had none."""
+    ended = await writer.execute(
         "DELETE FROM claims WHERE sheet = :sheet AND deed >= ("
-        "SELECT deed FROM claims WHERE guild = :guild AND user = :user AND sheet = :sheet)",
+        "SELECT deed FROM claims WHERE guild = :guild AND user = :user AND sheet = :sheet) "
+        "RETURNING user",
         user=user,
         sheet=sheet,
     )
+    return bool(ended)

@@ -1,6 +1,7 @@
 """Who changed which sheet, when, and from what to what."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -68,7 +69,15 @@ class Deed(Frozen, frozen=True):
 def made_by(deeds: list[Deed]) -> set[Address]:
     """The entries that one sheet's standing deeds began, or that now have another's name."""
     made = {at for deed in deeds for at in deed.revisions[0].renumbered}
-    standing = (deed.revisions[0] for deed in deeds if deed.stands)
+    standing = [deed.revisions[0] for deed in deeds if deed.stands]
+    # An older deed that has since been switched, and not switched back, counts as well.
+    switches = Counter(deed.undoes for deed in deeds)
+    ids = {deed.id for deed in deeds}
+    standing += [
+        deed.revisions[0]
+        for deed in deeds
+        if deed.undoes and deed.undoes not in ids and switches[deed.undoes] % 2
+    ]
     return made | {
         edit.entry.address for each in standing for edit in each.edits if not edit.before
     }

@@ -40,6 +40,9 @@ def done_reply(done: Done, *, private: bool, before: str = "", after: Sequence[s
 
 def _switched_reply(switched: Switched) -> Reply:
     done, edit = switched.done, switched.setting
+    if switched.taken_back:
+        reply = done_reply(done, private=False, before="↩ Taken back.")
+        return replace(reply, items=[status("Taken back")])
     title = escape(shorten(done.title, 100))
     lines = [f"↪ Done again: {title}." if switched.redone else f"↩ Undone: {title}."]
     lines += [setting_text(edit)] if edit else []
