@@ -55,6 +55,19 @@ def _is_written(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMNS" and character != "`"
 
 
+def may_mean(typed: str, name: str) -> bool:
+    """Whether a loose match is safe to act on: it may leave out accents and symbols, but add none.
+
+    `potion` may mean `🔥 Potion`, and `❄️ Potion` may not.
+    """
+    return _marks(typed) <= _marks(name)
+
+
+def _marks(name: str) -> set[str]:
+    parts = unicodedata.normalize("NFD", strict_key(name))
+    return {part for part in parts if unicodedata.category(part)[0] not in "LNZ"}
+
+
 def first_words(keys: Iterable[str]) -> frozenset[str]:
     return frozenset([key.partition(" ")[0] for key in keys])
 

@@ -130,5 +130,9 @@ def _unknown(scope: Scope, name: Name, character: Character | None) -> Refusal:
         if character
         else "Names come from a character (`/sheet new`) or a macro."
     )
-    hint = did_you_mean(like) or " Put `#` before a comment."
+    # On another's sheet, a name that could be read as notation needs its quotes.
+    hint = (
+        did_you_mean(map(spell_name, like) if scope.dictated else like)
+        or " Put `#` before a comment."
+    )
     return UnknownName(f"I don't know {typed}. {where}{hint}")

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.dice.arithmetic import FUNCTIONS
 from bot.dice.macros import Macro
 from bot.dice.names import MIN_PREFIX, name_end, name_key, name_spans, starting_with
 from bot.dice.parser import checked, parse_cached
@@ -22,7 +23,10 @@ HouseChoices = tuple[tuple[str, str], ...]
 """The house rules that differ from their defaults, as `game.rule` and its value."""
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
-_NOTATION = re.compile(rf"{KEYWORD.pattern}|\b\d*d[\d%]|[-/] *\d", re.IGNORECASE)
+_NOTATION = re.compile(
+    rf"{KEYWORD.pattern}|\b\d*d[\d%]|[-/] *\d|\b({'|'.join(FUNCTIONS)}) *\(", re.IGNORECASE
+)
+_OPERATOR = re.compile(r" *[-/] *(?=(\w+))")
 _MEMBER = re.compile(r"\.(\w+)")
 
 
@@ -38,7 +42,7 @@ class Scope(Struct, frozen=True):
     """Someone else wrote the text, so the sheet may give its names values but no new meanings.
 
     The writer's macros and the games' difficulties come before the sheet's own names, and none of
-    those can swallow dice, a keyword or a modifier.
+    those can swallow a number, dice, a keyword, a function or a modifier.
     """
 
     @property
@@ -85,7 +89,11 @@ class Scope(Struct, frozen=True):
 
     def macro(self, name: Name) -> Macro | None:
         entry = self.macro_entry(name)
-        return (entry.name, self.parse(entry.text)) if entry else None
+        if entry is None:
+            return None
+        is_sheets = self.character and self.character.macros.get(name_key(entry.name)) is entry
+        scope = replace(self, dictated=False) if is_sheets else self
+        return entry.name, scope.parse(entry.text)
 
     def end_of_name(self, text: str, start: int) -> int | None:
         if self.others and (end := self._end_of_reference(text, start)):
@@ -100,16 +108,26 @@ class Scope(Struct, frozen=True):
 
     def _end_of_dictated(self, text: str, start: int) -> int | None:
         writers = name_end(text, start, replace(self, character=None)._macro_name)
-        if self.character is None:
+        if self.character is None or text[start].isdigit():
             return writers
         notation = _NOTATION.search(text, start)
         text = text[: notation.start()] if notation else text
         own = replace(self, dictated=False)
-        # `agi-str` is a subtraction wherever the part before the dash is a name by itself.
-        if (dash := text.find("-", start)) > 0:
-            before = own.end_of_name(text[:dash], start)
-            text = text[:dash] if before == len(text[:dash].rstrip()) else text
-        return max(writers or 0, own.end_of_name(text, start) or 0) or None
+        end = own.end_of_name(text, start) or 0
+        # `agi-str` is a subtraction wherever there is a name on each side of the dash.
+        for operator in _OPERATOR.finditer(text, start, end):
+            if self._is_name(text[start : operator.start()]) and (
+                self._is_name(operator[1]) or own.end_of_name(text, operator.end())
+            ):
+                end = own.end_of_name(text[: operator.start()], start) or 0
+                break
+        if writers and name_key(text[start:end]) not in self.character.rules.names:
+            return writers
+        return max(writers or 0, end) or None
+
+    def _is_name(self, typed: str) -> bool:
+        on_sheet = self.character and self.character.vocabulary.candidates(typed, True)
+        return bool(on_sheet or self.macro_entry(Name(typed)))
 
     def _macro_name(self, key: str) -> str | None:
         entry = self._macro(key)

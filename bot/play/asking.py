@@ -49,7 +49,7 @@ async def ask(
     names = re.sub(
         r"(^|,) *(and|&) *(?=,|$)", ",", characters.MENTION.sub(",", _EVERYONE.sub(",", who))
     )
-    cast = await characters.find_several(table, names, "see") if names.strip(" ,;") else []
+    cast = await characters.find_several(table, names, "target") if names.strip(" ,;") else []
     for each in cast:
         if each.sheet.hidden:
             raise Refusal(f"{escape(each.name)} is a hidden NPC. Roll for it with `/roll`.")

@@ -134,11 +134,13 @@ async def find_several(
     table: Table, typed: str | None, need: Need, game: Game | None = None
 ) -> list[Character]:
     """Names with commas between them. `Goblin` is all of `Goblin 1`, `Goblin 2` and so on."""
-    if not typed or _is_written_whole(typed, await _exactly(table, typed, need)):
+    if not typed:
         return [await find(table, typed, need, game)]
+    is_one = _is_written_whole(typed, await _exactly(table, typed, need))
     names = []
-    for name in await _names_in(table, typed, need):
-        if await _exactly(table, name, need):
+    for name in [typed] if is_one else await _names_in(table, typed, need):
+        exact = await _exactly(table, name, need)
+        if exact and await _is_plainly_meant(table, name, exact, need):
             names.append(name)
         else:
             names += [f"#{sheet.id}" for sheet in await _numbered(table, name, need)] or [name]
@@ -269,9 +271,10 @@ async def _called(table: Table, typed: str, need: Need) -> Sheet:
 
 
 async def likeliest(table: Table, namesakes: list[Sheet], need: Need) -> list[Sheet]:
-    """Of characters with one name: the user's own, or else those that belong here."""
+    """Of characters with one name, those at this table: the user's own, or else those in play."""
     if len(namesakes) == 1:
         return namesakes
+    namesakes = await _at_this_table(table, namesakes) or namesakes
     playing = {
         each.sheet for each in (await sheets.playing_in(table.reader, table.seat.parent)).values()
     }

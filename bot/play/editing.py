@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from bot import workload
-from bot.dice.names import did_you_mean, name_key
+from bot.dice.names import did_you_mean, may_mean, name_key, strict_key
 from bot.games.game import Game
 from bot.games.orders import Changes, SetValues, is_heavy
 from bot.games.registry import game_of
@@ -73,6 +73,8 @@ async def unset(table: Table, character: Character, names: str) -> Done:
         for typed in [names] if whole else filter(str.strip, re.split("[,;]", names)):
             name = current.proper(typed.strip())
             found = unsetting(current, name)
+            if not (current.vocabulary.same(typed) or may_mean(typed, name)):
+                name, found = typed.strip(), []
             if not found:
                 raise Refusal(f"{code(name)} is not set on {escape(current.name)}.")
             changes += found
@@ -103,7 +105,8 @@ async def restore(table: Table, typed: str | None) -> Done:
         if found and name_key(name) in ("", name_key(found[0].name)):
             return await ledger.restore(table, id)
     taken = await claims.of(table.reader, table.seat.user)
-    for sheet in await lookups.restorable(table, name):
+    found = await lookups.restorable(table, name)
+    for sheet in sorted(found, key=lambda each: strict_key(each.name) != strict_key(name)):
         is_own = sheet.owner == table.seat.user or sheet.id in taken
         if name_key(name) == name_key(sheet.name) if typed else is_own:
             return await ledger.restore(table, sheet.id)

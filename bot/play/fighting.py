@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key, strict_key
+from bot.dice.names import may_mean, name_key, strict_key
 from bot.dice.results import Result
 from bot.dice.tree import Check
 from bot.games.entrants import names_in
@@ -180,11 +180,12 @@ async def _meant(table: Table, fight: Fight, cast: Cast, typed: str | None) -> l
     found = []
     for name in [typed] if name_key(typed) in keys.values() else typed.split(","):
         key = name_key(name)
-        alike = [each for each in lineup if keys[each] == key]
+        possible = [each for each in lineup if may_mean(name, name_of(each, cast))]
+        alike = [each for each in possible if keys[each] == key]
         same = [each for each in alike if strict_key(name_of(each, cast)) == strict_key(name)]
         same = same or alike * (len({name_of(each, cast) for each in alike}) == 1)
-        numbered = [each for each in lineup if keys[each].rstrip("0123456789") == key + " "]
-        begun = [each for each in lineup if key and keys[each].startswith(key)]
+        numbered = [each for each in possible if keys[each].rstrip("0123456789") == key + " "]
+        begun = [each for each in possible if key and keys[each].startswith(key)]
         # Of namesakes, one's own goes first.
         same.sort(key=lambda each: _user_of(each, cast) != table.seat.user)
         if not (meant := same[:1] or numbered or begun * (len(begun) == 1)):

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from bot import workload
-from bot.dice.names import did_you_mean, name_key, near_misses
+from bot.dice.names import did_you_mean, may_mean, name_key, near_misses
 from bot.dice.parser import checked
 from bot.dice.spelling import spell_name
 from bot.games.binding import UnknownName
@@ -104,6 +104,7 @@ async def delete(
         if owner in (None, each)
     }
     found = [(each, entry) for (each, key), entry in everything.items() if key == name_key(name)]
+    found = [(each, entry) for each, entry in found if may_mean(name, entry.name)]
     if not found:
         names = {key: entry.name for (_, key), entry in everything.items()}
         hint = did_you_mean(names[key] for key in near_misses(name_key(name), names))

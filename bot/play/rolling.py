@@ -14,6 +14,7 @@ from bot.dice.faces import EnteredFaces, read_faces, unshared
 from bot.dice.names import name_key
 from bot.dice.results import Result
 from bot.dice.roller import Roller
+from bot.dice.spelling import spell_name
 from bot.dice.tree import Check
 from bot.games.planning import macros_used, made_by, plan
 from bot.games.scope import Scope
@@ -42,7 +43,7 @@ async def scope_for(table: Table, character: Character | None, texts: Sequence[s
     shared = await macros.of(table.reader, macros.SERVER)
     own = await macros.of(table.reader, table.seat.user)
     scope = Scope(table.game, table.house_rules, character, shared | own if shared else own)
-    if character and character.sheet.owner != table.seat.user and not character.sheet.npc:
+    if character and character.sheet.owner != table.seat.user:
         scope = replace(scope, dictated=True)
     text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
     if texts and scope.has_macros:
@@ -166,6 +167,16 @@ async def roll(
 ) -> Record:
     checks = await plan_all(texts, await scope_for(table, character, texts))
     return await roll_checks(table, checks, texts, character, to, faces, spoiler)
+
+
+async def roll_entry(table: Table, name: str, character: Character) -> Record:
+    """Roll a sheet's own value or macro, even for a GM who has a macro of that name."""
+    texts = [spell_name(name)]
+    scope = await scope_for(table, character, texts)
+    checks = await plan_all(texts, replace(scope, dictated=False))
+    # Rolling the text again would find the GM's macro.
+    clashes = scope.dictated and name_key(name) in scope.macros
+    return await roll_checks(table, checks, () if clashes else texts, character)
 
 
 async def roll_checks(

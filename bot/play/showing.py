@@ -1,5 +1,6 @@
 """A procedure as one audience sees it."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.store import sheets
-from bot.store.plays import Play
+from bot.store.plays import Applied, Play
 
 _FALLEN = ("down", "out")
 
@@ -45,7 +46,7 @@ class PlayView(Frozen, frozen=True):
     proposed: tuple[Outcome, ...]
     applied: tuple[Settled, ...]
     veiled: bool
-    """Something was left out."""
+    """Something may have been left out. Whether it was could itself tell of a hidden sheet."""
     dismissed: tuple[str, ...]
     """Names."""
     withdrawn: bool
@@ -71,24 +72,23 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
         for id in dict.fromkeys(change.sheet for change in waits)
         if (who := cast.get(id))
     ]
-    applied = tuple(
-        Settled(
-            each.deed,
-            tuple(
-                _outcome(cast[revision.sheet], revision, revision.sheet in hidden)
-                for revision in each.revisions
-                if revision.sheet in cast
-            ),
-            each.undone,
-            each.is_cost,
-        )
-        for each in play.applied
-    )
+    settled = (_settled(each, cast, hidden) for each in play.applied)
+    applied = tuple(each for each in settled if each.outcomes or each.undone)
     title = audience.veiled_say(play.title, hidden, is_gm)
-    veiled = lines != play.lines or not hidden.isdisjoint(changed)
+    veiled = lines != play.lines or bool(hidden)
     dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
     shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
     return PlayView(play.id, play.turn, *shown, play.withdrawn)
+
+
+def _settled(applied: Applied, cast: Mapping[int, Character], hidden: frozenset[int]) -> Settled:
+    """A hidden sheet's cost is left out, since that it paid at all tells what it chose."""
+    outcomes = tuple(
+        _outcome(cast[revision.sheet], revision, revision.sheet in hidden)
+        for revision in applied.revisions
+        if revision.sheet in cast and not (applied.is_cost and revision.sheet in hidden)
+    )
+    return Settled(applied.deed, outcomes, applied.undone, applied.is_cost)
 
 
 def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome:

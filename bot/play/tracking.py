@@ -35,7 +35,7 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
     lineup, current = fight.lineup(cast), fight.current(cast)
     read = {id for each in lineup for id in each.about}
     hidden = await audience.hidden_among(table, {*cast, *read}, public=public)
-    rows = []
+    rows, veiled = [], bool(hidden)
     for fighter in lineup:
         order = fighter.order if hidden.isdisjoint(fighter.about) else None
         known = fighting.name_of(fighter, cast), order, fighter == current
@@ -44,21 +44,16 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
         if character is None or character.id in hidden:
             rows.append(Row(*known, condition))
             continue
-        health = character.health
-        rows.append(
-            Row(
-                *known,
-                condition,
-                health,
-                tuple(each.public for each in character.sheet.all(EFFECT)),
-            )
-        )
+        effects = tuple(character.sheet.all(EFFECT))
+        shown = effects if table.is_gm and not public else tuple(each.public for each in effects)
+        veiled |= shown != effects
+        rows.append(Row(*known, condition, character.health, shown))
     ended = tuple(
         (cast[tick.sheet].name, tick.effect.name)
         for tick in fight.clock.ticks
         if tick.effect.amount == 1 and tick.sheet in cast and tick.sheet not in hidden
     )
-    return FightView(fight.clock.round, fight.simultaneous, tuple(rows), ended, bool(hidden))
+    return FightView(fight.clock.round, fight.simultaneous, tuple(rows), ended, veiled)
 
 
 async def next_turn(table: Table) -> FightView:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bot.dice.lowering import Lowering
 from bot.dice.names import (
     did_you_mean,
+    may_mean,
     name_key,
     name_spans,
     near_misses,
@@ -147,8 +148,9 @@ class Character:
             return entry
         key = name_key(typed)
         keys = [(name_key(entry.name), entry) for entry in self.sheet.all(kind)]
-        found = [entry for known, entry in keys if known == key] or [
-            entry for known, entry in keys if known.startswith(key or " ")
+        possible = [(known, entry) for known, entry in keys if may_mean(typed, entry.name)]
+        found = [entry for known, entry in possible if known == key] or [
+            entry for known, entry in possible if known.startswith(key or " ")
         ]
         if len(found) == 1:
             return found[0]

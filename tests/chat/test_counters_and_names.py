@@ -157,3 +157,62 @@ async def test_deleted_sheets_are_kept_up_to_a_number(table, monkeypatch):
     for name in ("Cedar", "Ash", "Birch"):
         await table.run(table.ann, "sheet delete", character=name)
     assert await table.suggest(table.ann, "sheet restore", "character") == ["Birch", "Ash"]
+
+
+@pytest.mark.parametrize(
+    ("command", "kept", "gone", "removal"),
+    [
+        ("item", "🔥 Potion", "❄️ Potion", {"count": "-1"}),
+        ("item", "Sword +1", "Sword -1", {"count": "0"}),
+        ("item", "Potion", "Potion+", {"count": "-1"}),
+        ("effect", "STR +2", "STR -2", {"end": True}),
+    ],
+)
+async def test_removing_what_is_gone_spares_its_lookalike(table, command, kept, gone, removal):
+    await table.make(table.ann, "Tam", "freeform")
+    await table.run(table.ann, command, name=kept)
+    assert f"Did you mean `{kept}`" in await table.say(table.ann, command, name=gone, **removal)
+    assert (await table.card(table.ann)).splitlines()[-1] == kept
+
+
+async def test_a_name_may_leave_out_its_accents_and_symbols_but_not_swap_them(table):
+    await table.make(table.ann, "Tam", "freeform", "Bạc 40")
+    assert "not set" in await table.say(table.ann, "sheet unset", names="Bậc")
+    assert "Bạc removed" in await table.say(table.ann, "sheet unset", names="bac")
+    await table.run(table.ann, "item", name="🔥 Potion")
+    assert "removed" in await table.say(table.ann, "item", name="potion", count="-1")
+    await table.run(table.ann, "macro save", name="hit +1", expression="d20+1")
+    assert "no macro" in await table.say(table.ann, "macro delete", name="hit -1")
+    await table.run(table.ann, "fight start")
+    await table.run(table.ann, "fight join", name="🔥 Imp")
+    assert "No one fighter" in await table.say(table.ann, "fight leave", characters="❄️ Imp")
+    assert "left the fight" in await table.say(table.ann, "fight leave", characters="imp")
+
+
+async def test_the_deleted_character_of_that_very_name_is_restored(table):
+    for name in ("Ma", "Má"):
+        await table.make(table.ann, name, "freeform")
+        await table.run(table.ann, "sheet delete")
+    assert "**Ma** · restored" in await table.say(table.ann, "sheet restore", character="Ma")
+
+
+async def test_a_namesake_at_this_table_comes_before_the_gms_own_elsewhere(table):
+    await table.make(table.ann, "Raven", "freeform", "HP 5/5")
+    await table.make_npc("Raven", "freeform", "HP 9/9", channel=table.other_channel)
+    assert "**4/5**" in await table.say(table.gm, "damage", amount="1", character="Raven")
+
+
+async def test_this_tables_numbered_goblins_come_before_anothers_goblin(table):
+    await table.make_npc("Goblin", "freeform", "HP 9/9", channel=table.other_channel)
+    await table.make_npc("Goblin", "freeform", "HP 5/5", count=2)
+    hit = await table.say(table.gm, "damage", amount="1", character="Goblin")
+    assert hit.splitlines() == [f"**Goblin {n}** · HP 5 → **4/5**" for n in (1, 2)]
+
+
+async def test_an_ask_does_not_call_another_tables_player_by_a_short_name(table):
+    await table.run(
+        table.bob, "sheet new", name="Raven", game="freeform", channel=table.other_channel
+    )
+    assert "full name" in await table.say(table.gm, "ask", roll="d6", players="Rav")
+    await table.make(table.ann, "Raven Black", "freeform")
+    assert "could be" in await table.say(table.gm, "ask", roll="d6", players="Raven")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.chat.test_counters_and_names import open_form
-from tests.world import text
+from tests.world import labels, text
 
 
 async def write_private_notes(world, actor, notes):
@@ -167,3 +167,112 @@ async def test_a_hidden_casters_effect_does_not_tell_its_tier(table):
         await table.run(table.gm, "npc remove", character="Witch")
     assert seen[0] == seen[1]
     assert "Paralysed" in seen[0][0][1]
+
+
+async def test_the_party_is_only_those_whose_gm_one_is(world):
+    there = {"channel": world.other_channel}
+    await world.run(world.admin, "setup gm", who=world.gm, scope="channel", **there)
+    await world.make(world.ann, "Raven", "freeform")
+    await world.run(world.ann, "roll", expression="d1", **there)
+    await world.run(world.bob, "sheet new", name="Brand", game="freeform", **there)
+    tracker = await world.say(world.gm, "fight start", party=True, **there)
+    assert "Brand" in tracker
+    assert "Raven" not in tracker
+
+
+@pytest.mark.parametrize(
+    ("roll", "item", "total"),
+    [
+        ("d1+min(wits, 3)", "min(wits, 3)", 4),
+        ("d1+wits/grit", "wits/grit", 4),
+        ("d1+12-grit", "12-grit", 11),
+        ("d1+3 bravely", "3 bravely", 4),
+        ("d1+trap sprung", "trap sprung", 6),
+    ],
+)
+async def test_no_item_swallows_a_part_of_the_gms_roll(table, roll, item, total):
+    await table.make(table.ann, "Tam", "freeform", "Wits 6, Grit 2")
+    await table.run(table.ann, "item", name=item, properties="bonus 30")
+    await table.run(table.gm, "macro save", name="trap", expression="5")
+    await table.run(table.gm, "ask", roll=roll)
+    assert f"**{total}**" in text(await table.click(table.ann, "Roll", table.last()))
+
+
+async def test_an_item_that_clouds_a_shortened_name_is_brought_to_the_gm(table):
+    await table.make(table.ann, "Tam", "freeform", "Perception 8, Grit 2")
+    await table.run(table.ann, "item", name="perc-grit", properties="bonus 30")
+    assert "`perc` could be" in await table.say(table.gm, "ask", roll="d1+perc-grit")
+
+
+async def test_the_gms_damage_is_the_gms_on_a_players_npc_too(table):
+    await table.run(table.ann, "npc add", name="Hound", game="freeform", values="HP 9/9")
+    await table.run(table.ann, "macro save", name="fall", expression="0", character="Hound")
+    await table.run(table.ann, "item", name="3 fire", character="Hound")
+    await table.run(table.gm, "macro save", name="fall", expression="4")
+    assert "**5/9**" in await table.say(table.gm, "damage", amount="fall", character="Hound")
+    assert "**2/9**" in await table.say(table.gm, "damage", amount="3 fire", character="Hound")
+
+
+async def test_awkward_names_can_still_be_asked_for(table):
+    await table.make(table.ann, "Tam", "freeform", '"Fire" 9, "Fire-eating" 2')
+    for name in ("AK-47", "2H Spear"):
+        await table.run(table.ann, "item", name=name, properties="bonus 2")
+    await table.run(table.ann, "macro save", name="shoot", expression="d1+AK-47", character="Tam")
+    assert 'Did you mean `"AK-47"`' in await table.say(table.gm, "ask", roll="d1+AK-47")
+    assert (await table.run(table.gm, "ask", roll="d1+2H Spear")).ephemeral
+    for roll in ("shoot", 'd1+"AK-47"', 'd1+"2H Spear"', "d1+fire-eating"):
+        await table.run(table.gm, "ask", roll=roll)
+        assert "**3**" in text(await table.click(table.ann, "Roll", table.last())), roll
+
+
+async def test_a_card_rolls_its_own_line_whoever_picks_it(table):
+    await table.run(table.ann, "sheet set", values='"Attack" = d1+5')
+    await table.run(table.gm, "macro save", name="Attack", expression="d1+90")
+    await table.run(table.gm, "sheet show", character="Raven")
+    await table.pick(table.gm, "Attack")
+    assert "**6**" in text(table.last())
+    assert "Roll again" not in labels(table.last())
+
+
+async def test_nothing_public_tells_whether_a_hidden_npc_paid(table):
+    await table.make(table.ann, "Sera", "empyrean", "Level 2")
+    await table.make_npc("Wolf", "empyrean", "Level 2")
+    await table.run(table.gm, "sheet entry", kind="drive", name="Hunger", character="Wolf")
+    seen = []
+    for inspire in (False, True):
+        await table.run(
+            table.gm, "empyrean attack", target="Sera", character="Wolf", inspire=inspire
+        )
+        attack = table.last()
+        seen.append((text(attack), labels(attack)))
+    assert seen[0] == seen[1]
+    await table.click(table.gm, "GM's view", attack)
+    await table.click(table.gm, "Undo all")
+    assert "Willpower **3/3**" in await table.card(table.gm, "Wolf")
+    assert "withdrawn" in text(await table.click(table.ann, "Force", attack))
+    await table.click(table.gm, "Redo", table.last())
+    assert "Willpower **2/3**" in await table.card(table.gm, "Wolf")
+
+
+async def test_only_the_gm_sees_how_long_a_hidden_casters_effect_lasts(table):
+    await table.make_npc("Witch", "2d6", "WIL 5, Spellcasting 9")
+    table.dice.load(5, 4, 1, 2, 3, 3)
+    spell = {"spell": "Binding (paralyse)", "level": 3}
+    await table.run(table.gm, "2d6 cast", target="Raven", character="Witch", **spell)
+    await table.click(table.ann, "Apply", table.last())
+    await table.run(table.gm, "fight start", party=True, order="1")
+    tracker = table.last()
+    assert text(tracker).endswith("Paralysed")
+    assert "for the GM" in text(await table.click(table.ann, "GM's view", tracker))
+    assert "Paralysed (" in text(await table.click(table.gm, "GM's view", tracker))
+
+
+async def test_undo_tells_a_player_nothing_of_a_hidden_npc(table):
+    await table.make_npc("Ogre", "2d6", "BOD 1, HP 77")
+    await table.run(table.gm, "damage", amount="3", character="Raven, Ogre")
+    number, *_ = await table.suggest(table.gm, "undo", "change")
+    assert "Ogre" not in await table.say(table.ann, "undo", change=number)
+    assert (await table.run(table.gm, "undo")).ephemeral
+    told = [text(each) for each in table.channel.history(viewer=table.ann)]
+    told.append(await table.say(table.ann, "sheet log"))
+    assert not any("Ogre" in each or "/77" in each for each in told)

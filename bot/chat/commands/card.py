@@ -8,7 +8,6 @@ from bot.chat.commands.roll import deliver
 from bot.chat.controls import Item, button, menu, page_buttons
 from bot.chat.registry import control
 from bot.chat.replies import Reply, chosen, is_public
-from bot.dice.spelling import spell_name
 from bot.games.procedure import Option
 from bot.games.registry import game_of
 from bot.markup import escape
@@ -83,7 +82,7 @@ async def post(interaction: Interaction, id: str) -> None:
 async def roll_from_card(interaction: Interaction, id: str, page: str, _: str) -> None:
     table = await table_of(interaction)
     character = await characters.load(table, int(id), "change")
-    record = await rolling.roll(table, [spell_name(chosen(interaction)[0])], character)
+    record = await rolling.roll_entry(table, chosen(interaction)[0], character)
     # Redrawing the card clears the menu, so that the same line can be picked again.
     public = is_public(interaction)
     if not (public and character.sheet.hidden):

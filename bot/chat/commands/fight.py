@@ -30,7 +30,8 @@ async def _named(table: Table, names: str | None) -> list[Joiner]:
 
 async def _party(table: Table) -> list[Joiner]:
     table.require_gm("Bringing in the whole party")
-    return [*await lookups.party(table)]
+    party = await lookups.party(table)
+    return [each for each in party if await characters.controls(table, each.sheet)]
 
 
 @group.command(

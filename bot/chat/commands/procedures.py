@@ -115,9 +115,13 @@ async def _reply(table: Table, play: Play, ping: Sequence[int] = ()) -> Reply:
 
 
 async def _details(table: Table, play: Play) -> Reply:
+    """The GM's view. It has the Undo for a cost that the public message leaves out."""
     view = await showing.view(table, play, public=False)
     text, whole = play_text(replace(view, prompt=None))
-    return Reply(text, private=True, uploads=overflow(whole))
+    shown = {each.deed for each in (await showing.view(table, play, public=True)).applied}
+    unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
+    items = [button("Undo all", "undo", deed) for deed in unshown[:1]]
+    return Reply(text, items, private=True, uploads=overflow(whole))
 
 
 async def _drawn(table: Table, id: int, interaction: Interaction) -> Reply | None:
