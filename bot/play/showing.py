@@ -75,7 +75,7 @@ async def view(table: Table, play: Play, *, public: bool) -> PlayView:
     settled = (_settled(each, cast, hidden) for each in play.applied)
     applied = tuple(each for each in settled if each.outcomes or each.undone)
     title = audience.veiled_say(play.title, hidden, is_gm)
-    veiled = lines != play.lines or bool(hidden)
+    veiled = lines != play.lines or (bool(hidden) and not play.private)
     dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
     shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
     return PlayView(play.id, play.turn, *shown, play.withdrawn)

@@ -24,6 +24,8 @@ from bot.store.plays import Play
 from bot.text.plays import play_text
 from bot.text.rolls import MESSAGE_LIMIT
 
+_ROWS = _A_ROW = 5
+
 
 async def begin(
     interaction: Interaction,
@@ -62,7 +64,8 @@ def _items(view: PlayView) -> list[Item]:
             for each in prompt.buttons
         ]
     items += _change_buttons(view)
-    if view.veiled:
+    menus = len(prompt.menus) if prompt else 0
+    if view.veiled and len(items) - menus < _A_ROW * (_ROWS - menus):
         items.append(button("GM's view", "details", view.id))
     return items
 
