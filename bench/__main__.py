@@ -5,9 +5,10 @@ import asyncio
 import contextlib
 import io
 import sys
+from functools import partial
 from statistics import geometric_mean
 
-from bench import memory, rates, scale
+from bench import limits, memory, rates, scale
 from bench.measuring import Row
 
 
@@ -39,15 +40,18 @@ PARTS = {
     "rates": rates.measure,
     "scale": scale.measure,
     "memory": memory.measure,
+    **{f"limits.{name}": partial(limits.measure, name) for name in limits.CASES},
 }
 
 
 def main():
     parser = argparse.ArgumentParser("python -m bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or PARTS
-    if unknown := set(parts) - set(PARTS):
-        parser.error(f"there is no part {unknown.pop()}")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(["limits", *PARTS]))
+    parts = []
+    for asked in parser.parse_args().parts or PARTS:
+        if not (meant := [part for part in PARTS if asked in (part, part.partition(".")[0])]):
+            parser.error(f"there is no part {asked}")
+        parts += meant
     print(f"{'Path':52} {'Ratio':>6}  {'Target':14} Notes")
     rows = []
     for part in parts:

@@ -35,14 +35,14 @@ class Row:
 
 
 @asynccontextmanager
-async def running(guilds, script=None, folder=None):
+async def running(guilds, script=None, folder=None, ready=None):
     """Astragal, or another bot's script, once it has settled on a fake Discord of its own."""
     with tempfile.TemporaryDirectory(prefix="astragal-bench-") as scratch:
         async with (
             FakeDiscord(guilds) as fake,
             Process(fake, folder or Path(scratch), script=script, BACKUPS_KEPT=0) as bot,
         ):
-            await bot.logs("Ready" if script else "Upkeep done")
+            await bot.logs(ready or ("Ready" if script else "Upkeep done"))
             yield bot
             assert "Traceback" not in bot.log, bot.log
 

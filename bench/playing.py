@@ -39,11 +39,16 @@ async def move_in(fake, guild):
     await drive(slash_roll([player, *others][n % 5], n) for n in range(ROLLS))
 
 
+def options_of(fake, guild, sample):
+    friend = person(fake, guild, 1)
+    return {name: friend if value is FRIEND else value for name, value in sample[1].items()}
+
+
 async def play(fake, guild, sample, run):
     """`run` is given each act's name and the act, and awaits it."""
-    command, options, controls = sample
+    command, _, controls = sample
     player, friend = person(fake, guild), person(fake, guild, 1)
-    options = {name: friend if value is FRIEND else value for name, value in options.items()}
+    options = options_of(fake, guild, sample)
     fake.posts.clear()
     if command in MENUS:
         act = player.right_click(command, friend if MENUS[command] is FRIEND else MENUS[command])

@@ -67,12 +67,16 @@ class Person:
         under = {key: value for key, value in opening.payload.items() if key == "message"}
         return self._interact(MODAL, {"custom_id": modal["custom_id"], "components": rows}, **under)
 
-    def autocompleted(self, command):
-        """The names of its options that have suggestions."""
+    def options(self, command):
+        """As the bot declared them."""
         declared = {"options": self.fake.commands}
         for name in command.split():
             declared = _named(declared["options"], name)
-        return [each["name"] for each in declared.get("options", ()) if each.get("autocomplete")]
+        return declared.get("options", ())
+
+    def autocompleted(self, command):
+        """The names of its options that have suggestions."""
+        return [each["name"] for each in self.options(command) if each.get("autocomplete")]
 
     def resolved(self):
         id = str(self.id)

@@ -1,0 +1,195 @@
+"""The costliest uses that are known, each within the stated limits."""
+
+import msgspec
+
+from bench import filling
+from bench.filling import COMBO_VALUES, add_entries, copy_sheet, formulas, names
+from bench.playing import person
+from bot.games.ask import MOST_ASKED
+from bot.play.characters import MAX_SEVERAL
+from bot.play.fighting import MOST_FIGHTERS
+from bot.sheets import limits
+from bot.sheets.files.json_format import write_json
+from bot.sheets.files.limits import MAX_BYTES, MAX_CHARACTERS
+from bot.sheets.sheet import VALUE, Entry, Sheet
+from bot.store.journal import MOST_SINCE
+from tests.loopback.people import control_in
+
+X = Entry(VALUE, "x", text="1")
+
+
+async def _new(watch, name="Raven", values=COMBO_VALUES, who=None):
+    await watch.slash("sheet new", who, name=name, game="freeform", values=f"HP 99/99, {values}")
+
+
+async def _npcs(watch, name, entries, count=MAX_SEVERAL):
+    await watch.slash("npc add", name=name, game="freeform", values="HP 99/99", count=count)
+    add_entries(watch, entries, f"name LIKE '{name} %'")
+    await watch.reread()
+
+
+async def _click(watch, message, control, *values, who=None):
+    act = await watch.run(f"→ {control}", (who or watch.player).use(message, control, *values))
+    assert not watch.readings[-1].refusal, watch.readings[-1]
+    return act
+
+
+async def _type(watch, command, option, text):
+    for end in range(len(text) + 1):
+        await watch.run(f"/{command} …", watch.player.suggest(command, option, text[:end]))
+
+
+async def rest(watch):
+    """25 NPCs with 98 formulas and 170 counters rest"""
+    used = names("Qf", 98)
+    counters = filling.counters(170, lambda n: "+".join((used * 3)[n % 98 :][:40]))
+    await _npcs(watch, "Imp", [X, *formulas(98, first="1"), *counters])
+    act = await watch.slash("rest", character="Imp")
+    await _click(watch, act.answers[0], "undo")
+
+
+async def combo(watch):
+    """100x a formula of 4,656 terms, then keystrokes"""
+    await _new(watch)
+    for _ in range(5):
+        await watch.slash("roll", expression="100x Combo")
+    await _type(watch, "roll", "expression", "100x Combo")
+
+
+async def labels(watch):
+    """100x a macro of 2,304 labels of 900 letters"""
+    macros = {"one": f"1[{'a' * 900}]", "row": "+".join(["one"] * 48)}
+    for name, text in (macros | {"labels": "+".join(["row"] * 48)}).items():
+        await watch.slash("macro save", name=name, expression=text, scope="player")
+    await watch.slash("roll", expression="100x d6+labels")
+    await _type(watch, "roll", "expression", "100x")
+
+
+async def inline(watch):
+    """100 different long rolls in one message"""
+    await _new(watch)
+    # The first two pass a limit on rolls, and so measure its refusal.
+    for roll, count in (("Combo+Combo", 100), ("Combo", 100), ("Combo", 30)):
+        text = "".join(f"[[{roll}+{n}]]" for n in range(count))
+        assert (await watch.run("a message", watch.player.say(text))).answers
+
+
+async def churn(watch):
+    """25 NPCs of 500 formulas made and removed, 45 times"""
+    values = "x 1, " + ", ".join(f"{name} = x+1" for name in names("Q", limits.MAX_ENTRIES - 1))
+    for _ in range(45):
+        await watch.slash("npc add", name="Imp", game="freeform", values=values, count=MAX_SEVERAL)
+        await watch.slash("npc remove", character="Imp")
+    await _type(watch, "sheet restore", "character", "Imp 1")
+    await watch.slash("sheet restore")
+
+
+async def _undo_far_back(watch, entries):
+    await _new(watch)
+    if entries:
+        add_entries(watch, entries)
+        await watch.reread()
+    first = await watch.slash("track", name="XP", change="+1")
+    # A refill that changes nothing is journalled and replayed like any other change.
+    for _ in range(2):
+        await watch.slash("track", name="HP", change="max")
+    filling.repeat_last_deed(watch, MOST_SINCE - 3)
+    await watch.reread()
+    await watch.run("→ undo", watch.player.use(first.answers[0], "undo"))
+    await _type(watch, "undo", "change", "Tr")
+    await watch.slash("sheet log")
+
+
+async def undo_small(watch):
+    """Undo 1,000 changes back, on a small sheet"""
+    await _undo_far_back(watch, ())
+    assert not any(each.refusal for each in watch.readings)
+
+
+async def undo_full(watch):
+    """The same on a full sheet"""
+    await _undo_far_back(watch, filling.filler()[3:])
+
+
+async def several(watch):
+    """25 full sheets changed at once"""
+    await _npcs(watch, "Imp", filling.filler())
+    await watch.slash("damage", amount="Combo", character="Imp")
+    for _ in range(2):
+        await watch.slash("rest", character="Imp")
+    await _type(watch, "undo", "change", "R")
+    await watch.slash("sheet log", character="Imp 1")
+    await watch.slash("undo")
+    await watch.slash("npc list")
+
+
+async def fight(watch):
+    """A fight of 60 full sheets"""
+    await watch.slash("fight start", order="Combo")
+    for name in ("Imp", "Orc", "Rat"):
+        await _npcs(watch, name, filling.filler(), MOST_FIGHTERS // 3)
+        await watch.slash("npc reveal", character=name)
+        await watch.slash("fight join", characters=name)
+    await watch.slash("damage", amount="1", character="Imp 1")
+    await _type(watch, "fight leave", "characters", "I")
+    await watch.slash("fight next")
+    # On to the last turn, so that the next one runs down every effect.
+    watch.sql(
+        "UPDATE fights SET data = json_set(data, '$.clock.round', 3, '$.clock.place', json(?))",
+        "[true, 0, 0]",
+    )
+    await watch.slash("fight next")
+    tracker = await watch.slash("fight show")
+    await _click(watch, tracker.answers[0], "fight_back")
+
+
+async def party(watch):
+    """100 players of full sheets; 25 are asked for Combo"""
+    await _new(watch)
+    add_entries(watch, filling.filler()[3:])
+    copy_sheet(watch, "Raven", "Wren", 100, owner="owner + n")
+    watch.sql("INSERT OR IGNORE INTO playing SELECT guild, home, owner, id, 1 FROM sheets")
+    await watch.reread()
+    await _click(watch, (await watch.slash("party")).answers[0], "party")
+    players = [person(watch.bot.fake, 0, 1 + number) for number in range(MOST_ASKED)]
+    mentions = " ".join(f"<@{each.id}>" for each in players)
+    asked = await watch.slash("ask", roll="Combo", target="Combo", players=mentions)
+    for each in players:
+        await _click(watch, asked.answers[0], "Roll", who=each)
+    asked = await watch.slash("ask", roll="Combo", players=mentions)
+    menu = control_in(asked.answers[0], "answer")
+    await _click(watch, asked.answers[0], "answer", *(each["value"] for each in menu["options"]))
+    contest = await watch.slash("contest", roll="Combo", opponent="Wren 1")
+    await _click(watch, contest.answers[0], "Roll", who=players[0])
+
+
+async def files(watch):
+    """600 sheets imported from 5 MB; 600 full ones exported"""
+    entries = (X, *formulas(32))
+    npcs = range(limits.MAX_NPCS_A_PLAYER)
+    sheets = [Sheet(f"Imp {n}", "freeform", entries, npc=n in npcs) for n in range(MAX_CHARACTERS)]
+    data = msgspec.json.format(write_json(sheets), indent=-1)
+    assert 0.9 * MAX_BYTES < len(data) <= MAX_BYTES, len(data)
+    imported = await watch.slash("sheet import", file=("all.json", data))
+    for control in ("Undo", "Redo"):
+        imported = await _click(watch, imported.answers[-1], control)
+    add_entries(watch, filling.filler()[70:-2])
+    await watch.reread()
+    for form in ("json", "csv", "text"):
+        await watch.run("/sheet export", watch.player.slash("sheet export", all=True, format=form))
+        await watch.slash("sheet export", character="Imp 0", format=form)
+
+
+async def privacy(watch):
+    """/privacy export of 100,000 journal entries"""
+    await _new(watch)
+    await watch.slash("track", name="XP", change="+1")
+    filling.repeat_last_deed(watch, 100_000)
+    await watch.reread()
+    await watch.run("/privacy export", watch.player.slash("privacy export"))
+
+
+CASES = [
+    *(rest, combo, labels, inline, churn, undo_small, undo_full),
+    *(several, fight, party, files, privacy),
+]
