@@ -75,7 +75,10 @@ def filler():
             Entry(EFFECT, name, 10**6, data=dict.fromkeys(boosted[:24], 1))
             for name in names("Qe", limits.MAX_MARKS - ROOM)
         ),
-        *(Entry(TEXT, name, text="🎲\n" * (limits.MAX_NOTE // 2)) for name in (NOTES, PRIVATE_NOTES)),
+        *(
+            Entry(TEXT, name, text="🎲\n" * (limits.MAX_NOTE // 2))
+            for name in (NOTES, PRIVATE_NOTES)
+        ),
     )
     validate(character_of(Sheet("Full", "freeform", entries)), entries)
     return entries
@@ -117,9 +120,10 @@ def repeat_last_deed(watch, times):
         watch.sql(f"{copies} INSERT INTO {table} SELECT {copied} FROM {source}")
 
 
-def fill_macros(watch, user):
-    """As many as may be, but for `ROOM`. Each is as long as may be, and reads another sheet."""
+def fill_macros(watch, user, text_of=None):
+    """As many as may be, with some room left. Each is long, and reads another sheet."""
     for name in names(f"Qmacro{'s' * (not user)}", MAX_MACROS - 2 * ROOM):
         text = ("Raven.Jab" + "+1" * MAX_LENGTH)[: MAX_LENGTH - 1]
+        text = text_of(name) if text_of else text
         values = watch.player.guild, user, name_key(name), name, text
         watch.sql("INSERT INTO macros VALUES (?, ?, ?, ?, ?)", *values)

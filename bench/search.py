@@ -69,7 +69,9 @@ async def _play(watch, sample):
     if command == "fight start":
         horde = [f"Horde {n}" for n in range(1, MOST_FIGHTERS - 3)]
         for start in range(0, len(horde), 20):
-            await watch.slash("fight join", characters=", ".join(horde[start : start + 20]), order="1")
+            await watch.slash(
+                "fight join", characters=", ".join(horde[start : start + 20]), order="1"
+            )
 
 
 async def _switch_to(watch, game):
@@ -114,12 +116,28 @@ async def texts(watch):
             for text in ("Combo", *((each * longest)[:longest] for each in _PIECES)):
                 given = options | {name: text}
                 if option.get("autocomplete"):
-                    await watch.run(f"/{command} {name}: …", player.suggest(command, name, text, **given))
+                    await watch.run(
+                        f"/{command} {name}: …", player.suggest(command, name, text, **given)
+                    )
                 await watch.run(f"/{command} {name}:", player.slash(command, **given))
     for piece in _PIECES:
         text = (piece * 4_000)[:3_990]
         await watch.run("Roll this", player.right_click("Roll this", text))
         await watch.run("a message", player.say(f"[[{text}]]"))
+
+
+async def channels(watch):
+    """500 channels, each with the longest house rules"""
+    for key, text in _longest_rules():
+        await watch.slash("setup rule", name=key, value=text)
+    watch.sql(
+        "WITH copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < 500) "
+        "INSERT OR IGNORE INTO settings SELECT guild, guild + n, key, value FROM settings, copies"
+    )
+    await watch.reread()
+    for sample in SAMPLES:
+        if sample[0].startswith(("setup", "rules", "help")):
+            await _play(watch, sample)
 
 
 async def leaving(watch):
@@ -130,4 +148,4 @@ async def leaving(watch):
             await _play(watch, sample)
 
 
-CASES = [samples, texts, leaving]
+CASES = [samples, texts, channels, leaving]

@@ -1,7 +1,7 @@
 """`astragal run`, timing how long its event loop is held, and reporting on SIGUSR1.
 
 A timer beats every few milliseconds, and a hold is the gap between two beats. That includes
-waiting for another thread to let go of the interpreter, but not for a core that another program has.
+waiting for another thread to let go of the interpreter, but not waiting for a core.
 Nobody is refused for having had their share of the process, so that all of the work is done.
 """
 
@@ -23,6 +23,7 @@ BEAT_SECONDS, LOOK_AFTER_SECONDS = 0.002, 0.05
 BUSY_TASKS = ("answering", "discord.py: on_")
 SCHEDULING = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
 apologise, serve = answering.apologise, serving.serve
+is_first_delivery = client.Astragal.is_first_delivery
 
 
 def clocks():
@@ -73,8 +74,14 @@ class Watcher:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
+def announce_delivery(bot, id):
+    print("Took", id, flush=True)
+    return is_first_delivery(bot, id)
+
+
 watcher = Watcher()
 workload.BURST_SECONDS = math.inf
 answering.apologise = client.apologise = watcher.apologise
 serving.serve = watcher.serve
+client.Astragal.is_first_delivery = announce_delivery
 sys.exit(main(["run"]))

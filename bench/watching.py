@@ -1,7 +1,6 @@
 """Taking readings from a watched bot, and holding them to the bounds."""
 
 import json
-import os
 import re
 import signal
 from contextlib import asynccontextmanager
@@ -47,13 +46,14 @@ class Watch:
     async def run(self, name, act):
         """Make the act, wait until the bot is idle again, and take a reading."""
         cpu, stored = cpu_seconds(self.bot), self._bytes_in_use()
+        start = len(self.bot.log)
         await act.send()
-        await self.bot.fake.gateway.caught_up()
+        await self.bot.until(
+            lambda: f"Took {act.payload['id']}" in self.bot.log[start:], step=0.001
+        )
         report = await self.settle()
         cpu, stored = cpu_seconds(self.bot) - cpu, self._bytes_in_use() - stored
         self.readings.append(Reading(name, *report, cpu, self._peak_mib(), stored))
-        if os.environ.get("BENCH_VERBOSE"):
-            print(self.readings[-1], flush=True)
         return act
 
     async def slash(self, command, /, who=None, **options):
@@ -106,7 +106,11 @@ class Watch:
             f"{most.stored / 1e3:,.0f} kB by {most.name}; most CPU {slowest.cpu:.1f} s by "
             f"{slowest.name}; {len(ranked):,} acts"
         )
-        shares = hold / MOST_HOLD_SECONDS, peak.peak_mib / MOST_MIB, roll / MOST_ROLL_BYTES
+        shares = (
+            hold / MOST_HOLD_SECONDS,
+            peak.peak_mib / MOST_MIB,
+            max(roll, play) / MOST_ROLL_BYTES,
+        )
         holds = [each.row() for each in by_name]
         return [
             Row(title, max(shares), most=1, notes=notes),

@@ -1,20 +1,23 @@
 """The costliest uses that are known, each within the stated limits."""
 
 import msgspec
+from msgspec.structs import replace
 
 from bench import filling
 from bench.filling import COMBO_VALUES, add_entries, copy_sheet, formulas, names
 from bench.playing import person
 from bot.games.ask import MOST_ASKED
 from bot.play.characters import MAX_SEVERAL
-from bot.play.fighting import MOST_FIGHTERS
+from bot.play.fighting import MOST_FIGHTERS, MOST_TIMED_EFFECTS
 from bot.sheets import limits
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.limits import MAX_BYTES, MAX_CHARACTERS
-from bot.sheets.sheet import VALUE, Entry, Sheet
+from bot.sheets.sheet import EFFECT, VALUE, Entry, Sheet
 from bot.store.journal import MOST_SINCE
 from tests.loopback.people import control_in
 
+FULL_TOGETHER = limits.MAX_BYTES_TOGETHER // 730_000
+"""How many full sheets one command may work on."""
 X = Entry(VALUE, "x", text="1")
 
 
@@ -54,6 +57,8 @@ async def combo(watch):
     for _ in range(5):
         await watch.slash("roll", expression="100x Combo")
     await _type(watch, "roll", "expression", "100x Combo")
+    await _npcs(watch, "Imp", filling.filler()[:3])
+    await watch.slash("damage", amount="Combo", character="Imp")
 
 
 async def labels(watch):
@@ -112,8 +117,10 @@ async def undo_full(watch):
 
 
 async def several(watch):
-    """25 full sheets changed at once"""
-    await _npcs(watch, "Imp", filling.filler())
+    """As many full sheets as may be changed at once"""
+    await _npcs(watch, "Orc", filling.filler())
+    await watch.run("/rest", watch.player.slash("rest", character="Orc"))
+    await _npcs(watch, "Imp", filling.filler(), FULL_TOGETHER)
     await watch.slash("damage", amount="Combo", character="Imp")
     for _ in range(2):
         await watch.slash("rest", character="Imp")
@@ -123,34 +130,66 @@ async def several(watch):
     await watch.slash("npc list")
 
 
+async def formulas_together(watch):
+    """A party of 60, each of 500 formulas, joins a fight"""
+    await _party(watch, formulas(limits.MAX_ENTRIES - 5), MOST_FIGHTERS - 1)
+    await watch.slash("fight start", party=True, order="Combo")
+    await watch.slash("sheet export", all=True)
+
+
 async def fight(watch):
     """A fight of 60 full sheets"""
     await watch.slash("fight start", order="Combo")
-    for name in ("Imp", "Orc", "Rat"):
-        await _npcs(watch, name, filling.filler(), MOST_FIGHTERS // 3)
-        await watch.slash("npc reveal", character=name)
+    timed = MOST_TIMED_EFFECTS // FULL_TOGETHER
+    untimed = [
+        replace(each, amount=0) if each.kind == EFFECT else each for each in filling.filler()
+    ]
+    ends = {each.address for each in untimed[-2 - timed : -2]}
+    bearer = [replace(each, amount=9) if each.address in ends else each for each in untimed]
+    for number in range(MOST_FIGHTERS // FULL_TOGETHER):
+        name = f"Band{filling.WORDS[number]}"
+        await _npcs(watch, name, untimed if number else bearer, FULL_TOGETHER)
         await watch.slash("fight join", characters=name)
-    await watch.slash("damage", amount="1", character="Imp 1")
-    await _type(watch, "fight leave", "characters", "I")
-    await watch.slash("fight next")
-    # On to the last turn, so that the next one runs down every effect.
-    watch.sql(
-        "UPDATE fights SET data = json_set(data, '$.clock.round', 3, '$.clock.place', json(?))",
-        "[true, 0, 0]",
-    )
-    await watch.slash("fight next")
-    tracker = await watch.slash("fight show")
-    await _click(watch, tracker.answers[0], "fight_back")
+    await watch.slash("npc reveal", character="Bandaa")
+    await watch.slash("damage", amount="1", character="Bandaa 1")
+    await _type(watch, "fight leave", "characters", "B")
+    for _ in range(MOST_FIGHTERS):
+        await watch.slash("fight next")
+    assert watch.sql("SELECT 1 FROM deeds WHERE title = 'A round passes'")
+    await _click(watch, (await watch.slash("fight show")).answers[0], "fight_back")
 
 
-async def party(watch):
-    """100 players of full sheets; 25 are asked for Combo"""
+async def _party(watch, entries, others):
     await _new(watch)
-    add_entries(watch, filling.filler()[3:])
-    copy_sheet(watch, "Raven", "Wren", 100, owner="owner + n")
+    add_entries(watch, entries)
+    copy_sheet(watch, "Raven", "Wren", others, owner="owner + n")
     watch.sql("INSERT OR IGNORE INTO playing SELECT guild, home, owner, id, 1 FROM sheets")
     await watch.reread()
+
+
+async def crowd(watch):
+    """/party and /ask among 100 full sheets"""
+    await _party(watch, filling.filler()[3:], 99)
     await _click(watch, (await watch.slash("party")).answers[0], "party")
+    players = [person(watch.bot.fake, 0, 1 + number) for number in range(FULL_TOGETHER - 1)]
+    mentions = " ".join(f"<@{each.id}>" for each in players)
+    asked = await watch.slash("ask", roll="Combo", players=mentions)
+    await _click(watch, asked.answers[0], "Roll", who=players[0])
+    await watch.run("/fight start", watch.player.slash("fight start", party=True))
+
+
+async def mentions(watch):
+    """Hundreds of macros that name dozens of characters each"""
+    await _new(watch)
+    for user in (0, watch.player.id):
+        filling.fill_macros(watch, user, lambda name: "+".join(f"{name}{n}.x" for n in range(70)))
+    await watch.reread()
+    await watch.slash("roll", expression="d6")
+
+
+async def ask(watch):
+    """25 players are asked for Combo; a contest of it"""
+    await _party(watch, formulas(1), MOST_ASKED)
     players = [person(watch.bot.fake, 0, 1 + number) for number in range(MOST_ASKED)]
     mentions = " ".join(f"<@{each.id}>" for each in players)
     asked = await watch.slash("ask", roll="Combo", target="Combo", players=mentions)
@@ -164,7 +203,7 @@ async def party(watch):
 
 
 async def files(watch):
-    """600 sheets imported from 5 MB; 600 full ones exported"""
+    """600 sheets imported from 5 MB; exported, 100 of them full"""
     entries = (X, *formulas(32))
     npcs = range(limits.MAX_NPCS_A_PLAYER)
     sheets = [Sheet(f"Imp {n}", "freeform", entries, npc=n in npcs) for n in range(MAX_CHARACTERS)]
@@ -173,7 +212,7 @@ async def files(watch):
     imported = await watch.slash("sheet import", file=("all.json", data))
     for control in ("Undo", "Redo"):
         imported = await _click(watch, imported.answers[-1], control)
-    add_entries(watch, filling.filler()[70:-2])
+    add_entries(watch, filling.filler()[70:-2], "id <= 100")
     await watch.reread()
     for form in ("json", "csv", "text"):
         await watch.run("/sheet export", watch.player.slash("sheet export", all=True, format=form))
@@ -191,5 +230,5 @@ async def privacy(watch):
 
 CASES = [
     *(rest, combo, labels, inline, churn, undo_small, undo_full),
-    *(several, fight, party, files, privacy),
+    *(several, formulas_together, fight, crowd, ask, mentions, files, privacy),
 ]

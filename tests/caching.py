@@ -8,6 +8,7 @@ READS = {
     "playing": sheets.playing_in,
     "fighters": fights._fighters,
     "sheet": sheets.get,
+    "glance": sheets.glance,
     "owned": sheets.owned_by,
 }
 

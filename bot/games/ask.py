@@ -65,9 +65,9 @@ class Ask(Step, frozen=True, tag="ask"):
         checks, scope = self._trial(scene)
         begun = replace(self, shared=_shared_target(checks, scope))
         roll, _, remark = self.roll.partition("#")
-        title = "🎲 Roll **{}**" + " · {}" * bool(remark.strip())
+        template = "🎲 Roll **{}**" + " · {}" * bool(remark.strip())
         return Report(
-            say(title, roll.strip(), *filter(None, [remark.strip()]), about=[]),
+            replace(say(template, roll.strip(), remark.strip(), about=[]), commented=True),
             begun._target_lines(),
             prompt=begun._prompt(scene),
             then=begun,

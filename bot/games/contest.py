@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from bot.dice.abridging import abridged
+from bot.dice.memo import size_of
 from bot.dice.results import Result, Rolled
 from bot.dice.roller import judge
 from bot.dice.tree import Check, Named, Side, walk
@@ -12,6 +14,7 @@ from bot.markup import code
 from bot.refusal import Refusal
 
 CANCEL = Option("cancel", "Cancel")
+_MOST_SEALED_BYTES = 45_000
 
 
 class Contest(Step, frozen=True, tag="contest"):
@@ -80,13 +83,20 @@ class Contest(Step, frozen=True, tag="contest"):
             self._title(other),
             tuple(say("-# {} is {}", each.name, each.text, about=[]) for each in used)[:3],
             prompt=prompt,
-            then=replace(self, sealed=scene.roller.roll_side(self.side)),
+            then=self._sealed(scene),
             ping=(opponent.user,) if opponent and opponent.user != scene.user else (),
         )
 
+    def _sealed(self, scene: Scene) -> "Contest":
+        """With the first side rolled, and without its working if that is too long to store."""
+        result = Result(Check(self.side), scene.roller.roll_side(self.side))
+        if size_of(result) > _MOST_SEALED_BYTES:
+            (result,) = abridged([result])
+        return replace(self, side=result.check.left, sealed=result.left)
+
     def _title(self, other: str) -> Say:
         template = "⚖️ **{}** against **{}**" + " · {}" * bool(self.comment)
-        return say(template, self.name, other, self.comment, about=[])
+        return replace(say(template, self.name, other, self.comment, about=[]), commented=True)
 
     def _runs(self, scene: Scene, opponent: Entrant) -> bool:
         """Whether whoever is acting may roll for the other side."""

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from bot.dice.tree import Frozen
+from bot.games.glance import Glance
 from bot.games.registry import FREEFORM, GAMES
 from bot.sheets.changes import Adjust, Change, Put
 from bot.sheets.character import Character
@@ -16,7 +17,7 @@ from bot.sheets.sheet import EFFECT, Entry
 
 Place: TypeAlias = tuple[bool, int, int]
 """Sorts into the order of play. It outlasts whoever held it, so leaving upsets nothing."""
-Cast: TypeAlias = Mapping[int, Character]
+Cast: TypeAlias = Mapping[int, Glance]
 """The fighters' sheets by id, without the deleted ones."""
 
 _TOP: Place = (False, -(2**62), 0)
@@ -109,7 +110,7 @@ class Fight(Frozen, frozen=True):
         return [each for each in lineup if not _is_beaten(cast.get(each.sheet))] or lineup
 
     def advanced(self, cast: Cast) -> "Fight":
-        """The next turn. The caller applies the new clock's ticks to the sheets."""
+        """The next turn. The caller gives the ticks their whole effects, and applies them."""
         current = self.current(cast)
         was = current.place if current else self.clock.place
         places = [] if self.simultaneous else [each.place for each in self._acting(cast)]
@@ -129,7 +130,7 @@ class Fight(Frozen, frozen=True):
         clock = Clock(round, place, tuple(timers), tuple(ticks))
         return replace(self, clock=clock, before=self.clock, steps=self.steps + 1)
 
-    def rewound(self, cast: Cast) -> tuple["Fight", list[Change]]:
+    def rewound(self, cast: Mapping[int, Character]) -> tuple["Fight", list[Change]]:
         """One step back, with the rounds that it took from effects that are otherwise unchanged."""
         assert self.before
         restored: list[Change] = []
@@ -141,7 +142,7 @@ class Fight(Frozen, frozen=True):
         return replace(self, clock=self.before, before=None, steps=self.steps + 1), restored
 
 
-def _is_beaten(character: Character | None) -> bool:
+def _is_beaten(character: Glance | None) -> bool:
     """An NPC with no health left to lose. A player's character keeps its turn."""
     if character is None or not character.sheet.npc:
         return False

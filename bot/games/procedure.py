@@ -32,6 +32,8 @@ class Say(Frozen, frozen=True, tag=True, tag_field="is"):
     about: tuple[int, ...] = ()
     gm_only: bool = False
     otherwise: Say | None = None
+    commented: bool = False
+    """The last value is someone's comment, in which mentions and custom emoji are shown."""
 
 
 def say(

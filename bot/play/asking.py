@@ -22,7 +22,9 @@ def _require_company(table: Table) -> None:
 
 
 async def _require_own_values(table: Table, *texts: str) -> None:
-    for other in (await rolling.scope_for(table, None, texts)).others.values():
+    used = await rolling.macros_to_keep(table, *texts)
+    written = ";".join([*texts, *(macro.text for macro in used.values())])
+    for other in (await rolling.mentioned(table, written)).values():
         raise Refusal(
             f"Others roll from their own sheets. Give the value of {escape(other.name)} as a "
             "number."
@@ -45,7 +47,7 @@ async def ask(
     users = [int(user) for user in characters.MENTION.findall(who)]
     if everyone:
         party = await lookups.party(table)
-        users += [each.sheet.owner for each in party if each.sheet.owner != table.seat.user]
+        users += [each.owner for each in party if each.owner != table.seat.user]
     names = re.sub(
         r"(^|,) *(and|&) *(?=,|$)", ",", characters.MENTION.sub(",", _EVERYONE.sub(",", who))
     )

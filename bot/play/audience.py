@@ -25,14 +25,12 @@ def sheets_in(results: Iterable[Result]) -> set[int]:
 
 async def hidden_among(table: Table, ids: Iterable[int], *, public: bool) -> frozenset[int]:
     """The sheets that the user may not see; with `public`, that anyone at all may not."""
-    hidden = []
-    for id in ids:
-        if id > 0:
-            character = await sheets.get(table.reader, id)
-            sheet = character.sheet if character else None
-            if sheet is None or (sheet.hidden if public else not table.may_see(sheet)):
-                hidden.append(id)
-    return frozenset(hidden)
+    stored = [id for id in ids if id > 0]
+    found = await sheets.at_least_headings(table.reader, stored)
+    seen = {
+        id for id, each in found.items() if (not each.hidden if public else table.may_see(each))
+    }
+    return frozenset(stored) - seen
 
 
 def without_target(result: Result) -> Result:

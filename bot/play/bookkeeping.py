@@ -6,14 +6,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot import workload
 from bot.dice.names import name_key
 from bot.dice.plain import make_plain
 from bot.dice.results import Result
-from bot.dice.tree import Frozen
+from bot.dice.tree import Check, Frozen
 from bot.games.orders import Count, Damage, Heal, Order, Rest
 from bot.games.planning import plan_amount
 from bot.markup import code, escape, tidy_name
-from bot.play import audience, characters, ledger, rolling
+from bot.play import audience, characters, effort, ledger, rolling
 from bot.play.ledger import Done
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -46,19 +47,23 @@ async def _book(
         checks.append(await rolling.plan_in_turn(job, [amount], scope))
     if not names and "#" not in amount:
         await _refuse_names_in(table, checks[0].comment)
-    if len(set(checks)) > 1:
-        checks = [replace(c, comment=each.name) for c, each in zip(checks, targets, strict=True)]
-    distinct = list(dict.fromkeys(checks))
+    heavy = len(checks) > 1 and effort.is_heavy(checks)
+    distinct = await workload.off_loop(lambda: _distinct(checks, targets), when=heavy)
     results = await rolling.throw_in_turn(table, distinct)
-    totals = {
-        each.id: results[distinct.index(c)].total for c, each in zip(checks, targets, strict=True)
-    }
+    totals = {each.id: results[at % len(results)].total for at, each in enumerate(targets)}
     done = await ledger.change(table, title, totals, lambda who: propose(who, totals[who.id]))
     if checks[0].left.dice:
         record = replace(rolling.record_of(table, results, None), who=f"{table.seat.name}: {title}")
         table.house.log.add(replace(record, to="me") if done.has_secrets else record)
     secret = await audience.hidden_among(table, audience.sheets_in(results), public=True)
     return Booked(done, results, bool(secret))
+
+
+def _distinct(checks: list[Check], targets: list[Character]) -> list[Check]:
+    """One check for all, if theirs are the same; otherwise each one's own, under their name."""
+    if all(each == checks[0] for each in checks[1:]):
+        return checks[:1]
+    return [replace(c, comment=each.name) for c, each in zip(checks, targets, strict=True)]
 
 
 async def _refuse_names_in(table: Table, words: str) -> None:

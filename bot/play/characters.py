@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -11,6 +12,7 @@ from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses, s
 from bot.games.game import Game
 from bot.games.registry import game_of
 from bot.markup import code, either, escape
+from bot.play.effort import Together
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -32,22 +34,27 @@ _MOST_PARTS = 6
 
 async def active(table: Table, user: int | None = None) -> Character | None:
     """The character that a player uses here: their last choice, or else their latest one."""
+    heading = await active_heading(table, user or table.seat.user)
+    return await sheets.get(table.reader, heading.id) if heading else None
+
+
+async def active_heading(table: Table, user: int) -> Sheet | None:
+    """As `active`, without reading the sheet itself."""
     seat, reader = table.seat, table.reader
-    user = user or seat.user
     owned = await sheets.owned_by(reader, user)
     if not owned:
         return None
     for channel in dict.fromkeys((seat.channel, seat.parent)):
-        chosen = (await sheets.playing_in(reader, channel)).get(user)
-        character = await sheets.get(reader, chosen.sheet) if chosen else None
-        if character and character.sheet.owner == user and not character.sheet.deleted:
-            return character
+        if chosen := (await sheets.playing_in(reader, channel)).get(user):
+            for sheet in owned:
+                if sheet.id == chosen.sheet and not sheet.deleted:
+                    return sheet
     game = table.game
     for sheet in reversed(owned):
         if not sheet.deleted and not sheet.npc and (game is None or sheet.game == game.key):
             if user == seat.user:
                 await _keep_playing(table, sheet)
-            return await sheets.get(reader, sheet.id)
+            return sheet
     return None
 
 
@@ -103,6 +110,12 @@ async def load(table: Table, id: int, need: Need = "see") -> Character:
     return character
 
 
+async def load_all(table: Table, ids: Iterable[int], need: Need = "see") -> list[Character]:
+    """As `load`, within the limit on sheets that are worked on together."""
+    together = Together()
+    return [together.add(await load(table, id, need)) for id in ids]
+
+
 async def find(table: Table, typed: str | None, need: Need, game: Game | None = None) -> Character:
     """By name, or with none the user's own here. `game` is the game that it must be of."""
     if mention := MENTION.fullmatch((typed or "").strip()):
@@ -146,7 +159,8 @@ async def find_several(
             names += [f"#{sheet.id}" for sheet in await _numbered(table, name, need)] or [name]
     if len(names) > MAX_SEVERAL:
         raise Refusal(f"Name up to {MAX_SEVERAL} characters at a time.")
-    found = [await find(table, name, need, game) for name in names or [""]]
+    together = Together()
+    found = [together.add(await find(table, name, need, game)) for name in names or [""]]
     return list({character.id: character for character in found}.values())
 
 

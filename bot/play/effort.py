@@ -1,21 +1,31 @@
-"""Telling a heavy roll from an ordinary one, so that it can be worked on off the event loop."""
+"""Weighing a command's rolls and sheets: what goes off the event loop, is cut, or is too much."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from bot.dice import limits
+from bot.dice.abridging import abridged
 from bot.dice.memo import size_of
+from bot.dice.results import Result
 from bot.dice.syntax import Name
 from bot.dice.tree import Check
 from bot.games.binding import meanings, owner_of
+from bot.games.procedure import Line, Shown
 from bot.games.scope import Scope
 from bot.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.limits import MAX_BYTES_TOGETHER
 
 _LIGHT_LETTERS = 600
 _LIGHT_BYTES = 60_000
 _BYTES_A_DIE = 40
 _BYTES_A_ROLL = 200
+_WHOLE_LINES_BYTES = 45_000
+_LONG_LINE_BYTES = 2_000
+"""With a short line for each of 25 players after the whole ones, a procedure is under 100 kB."""
 
 
 def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
@@ -60,6 +70,45 @@ def is_heavy(checks: Iterable[Check]) -> bool:
         if total > _LIGHT_BYTES:
             return True
     return False
+
+
+def in_brief(
+    lines: tuple[Line, ...], earlier: tuple[Line, ...], *, faces: bool
+) -> tuple[Line, ...]:
+    """A procedure's new lines, with the long rolls abridged if all would be too much to store."""
+    if size_of((earlier, lines)) <= _WHOLE_LINES_BYTES:
+        return lines
+    return tuple(
+        replace(line, result=_short(line.result, faces))
+        if isinstance(line, Shown) and size_of(line) > _LONG_LINE_BYTES
+        else line
+        for line in lines
+    )
+
+
+def _short(result: Result, faces: bool) -> Result:
+    return abridged([result], 100, faces=faces)[0]
+
+
+class Together:
+    """The sheets that one command holds in memory, refused as soon as they pass their limit."""
+
+    def __init__(self, advice: str = "Take fewer characters at a time.") -> None:
+        self._advice = advice
+        self._held: dict[int, Character] = {}
+        self._bytes = 0
+
+    def add(self, character: Character) -> Character:
+        if character.id not in self._held:
+            self._held[character.id] = character
+            # A lone sheet always passes, so it is only weighed when a second one comes.
+            if len(self._held) == 2:
+                self._bytes = sum(each.stored_bytes for each in self._held.values())
+            elif len(self._held) > 2:
+                self._bytes += character.stored_bytes
+        if self._bytes > MAX_BYTES_TOGETHER:
+            raise Refusal(f"Those sheets are too large to work on together. {self._advice}")
+        return character
 
 
 class Gathering:

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.dice.abridging import abridged
+from bot.dice.memo import size_of
 from bot.dice.names import may_mean, name_key, strict_key
 from bot.dice.results import Result
 from bot.dice.tree import Check
 from bot.games.entrants import names_in
-from bot.games.fight import Cast, Fight, Fighter
+from bot.games.fight import Cast, Fight, Fighter, Tick
 from bot.games.planning import made_by, plan_one
 from bot.games.registry import GAMES, game_of
 from bot.markup import code, escape, one_line
 from bot.play import characters, ledger, rolling
+from bot.play.effort import Together
+from bot.play.ledger import Done
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets.changes import Change
@@ -21,6 +25,8 @@ from bot.sheets.validation import check_name
 from bot.store import fights, sheets
 
 MOST_FIGHTERS = 60
+MOST_TIMED_EFFECTS = 2_000
+_SHOWN_ROLL_BYTES = 10_000
 Joiner = Character | str
 """A character, or the name of someone without a sheet."""
 Joined = list[tuple[str, Result | None]]
@@ -37,8 +43,8 @@ async def load(table: Table, id: int | None = None) -> Fight:
 
 
 async def cast_of(table: Table, fight: Fight) -> Cast:
-    found = [await sheets.get(table.reader, each.sheet) for each in fight.fighters if each.sheet]
-    return {each.id: each for each in found if each and not each.sheet.deleted}
+    found = [await sheets.glance(table.reader, each.sheet) for each in fight.fighters if each.sheet]
+    return {each.sheet.id: each for each in found if each and not each.sheet.deleted}
 
 
 async def start(table: Table, joiners: Sequence[Joiner], order: str) -> Joined:
@@ -83,7 +89,7 @@ async def _add(table: Transaction, fight: Fight, joiners: Sequence[Joiner], orde
         if len(lineup) >= MOST_FIGHTERS:
             raise Refusal(f"A fight holds {MOST_FIGHTERS}. Take some out with `/fight leave`.")
         check = await _order_check(table, fight, joiner, order)
-        result = rolling.throw(table, [check])[0] if check else None
+        result = await _throw(table, check) if check else None
         if result:
             about = () if result.check.left.dice else result.check.left.sheets
             fighter = replace(fighter, order=result.total, about=about)
@@ -94,6 +100,12 @@ async def _add(table: Transaction, fight: Fight, joiners: Sequence[Joiner], orde
         raise Refusal("Already in this fight. To change places, give `/fight join` an `order`.")
     await fights.put(table.writer, table.seat.channel, replace(fight, fighters=tuple(lineup)))
     return joined
+
+
+async def _throw(table: Table, check: Check) -> Result:
+    """Without its working if that is too long for a line of the reply."""
+    (result,) = await rolling.throw_in_turn(table, [check])
+    return abridged([result])[0] if size_of(result) > _SHOWN_ROLL_BYTES else result
 
 
 def _fighter(table: Table, joiner: Joiner, number: int) -> Fighter:
@@ -130,7 +142,7 @@ async def _order_check(table: Table, fight: Fight, joiner: Joiner, typed: str) -
             f"This fight is ordered by {code(text)}, which needs a sheet. Give your number or roll "
             "in the `order` option of `/fight join`."
         )
-    planned = plan_one(text, scope)
+    planned = await rolling.plan_in_turn(lambda: plan_one(text, scope), [text], scope)
     if planned.right and not planned.implied:
         raise Refusal(f"An order is a number or a roll, and {code(text)} has a target too.")
     check = Check(planned.left)
@@ -158,7 +170,7 @@ async def leave(table: Table, typed: str | None) -> list[str]:
             await _require_runs(inside, fight, fighter, cast)
         after = replace(fight, fighters=tuple(f for f in fight.fighters if f not in leaving))
         if fight.steps and fight.current(cast) in leaving and after.lineup(cast):
-            after = await _advance(inside, after)
+            after, _ = await _advance(inside, after)
         await fights.put(inside.writer, table.seat.channel, after)
     return [name_of(fighter, cast) for fighter in leaving]
 
@@ -224,8 +236,8 @@ def _require_lead(table: Table, fight: Fight, what: str) -> None:
         raise Refusal(f"{what} is for the GM, or whoever started the fight.{hint}")
 
 
-async def advance(table: Table, id: int | None = None, steps: int | None = None) -> None:
-    """`steps` is the fight's count when the button was made."""
+async def advance(table: Table, id: int | None = None, steps: int | None = None) -> Done:
+    """`steps` is the fight's count when the button was made. Returns what ran down."""
     async with table.transaction() as inside:
         fight = await _unmoved(inside, id, steps)
         cast = await cast_of(inside, fight)
@@ -233,13 +245,37 @@ async def advance(table: Table, id: int | None = None, steps: int | None = None)
             raise Refusal("Nobody is in this fight yet. Use `/fight join`.")
         if not await _runs(inside, fight, fight.current(cast), cast):
             raise Refusal("That is for whoever has the turn, the GM, or whoever started the fight.")
-        await fights.put(inside.writer, table.seat.channel, await _advance(inside, fight))
+        fight, done = await _advance(inside, fight)
+        await fights.put(inside.writer, table.seat.channel, fight)
+    return done
 
 
-async def _advance(table: Table, fight: Fight) -> Fight:
-    fight = fight.advanced(await cast_of(table, fight))
-    await _by_the_rules(table, "A round passes", [tick.change for tick in fight.clock.ticks])
-    return fight
+async def _advance(table: Table, fight: Fight) -> tuple[Fight, Done]:
+    cast = await cast_of(table, fight)
+    timed = sum(bool(effect.amount) for each in cast.values() for effect in each.sheet.entries)
+    if timed > MOST_TIMED_EFFECTS:
+        raise Refusal(
+            f"A fight counts down up to {MOST_TIMED_EFFECTS:,} effects. End some, or take their "
+            "bearers out with `/fight leave`."
+        )
+    fight = fight.advanced(cast)
+    bearers = await _bearers(table, fight.clock.ticks)
+    ticks = tuple(
+        replace(tick, effect=bearers[tick.sheet].sheet.index[tick.effect.address])
+        for tick in fight.clock.ticks
+    )
+    done = await _by_the_rules(table, "A round passes", [tick.change for tick in ticks])
+    return replace(fight, clock=replace(fight.clock, ticks=ticks)), done
+
+
+async def _bearers(table: Table, ticks: Sequence[Tick]) -> dict[int, Character]:
+    """The whole sheets of those whose effects run down, without the deleted ones."""
+    together = Together("Take some of the largest out with `/fight leave`.")
+    found = {}
+    for id in dict.fromkeys(tick.sheet for tick in ticks):
+        if (character := await sheets.get(table.reader, id)) and not character.sheet.deleted:
+            found[id] = together.add(character)
+    return found
 
 
 async def go_back(table: Table, id: int, steps: int) -> None:
@@ -248,7 +284,9 @@ async def go_back(table: Table, id: int, steps: int) -> None:
         _require_lead(inside, fight, "Going back")
         if fight.before is None:
             raise Refusal("I can only go back one step.")
-        fight, restored = fight.rewound(await cast_of(inside, fight))
+        present = {each.sheet for each in fight.fighters}
+        ticks = [tick for tick in fight.clock.ticks if tick.sheet in present]
+        fight, restored = fight.rewound(await _bearers(inside, ticks))
         await _by_the_rules(inside, "A round is taken back", restored)
         await fights.put(inside.writer, table.seat.channel, fight)
 
@@ -260,8 +298,8 @@ async def _unmoved(table: Table, id: int | None, steps: int | None) -> Fight:
     return fight
 
 
-async def _by_the_rules(table: Table, title: str, changes: list[Change]) -> None:
-    await ledger.commit(table, title, changes, ledger.Source(by_the_rules=True))
+async def _by_the_rules(table: Table, title: str, changes: list[Change]) -> Done:
+    return await ledger.commit(table, title, changes, ledger.Source(by_the_rules=True))
 
 
 async def end(table: Table) -> Fight:

@@ -9,6 +9,7 @@ from bot import workload
 from bot.dice.tree import Frozen
 from bot.games.registry import GAMES, character_of
 from bot.play import characters, ledger
+from bot.play.effort import Together
 from bot.play.ledger import Done
 from bot.play.table import Table
 from bot.refusal import Refusal
@@ -41,11 +42,12 @@ async def export_one(table: Table, name: str | None, form: Format) -> Export:
 
 async def export_own(table: Table, form: Format) -> Export:
     """All that the user owns in this server, NPCs too."""
-    user = table.seat.user
-    found = [
-        await sheets.get(table.reader, s.id) for s in await sheets.owned_by(table.reader, user)
-    ]
-    own = [each for each in found if each and each.sheet.owner == user and not each.sheet.deleted]
+    user, together = table.seat.user, Together("Export them one by one.")
+    own = []
+    for heading in await sheets.owned_by(table.reader, user):
+        found = None if heading.deleted else await sheets.get(table.reader, heading.id)
+        if found and found.sheet.owner == user and not found.sheet.deleted:
+            own.append(together.add(found))
     if not own:
         raise Refusal("You have no characters here yet. Make one with `/sheet new`.")
     return await _export(table, own, form)
@@ -58,13 +60,15 @@ def _as_shown(character: Character) -> Character:
 
 
 async def _export(table: Table, found: list[Character], form: Format) -> Export:
-    found = [each if table.is_gm_of(each.sheet.home) else _as_shown(each) for each in found]
-    data = await workload.off_loop(partial(write_file, found, form, _LABELS))
-    secret = any(
-        each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
-        for each in found
-    )
-    return Export(tuple(each.name for each in found), data, secret)
+    def write() -> Export:
+        shown = [each if table.is_gm_of(each.sheet.home) else _as_shown(each) for each in found]
+        secret = any(
+            each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
+            for each in shown
+        )
+        return Export(tuple(each.name for each in shown), write_file(shown, form, _LABELS), secret)
+
+    return await workload.off_loop(write)
 
 
 async def import_file(

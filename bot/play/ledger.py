@@ -11,6 +11,7 @@ from bot.games.orders import Changes, Order, is_heavy
 from bot.games.registry import character_of
 from bot.markup import escape
 from bot.play import characters
+from bot.play.effort import Together
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
 from bot.sheets import limits
@@ -64,10 +65,11 @@ async def change(
     undone.
     """
     async with table.transaction() as inside:
-        befores = []
+        befores, together = [], Together()
         for id in ids:
             unchecked = source.by_the_rules or id in source.unchecked
-            befores.append(await characters.load(inside, id, "target" if unchecked else "change"))
+            before = await characters.load(inside, id, "target" if unchecked else "change")
+            befores.append(together.add(before))
         orders = [order_for(before) for before in befores]
         changed = [await _work_out(inside, *each) for each in zip(befores, orders, strict=True)]
         if not changed or (source.exact and not any(revision.edits for _, revision in changed)):

@@ -35,13 +35,13 @@ async def of_player(table: Table, user: int, name: str, typed: str | None = None
     return await characters.load(table, owned[-1].id)
 
 
-async def party(table: Table) -> list[Character]:
-    """The player characters that are in use in this channel."""
+async def party(table: Table) -> list[Sheet]:
+    """Headings of the player characters that are in use in this channel."""
     users = {table.seat.user}
     for channel in (table.seat.parent, table.seat.channel):
         users.update(await sheets.playing_in(table.reader, channel))
-    playing = [await characters.active(table, user) for user in users]
-    found = [each for each in playing if each and not each.sheet.npc]
+    playing = [await characters.active_heading(table, user) for user in users]
+    found = [each for each in playing if each and not each.npc]
     return sorted(found, key=lambda each: name_key(each.name))
 
 

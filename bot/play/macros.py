@@ -76,9 +76,9 @@ async def _try_out(table: Table, character: Character | None, entry: Entry) -> l
         )
     scope = await rolling.scope_for(table, character, [entry.text])
     scope = replace(scope, macros={**scope.macros, name_key(entry.name): entry})
+    texts = entry.text, spell_name(entry.name)
     try:
-        plan(entry.text, scope)
-        plan(spell_name(entry.name), scope)
+        await rolling.plan_in_turn(lambda: [plan(text, scope) for text in texts], texts, scope)
     except (UnknownName, Missing) as refusal:
         return [f"You cannot roll it yet: {refusal}"]
     return []

@@ -35,6 +35,7 @@ _BEFORE_A_DOT = re.compile(
     r"([^-+*/{,;#.]*(?:-[^\W\d][^-+*/{,;#.]*)*)\.(?=[^\W\d]|[\"“]|\d+[^\W\d])"
 )
 _MOST_WORDS_IN_A_NAME = 8
+_LIGHT_LETTERS = 10_000
 _HALF_AN_HOUR = 1_800
 
 
@@ -48,7 +49,7 @@ async def scope_for(table: Table, character: Character | None, texts: Sequence[s
     text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
     if texts and scope.has_macros:
         text += "".join(f";{m.text}" for m in scope.all_macros().values() if "." in m.text)
-    return replace(scope, others=await _mentioned(table, text)) if "." in text else scope
+    return replace(scope, others=await mentioned(table, text)) if "." in text else scope
 
 
 async def dictated_scope(
@@ -63,21 +64,28 @@ async def macros_to_keep(table: Table, *texts: str) -> dict[str, Entry]:
     return macros_used(texts, await scope_for(table, None))
 
 
-async def _mentioned(table: Table, text: str) -> dict[str, Character]:
+def _keys_before_dots(text: str) -> list[str]:
     keys: set[str] = set()
-    for before in _BEFORE_A_DOT.findall(text):
-        words = name_key(before).split()[-_MOST_WORDS_IN_A_NAME:]
+    for before in _BEFORE_A_DOT.finditer(text):
+        words = name_key(before[1]).split()[-_MOST_WORDS_IN_A_NAME:]
         keys.update(" ".join(words[start:]) for start in range(len(words)))
+    return sorted(keys)
+
+
+async def mentioned(table: Table, text: str) -> dict[str, Character]:
+    """The characters that the text names before a dot and the user may see, by key."""
+    heavy = len(text) > _LIGHT_LETTERS
+    keys = await workload.off_loop(lambda: _keys_before_dots(text), when=heavy)
     namesakes: dict[str, list[Sheet]] = {}
-    for sheet in await sheets.called(table.reader, sorted(keys)) if keys else ():
+    for sheet in await sheets.called(table.reader, keys) if keys else ():
         if not sheet.deleted and table.may_see(sheet):
             namesakes.setdefault(name_key(sheet.name), []).append(sheet)
-    others = {}
+    others, together = {}, effort.Together("Name fewer of them in your rolls and macros.")
     for key, found in namesakes.items():
         one, *more = await characters.likeliest(table, found, "see")
         if more:
             raise Refusal("Several characters have the name before that dot. Rename one of them.")
-        others[key] = await characters.load(table, one.id)
+        others[key] = together.add(await characters.load(table, one.id))
     return others
 
 
@@ -122,7 +130,7 @@ def _throw_heavy(roller: Roller, checks: Sequence[Check]) -> tuple[Result, ...]:
 async def throw_in_turn(
     table: Table, checks: Sequence[Check], faces: str | None = None
 ) -> tuple[Result, ...]:
-    """`throw`, off the event loop if it is heavy. Never call it inside a transaction."""
+    """`throw`, off the event loop if it is heavy. In a transaction, call it before writing."""
     heavy = effort.is_heavy(checks)
     return await workload.off_loop(lambda: _throw(table, checks, faces, heavy), when=heavy)
 

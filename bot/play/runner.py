@@ -19,7 +19,7 @@ from bot.games.procedure import (
 )
 from bot.games.registry import character_of
 from bot.markup import shorten, tidy_name
-from bot.play import audience, characters, ledger, rolling, scenes, undoing, waiting
+from bot.play import audience, characters, effort, ledger, rolling, scenes, undoing, waiting
 from bot.play.ledger import Done, Source
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
@@ -170,10 +170,11 @@ async def _run(table: Transaction, play: Play, step: Step, given: Answer) -> tup
     names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
     proposed = [await waiting.anchored(table, each) for each in report.proposed if each.sheet > 0]
     lines = tuple(_naming_opponent(line, names) for line in report.lines)
+    earlier = () if report.restart else play.lines
     play = replace(
         play,
         title=title,
-        lines=lines if report.restart else play.lines + lines,
+        lines=earlier + effort.in_brief(lines, earlier, faces=False),
         prompt=report.prompt,
         step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
         proposed=play.proposed + tuple(proposed),

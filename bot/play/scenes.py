@@ -22,17 +22,18 @@ from bot.store.plays import Play
 
 async def run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Scene, Report]:
     seat = table.seat
-    cast = {id: await characters.load(table, id, "target") for id in play.cast}
+    together = effort.Together()
+    cast = {id: together.add(await characters.load(table, id, "target")) for id in play.cast}
     unseen = [each for each in cast.values() if not table.may_see(each.sheet)]
     controlled = [id for id, each in cast.items() if await characters.controls(table, each.sheet)]
     for sheet in play.stand_ins:
         cast[sheet.id] = character_of(sheet)
         controlled += [sheet.id] if seat.user == play.starter or table.is_gm else []
     nobody = await rolling.dictated_scope(table, None, play.macros)
-    players = {
-        user: Player(name, replace(nobody, character=await characters.active(table, user)))
-        for user, name in {**play.players, seat.user: seat.name}.items()
-    }
+    players = {}
+    for user, name in {**play.players, seat.user: seat.name}.items():
+        own = await characters.active(table, user)
+        players[user] = Player(name, replace(nobody, character=own and together.add(own)))
     scene_of = partial(
         Scene,
         players=players,
@@ -41,7 +42,8 @@ async def run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Scen
         is_gm=table.is_gm,
         controlled=frozenset(controlled),
     )
-    heavy = any(each.is_heavy for each in cast.values()) or any(
+    called_on = [each.scope.character for each in players.values()] if step.dictates else []
+    heavy = any(each and each.is_heavy for each in (*cast.values(), *called_on)) or any(
         effort.is_heavy_to_plan(step.dictates, scope)
         for scope in (
             *(player.scope for player in players.values()),
@@ -54,7 +56,7 @@ async def run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Scen
 
     def job() -> Report:
         try:
-            return step.run(scene, given)
+            report = step.run(scene, given)
         except Refusal as refusal:
             if unseen:
                 doubles = {**cast, **{each.id: _double_of(each) for each in unseen}}
@@ -62,6 +64,8 @@ async def run(table: Table, play: Play, step: Step, given: Answer) -> tuple[Scen
                 if _refusal_of(step, double, given) != str(refusal):
                     raise _veiled(unseen) from None
             raise
+        earlier = () if report.restart else play.lines
+        return replace(report, lines=effort.in_brief(report.lines, earlier, faces=True))
 
     report = await workload.off_loop(job, when=heavy)
     if play.cast and cast[play.cast[0]].sheet.hidden:

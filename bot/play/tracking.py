@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.dice.tree import Frozen
 from bot.games.fight import Fight
-from bot.games.registry import game_of
 from bot.play import audience, fighting
 from bot.play.fighting import Joined, Joiner
 from bot.play.table import Table
@@ -40,8 +39,8 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
         order = fighter.order if hidden.isdisjoint(fighter.about) else None
         known = fighting.name_of(fighter, cast), order, fighter == current
         character = cast.get(fighter.sheet)
-        condition = game_of(character).condition(character) if character else ""
-        if character is None or character.id in hidden:
+        condition = character.condition if character else ""
+        if character is None or fighter.sheet in hidden:
             rows.append(Row(*known, condition))
             continue
         effects = tuple(character.sheet.all(EFFECT))
@@ -59,7 +58,8 @@ async def view(table: Table, fight: Fight, *, public: bool) -> FightView:
 async def next_turn(table: Table) -> FightView:
     """The turn that this began, even if another has been committed along with it."""
     async with table.transaction() as inside:
-        await fighting.advance(inside)
+        # Held, or the changed sheets would be worked out again while other servers wait.
+        _changed = await fighting.advance(inside)
         return await view(inside, await fighting.load(inside), public=True)
 
 

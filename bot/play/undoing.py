@@ -10,6 +10,7 @@ from bot.dice.tree import Frozen
 from bot.games import replay
 from bot.markup import escape, shorten
 from bot.play import characters, ledger, setting_edits
+from bot.play.effort import Together
 from bot.play.ledger import Changed, Done
 from bot.play.table import Table, Transaction
 from bot.refusal import Refusal
@@ -130,8 +131,10 @@ async def _switch(table: Transaction, deed: Deed, *, redo: bool) -> Switched:
 
 async def _controlled(table: Table, deed: Deed, allowed: bool = False) -> dict[int, Character]:
     """Its sheets. Whoever applied a drain may undo it, with the other's gain that came along."""
+    together = Together("Change them back by hand, a few at a time.")
     found = {
-        each.sheet: await ledger.controlled(table, each.sheet, True) for each in deed.revisions
+        each.sheet: together.add(await ledger.controlled(table, each.sheet, True))
+        for each in deed.revisions
     }
     lacking = [who for who in found.values() if not await characters.controls(table, who.sheet)]
     applied_it = deed.play and deed.user == table.seat.user and len(lacking) < len(found)

@@ -11,6 +11,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from bot.dice.lowering import Lowering
+from bot.dice.memo import size_of
 from bot.dice.names import (
     did_you_mean,
     may_mean,
@@ -65,10 +66,13 @@ class Character:
         self._named: dict[str, tuple[Named, Computed]] = {}
         self.reads_tracks = False
         """A formula that has been worked out uses what is left of a track."""
+        self._most_terms = 0
+        """Of the formulas with dice that have been worked out, written out in full."""
 
     def changed_to(self, sheet: Sheet, *, same_names: bool, same_values: bool) -> Character:
         """The character after a change, keeping the work that the change has not outdated."""
         changed = Character(sheet, self.rules)
+        changed._most_terms = self._most_terms
         if same_names:
             changed.vocabulary = self.vocabulary
         if same_values:
@@ -84,8 +88,12 @@ class Character:
 
     @property
     def is_heavy(self) -> bool:
-        """Whether working it out may take more than a few milliseconds."""
-        return self._formula_letters + 3 * len(self.sheet.entries) > _LIGHT
+        """Whether working it out, or rolling from it, may take more than a few milliseconds."""
+        return self._formula_letters + 3 * len(self.sheet.entries) + self._most_terms > _LIGHT
+
+    @cached_property
+    def stored_bytes(self) -> int:
+        return size_of(self.sheet.entries)
 
     def work_out(self) -> None:
         """Work out every formula and track now, so that later reads of them are quick."""
@@ -290,6 +298,7 @@ class Character:
             lowering = SheetLowering(self, self.rules.tens_from_zero, (*trail, name), level)
             node = lowering.chain(self._parse_formula(name, formula))
             computed = Computed(node, tuple(lowering.dice), lowering.terms, lowering.depth - level)
+            self._most_terms = max(self._most_terms, lowering.terms if lowering.dice else 0)
         if not computed.dice:
             computed = Computed(Number.of(constant(computed.node) + self.boost(name)))
         elif boost := self.boost(name):

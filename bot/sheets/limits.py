@@ -7,6 +7,8 @@ MAX_MARKS = 500
 MAX_ALL_ENTRIES = 2 * MAX_ENTRIES + MAX_MARKS + 20
 """With each counter's maximum, the game's own tracks and the notes."""
 MAX_TEXT = 600_000
+MAX_BYTES_TOGETHER = 8_000_000
+"""Of the sheets that one command works on, as stored. It is more than a file may bring in."""
 MAX_NAME = 60
 MAX_FORMULA = 200
 MAX_NOTE = 4_000

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T")
-Topic: TypeAlias = Literal["settings", "macros", "playing", "fighters", "sheet", "owned"]
+Topic: TypeAlias = Literal["settings", "macros", "playing", "fighters", "sheet", "glance", "owned"]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
 UNKNOWN: Any = object()
@@ -80,3 +80,5 @@ class Cache:
         for key in outdated:
             self._commits[key[0]] += 1
             self.things.pop(key, None)
+            if key[1] == "sheet":
+                self.things.pop((key[0], "glance", key[2]), None)

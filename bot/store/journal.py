@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from bot import workload
 from bot.dice.tree import Frozen
 from bot.games.orders import Order
 from bot.games.replay import Event
@@ -23,6 +24,8 @@ MOST_BYTES = 2_000_000
 _LEAST_BYTES = 400
 _MOST_SETTINGS = 200
 _PRUNED_AT_ONCE = 200
+_LIGHT_LETTERS = 500_000
+"""Of JSON, which take a few milliseconds to read."""
 _COLUMNS = "id, user, at, title, undoes, redoes, undone, play, is_cost, pruned, setting"
 _STANDING = (
     "SELECT id FROM deeds WHERE guild = :guild AND user = :user AND NOT undone "
@@ -148,6 +151,11 @@ async def _deeds(reader: Reader, where: str, *, join: str = "JOIN", **values: An
         f"WHERE deeds.guild = :guild AND {where} ORDER BY id DESC, revisions.rowid",
         **values,
     )
+    letters = sum(len(row[-1] or "") for row in rows)
+    return await workload.off_loop(lambda: _read_deeds(rows), when=letters > _LIGHT_LETTERS)
+
+
+def _read_deeds(rows: list[Any]) -> list[Deed]:
     revisions: dict[Any, list[Revision]] = {}
     for *deed, data in rows:
         revisions.setdefault(tuple(deed), []).extend([_REVISION.decode(data)] if data else [])
@@ -247,6 +255,11 @@ async def events(reader: Reader, sheet: int, since: int) -> list[Event] | None:
         sheet=sheet,
         since=since,
     )
+    letters = sum(len(data) + len(asked or "") for _, data, asked, *_ in rows)
+    return await workload.off_loop(lambda: _read_events(rows), when=letters > _LIGHT_LETTERS)
+
+
+def _read_events(rows: list[Any]) -> list[Event]:
     return [
         Event(id, _REVISION.decode(data), asked and _ORDER.decode(asked), bool(stands), bool(undo))
         for id, data, asked, stands, undo in rows

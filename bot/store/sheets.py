@@ -1,26 +1,37 @@
 """Sheets, and who is playing which."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 from weakref import WeakValueDictionary
 
 import msgspec
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot import workload
 from bot.dice.names import name_key
 from bot.dice.tree import Frozen
+from bot.games.glance import Glance, glance_at
 from bot.games.registry import character_of
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
+from bot.store.cache import UNKNOWN
 from bot.store.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
 _HAS_WORD = "instr(' ' || name_key, ' ' || :key)"
 _RUN_BY_USER = "(home IN (SELECT value FROM json_each(:homes))) != :all_but"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
-# By their whole rows, so a row that has not changed need not be worked out again.
+_MOST_GLANCE_BYTES = 12 * 2**20
+# These are by `_fingerprint`, so a row that has not changed need not be worked out again, even
+# inside a transaction.
 _in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
+_glances: LRUCache[Any, Glance] = LRUCache(_MOST_GLANCE_BYTES, lambda glance: glance.size)
+
+
+def _fingerprint(row: Any) -> Any:
+    return *row[:-1], sha256(row[-1]).digest()
 
 
 def _sheet(row: Any, entries: tuple[Entry, ...] = ()) -> Sheet:
@@ -37,17 +48,46 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
 @cached("sheet", size=lambda character: character.size if character else 0)
 async def get(reader: Reader, id: int) -> Character | None:
     """A deleted one too. Its formulas are worked out, off the event loop if there are many."""
-    rows = await reader.rows(
-        f"SELECT {_HEADING}, entries FROM sheets WHERE guild = :guild AND id = :id", id=id
-    )
-    if not rows:
-        return None
-    (row,) = rows
-    if (character := _in_memory.get(row)) is None:
+    row = await _row(reader, id)
+    return await _character(row, _fingerprint(row)) if row else None
+
+
+async def _row(reader: Reader, id: int) -> Any:
+    sql = f"SELECT {_HEADING}, CAST(entries AS BLOB) FROM sheets WHERE guild = :guild AND id = :id"
+    return next(iter(await reader.rows(sql, id=id)), None)
+
+
+async def _character(row: Any, fingerprint: Any) -> Character:
+    if (character := _in_memory.get(fingerprint)) is None:
         character = character_of(_sheet(row, _ENTRIES.decode(row[-1])))
         await workload.off_loop(character.work_out, when=character.is_heavy)
-        _in_memory[row] = character
+        _in_memory[fingerprint] = character
     return character
+
+
+@cached("glance", size=lambda glance: glance.size if glance else 0)
+async def glance(reader: Reader, id: int) -> Glance | None:
+    """What a fight needs of a sheet. It stays in memory after the whole sheet has made way."""
+    if (row := await _row(reader, id)) is None:
+        return None
+    fingerprint = _fingerprint(row)
+    if (found := _glances.get(fingerprint)) is None:
+        found = _glances[fingerprint] = glance_at(await _character(row, fingerprint))
+    return found
+
+
+async def at_least_headings(reader: Reader, ids: Iterable[int]) -> dict[int, Sheet]:
+    """The sheets that exist, by id: from the cache where they are, and otherwise as headings."""
+    found, unread = {}, []
+    for id in ids:
+        held = reader.cache.get((reader.guild, "sheet", id)) if reader.cache else UNKNOWN
+        if held is UNKNOWN and reader.cache:
+            held = reader.cache.get((reader.guild, "glance", id))
+        if held is UNKNOWN or held is None:
+            unread.append(id)
+        else:
+            found[id] = held.sheet
+    return found | {each.id: each for each in await headings(reader, unread)} if unread else found
 
 
 @cached("owned", size=lambda headings: 700 * len(headings))
@@ -108,14 +148,14 @@ async def fighting_in(reader: Reader, channel: int) -> list[Sheet]:
 
 
 def _columns(sheet: Sheet) -> dict[str, Any]:
-    entries = msgspec.json.encode(sheet.entries).decode()
+    entries = msgspec.json.encode(sheet.entries)
     return msgspec.structs.asdict(sheet) | {"name_key": name_key(sheet.name), "entries": entries}
 
 
 async def insert(writer: Writer, sheet: Sheet) -> Sheet:
     ((id,),) = await writer.execute(
         "INSERT INTO sheets VALUES (NULL, :guild, :owner, :name, :name_key, :game, :npc, :hidden, "
-        ":home, :deleted, :entries) RETURNING id",
+        ":home, :deleted, CAST(:entries AS TEXT)) RETURNING id",
         **_columns(sheet),
     )
     return replace(sheet, id=id)
@@ -126,12 +166,13 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
         "owner = :owner, name = :name, name_key = :name_key, hidden = :hidden, deleted = :deleted, "
     )
     relabelled = replace(before, entries=()) != replace(changed.sheet, entries=())
+    columns = _columns(changed.sheet)
     (row,) = await writer.execute(
-        f"UPDATE sheets SET {heading * relabelled}entries = :entries "
-        f"WHERE guild = :guild AND id = :id RETURNING {_HEADING}, entries",
-        **_columns(changed.sheet),
+        f"UPDATE sheets SET {heading * relabelled}entries = CAST(:entries AS TEXT) "
+        f"WHERE guild = :guild AND id = :id RETURNING {_HEADING}",
+        **columns,
     )
-    _in_memory[row] = changed
+    _in_memory[_fingerprint((*row, columns["entries"]))] = changed
 
 
 class Playing(Frozen, frozen=True):

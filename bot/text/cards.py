@@ -1,6 +1,7 @@
 """A character's card: tracks first, then values in short rows, then lists and notes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from textwrap import wrap
 
 from bot.dice.arithmetic import decimal
@@ -156,9 +157,9 @@ def rollable(character: Character) -> list[tuple[str, str]]:
 def status_line(character: Character, room: int) -> str:
     """The name, tracks and effects, as many as fit."""
     line = f"**{escape(character.name)}**" + " (hidden)" * character.sheet.hidden
-    parts = [f"{escape(name)}\u00a0{gauge_text(gauge)}" for name, gauge in character.gauges.items()]
-    parts += [entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT)]
-    for part in parts:
+    tracks = (f"{escape(name)}\u00a0{gauge_text(each)}" for name, each in character.gauges.items())
+    effects = (entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT))
+    for part in chain(tracks, effects):
         if len(line) + len(part) + 5 > room:
             return line + " …"
         line += f" · {part}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import chain
 
 from bot.dice.names import strict_key
 from bot.markup import code, escape, shorten, typeset
@@ -107,28 +107,34 @@ def _rest_text(edit: Edit) -> str:
     return f"a rest refills {name}" if after.flag(RESTS) else f"a rest leaves {name} as it is"
 
 
+def _move_text(move: tuple[Gauge, Gauge]) -> str:
+    before, after = move
+    was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
+    new = before == Gauge(before.name, 0, None) and after.maximum is not None
+    return f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**"
+
+
 def revision_text(revision: Revision, room: int = 900) -> str:
+    """As many of its changes as fit, and a count of the rest, which are never worded."""
     if revision.created:
         return "created"
     moved = {strict_key(after.name) for _, after in revision.gauges}
-    parts = [
-        _edit_text(edit)
-        for edit in revision.edits
+    # A counter and its maximum are two entries, whose removal reads as one.
+    edits = {
+        at if edit.after else (edit.entry.name, edit.entry.kind == EFFECT): edit
+        for at, edit in enumerate(revision.edits)
         if edit.entry.kind != TRACK or edit.after is None
         if not (edit.entry.kind in (TRACK, VALUE) and strict_key(edit.entry.name) in moved)
-    ]
-    parts = list(dict.fromkeys(parts))
-    for before, after in revision.gauges:
-        was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
-        new = before == Gauge(before.name, 0, None) and after.maximum is not None
-        parts.append(f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**")
-    parts += filter(None, map(_rest_text, revision.edits))
-    lengths = accumulate(len(part) + 3 for part in parts)
-    fitting = sum(length <= room - 15 for length in lengths)
-    if fitting < len(parts):
-        parts[fitting:] = [
-            f"{len(parts) - fitting} more" if fitting else plural(len(parts), "change")
-        ]
+    }
+    rests = [*filter(None, map(_rest_text, revision.edits))]
+    count = len(edits) + len(revision.gauges) + len(rests)
+    parts: list[str] = []
+    for part in chain(map(_edit_text, edits.values()), map(_move_text, revision.gauges), rests):
+        room -= len(part) + 3
+        if room < 15:
+            parts.append(f"{count - len(parts)} more" if parts else plural(count, "change"))
+            break
+        parts.append(part)
     return " · ".join(parts) or "no change"
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.games.procedure import Line, Say
-from bot.markup import escape
+from bot.markup import escape, escape_comment
 from bot.play.showing import Outcome, PlayView
 from bot.text.changes import revision_text
 from bot.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
@@ -12,6 +12,8 @@ from bot.text.working import numeral
 
 def say_text(line: Say) -> str:
     values = [numeral(value) if isinstance(value, int) else escape(value) for value in line.values]
+    if line.commented:
+        values[-1] = escape_comment(str(line.values[-1]))
     return line.template.format(*values)
 
 

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot import workload
 from bot.chat.answering import respond, update
 from bot.chat.client import Interaction, table_of
 from bot.chat.commands.roll import deliver
@@ -21,14 +22,20 @@ from bot.text.cards import card_pages, rollable
 COLOUR = discord.Colour(0xC9A26B)
 _MENUS = 3
 _A_MENU = 25
+_LIGHT_BYTES = 50_000
 
 
 async def card(table: Table, character: Character, page: int = 0, *, public: bool = False) -> Reply:
     """The caller has checked that the audience may see the character."""
     sheet = character.sheet
     controls = await characters.controls(table, sheet)
-    pages = card_pages(character, private_notes=controls and not public)
-    offered = rollable(character) if controls or public else []
+    pages, offered = await workload.off_loop(
+        lambda: (
+            card_pages(character, private_notes=controls and not public),
+            rollable(character) if controls or public else [],
+        ),
+        when=character.is_heavy or character.stored_bytes > _LIGHT_BYTES,
+    )
     menus = [offered[at : at + _A_MENU] for at in range(0, len(offered), _A_MENU)]
     count = max(len(pages), -(-len(menus) // _MENUS))
     page = max(0, min(page, count - 1))

@@ -30,8 +30,8 @@ async def _named(table: Table, names: str | None) -> list[Joiner]:
 
 async def _party(table: Table) -> list[Joiner]:
     table.require_gm("Bringing in the whole party")
-    party = await lookups.party(table)
-    return [each for each in party if await characters.controls(table, each.sheet)]
+    ids = [each.id for each in await lookups.party(table) if await characters.controls(table, each)]
+    return [*await characters.load_all(table, ids)]
 
 
 @group.command(

@@ -79,8 +79,9 @@ async def _party(table: Table, page: int) -> Reply:
         return Reply(
             "Nobody is playing a character here yet. Start with `/sheet new`.", private=True
         )
-    items = [*_opener([each.sheet for each in found]), *page_buttons(page, pages, "party")]
-    return Reply("\n".join(status_line(each, 1_990 // len(found)) for each in found), items)
+    room = 1_990 // len(found)
+    lines = [status_line(await characters.load(table, each.id), room) for each in found]
+    return Reply("\n".join(lines), [*_opener(found), *page_buttons(page, pages, "party")])
 
 
 @app_commands.command(description="The characters playing in this channel, and how they are")

@@ -49,8 +49,7 @@ async def add(
 
 async def _listing(table: Table, page: int) -> Reply:
     found, page, pages = page_of(await lookups.npcs(table), page, _A_PAGE)
-    shown = [await characters.load(table, each.id) for each in found]
-    text = "\n".join(status_line(each, 180) for each in shown)
+    text = "\n".join([status_line(await characters.load(table, each.id), 180) for each in found])
     empty = "There are no NPCs that you can see. Make one with `/npc add`."
     return Reply(text or empty, page_buttons(page, pages, "npcs"), private=True)
 

@@ -55,7 +55,8 @@ async def award(
 ) -> None:
     table = await table_of(interaction)
     if name_key(character) == "party" or (table.is_gm and not character.strip()):
-        cast = [each for each in await lookups.party(table) if each.sheet.game == GAME.key]
+        party = [each.id for each in await lookups.party(table) if each.game == GAME.key]
+        cast = await characters.load_all(table, party)
         if not cast:
             raise Refusal("Nobody is playing a 2d6 character here. Name one in `character`.")
     else:

@@ -47,6 +47,7 @@ from bot.games.twod6.torata import TorataCast
 from bot.games.twod6.working import GAME
 from bot.markup import tidy_name
 from bot.play import characters, lookups
+from bot.play.effort import Together
 from bot.play.table import Table
 from bot.refusal import Refusal
 from bot.sheets.character import Character
@@ -105,11 +106,13 @@ async def _warders(table: Table, thing: str) -> list[Character]:
     """Those of the party, and of this channel's NPCs, who keep a Ward on the thing."""
     if not thing:
         return []
-    found = await lookups.party(table)
-    for sheet in await sheets.npcs(table.reader):
-        if (sheet.home, sheet.game) == (table.seat.parent, GAME.key):
-            found.append(await characters.load(table, sheet.id, "target"))
-    return [each for each in found if each.sheet.game == GAME.key and ward_on(each, thing)]
+    npcs = [each for each in await sheets.npcs(table.reader) if each.home == table.seat.parent]
+    found, together = [], Together()
+    for sheet in await lookups.party(table) + npcs:
+        if sheet.game == GAME.key:
+            character = await characters.load(table, sheet.id, "target")
+            found += [together.add(character)] if ward_on(character, thing) else []
+    return found
 
 
 def _refuse_unused(kind: str, **options: object) -> None:
