@@ -28,10 +28,11 @@ _COPIES = {
     "gms": f"{_GUILD}, channel, who + {_STEP}, is_role",
     "sheets": f"id + {_SHEET}, {_GUILD}, owner + {_STEP}, name, name_key, game, npc, hidden, home, "
     "deleted, entries",
-    "playing": f"{_GUILD}, channel, user + {_STEP}, sheet + {_SHEET}",
+    "playing": f"{_GUILD}, channel, user + {_STEP}, sheet + {_SHEET}, chosen",
     "macros": f"{_GUILD}, user + {_STEP}, name_key, name, expression",
-    "deeds": f"id + {_DEED}, {_GUILD}, user + {_STEP}, at, title, undoes, undone",
-    "revisions": f"deed + {_DEED}, sheet + {_SHEET}, {_GUILD}, data",
+    "deeds": f"id + {_DEED}, {_GUILD}, user + {_STEP}, at, title, undoes, undone, "
+    "play, is_cost, redoes, reaches, setting, pruned",
+    "revisions": f"deed + {_DEED}, sheet + {_SHEET}, {_GUILD}, data, asked, total",
     "rolls": f"id + n * 4001, {_GUILD}, channel, user + {_STEP}, sheet, at, data",
 }
 

@@ -74,9 +74,10 @@ async def inline(watch):
     """100 different long rolls in one message"""
     await _new(watch)
     # The first two pass a limit on rolls, and so measure its refusal.
-    for roll, count in (("Combo+Combo", 100), ("Combo", 100), ("Combo", 30)):
+    for roll, count in (("Combo+Combo", 100), ("Combo", 100), ("Combo", 25)):
         text = "".join(f"[[{roll}+{n}]]" for n in range(count))
-        assert (await watch.run("a message", watch.player.say(text))).answers
+        act = await watch.run("a message", watch.player.say(text))
+    assert "⚠" not in act.text, act.text
 
 
 async def churn(watch):
@@ -179,7 +180,7 @@ async def crowd(watch):
 
 
 async def mentions(watch):
-    """Hundreds of macros that name dozens of characters each"""
+    """280 macros that each name 70 characters"""
     await _new(watch)
     for user in (0, watch.player.id):
         filling.fill_macros(watch, user, lambda name: "+".join(f"{name}{n}.x" for n in range(70)))
@@ -203,7 +204,7 @@ async def ask(watch):
 
 
 async def files(watch):
-    """600 sheets imported from 5 MB; exported, 100 of them full"""
+    """600 sheets imported from 5 MB, and exported"""
     entries = (X, *formulas(32))
     npcs = range(limits.MAX_NPCS_A_PLAYER)
     sheets = [Sheet(f"Imp {n}", "freeform", entries, npc=n in npcs) for n in range(MAX_CHARACTERS)]
@@ -228,7 +229,16 @@ async def privacy(watch):
     await watch.run("/privacy export", watch.player.slash("privacy export"))
 
 
+async def privacy_sheets(watch):
+    """/privacy export of 100 full sheets"""
+    await _new(watch)
+    add_entries(watch, filling.filler()[3:])
+    copy_sheet(watch, "Raven", "Wren", limits.MAX_SHEETS_A_PLAYER - 1)
+    await watch.reread()
+    await watch.run("/privacy export", watch.player.slash("privacy export"))
+
+
 CASES = [
     *(rest, combo, labels, inline, churn, undo_small, undo_full),
-    *(several, formulas_together, fight, crowd, ask, mentions, files, privacy),
+    *(several, formulas_together, fight, crowd, ask, mentions, files, privacy, privacy_sheets),
 ]
