@@ -5,8 +5,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from bot.chat.client import Astragal
-from bot.store.migrate import migrate
+from bot.chat.runtime.client import Astragal
+from bot.store.engine.migrate import migrate
 
 checkout, wheel = sys.argv[1:]
 tracked = subprocess.check_output(

@@ -11,9 +11,9 @@ from string import ascii_lowercase
 import msgspec
 
 from bot.dice.limits import MAX_LENGTH
-from bot.dice.names import name_key
-from bot.games.registry import character_of
-from bot.play.setting_edits import MAX_MACROS
+from bot.core.names import name_key
+from bot.games.shipped import character_of
+from bot.play.admin.setting_edits import MAX_MACROS
 from bot.sheets import limits
 from bot.sheets.sheet import (
     EFFECT,

@@ -13,7 +13,7 @@ import icepool
 from icepool import Die, MultisetExpression, Pool
 from icepool.evaluator import SumEvaluator
 
-from bot.games.planning import plan_plain
+from bot.rules.planning.planner import plan_plain
 from bot.odds import chance
 from bot.odds.forecast import forecast
 
@@ -137,7 +137,7 @@ def chance_costs() -> None:
 
 
 def whole_request(text: str) -> None:
-    from bot.text.chart import chart
+    from bot.render.images.chart import chart
 
     chart([forecast(check) for check in plan_plain(text)])
 

@@ -5,7 +5,7 @@ import asyncio
 from bench.measuring import drive
 from bench.rates import slash_roll
 from bench.samples import FRIEND, MENUS, TYPED_INTO
-from bot.games.registry import GAMES
+from bot.games.shipped import GAMES
 from tests.loopback.people import Person, control_in
 
 SHEETS, MACROS, ROLLS = 20, 40, 200

@@ -5,10 +5,10 @@ from contextlib import suppress
 from bench import filling
 from bench.playing import move_in, options_of, play
 from bench.samples import MENUS, SAMPLES
-from bot.games.registry import GAMES
-from bot.play.fighting import MOST_FIGHTERS
-from bot.play.setup import MAX_RULE_TEXT, RULES
-from bot.refusal import Refusal
+from bot.games.shipped import GAMES
+from bot.play.fights.fighting import MOST_FIGHTERS
+from bot.play.admin.setup import MAX_RULE_TEXT, RULES
+from bot.core.refusal import Refusal
 from bot.sheets import limits
 from bot.store.journal import MOST_SINCE
 

@@ -15,8 +15,9 @@ import time
 import traceback
 from pathlib import Path
 
-from bot import workload
-from bot.chat import answering, client, serving
+from bot.core import workload
+from bot.chat.runtime import answering, client
+from bot.chat import serving
 from bot.cli import main
 
 BEAT_SECONDS, LOOK_AFTER_SECONDS = 0.002, 0.05

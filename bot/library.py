@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from bot.dice.faces import EnteredFaces
-from bot.dice.results import Result
-from bot.dice.roller import Roller
-from bot.games.planning import plan_plain
-from bot.games.registry import game_called
-from bot.text.rolls import fitted
+from bot.dice.rolling.faces import EnteredFaces
+from bot.dice.rolling.results import Result
+from bot.dice.rolling.roller import Roller
+from bot.rules.planning.planner import plan_plain
+from bot.games.shipped import game_called
+from bot.render.text.rolls import fitted
 
 
 class Rolls(list[Result]):

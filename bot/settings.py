@@ -15,7 +15,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 def _bare(token: str) -> str:

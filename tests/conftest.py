@@ -4,7 +4,7 @@ import pytest
 import simcord
 from hypothesis import HealthCheck, settings
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from tests.caching import assert_cache_is_true
 from tests.world import World
 
@@ -29,19 +29,19 @@ class EagerEnv(simcord.Env):
 async def world(tmp_path, caplog, monkeypatch):
     """The real bot on a real SQLite file, in a simulated server. A logged error fails the test."""
     # The simulated clock stands still, so a user's share of the CPU would never come back.
-    monkeypatch.setattr("bot.workload.BURST_SECONDS", 10**6)
+    monkeypatch.setattr("bot.core.workload.BURST_SECONDS", 10**6)
     # Each simulated server gives its messages the same ids.
-    monkeypatch.setattr("bot.chat.live._shown", {})
+    monkeypatch.setattr("bot.chat.runtime.live._shown", {})
     world = World(tmp_path / "astragal.sqlite3")
     env = EagerEnv(world.new_bot(), settle_timeout=8)
     await env.start()
     try:
         await world.populate(env)
         yield world
-        await assert_cache_is_true(world.bot.house.database)
+        await assert_cache_is_true(world.bot.services.database)
     finally:
         await env.shutdown()
-        await world.bot.close_house()
+        await world.bot.close_services()
     assert world.expects_errors or all(isinstance(e.__cause__, Refusal) for e in env.errors)
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     assert world.expects_errors or not errors, caplog.text

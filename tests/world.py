@@ -4,8 +4,8 @@ import json
 
 import discord
 
-from bot.chat.client import Astragal
-from bot.dice.faces import FAIR
+from bot.chat.runtime.client import Astragal
+from bot.dice.rolling.faces import FAIR
 
 
 class LoadedDice:
@@ -60,7 +60,7 @@ class World:
         await env.settle()
 
     async def restart(self):
-        await self.bot.close_house()
+        await self.bot.close_services()
         await self.env.restart_bot(self.new_bot())
 
     async def run(self, actor, command, /, channel=None, **options):

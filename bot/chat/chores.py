@@ -6,11 +6,11 @@ import time
 
 from discord.ext import tasks
 
-from bot.chat.client import Astragal
-from bot.refusal import Refusal
+from bot.chat.runtime.client import Astragal
+from bot.core.refusal import Refusal
 from bot.settings import Settings
-from bot.store import backups, upkeep
-from bot.store.failures import Unavailable
+from bot.store.upkeep import backups, expiry
+from bot.store.engine.failures import Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ class Chores:
     def __init__(self, client: Astragal, settings: Settings) -> None:
         self._client = client
         self._settings = settings
-        self._database = client.house.database
+        self._database = client.services.database
 
     async def __aenter__(self) -> None:
         self._running = [self._back_up.start(), self._tidy.start()]
@@ -55,9 +55,9 @@ class Chores:
         try:
             # While a shard is away, a server may have invited the bot back without its knowing.
             if not any(shard.is_closed() for shard in client.shards.values()):
-                await upkeep.take_census(self._database, lambda: [g.id for g in client.guilds], now)
-                await upkeep.forget_removed(self._database, now)
-            await upkeep.expire(self._database, now)
+                await expiry.take_census(self._database, lambda: [g.id for g in client.guilds], now)
+                await expiry.forget_removed(self._database, now)
+            await expiry.expire(self._database, now)
         except Unavailable:
             log.warning("Upkeep is put off for an hour")
         except Exception:

@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 import discord
 import simcord
 
-from bot.chat.client import Astragal
-from bot.dice.faces import FAIR, Faces
-from bot.games.registry import GAMES
-from bot.play import editing, setup
-from bot.play.table import House, Seat, Table
+from bot.chat.runtime.client import Astragal
+from bot.dice.rolling.faces import FAIR, Faces
+from bot.games.shipped import GAMES
+from bot.play.characters import editing
+from bot.play.admin import setup
+from bot.play.context import Services, Caller, Context
 from bot.store.settings import Gm
 
 # The character made last is the one in use.
@@ -32,27 +33,29 @@ async def playground(
         try:
             async with (
                 simcord.run(bot, check_errors=False) as env,
-                await _set_table(env, bot.house, port) as page,
+                await _set_table(env, bot.services, port) as page,
             ):
                 yield page
         finally:
-            await bot.close_house()
+            await bot.close_services()
 
 
-async def _set_table(env: simcord.Env, house: House, port: int | None) -> simcord.Preview:
+async def _set_table(env: simcord.Env, services: Services, port: int | None) -> simcord.Preview:
     guild = env.create_guild("Astragal playground")
     channel = guild.create_text_channel("table")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user("GM"), roles=[managers])
     players = [guild.add_member(env.create_user(name)) for name in _PLAYS]
 
-    async def table_of(member: simcord.MemberActor) -> Table:
-        seat = Seat(guild.id, channel.id, channel.id, member.id, member.name, manages_server=True)
-        return await house.sit(seat)
+    async def context_of(member: simcord.MemberActor) -> Context:
+        caller = Caller(
+            guild.id, channel.id, channel.id, member.id, member.name, manages_server=True
+        )
+        return await services.context_for(caller)
 
-    await setup.name_gm(await table_of(gm), "server", Gm(gm.id, is_role=False), named=True)
+    await setup.name_gm(await context_of(gm), "server", Gm(gm.id, is_role=False), named=True)
     for player in players:
         for game in map(GAMES.__getitem__, _PLAYS[player.name]):
-            await editing.new(await table_of(player), game, *game.declared.sample)
+            await editing.new(await context_of(player), game, *game.declared.sample)
     await gm.send(channel, _WELCOME)
     return env.preview(channel, viewers=[*players, gm], layout="channel", port=port)

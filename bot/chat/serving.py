@@ -13,10 +13,10 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.chat.chores import Chores
-from bot.chat.client import Astragal
-from bot.chat.clock import DiscordClock
-from bot.chat.reach import invite_link
-from bot.refusal import Refusal
+from bot.chat.runtime.client import Astragal
+from bot.chat.runtime.clock import DiscordClock
+from bot.chat.runtime.reach import invite_link
+from bot.core.refusal import Refusal
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)

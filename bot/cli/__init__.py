@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import TypeAlias
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 REFUSED = 2

@@ -18,7 +18,7 @@ def register(subcommands: Subcommands) -> None:
 
 def backup(options: argparse.Namespace) -> None:
     from bot.settings import load
-    from bot.store import backups
+    from bot.store.upkeep import backups
 
     database = load().database_path
     backups.make(database, options.file)
@@ -27,7 +27,7 @@ def backup(options: argparse.Namespace) -> None:
 
 def restore(options: argparse.Namespace) -> None:
     from bot.settings import load
-    from bot.store import backups
+    from bot.store.upkeep import backups
 
     database = load().database_path
     replaced = backups.restore(options.file, database)

@@ -7,12 +7,12 @@ import msgspec
 
 from bot.cli import Subcommands
 from bot.cli.roll import add_expression
-from bot.games.planning import plan_plain
-from bot.games.registry import game_called
-from bot.markup import code
+from bot.rules.planning.planner import plan_plain
+from bot.games.shipped import game_called
+from bot.core.markup import code
 from bot.odds.forecast import forecast, one_or_two
-from bot.refusal import Refusal
-from bot.text.odds import odds_object, odds_text
+from bot.core.refusal import Refusal
+from bot.render.text.odds import odds_object, odds_text
 
 
 def register(subcommands: Subcommands) -> None:
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
     checks = one_or_two(check for text in texts for check in plan_plain(text, game))
     forecasts = [forecast(check) for check in checks]
     if options.chart:
-        from bot.text.chart import chart
+        from bot.render.images.chart import chart
 
         picture = chart(forecasts)
         try:

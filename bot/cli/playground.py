@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 
 from bot.cli import Subcommands
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 def register(subcommands: Subcommands) -> None:

@@ -5,11 +5,11 @@ import json
 from typing import Any
 
 from bot.cli import Subcommands
-from bot.dice.faces import read_faces
-from bot.dice.results import Result
-from bot.dice.spelling import reading
+from bot.dice.rolling.faces import read_faces
+from bot.dice.rolling.results import Result
+from bot.dice.notation.spelling import reading
 from bot.library import roll
-from bot.text.rolls import rolls_text
+from bot.render.text.rolls import rolls_text
 
 
 def add_expression(parser: argparse.ArgumentParser) -> None:

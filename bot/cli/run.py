@@ -6,7 +6,7 @@ import logging
 from contextlib import suppress
 
 from bot.cli import Subcommands, logs
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
 FAILED = 1
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
 def _run() -> int:
     from bot.chat.serving import Unreachable, serve
     from bot.settings import load
-    from bot.store.migrate import claimed
+    from bot.store.engine.migrate import claimed
 
     settings = load()
     if not settings.discord_token.get_secret_value():

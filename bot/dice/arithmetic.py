@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bot.dice import limits
 from bot.dice.tree import Check, Comparison, Exact, Keep, Outcome, Rounding, Side
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 def half_up(value: Exact) -> int:

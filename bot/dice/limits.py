@@ -1,6 +1,6 @@
 """What one message or command may ask for."""
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 MAX_LENGTH = 1_000
 MAX_ROLLS = 100

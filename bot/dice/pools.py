@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.dice import limits
 from bot.dice.tree import Dice, Side
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 def with_more_dice(pool: Dice, more: int) -> Dice:

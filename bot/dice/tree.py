@@ -9,7 +9,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from bot.core.frozen import Frozen
 
 Exact: TypeAlias = int | Fraction
 Span: TypeAlias = tuple[int, int]
@@ -20,10 +20,6 @@ Outcome: TypeAlias = Literal["success", "failure", "fumble", "botch", "win", "lo
 Role: TypeAlias = Literal["stat", "skill", "item", "value", "dice"]
 
 UNBOUNDED = 2**62
-
-
-class Frozen(Struct, frozen=True, omit_defaults=True, gc=False):
-    """An immutable value that can be stored as it is."""
 
 
 class _Node(Frozen, frozen=True, tag=True, tag_field="is"):

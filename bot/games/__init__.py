@@ -1,1 +1,1 @@
-"""The games: one folder each, behind the `Game` interface."""
+"""The games that ship, one folder each."""

@@ -18,7 +18,7 @@ from bot.odds.distribution import (
     with_room,
 )
 from bot.odds.work import MAX_ARRAY, STEP, Work
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 ZERO = certain(0)
 

@@ -18,7 +18,7 @@ from bot.odds.distribution import Distribution
 from bot.odds.outcomes import outcome_chances
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 BUDGET = 110_000
 """For each side."""

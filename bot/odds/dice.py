@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.dice.limits import MAX_DICE
-from bot.dice.throwing import points_of
+from bot.dice.rolling.throwing import points_of
 from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Span
 from bot.odds.algebra import ZERO, add, best_of, repeated
 from bot.odds.distribution import Distribution, Values, certain, gathered, merged

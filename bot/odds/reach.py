@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from bot.dice.arithmetic import FUNCTIONS, ROUNDINGS, kept
-from bot.dice.throwing import points_of
+from bot.dice.rolling.throwing import points_of
 from bot.dice.tree import (
     UNBOUNDED,
     Call,

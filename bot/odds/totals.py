@@ -23,7 +23,7 @@ from bot.odds.dice import counted_total, dice_total, open_total
 from bot.odds.distribution import Distribution, certain
 from bot.odds.keeping import keep_options
 from bot.odds.work import STEP, Work
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 ROUNDING_FUNCTIONS: dict[str, Rounding] = {"floor": "down", "ceil": "up", "round": "half up"}
 

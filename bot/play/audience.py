@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.results import Result, Rolled
+from bot.dice.rolling.results import Result, Rolled
 from bot.dice.tree import Number, Side
-from bot.games.procedure import Line, Say, Shown
-from bot.play.table import Table
+from bot.rules.procedures.procedure import Line, Say, Shown
+from bot.play.context import Context
 from bot.store import sheets
 from bot.store.records import Adjustment, Record
 
@@ -23,12 +23,12 @@ def sheets_in(results: Iterable[Result]) -> set[int]:
     return found
 
 
-async def hidden_among(table: Table, ids: Iterable[int], *, public: bool) -> frozenset[int]:
+async def hidden_among(context: Context, ids: Iterable[int], *, public: bool) -> frozenset[int]:
     """The sheets that the user may not see; with `public`, that anyone at all may not."""
     stored = [id for id in ids if id > 0]
-    found = await sheets.at_least_headings(table.reader, stored)
+    found = await sheets.at_least_headings(context.reader, stored)
     seen = {
-        id for id, each in found.items() if (not each.hidden if public else table.may_see(each))
+        id for id, each in found.items() if (not each.hidden if public else context.may_see(each))
     }
     return frozenset(stored) - seen
 
@@ -77,17 +77,17 @@ def veiled_say(line: Say | None, hidden: frozenset[int], is_gm: bool) -> Say | N
     return line
 
 
-def may_view(table: Table, record: Record) -> bool:
+def may_view(context: Context, record: Record) -> bool:
     if not record.secret:
         return True
-    is_roller = record.user == table.seat.user
-    return (is_roller and record.to != "blind") or table.seat.is_among(record.gms)
+    is_roller = record.user == context.caller.user
+    return (is_roller and record.to != "blind") or context.caller.is_among(record.gms)
 
 
-async def seen(table: Table, record: Record, *, public: bool) -> Record:
+async def seen(context: Context, record: Record, *, public: bool) -> Record:
     """A record that the viewer may view, without what it tells of hidden sheets."""
     ids = sheets_in(record.results)
-    if not (ids and (hidden := await hidden_among(table, ids, public=public))):
+    if not (ids and (hidden := await hidden_among(context, ids, public=public))):
         return record
     results = tuple(veiled(result, hidden) for result in record.results)
     blank = (Adjustment(),) * record.times_adjusted

@@ -6,9 +6,9 @@ from itertools import chain, count
 from msgspec.structs import replace
 
 from bot.dice.arithmetic import decimal
-from bot.dice.names import strict_key
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.core.names import strict_key
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import (
     ABOUT,
     Adjust,

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bot.dice.names import did_you_mean, name_key, near_misses
-from bot.dice.plain import make_plain
-from bot.markup import code, escape, one_line, tidy_name
-from bot.refusal import Refusal
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.dice.notation.plain import make_plain
+from bot.core.markup import code, escape, one_line, tidy_name
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Change, Put, Remove
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs

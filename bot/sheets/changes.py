@@ -5,8 +5,8 @@ Changes wait in prompts and edits stay in the journal, so their fields are never
 
 from typing import Literal, TypeAlias
 
-from bot.dice.names import strict_key
-from bot.dice.tree import Frozen
+from bot.core.names import strict_key
+from bot.core.frozen import Frozen
 from bot.sheets.character import Gauge
 from bot.sheets.sheet import Address, Entry, Sheet
 

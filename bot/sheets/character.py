@@ -10,24 +10,18 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from bot.dice.lowering import Lowering
+from bot.dice.notation.lowering import Lowering
 from bot.dice.memo import size_of
-from bot.dice.names import (
-    did_you_mean,
-    may_mean,
-    name_key,
-    name_spans,
-    near_misses,
-    strict_key,
-)
-from bot.dice.parser import checked, parse_cached
-from bot.dice.plain import shadow
-from bot.dice.roller import constant
-from bot.dice.spelling import spell_name
-from bot.dice.syntax import Chain, Name
-from bot.dice.tree import Dice, Exact, Frozen, Named, Node, Number, Role, add
-from bot.markup import code, either, escape
-from bot.refusal import Refusal
+from bot.core.names import did_you_mean, may_mean, name_key, name_spans, near_misses, strict_key
+from bot.dice.notation.parser import checked, parse_cached
+from bot.dice.notation.plain import shadow
+from bot.dice.rolling.roller import constant
+from bot.dice.notation.spelling import spell_name
+from bot.dice.notation.syntax import Chain, Name
+from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
+from bot.core.frozen import Frozen
+from bot.core.markup import code, either, escape
+from bot.core.refusal import Refusal
 from bot.sheets.ruleset import Ruleset, TrackRule
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TRACK, VALUE, Entry, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary

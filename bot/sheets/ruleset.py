@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.dice.names import name_key
+from bot.core.names import name_key
 from bot.dice.tree import Role
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
 

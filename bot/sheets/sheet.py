@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from bot.dice.names import strict_key
-from bot.dice.tree import Frozen
+from bot.core.names import strict_key
+from bot.core.frozen import Frozen
 
 VALUE: Final = "value"
 """`text` is a number or a formula; `data["stat"]` may name a skill's governing stat."""

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 
 from bot.dice import limits as roll_limits
-from bot.dice.names import name_key
-from bot.dice.plain import make_plain
-from bot.markup import code, escape, one_line
-from bot.refusal import Refusal
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
+from bot.core.markup import code, escape, one_line
+from bot.core.refusal import Refusal
 from bot.sheets import limits
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import (

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.names import (
+from bot.core.names import (
     MIN_PREFIX,
     did_you_mean,
     name_key,
@@ -12,10 +12,10 @@ from bot.dice.names import (
     starting_with,
     strict_key,
 )
-from bot.dice.spelling import spell_name
-from bot.dice.tree import Frozen
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.dice.notation.spelling import spell_name
+from bot.core.frozen import Frozen
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair, read_pairs

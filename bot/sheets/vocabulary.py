@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from bot.dice.names import (
+from bot.core.names import (
     MIN_PREFIX,
     first_words,
     name_end,

@@ -1,6 +1,6 @@
 """Who may take back a character that someone else gave away."""
 
-from bot.store.database import Reader, Writer
+from bot.store.engine.database import Reader, Writer
 
 
 async def of(reader: Reader, user: int) -> dict[int, int]:

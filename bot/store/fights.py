@@ -2,8 +2,8 @@
 
 import msgspec
 
-from bot.games.fight import Fight
-from bot.store.database import Reader, Writer, cached
+from bot.rules.fight import Fight
+from bot.store.engine.database import Reader, Writer, cached
 
 _FIGHT = msgspec.json.Decoder(Fight)
 _HERE = "guild = :guild AND channel = :channel"

@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 import msgspec
 
-from bot import workload
-from bot.dice.tree import Frozen
-from bot.games.orders import Order
-from bot.games.replay import Event
+from bot.core import workload
+from bot.core.frozen import Frozen
+from bot.rules.orders import Order
+from bot.rules.replay import Event
 from bot.sheets.changes import Revision
 from bot.sheets.sheet import Address
-from bot.store.database import Reader, Writer
+from bot.store.engine.database import Reader, Writer
 
 NOBODY = 0
 """Who did what the rules do by themselves."""

@@ -1,8 +1,8 @@
 """A player's macros, and a server's."""
 
-from bot.dice.names import name_key
+from bot.core.names import name_key
 from bot.sheets.sheet import MACRO, Entry
-from bot.store.database import Reader, Writer, cached
+from bot.store.engine.database import Reader, Writer, cached
 
 SERVER = 0
 

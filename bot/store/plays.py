@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from bot.dice.tree import Frozen
-from bot.games.procedure import Line, Prompt, Say
+from bot.core.frozen import Frozen
+from bot.rules.procedures.procedure import Line, Prompt, Say
 from bot.sheets.changes import Change, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store.database import Reader, Writer
+from bot.store.engine.database import Reader, Writer
 
 
 class Applied(Frozen, frozen=True):

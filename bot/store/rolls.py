@@ -6,9 +6,9 @@ from itertools import chain
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
-from bot import workload
-from bot.store.database import EVERY_GUILD, Database, Reader, Writer
-from bot.store.failures import Unavailable
+from bot.core import workload
+from bot.store.engine.database import EVERY_GUILD, Database, Reader, Writer
+from bot.store.engine.failures import Unavailable
 from bot.store.records import MOST_BYTES, encode, secret_marks, texts_in
 from bot.store.records import Record as Record
 from bot.store.records import To as To

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Literal
 
-from bot.store.database import Reader
+from bot.store.engine.database import Reader
 from bot.store.rolls import SIZED, Record, decode, shrunk
 
 NEWEST = 2**63 - 1

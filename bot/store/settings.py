@@ -1,7 +1,7 @@
 """What `/setup` has chosen, for a server and for its channels."""
 
-from bot.dice.tree import Frozen
-from bot.store.database import Reader, Writer, cached
+from bot.core.frozen import Frozen
+from bot.store.engine.database import Reader, Writer, cached
 
 SERVER = 0
 

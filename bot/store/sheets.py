@@ -9,15 +9,15 @@ import msgspec
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from bot import workload
-from bot.dice.names import name_key
-from bot.dice.tree import Frozen
-from bot.games.glance import Glance, glance_at
-from bot.games.registry import character_of
+from bot.core import workload
+from bot.core.names import name_key
+from bot.core.frozen import Frozen
+from bot.rules.glance import Glance, glance_at
+from bot.games.shipped import character_of
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
-from bot.store.cache import UNKNOWN
-from bot.store.database import Reader, Writer, cached
+from bot.store.engine.cache import UNKNOWN
+from bot.store.engine.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
 _HAS_WORD = "instr(' ' || name_key, ' ' || :key)"

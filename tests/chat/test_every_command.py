@@ -8,7 +8,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from bot.games.registry import GAMES
+from bot.games.shipped import GAMES
 from tests.walking import Walker, everything_stored
 
 SECRETS = re.compile(
@@ -90,7 +90,7 @@ async def test_nothing_crosses_to_another_server_even_for_the_same_gm(world, gam
     await plant(world, game)
     await world.run(world.ann, "sheet rename", name="Zugzwang")
     await world.run(world.gm, "macro save", name="whisper", expression="d6", scope="server")
-    await world.bot.house.log.flush()
+    await world.bot.services.log.flush()
     tables = (
         "sheets",
         "settings",

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.chat.test_counters_and_names import open_form
-from tests.chat.test_undo import done, now
+from tests.play.characters.test_counters_and_names import open_form
+from tests.play.characters.test_undo import done, now
 from tests.world import labels, text
 
 

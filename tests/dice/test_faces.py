@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from bot.dice.faces import FairFaces
+from bot.dice.rolling.faces import FairFaces
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import bot
-from bot.dice.results import Result
-from bot.dice.roller import Roller
-from bot.dice.spelling import reading
-from bot.games.planning import plan
-from bot.games.registry import GAMES
-from bot.games.scope import Scope
-from bot.play.editing import drafted
+from bot.dice.rolling.results import Result
+from bot.dice.rolling.roller import Roller
+from bot.dice.notation.spelling import reading
+from bot.rules.planning.planner import plan
+from bot.games.shipped import GAMES
+from bot.rules.planning.scope import Scope
+from bot.play.characters.editing import drafted
 from bot.sheets.sheet import MACRO, Entry
-from bot.text.rolls import fitted
+from bot.render.text.rolls import fitted
 from tests.dice.strategies import rolls, soup
 
 SCOPES = [Scope(), Scope(GAMES["bodgers"])] + [

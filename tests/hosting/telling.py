@@ -2,7 +2,7 @@
 
 import sys
 
-from bot.chat import answering, client
+from bot.chat.runtime import answering, client
 from bot.cli import main
 
 apologise = answering.apologise

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from bot.refusal import Refusal
-from bot.store import backups
-from bot.store.migrate import migrate, migrations
+from bot.core.refusal import Refusal
+from bot.store.upkeep import backups
+from bot.store.engine.migrate import migrate, migrations
 from tests.hosting.stored import assert_sound, count, query
 from tests.loopback.people import Person
 from tests.loopback.process import Process

@@ -10,20 +10,20 @@ from pathlib import Path
 import pytest
 
 import bot
-from bot.dice.spelling import reading
-from bot.games.planning import plan_amount
-from bot.games.registry import GAMES, character_of
-from bot.play import inline
-from bot.play.editing import drafted
+from bot.dice.notation.spelling import reading
+from bot.rules.planning.planner import plan_amount
+from bot.games.shipped import GAMES, character_of
+from bot.play.rolls import inline
+from bot.play.characters.editing import drafted
 from bot.sheets.files.exporting import write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
-from bot.text.cards import card_pages, rollable
-from bot.text.rolls import fitted, notes_of
+from bot.render.text.cards import card_pages, rollable
+from bot.render.text.rolls import fitted, notes_of
 from tests.dice.strategies import PIECES
 from tests.dice.test_cases import CASES
 from tests.dice.test_properties import SCOPES, rolled
-from tests.games.test_names import SCOPES as NAMED_SCOPES
+from tests.rules.test_names import SCOPES as NAMED_SCOPES
 from tests.hosting.length import LONG
 
 SECONDS = 600

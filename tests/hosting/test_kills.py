@@ -5,7 +5,7 @@ import random
 import shutil
 import sys
 
-from bot.store.migrate import migrate, migrations
+from bot.store.engine.migrate import migrate, migrations
 from tests.hosting.length import LONG
 from tests.hosting.stored import assert_sound, count, query
 from tests.loopback.people import Person

@@ -3,10 +3,10 @@ import json
 import re
 import zipfile
 
-from bot.chat.commands import privacy as command
+from bot.chat.commands.admin import privacy as command
 from bot.settings import Settings
-from bot.store import backups, upkeep
-from bot.text import privacy as wording
+from bot.store.upkeep import backups, expiry
+from bot.render.text import privacy as wording
 from tests.hosting.stored import assert_sound, count
 from tests.loopback.people import Person
 from tests.world import text
@@ -137,7 +137,7 @@ def test_a_large_export_is_zipped(monkeypatch):
 
 async def test_the_policy_is_shown_and_states_what_the_code_does(world):
     policy = await world.say(world.ann, "privacy policy")
-    assert f"touches: {upkeep.KEEP_DAYS} days" in policy
-    assert f"goes {upkeep.REMOVED_DAYS} days after" in policy
+    assert f"touches: {expiry.KEEP_DAYS} days" in policy
+    assert f"goes {expiry.REMOVED_DAYS} days after" in policy
     assert f"until {Settings.model_fields['backups_kept'].default} newer" in policy
     assert f"up to {backups.SAFETY_COPY_DAYS} days" in policy

@@ -10,14 +10,14 @@ import msgspec
 import pytest
 
 from bench.playing import person
-from bot.chat.registry import discover
-from bot.games.procedure import restore_step
-from bot.games.registry import GAMES
+from bot.chat.runtime.registry import discover
+from bot.rules.procedures.procedure import restore_step
+from bot.games.shipped import GAMES
 from bot.store import fights, journal, plays, rolls, sheets
-from bot.store.database import Database
-from bot.text.cards import card_pages
-from bot.text.changes import revision_text
-from bot.text.records import record_text
+from bot.store.engine.database import Database
+from bot.render.text.cards import card_pages
+from bot.render.text.changes import revision_text
+from bot.render.text.records import record_text
 from tests.hosting.stored import assert_sound, count, query, tables
 from tests.hosting.write_release import RELEASES, messages_of
 from tests.loopback.process import Process

@@ -11,7 +11,7 @@ import pytest
 
 from bot import settings
 from bot.cli import logs
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from tests.loopback.people import Person
 from tests.loopback.process import Process
 from tests.loopback.server import TOKEN, FakeDiscord

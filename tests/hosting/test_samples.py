@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bench.playing import move_in, person, play
 from bench.samples import SAMPLES
-from bot.chat.registry import CONTROLS, discover
+from bot.chat.runtime.registry import CONTROLS, discover
 from tests.loopback.process import Process
 
 

@@ -1,7 +1,7 @@
 import pytest
 from discord import app_commands
 
-from bot.chat.syncing import sync_if_changed
+from bot.chat.runtime.syncing import sync_if_changed
 
 
 def probe(least=None, suggests=False):
@@ -23,7 +23,7 @@ async def test_commands_are_synced_only_when_they_differ(world, caplog, change, 
     tree.add_command(probe())
     await tree.sync()
     tree.add_command(probe(**change), override=True)
-    with caplog.at_level("INFO", "bot.chat.syncing"):
+    with caplog.at_level("INFO", "bot.chat.runtime.syncing"):
         await sync_if_changed(tree)
         await sync_if_changed(tree)
     assert caplog.text.count("Synced") == syncs

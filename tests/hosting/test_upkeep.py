@@ -1,6 +1,6 @@
 import time
 
-from bot.store import upkeep
+from bot.store.upkeep import expiry
 from tests.hosting.stored import assert_sound, count, query, rows_by_table
 from tests.loopback import payloads
 from tests.loopback.people import Person
@@ -55,13 +55,13 @@ async def test_a_servers_data_goes_30_days_after_a_removal_and_never_for_an_outa
 
 
 async def test_rolls_and_untouched_plays_expire_after_90_days_a_batch_at_a_time(world):
-    now, old, recent = int(time.time()), 2 * upkeep.BATCH + 1, 5
+    now, old, recent = int(time.time()), 2 * expiry.BATCH + 1, 5
     numbers = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) SELECT"
     times = (old + recent, old, now - 90 * DAY - 1, now - 90 * DAY + 1)
     at = "iif(i <= ?, ?, ?)"
     query(world.database, f"INSERT INTO rolls {numbers} i, 1, 1, 1, 0, {at}, '' FROM n", *times)
     query(world.database, f"INSERT INTO plays {numbers} -i, 1, 1, {at}, '{{}}' FROM n", *times)
-    await upkeep.expire(world.bot.house.database, now)
+    await expiry.expire(world.bot.services.database, now)
     for table in ("rolls", "plays"):
         assert count(world.database, table) == recent
         assert count(world.database, f"{table} WHERE at > ?", now - 90 * DAY) == recent

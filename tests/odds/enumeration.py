@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.dice.roller import Roller
+from bot.dice.rolling.roller import Roller
 
 
 class _Branch(Exception):

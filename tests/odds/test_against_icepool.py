@@ -7,7 +7,7 @@ import icepool
 import pytest
 from icepool import Die, d
 
-from bot.games.planning import plan_plain
+from bot.rules.planning.planner import plan_plain
 from bot.odds.forecast import forecast
 
 POOL_DIE = d(12).map(lambda face: -1 if face == 1 else (face >= 6) + (face >= 10))

@@ -7,11 +7,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bot.dice.tree import Dice, walk
-from bot.games.planning import plan_plain
+from bot.rules.planning.planner import plan_plain
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
 from bot.odds.reach import reach_of
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from tests.odds.enumeration import Enumeration
 
 

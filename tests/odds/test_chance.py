@@ -1,7 +1,7 @@
 import pytest
 
 import bot
-from bot.games.planning import plan_plain
+from bot.rules.planning.planner import plan_plain
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
 

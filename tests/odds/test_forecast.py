@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from bot.games.planning import plan_plain
+from bot.rules.planning.planner import plan_plain
 from bot.odds import forecast as forecasting
 from bot.odds.forecast import forecast
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 class SeededFaces:

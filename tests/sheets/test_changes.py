@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.games.registry import GAMES
-from bot.refusal import Refusal
+from bot.games.shipped import GAMES
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put, Raise, Remove
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry, Sheet

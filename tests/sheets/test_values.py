@@ -4,9 +4,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from bot.dice.plain import make_plain
-from bot.games.registry import GAMES
-from bot.refusal import Refusal
+from bot.dice.notation.plain import make_plain
+from bot.games.shipped import GAMES
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.limits import MAX_ENTRIES

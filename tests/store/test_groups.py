@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.store import macros
-from bot.store.database import Database
-from bot.store.failures import Unavailable
+from bot.store.engine.database import Database
+from bot.store.engine.failures import Unavailable
 from tests.hosting.stored import assert_sound, query
 
 GUILDS = {"a": 1, "b": 2, "c": 3, "d": 4}

@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
-from bot.dice.roller import Roller
-from bot.games.planning import plan_plain
+from bot.dice.rolling.roller import Roller
+from bot.rules.planning.planner import plan_plain
 from bot.store.records import Record, decode, encode
 
 

@@ -16,16 +16,16 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import character_names
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import character_names
 from bot.games.bodgers.advancement import Award, Increase, Research, Train
 from bot.games.bodgers.conversion import Convert
 from bot.games.bodgers.creation import Create
 from bot.games.bodgers.improving import Improve
 from bot.games.bodgers.rolls import BODGERS
 from bot.games.bodgers.tables import TABLES
-from bot.play import characters
+from bot.play.characters import finding
 
 Weeks = Range[int, 1, 104]
 _SEVERAL = character_names("see", BODGERS, several=True)
@@ -51,7 +51,7 @@ async def create(
     template: str = "",
 ) -> None:
     step = Create(name, sex or "", station or "", template, age, initiate)
-    await begin(interaction, await table_of(interaction), step)
+    await begin(interaction, await context_of(interaction), step)
 
 
 @group.command(description="Make a character from RuneQuest numbers")
@@ -64,7 +64,7 @@ async def create(
 async def convert(
     interaction: Interaction, name: str, values: str, spells: str = "", npc: bool = False
 ) -> None:
-    await begin(interaction, await table_of(interaction), Convert(name, values, spells, npc))
+    await begin(interaction, await context_of(interaction), Convert(name, values, spells, npc))
 
 
 @group.command(description="Spend improvement points")
@@ -84,9 +84,9 @@ async def improve(
     half_price: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await sheet_of(table, character)
-    await begin(interaction, table, Improve(who.id, skills, spells, bank or 0, half_price), [who])
+    context = await context_of(interaction)
+    who = await sheet_of(context, character)
+    await begin(interaction, context, Improve(who.id, skills, spells, bank or 0, half_price), [who])
 
 
 @group.command(description="GM: give experience checks")
@@ -97,10 +97,10 @@ async def improve(
 async def award(
     interaction: Interaction, character: str, skill: Name = "", count: Range[int, 1, 20] = 1
 ) -> None:
-    table = await table_of(interaction)
-    table.require_gm("Awarding experience")
-    found = await characters.find_several(table, character, "change", BODGERS)
-    await begin(interaction, table, Award(tuple(each.id for each in found), skill, count), found)
+    context = await context_of(interaction)
+    context.require_gm("Awarding experience")
+    found = await finding.find_several(context, character, "change", BODGERS)
+    await begin(interaction, context, Award(tuple(each.id for each in found), skill, count), found)
 
 
 @group.command(description="Roll your experience checks")
@@ -112,9 +112,9 @@ async def increase(
     count: Range[int, 1, 100] | None = None,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await sheet_of(table, character)
-    await begin(interaction, table, Increase(who.id, skill, count or 0), [who])
+    context = await context_of(interaction)
+    who = await sheet_of(context, character)
+    await begin(interaction, context, Increase(who.id, skill, count or 0), [who])
 
 
 @group.command(description="Study a skill or stat alone")
@@ -123,9 +123,9 @@ async def increase(
 async def research(
     interaction: Interaction, skill: Name, weeks: Weeks = 1, character: str | None = None
 ) -> None:
-    table = await table_of(interaction)
-    who = await sheet_of(table, character)
-    await begin(interaction, table, Research(who.id, skill, weeks), [who])
+    context = await context_of(interaction)
+    who = await sheet_of(context, character)
+    await begin(interaction, context, Research(who.id, skill, weeks), [who])
 
 
 @group.command(description="Learn from a teacher")
@@ -139,8 +139,8 @@ async def research(
 async def train(
     interaction: Interaction, skill: Name, teacher: str, weeks: Weeks = 1, pupils: str | None = None
 ) -> None:
-    table = await table_of(interaction)
-    master = await someone(table, teacher, "target", "Teach", name="A teacher")
-    found = await characters.find_several(table, pupils, "see", BODGERS)
+    context = await context_of(interaction)
+    master = await someone(context, teacher, "target", "Teach", name="A teacher")
+    found = await finding.find_several(context, pupils, "see", BODGERS)
     step = Train(master.id, tuple(each.id for each in found), skill, weeks)
-    await begin(interaction, table, step, [master, *found])
+    await begin(interaction, context, step, [master, *found])

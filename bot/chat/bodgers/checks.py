@@ -14,10 +14,10 @@ from bot.chat.bodgers.group import (
     own_names,
     target_names,
 )
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
 from bot.games.bodgers.checks import Attempt, Lift, Move, typed_names
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 
 CALM = "No stress: a plain 0–9 die"
 
@@ -45,16 +45,16 @@ async def check(
     parrying: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
+    context = await context_of(interaction)
     ours, theirs = typed_names(skill), typed_names(their_skill or skill)
-    who = await actor(table, character, ours)
+    who = await actor(context, character, ours)
     if their_skill and not against:
         raise Refusal("Say who rolls `their_skill`, as `against`.")
     means = theirs if their_skill else [*map(who.proper, ours)]
-    foes = [await other(table, against, means, "Opposition")] if against else []
+    foes = [await other(context, against, means, "Opposition")] if against else []
     foe = foes[0].id if foes else 0
     step = Attempt(who.id, ours, calm, modifier, parrying, foe, theirs if their_skill else ())
-    await begin(interaction, table, step, [who, *foes])
+    await begin(interaction, context, step, [who, *foes])
 
 
 @group.command(description="Lift something very heavy")
@@ -66,15 +66,15 @@ async def lift(
     calm: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, "STR")
-    await begin(interaction, table, Lift(who.id, kg, calm), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character, "STR")
+    await begin(interaction, context, Lift(who.id, kg, calm), [who])
 
 
 @group.command(description="How fast and how long you can run, and your load")
 @app_commands.describe(character=WHO_OR_NUMBERS)
 @app_commands.autocomplete(character=own_names)
 async def move(interaction: Interaction, character: str | None = None) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, "Move")
-    await begin(interaction, table, Move(who.id), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character, "Move")
+    await begin(interaction, context, Move(who.id), [who])

@@ -19,8 +19,8 @@ from bot.chat.bodgers.group import (
     target_names,
     weapon_names,
 )
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
 from bot.games.bodgers.melee import STYLES, Fighter, Melee, Style
 from bot.games.bodgers.missiles import Shoot
 from bot.games.bodgers.spirits import SPIRIT_STYLES, SpiritCombat, SpiritStyle
@@ -55,13 +55,13 @@ async def melee(
     foe_modifier: Modifier = 0,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who, foe = await actor(table, character, "Combat"), await other(table, target, "Combat")
+    context = await context_of(interaction)
+    who, foe = await actor(context, character, "Combat"), await other(context, target, "Combat")
     step = Melee(
         Fighter(who.id, cast(Style | None, style), weapon, second, modifier),
         Fighter(foe.id, cast(Style | None, foe_style), modifier=foe_modifier),
     )
-    await begin(interaction, table, step, [who, foe])
+    await begin(interaction, context, step, [who, foe])
 
 
 @group.command(description="Shoot or throw")
@@ -83,10 +83,13 @@ async def shoot(
     evades: bool | None = None,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who, foe = await actor(table, character, "Combat"), await other(table, target, "SIZ", "Target")
+    context = await context_of(interaction)
+    who, foe = (
+        await actor(context, character, "Combat"),
+        await other(context, target, "SIZ", "Target"),
+    )
     await begin(
-        interaction, table, Shoot(who.id, foe.id, weapon, metres, modifier, evades), [who, foe]
+        interaction, context, Shoot(who.id, foe.id, weapon, metres, modifier, evades), [who, foe]
     )
 
 
@@ -106,9 +109,11 @@ async def stance(
     cover: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await sheet_of(table, character)
-    await begin(interaction, table, Stance(who.id, cast(Style | None, style), weapon, cover), [who])
+    context = await context_of(interaction)
+    who = await sheet_of(context, character)
+    await begin(
+        interaction, context, Stance(who.id, cast(Style | None, style), weapon, cover), [who]
+    )
 
 
 @group.command(description="Fight a round of spirit combat")
@@ -127,7 +132,7 @@ async def spirit(
     foe_style: str | None = None,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who, foe = await actor(table, character, "POW"), await other(table, target, "POW", "Spirit")
+    context = await context_of(interaction)
+    who, foe = await actor(context, character, "POW"), await other(context, target, "POW", "Spirit")
     styles = cast(SpiritStyle | None, style), cast(SpiritStyle | None, foe_style)
-    await begin(interaction, table, SpiritCombat(who.id, foe.id, *styles), [who, foe])
+    await begin(interaction, context, SpiritCombat(who.id, foe.id, *styles), [who, foe])

@@ -5,17 +5,18 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.chat.suggesting import character_names, from_sheet
-from bot.dice.names import name_key
-from bot.dice.plain import make_plain
+from bot.chat.runtime.suggesting import character_names, from_sheet
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
 from bot.games.bodgers import gear
 from bot.games.bodgers.progress import can_improve
 from bot.games.bodgers.rolls import BODGERS
-from bot.markup import code, tidy_name
-from bot.play import characters, runner
-from bot.play.characters import Need
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.core.markup import code, tidy_name
+from bot.play.characters import finding
+from bot.play.procedures import runner
+from bot.play.characters.finding import Need
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import VALUE
@@ -57,7 +58,13 @@ def _are_values(typed: str) -> bool:
 
 
 async def someone(
-    table: Table, typed: str | None, need: Need, means: Means, *, name: str = "", number: int = 1
+    context: Context,
+    typed: str | None,
+    need: Need,
+    means: Means,
+    *,
+    name: str = "",
+    number: int = 1,
 ) -> Character:
     """A character; or, for someone with no sheet, values or the one number that `means` names."""
     typed = (typed or "").strip()
@@ -66,25 +73,25 @@ async def someone(
     values = ", ".join(f'"{name}" {typed}' for name in names) if is_number else typed
     try:
         if not is_number:
-            return await characters.find(table, typed, need, BODGERS)
+            return await finding.find(context, typed, need, BODGERS)
     except Refusal as refusal:
-        if not typed and not await characters.active(table):
+        if not typed and not await finding.active(context):
             example = code(f"{names[0]} 6")
             raise Refusal(f"{refusal} Or give numbers as the `character`: {example}.") from None
         if not _are_values(typed):
             raise
-    name = name or (table.seat.name if name_key(table.seat.name) else "Someone")
+    name = name or (context.caller.name if name_key(context.caller.name) else "Someone")
     return runner.stand_in(BODGERS, tidy_name(name), values, number)
 
 
-async def actor(table: Table, typed: str | None, means: Means) -> Character:
-    return await someone(table, typed, "change", means)
+async def actor(context: Context, typed: str | None, means: Means) -> Character:
+    return await someone(context, typed, "change", means)
 
 
-async def other(table: Table, typed: str | None, means: Means, name: str = "Foe") -> Character:
-    return await someone(table, typed, "target", means, name=name, number=2)
+async def other(context: Context, typed: str | None, means: Means, name: str = "Foe") -> Character:
+    return await someone(context, typed, "target", means, name=name, number=2)
 
 
-async def sheet_of(table: Table, typed: str | None) -> Character:
+async def sheet_of(context: Context, typed: str | None) -> Character:
     """For what makes no sense without a sheet to keep it on."""
-    return await characters.find(table, typed, "change", BODGERS)
+    return await finding.find(context, typed, "change", BODGERS)

@@ -18,17 +18,17 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import containing, entry_names, from_list, from_sheet, suggester
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import containing, entry_names, from_list, from_sheet, suggester
 from bot.games.bodgers.casting import Cast
 from bot.games.bodgers.checks import typed_names
 from bot.games.bodgers.memory import Learn
 from bot.games.bodgers.rituals import GRIMOIRE, Kind, Ritual, Study, skill_for
 from bot.games.bodgers.spells import MOST_POINTS, SPELLS, castable
-from bot.play import characters
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL
 from bot.store import sheets
@@ -39,11 +39,11 @@ _BOOK = "An NPC with a Grimoire value, or a level"
 
 
 @suggester
-async def spell_names(table: Table, interaction: Interaction, typed: str) -> list[str]:
+async def spell_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
     """The caster's own, or for anyone else all of them. Sorcerers list several."""
     names = [spell.title for spell in SPELLS.values() if spell.school != "ritual"]
     with suppress(Refusal):
-        who = await characters.find(table, interaction.namespace.character, "see")
+        who = await finding.find(context, interaction.namespace.character, "see")
         names = castable(who) + names * who.sheet.npc
     done, comma, last = typed.rpartition(",")
     return [f"{done}, {name}" if comma else name for name in containing(last, names)]
@@ -86,17 +86,17 @@ async def cast(
     late: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, "POW")
-    whom = await other(table, target, "POW", "Target") if target else who
+    context = await context_of(interaction)
+    who = await actor(context, character, "POW")
+    whom = await other(context, target, "POW", "Target") if target else who
     if disturbed is None:
-        fighting = await sheets.fighting_in(table.reader, table.seat.channel)
+        fighting = await sheets.fighting_in(context.reader, context.caller.channel)
         disturbed = any(sheet.id == who.id for sheet in fighting)
     step = Cast(
         who.id, whom.id, typed_names(spell), points or 0, duration, range, on, disturbed, damage,
         resisted, store, late,
     )  # fmt: skip
-    await begin(interaction, table, step, [who, whom])
+    await begin(interaction, context, step, [who, whom])
 
 
 @group.command(description="Put a spell in memory, or forget one")
@@ -113,9 +113,9 @@ async def learn(
     forget: Name = "",
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await sheet_of(table, character)
-    await begin(interaction, table, Learn(who.id, spell, points or 0, forget), [who])
+    context = await context_of(interaction)
+    who = await sheet_of(context, character)
+    await begin(interaction, context, Learn(who.id, spell, points or 0, forget), [who])
 
 
 @group.command(description="Perform a ceremony, enchantment or summoning")
@@ -145,17 +145,17 @@ async def ritual(
     area: Extra = 0,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, skill_for(kind))
-    whom = await other(table, target, "POW", "The creature") if target else who
-    books = [await _book(table, grimoire)] if grimoire else []
+    context = await context_of(interaction)
+    who = await actor(context, character, skill_for(kind))
+    whom = await other(context, target, "POW", "The creature") if target else who
+    books = [await _book(context, grimoire)] if grimoire else []
     book = books[0].id if books else 0
     step = Ritual(who.id, kind, whom.id, points, on, size, ceremony, book, conditions, area)
-    await begin(interaction, table, step, [who, whom, *books])
+    await begin(interaction, context, step, [who, whom, *books])
 
 
-async def _book(table: Table, typed: str) -> Character:
-    return await someone(table, typed, "target", GRIMOIRE, name="Grimoire", number=3)
+async def _book(context: Context, typed: str) -> Character:
+    return await someone(context, typed, "target", GRIMOIRE, name="Grimoire", number=3)
 
 
 @group.command(name="grimoire", description="Judge how good a grimoire is, with a secret roll")
@@ -167,7 +167,7 @@ async def study(
     skill: Literal["Enchantment", "Summoning", "Ceremony"] = "Enchantment",
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who, found = await actor(table, character, skill), await _book(table, book)
+    context = await context_of(interaction)
+    who, found = await actor(context, character, skill), await _book(context, book)
     step = Study(who.id, found.id, skill)
-    await begin(interaction, table, step, [who, found], secret_options=found.id < 0)
+    await begin(interaction, context, step, [who, found], secret_options=found.id < 0)

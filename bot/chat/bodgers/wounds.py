@@ -17,23 +17,23 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import containing, from_list, from_sheet, suggester
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import containing, from_list, from_sheet, suggester
 from bot.games.bodgers import tables
 from bot.games.bodgers.harm import Wound
 from bot.games.bodgers.hazards import DISEASE, Disease, Fire, Poison
 from bot.games.bodgers.healing import Treat
 from bot.games.bodgers.rolls import BODGERS
-from bot.play import rolling
-from bot.play.table import Table
+from bot.play.rolls import rolling
+from bot.play.context import Context
 
 Strength = Range[int, 1, 1000]
 
 
 @suggester
-async def location_names(table: Table, interaction: Interaction, typed: str) -> list[str]:
-    scope = await rolling.scope_for(table, None)
+async def location_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
+    scope = await rolling.scope_for(context, None)
     return containing(typed, tables.locations(scope.rule(BODGERS, "locations")))
 
 
@@ -52,9 +52,9 @@ async def wound(
     armour: bool = True,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, "HP")
-    await begin(interaction, table, Wound(who.id, damage, location, armour), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character, "HP")
+    await begin(interaction, context, Wound(who.id, damage, location, armour), [who])
 
 
 @group.command(description="Use First Aid or Physician")
@@ -74,10 +74,10 @@ async def treat(
     modifier: Modifier = 0,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, skill)
-    ill = await other(table, patient, "HP", "a patient") if patient else who
-    await begin(interaction, table, Treat(who.id, ill.id, skill, calm, modifier), [who, ill])
+    context = await context_of(interaction)
+    who = await actor(context, character, skill)
+    ill = await other(context, patient, "HP", "a patient") if patient else who
+    await begin(interaction, context, Treat(who.id, ill.id, skill, calm, modifier), [who, ill])
 
 
 @group.command(description="Resist a poison")
@@ -88,9 +88,9 @@ async def treat(
 async def poison(
     interaction: Interaction, potency: Strength, damaging: bool = True, target: str | None = None
 ) -> None:
-    table = await table_of(interaction)
-    who = await someone(table, target, "target", "CON")
-    await begin(interaction, table, Poison(who.id, potency, damaging), [who])
+    context = await context_of(interaction)
+    who = await someone(context, target, "target", "CON")
+    await begin(interaction, context, Poison(who.id, potency, damaging), [who])
 
 
 @group.command(description="Be exposed to a disease, or lose a point to one you have")
@@ -107,15 +107,15 @@ async def poison(
 async def disease(
     interaction: Interaction, name: Name, stat: Name = "", character: str | None = None
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, "CON")
-    await begin(interaction, table, Disease(who.id, name, stat), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character, "CON")
+    await begin(interaction, context, Disease(who.id, name, stat), [who])
 
 
 @group.command(description="Be engulfed in fire")
 @app_commands.describe(strength="Its damage each round", target="If not yourself")
 @app_commands.autocomplete(target=target_names)
 async def fire(interaction: Interaction, strength: Strength, target: str | None = None) -> None:
-    table = await table_of(interaction)
-    who = await someone(table, target, "target", "HP")
-    await begin(interaction, table, Fire(who.id, strength), [who])
+    context = await context_of(interaction)
+    who = await someone(context, target, "target", "HP")
+    await begin(interaction, context, Fire(who.id, strength), [who])

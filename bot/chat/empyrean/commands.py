@@ -5,19 +5,20 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import character_names, from_sheet
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.games.empyrean.attack import ASPECT_OF, Attack, Style
 from bot.games.empyrean.creation import EMPYREAN, Create
 from bot.games.empyrean.effort import Effort
 from bot.games.empyrean.gear import UNARMED, is_weapon, weapon_for
 from bot.games.empyrean.trials import Exert, Oppose, Test
-from bot.games.procedure import Step
-from bot.markup import tidy_name
-from bot.play import characters, ledger, runner
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Step
+from bot.core.markup import tidy_name
+from bot.play.characters import finding, ledger
+from bot.play.procedures import runner
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, Sheet
 
@@ -41,21 +42,23 @@ def _stand_in(name: str, values: str | int, number: int) -> Character:
 
 
 async def _actor(
-    table: Table, name: str | None, values: str | int | None, option: str
+    context: Context, name: str | None, values: str | int | None, option: str
 ) -> Character:
     if values:
-        return _stand_in(name or table.seat.name, values, 1)
-    if not name and not await characters.active(table):
+        return _stand_in(name or context.caller.name, values, 1)
+    if not name and not await finding.active(context):
         raise Refusal(
             f"You have no character here yet. Make one with `/empyrean create`, or give `{option}`."
         )
-    return await characters.find(table, name, "change", EMPYREAN)
+    return await finding.find(context, name, "change", EMPYREAN)
 
 
-async def _other(table: Table, actor: Character, name: str, values: str | int | None) -> Character:
+async def _other(
+    context: Context, actor: Character, name: str, values: str | int | None
+) -> Character:
     if values:
         return _stand_in(name, values, 2)
-    other = await characters.find(table, name, "target", EMPYREAN)
+    other = await finding.find(context, name, "target", EMPYREAN)
     if other.id == actor.id:
         raise Refusal("That takes two. Name someone else, or say who acts with `character`.")
     return other
@@ -65,9 +68,9 @@ async def _other(table: Table, actor: Character, name: str, values: str | int | 
 @app_commands.describe(name="The character's name", drives="Developed Drives, with commas between")
 async def create(interaction: Interaction, name: str, drives: str = "") -> None:
     listed = tuple(dict.fromkeys(filter(None, map(tidy_name, re.split("[,;]", drives)))))
-    table, name = await table_of(interaction), tidy_name(name)
-    await ledger.require_room(table, Sheet(name, EMPYREAN.key))
-    await begin(interaction, table, Create(name, listed))
+    context, name = await context_of(interaction), tidy_name(name)
+    await ledger.require_room(context, Sheet(name, EMPYREAN.key))
+    await begin(interaction, context, Create(name, listed))
 
 
 @group.command(name="test", description="Roll an Aspect")
@@ -91,10 +94,10 @@ async def roll_aspect(
     character: str | None = None,
     level: Level | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    actor = await _actor(table, character, level, "level")
+    context = await context_of(interaction)
+    actor = await _actor(context, character, level, "level")
     step = Test(Effort(actor.id, aspect, dice, inspire), need, criticals_only)
-    await begin(interaction, table, step, [actor])
+    await begin(interaction, context, step, [actor])
 
 
 @group.command(description="Set an Aspect against someone else's, for a winner and a margin")
@@ -120,11 +123,11 @@ async def contest(
     level: Level | None = None,
     their_level: Level | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    actor = await _actor(table, character, level, "level")
-    other = await _other(table, actor, opponent, their_level)
+    context = await context_of(interaction)
+    actor = await _actor(context, character, level, "level")
+    other = await _other(context, actor, opponent, their_level)
     step = Oppose(Effort(actor.id, aspect, dice, inspire), Effort(other.id, against or aspect))
-    await begin(interaction, table, step, [actor, other])
+    await begin(interaction, context, step, [actor, other])
 
 
 def _weapons(character: Character) -> list[str]:
@@ -154,14 +157,14 @@ async def attack(
     values: str | None = None,
     their_values: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    actor = await _actor(table, character, values, "values")
-    other = await _other(table, actor, target, their_values)
+    context = await context_of(interaction)
+    actor = await _actor(context, character, values, "values")
+    other = await _other(context, actor, target, their_values)
     used = weapon_for(actor, weapon, style == "Ranged" if style else None)
     style = style or ("Ranged" if used.ranged else "Force")
     effort = Effort(actor.id, ASPECT_OF[style], dice, inspire)
     step = Attack(effort, Effort(other.id, ASPECT_OF[style]), style, used)
-    await begin(interaction, table, step, [actor, other])
+    await begin(interaction, context, step, [actor, other])
 
 
 @group.command(description="Spend 1 Willpower: Inspiration, overcome, move or react")
@@ -189,8 +192,8 @@ async def willpower(
     dice: Dice = 0,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    actor = await characters.find(table, character, "change", EMPYREAN)
+    context = await context_of(interaction)
+    actor = await finding.find(context, character, "change", EMPYREAN)
     step: Step
     if use in ("overcome", "move"):
         if aspect or dice:
@@ -200,4 +203,4 @@ async def willpower(
         raise Refusal("That use is a roll. Say which `aspect`.")
     else:
         step = Test(Effort(actor.id, aspect, dice, use == "inspiration"), reaction=use == "react")
-    await begin(interaction, table, step, [actor])
+    await begin(interaction, context, step, [actor])

@@ -4,9 +4,9 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import character_names, from_list, from_sheet
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import character_names, from_list, from_sheet
 from bot.chat.twod6.group import (
     CHARACTER,
     MODIFIER,
@@ -23,9 +23,9 @@ from bot.games.twod6.attack import MANOEUVRE_COST, MANOEUVRES, UNARMED, Attack
 from bot.games.twod6.checks import Difficulties, Manner, SkillCheck
 from bot.games.twod6.difficulties import TABLE
 from bot.games.twod6.working import GAME, subjects
-from bot.markup import tidy_name
-from bot.play import characters
-from bot.refusal import Refusal
+from bot.core.markup import tidy_name
+from bot.play.characters import finding
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 
@@ -83,19 +83,19 @@ async def check(
     character: str | None = None,
     bonus: Modifier | None = None,
 ) -> None:
-    table = await table_of(interaction)
+    context = await context_of(interaction)
     if bonus is None or character:
-        who = await actor(table, character, hint="bonus")
+        who = await actor(context, character, hint="bonus")
     else:
-        who = stand_in(table.seat.name)
+        who = stand_in(context.caller.name)
     step = SkillCheck(who.id, tidy_name(skill), stat, item, dc, modifier, cast(Manner, dice), bonus)
-    await begin(interaction, table, step, [who])
+    await begin(interaction, context, step, [who])
 
 
 @group.command(description="The table of difficulties, with the chance of each")
 @app_commands.describe(bonus="Your stat + skill + item, to see only your own DCs")
 async def difficulties(interaction: Interaction, bonus: Modifier | None = None) -> None:
-    await begin(interaction, await table_of(interaction), Difficulties(bonus))
+    await begin(interaction, await context_of(interaction), Difficulties(bonus))
 
 
 @group.command(description="Attack in melee or at range, and work out the damage")
@@ -133,16 +133,16 @@ async def attack(
     values: str = "",
     target_values: str = "",
 ) -> None:
-    table = await table_of(interaction)
-    attacker = await actor(table, character, values, "values")
+    context = await context_of(interaction)
+    attacker = await actor(context, character, values, "values")
     if target_values.strip():
         defender = stand_in(target, target_values, 2)
     else:
         try:
-            defender = await characters.find(table, target, "target", GAME)
+            defender = await finding.find(context, target, "target", GAME)
         except Refusal as refusal:
             raise Refusal(f"{refusal} For someone without a sheet, add `target_values`.") from None
     step = Attack(
         attacker.id, defender.id, tidy_name(weapon), skill, modifier, damage, manoeuvre, dice
     )
-    await begin(interaction, table, step, [attacker, defender])
+    await begin(interaction, context, step, [attacker, defender])

@@ -4,9 +4,9 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import character_names, from_list
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import character_names, from_list
 from bot.chat.twod6.group import (
     CHARACTER,
     MODIFIER,
@@ -28,7 +28,7 @@ from bot.games.twod6.magic import USES
 from bot.games.twod6.pacts import Trigger
 from bot.games.twod6.torata import TorataCast
 from bot.games.twod6.working import GAME
-from bot.play import characters
+from bot.play.characters import finding
 
 Energy = app_commands.Range[int, 1, 100_000]
 _STONE_USES = {
@@ -56,9 +56,9 @@ async def shunt(
     willing: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    caster, targets = await actor(table, character), await several(table, target, "target")
-    receiver = await characters.find(table, to, "target", GAME) if to.strip() else caster
+    context = await context_of(interaction)
+    caster, targets = await actor(context, character), await several(context, target, "target")
+    receiver = await finding.find(context, to, "target", GAME) if to.strip() else caster
     step = TorataCast(
         caster.id,
         "Energy Shunt",
@@ -67,7 +67,7 @@ async def shunt(
         twist="willing" if willing else "",
         receiver=receiver.id,
     )
-    await begin(interaction, table, step, [caster, receiver, *targets])
+    await begin(interaction, context, step, [caster, receiver, *targets])
 
 
 @group.command(description="Keep a store of Kesshō: weigh it, charge it or draw on it")
@@ -80,9 +80,9 @@ async def kessho(
     amount: app_commands.Range[int, 0, 10_000_000],
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character)
-    await begin(interaction, table, Stone(who.id, cast(StoneUse, do), amount), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character)
+    await begin(interaction, context, Stone(who.id, cast(StoneUse, do), amount), [who])
 
 
 @group.command(
@@ -93,9 +93,9 @@ async def kessho(
 async def circle(
     interaction: Interaction, ep: Energy, members: str, character: str | None = None
 ) -> None:
-    table = await table_of(interaction)
-    leader, others = await actor(table, character), await several(table, members, "see")
-    await begin(interaction, table, Circle(leader.id, ids(others), ep), [leader, *others])
+    context = await context_of(interaction)
+    leader, others = await actor(context, character), await several(context, members, "see")
+    await begin(interaction, context, Circle(leader.id, ids(others), ep), [leader, *others])
 
 
 @group.command(description="Release stored energy all at once, and make the Resolve check")
@@ -117,18 +117,18 @@ async def ritual(
     character: str | None = None,
     values: str = "",
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character, values, "values")
-    await begin(interaction, table, Ritual(who.id, ep, take7, elsewhere, modifier), [who])
+    context = await context_of(interaction)
+    who = await actor(context, character, values, "values")
+    await begin(interaction, context, Ritual(who.id, ep, take7, elsewhere, modifier), [who])
 
 
 @group.command(description="A pact is broken or a curse set off, and its bearer pays the EP")
 @app_commands.describe(character="Its bearer, if not your own character")
 @app_commands.autocomplete(character=character_names("see", GAME))
 async def trigger(interaction: Interaction, character: str | None = None) -> None:
-    table = await table_of(interaction)
-    who = await characters.find(table, character, "see", GAME)
-    await begin(interaction, table, Trigger(who.id), [who])
+    context = await context_of(interaction)
+    who = await finding.find(context, character, "see", GAME)
+    await begin(interaction, context, Trigger(who.id), [who])
 
 
 @group.command(description="What it takes to make a magic item, ammunition, a potion or a candle")
@@ -151,8 +151,8 @@ async def craft(
     minutes: app_commands.Range[int, 1, 100_000] = CANDLE_MINUTES,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor_or_nobody(table, character)
+    context = await context_of(interaction)
+    who = await actor_or_nobody(context, character)
     await begin(
-        interaction, table, Craft(who.id, cast(Ware, what), spell, tier or 0, minutes), [who]
+        interaction, context, Craft(who.id, cast(Ware, what), spell, tier or 0, minutes), [who]
     )

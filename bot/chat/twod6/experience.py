@@ -2,13 +2,13 @@
 
 from discord import app_commands
 
-from bot.chat.answering import respond, update
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.controls import page_buttons
-from bot.chat.registry import control
-from bot.chat.replies import Reply
-from bot.chat.suggesting import character_names, entry_names, from_sheet
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.controls import page_buttons
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.suggesting import character_names, entry_names, from_sheet
 from bot.chat.twod6.action import abilities
 from bot.chat.twod6.group import (
     CHARACTER,
@@ -21,20 +21,20 @@ from bot.chat.twod6.group import (
     mine,
     several,
 )
-from bot.dice.names import name_key
+from bot.core.names import name_key
 from bot.games.twod6.advancement import XP, Award, BuyGear, Spend
 from bot.games.twod6.spellbook import TALENTS
 from bot.games.twod6.working import GAME
-from bot.markup import escape, shorten, tidy_name, with_sign
-from bot.play import characters, lookups
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.core.markup import escape, shorten, tidy_name, with_sign
+from bot.play.characters import finding, lookups
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 from bot.sheets.validation import check_name
 from bot.store import journal
 from bot.store.journal import Deed
-from bot.text.changes import paged
+from bot.render.text.changes import paged
 
 xp = app_commands.Group(name="xp", description="Experience", parent=group)
 _PAGE = 1_500
@@ -53,15 +53,15 @@ async def award(
     character: str = "",
     reason: app_commands.Range[str, 1, 100] = "",
 ) -> None:
-    table = await table_of(interaction)
-    if name_key(character) == "party" or (table.is_gm and not character.strip()):
-        party = [each.id for each in await lookups.party(table) if each.game == GAME.key]
-        cast = await characters.load_all(table, party)
+    context = await context_of(interaction)
+    if name_key(character) == "party" or (context.is_gm and not character.strip()):
+        party = [each.id for each in await lookups.party(context) if each.game == GAME.key]
+        cast = await finding.load_all(context, party)
         if not cast:
             raise Refusal("Nobody is playing a 2d6 character here. Name one in `character`.")
     else:
-        cast = await several(table, character, "see") or [await actor(table, None)]
-    await begin(interaction, table, Award(ids(cast), amount, tidy_name(reason)), cast)
+        cast = await several(context, character, "see") or [await actor(context, None)]
+    await begin(interaction, context, Award(ids(cast), amount, tidy_name(reason)), cast)
 
 
 @xp.command(description="Spend XP to raise a stat or skill by 1, or on anything else")
@@ -77,10 +77,10 @@ async def spend(
     cost: app_commands.Range[int, 0, 100_000],
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character)
+    context = await context_of(interaction)
+    who = await actor(context, character)
     check_name(tidy_name(on))
-    await begin(interaction, table, Spend(who.id, cost, tidy_name(on)), [who])
+    await begin(interaction, context, Spend(who.id, cost, tidy_name(on)), [who])
 
 
 def _net_moves(deeds: list[Deed]) -> list[tuple[Deed, int]]:
@@ -95,9 +95,9 @@ def _net_moves(deeds: list[Deed]) -> list[tuple[Deed, int]]:
     return [move for move in reversed(moves.values()) if move[1]]
 
 
-async def _ledger(table: Table, who: Character, page: int) -> Reply:
+async def _ledger(context: Context, who: Character, page: int) -> Reply:
     """Read from the journal, so it has every change to XP, whichever command made it."""
-    deeds = await journal.of_sheet(table.reader, who.id, holding=f'"{XP}"')
+    deeds = await journal.of_sheet(context.reader, who.id, holding=f'"{XP}"')
     moves = _net_moves(deeds)
     lines = [
         f"`{with_sign(by):>4}` {escape(shorten(deed.title, 120))} · <t:{deed.at}:d>"
@@ -118,16 +118,16 @@ async def _ledger(table: Table, who: Character, page: int) -> Reply:
 @app_commands.describe(character="If not your own")
 @app_commands.autocomplete(character=character_names("see", GAME))
 async def ledger(interaction: Interaction, character: str | None = None) -> None:
-    table = await table_of(interaction)
-    who = await characters.find(table, character, "see", GAME)
-    await respond(interaction, await _ledger(table, who, 0))
+    context = await context_of(interaction)
+    who = await finding.find(context, character, "see", GAME)
+    await respond(interaction, await _ledger(context, who, 0))
 
 
 @control("xp-ledger")
 async def turn_page(interaction: Interaction, sheet: str, page: str) -> None:
-    table = await table_of(interaction)
-    who = await characters.load(table, int(sheet))
-    await update(interaction, await _ledger(table, who, int(page)))
+    context = await context_of(interaction)
+    who = await finding.load(context, int(sheet))
+    await update(interaction, await _ledger(context, who, int(page)))
 
 
 @group.command(description="Price a special item in XP, see who can use it, and buy it")
@@ -150,8 +150,8 @@ async def gear(
     character: str | None = None,
     values: str = "",
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor_or_nobody(table, character, values)
+    context = await context_of(interaction)
+    who = await actor_or_nobody(context, character, values)
     check_name(tidy_name(item), rolled=True)
     step = BuyGear(who.id, tidy_name(item), qualities, kind == "INT" if kind else None, free)
-    await begin(interaction, table, step, [who])
+    await begin(interaction, context, step, [who])

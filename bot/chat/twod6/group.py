@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from discord import app_commands
 
-from bot.chat.suggesting import character_names
+from bot.chat.runtime.suggesting import character_names
 from bot.games.twod6.working import GAME
-from bot.play import characters, runner
-from bot.play.characters import Need
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.procedures import runner
+from bot.play.characters.finding import Need
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 group = app_commands.Group(name="2d6", description="Checks, attacks, gear and magic of 2d6")
@@ -38,27 +39,27 @@ def stand_in(name: str, values: str = "", number: int = 1) -> Character:
     return runner.stand_in(GAME, name, values, number)
 
 
-async def actor(table: Table, typed: str | None, values: str = "", hint: str = "") -> Character:
+async def actor(context: Context, typed: str | None, values: str = "", hint: str = "") -> Character:
     """The user's character, or with `values` a stand-in for someone who has no sheet."""
     if values.strip() and typed:
         raise Refusal("`values` is for someone without a sheet, so leave out `character`.")
     if values.strip():
-        return stand_in(table.seat.name, values)
+        return stand_in(context.caller.name, values)
     try:
-        return await characters.find(table, typed, "change", GAME)
+        return await finding.find(context, typed, "change", GAME)
     except Refusal as refusal:
         if typed or not hint:
             raise
         raise Refusal(f"{refusal} Or give your numbers in `{hint}`.") from None
 
 
-async def actor_or_nobody(table: Table, typed: str | None, values: str = "") -> Character:
+async def actor_or_nobody(context: Context, typed: str | None, values: str = "") -> Character:
     """For figures that anyone may ask for."""
-    playing = await characters.active(table)
+    playing = await finding.active(context)
     if typed or values.strip() or (playing and playing.sheet.game == GAME.key):
-        return await actor(table, typed, values)
-    return stand_in(table.seat.name)
+        return await actor(context, typed, values)
+    return stand_in(context.caller.name)
 
 
-async def several(table: Table, typed: str, need: Need) -> list[Character]:
-    return await characters.find_several(table, typed, need, GAME) if typed.strip() else []
+async def several(context: Context, typed: str, need: Need) -> list[Character]:
+    return await finding.find_several(context, typed, need, GAME) if typed.strip() else []

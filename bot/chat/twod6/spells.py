@@ -6,9 +6,9 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.client import Interaction, table_of
-from bot.chat.commands.procedures import begin
-from bot.chat.suggesting import Autocomplete, containing, from_sheet, suggester
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.suggesting import Autocomplete, containing, from_sheet, suggester
 from bot.chat.twod6.group import (
     CHARACTER,
     MODIFIER,
@@ -26,9 +26,9 @@ from bot.chat.twod6.group import (
     several,
     stand_in,
 )
-from bot.dice.names import name_key
-from bot.games.procedure import Step
-from bot.games.scope import Scope
+from bot.core.names import name_key
+from bot.rules.procedures.procedure import Step
+from bot.rules.planning.scope import Scope
 from bot.games.twod6.advancement import Learn
 from bot.games.twod6.casting import Twist
 from bot.games.twod6.design import Affects
@@ -45,11 +45,11 @@ from bot.games.twod6.spellbook import (
 )
 from bot.games.twod6.torata import TorataCast
 from bot.games.twod6.working import GAME
-from bot.markup import tidy_name
-from bot.play import characters, lookups
-from bot.play.effort import Together
-from bot.play.table import Table
-from bot.refusal import Refusal
+from bot.core.markup import tidy_name
+from bot.play.characters import finding, lookups
+from bot.play.rolls.effort import Together
+from bot.play.context import Context
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
 from bot.store import sheets
@@ -64,14 +64,14 @@ _TWISTS = {
 }
 
 
-def _house_system(table: Table) -> str:
-    return Scope(GAME, table.house_rules).rule(GAME, "magic")
+def _house_system(context: Context) -> str:
+    return Scope(GAME, context.house_rules).rule(GAME, "magic")
 
 
 def _spell_names(*, learning: bool) -> Autocomplete:
-    async def suggest(table: Table, interaction: Interaction, typed: str) -> list[str]:
-        caster = await actor_or_nobody(table, interaction.namespace.character)
-        house = _house_system(table)
+    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
+        caster = await actor_or_nobody(context, interaction.namespace.character)
+        house = _house_system(context)
         if learning:
             own = [e.name for e in caster.sheet.all(SPELL) if system_of(e, house) != "instant"]
         else:
@@ -83,7 +83,7 @@ def _spell_names(*, learning: bool) -> Autocomplete:
 
 
 @suggester
-async def _sources(table: Table, interaction: Interaction, typed: str) -> list[str]:
+async def _sources(context: Context, interaction: Interaction, typed: str) -> list[str]:
     others = [choice.value for choice in await anyone(interaction, typed)]
     return containing(typed, [KESSHO]) + others
 
@@ -92,25 +92,27 @@ def _saved(character: Character) -> list[str]:
     return [e.name for e in character.sheet.all(SPELL) if system_of(e, "") == "instant"]
 
 
-async def _targets(table: Table, typed: str, against: int | None) -> list[Character]:
+async def _targets(context: Context, typed: str, against: int | None) -> list[Character]:
     """With `against`, a name that no sheet has is someone without one, who dodges with that."""
     if against is None:
-        return await several(table, typed, "target")
+        return await several(context, typed, "target")
     with suppress(Refusal):
-        if found := await several(table, typed, "target"):
+        if found := await several(context, typed, "target"):
             return found
     return [stand_in(typed or "the target", f"Athletics {against}", 2)]
 
 
-async def _warders(table: Table, thing: str) -> list[Character]:
+async def _warders(context: Context, thing: str) -> list[Character]:
     """Those of the party, and of this channel's NPCs, who keep a Ward on the thing."""
     if not thing:
         return []
-    npcs = [each for each in await sheets.npcs(table.reader) if each.home == table.seat.parent]
+    npcs = [
+        each for each in await sheets.npcs(context.reader) if each.home == context.caller.parent
+    ]
     found, together = [], Together()
-    for sheet in await lookups.party(table) + npcs:
+    for sheet in await lookups.party(context) + npcs:
         if sheet.game == GAME.key:
-            character = await characters.load(table, sheet.id, "target")
+            character = await finding.load(context, sheet.id, "target")
             found += [together.add(character)] if ward_on(character, thing) else []
     return found
 
@@ -151,17 +153,17 @@ async def cast_spell(
     values: str = "",
     against: Modifier | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    caster = await actor(table, character, values, "values")
+    context = await context_of(interaction)
+    caster = await actor(context, character, values, "values")
     own_invention = casts_freely(caster) and bool(level)
-    meant = spell_meant(caster, tidy_name(spell), _house_system(table), new=own_invention)
-    targets = await _targets(table, target, against)
+    meant = spell_meant(caster, tidy_name(spell), _house_system(context), new=own_invention)
+    targets = await _targets(context, target, against)
     from_stone = name_key(source) == name_key(KESSHO)
     others: Sequence[Character] = ()
     step: Step
     if meant.system == "torata":
-        circle = [] if from_stone else await several(table, source, "see")
-        warders = await _warders(table, tidy_name(detail)) if meant.name.startswith("Hex") else []
+        circle = [] if from_stone else await several(context, source, "see")
+        warders = await _warders(context, tidy_name(detail)) if meant.name.startswith("Hex") else []
         others = [*circle, *warders]
         step = TorataCast(
             caster.id,
@@ -178,7 +180,7 @@ async def cast_spell(
         )
     elif meant.system == "sample":
         _refuse_unused("a sample", twist=twist not in ("", "salt"), source=from_stone)
-        others = [await characters.find(table, source, "target", GAME)] if source.strip() else []
+        others = [await finding.find(context, source, "target", GAME)] if source.strip() else []
         victim = others[0].id if others else 0
         step = SampleCast(
             caster.id, meant.name, level or 0, ids(targets), victim, modifier, twist == "salt"
@@ -190,7 +192,7 @@ async def cast_spell(
         step = InstantCast(
             caster.id, design, meant.name, ids(targets), modifier, twist == "salt", at_once=saved
         )
-    await begin(interaction, table, step, [caster, *targets, *others])
+    await begin(interaction, context, step, [caster, *targets, *others])
 
 
 @group.command(description="Build a spell from the five tables, then cast or save it")
@@ -221,15 +223,15 @@ async def instant(
     character: str | None = None,
     values: str = "",
 ) -> None:
-    table = await table_of(interaction)
-    caster = await actor(table, character, values, "values")
-    targets = await several(table, target, "target")
+    context = await context_of(interaction)
+    caster = await actor(context, character, values, "values")
+    targets = await several(context, target, "target")
     name = tidy_name(name)
     design = first_design(
         caster, name, tidy_name(school), cast(Affects | None, affects), len(targets)
     )
     step = InstantCast(caster.id, design, name, ids(targets), modifier)
-    await begin(interaction, table, step, [caster, *targets])
+    await begin(interaction, context, step, [caster, *targets])
 
 
 @group.command(description="Learn a spell, or more of one, for XP")
@@ -249,8 +251,8 @@ async def learn(
     ritual: bool = False,
     character: str | None = None,
 ) -> None:
-    table = await table_of(interaction)
-    who = await actor(table, character)
+    context = await context_of(interaction)
+    who = await actor(context, character)
     await begin(
-        interaction, table, Learn(who.id, tidy_name(spell), level or 0, free, ritual), [who]
+        interaction, context, Learn(who.id, tidy_name(spell), level or 0, free, ritual), [who]
     )

@@ -16,9 +16,9 @@ from bot.games.bodgers.progress import (
 )
 from bot.games.bodgers.rolls import counted, joined, listed, stress, told
 from bot.games.bodgers.values import number
-from bot.games.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
-from bot.markup import escape, with_sign
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
+from bot.core.markup import escape, with_sign
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Adjust, Change
 
 FREE = "Free"

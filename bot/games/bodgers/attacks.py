@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bot.dice.arithmetic import half_up
-from bot.dice.tree import Frozen
+from bot.core.frozen import Frozen
 from bot.games.bodgers import gear, tables, wounds
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
@@ -20,9 +20,9 @@ from bot.games.bodgers.rolls import (
 )
 from bot.games.bodgers.spells import Spell, spell_of, working
 from bot.games.bodgers.values import Term, bonuses, encumbrance, number
-from bot.games.procedure import Say, Scene, say
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Say, Scene, say
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import Entry
 

@@ -11,8 +11,18 @@ from bot.games.bodgers.advancement import Use, offer_checks
 from bot.games.bodgers.attacks import Blow
 from bot.games.bodgers.rolls import STRESS_DIE, counted, joined, proposing, roll, told
 from bot.games.bodgers.values import divided, number
-from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Say, Scene, Step, say
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import (
+    Answer,
+    Menu,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Step,
+    say,
+)
+from bot.core.refusal import Refusal
 from bot.sheets.belongings import STOWED
 from bot.sheets.changes import Put
 from bot.sheets.character import Character

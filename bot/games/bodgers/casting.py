@@ -16,9 +16,9 @@ from bot.games.bodgers.rolls import (
 from bot.games.bodgers.spells import Named, level_known, sorcery_minutes, spell_called
 from bot.games.bodgers.spellwork import Casting, candidates, least_points
 from bot.games.bodgers.values import Term, number, one_of, optional
-from bot.games.procedure import Answer, Prompt, Report, Say, Scene, Shown, Step, say
-from bot.markup import code, either, escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Prompt, Report, Say, Scene, Shown, Step, say
+from bot.core.markup import code, either, escape
+from bot.core.refusal import Refusal
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character

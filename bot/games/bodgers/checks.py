@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from bot.dice.arithmetic import decimal
-from bot.dice.names import name_key
+from bot.core.names import name_key
 from bot.games.bodgers import gear, wounds
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.game import SUCCESS
@@ -25,8 +25,8 @@ from bot.games.bodgers.rolls import (
     unseen,
 )
 from bot.games.bodgers.values import divided, encumbrance, number
-from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 _DISTRACTED = -5

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from bot.dice.spelling import spell
-from bot.dice.syntax import DiceTerm, SideSyntax
+from bot.dice.notation.spelling import spell
+from bot.dice.notation.syntax import DiceTerm, SideSyntax
 from bot.dice.tree import (
     UNBOUNDED,
     Band,
@@ -20,13 +20,13 @@ from bot.dice.tree import (
     outer_terms,
     walk,
 )
-from bot.games.binding import Binding
+from bot.rules.planning.binding import Binding
 from bot.games.bodgers import gear, spells, tables, topics, wounds
 from bot.games.bodgers.values import encumbrance
-from bot.games.declaration import Topic
-from bot.games.game import Game, Lowered
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.rules.declaration import Topic
+from bot.rules.game import Game, Lowered
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 

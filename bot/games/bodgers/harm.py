@@ -8,8 +8,8 @@ from bot.games.bodgers import gear, tables, wounds
 from bot.games.bodgers.rolls import BODGERS, joined, proposing, stress, throw, told
 from bot.games.bodgers.spells import warded, working
 from bot.games.bodgers.values import Term, one_of
-from bot.games.procedure import Answer, Line, Report, Say, Scene, Shown, Step, say
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Line, Report, Say, Scene, Shown, Step, say
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 MAJOR = {

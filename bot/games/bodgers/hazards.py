@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
+from bot.core.names import name_key
 from bot.games.bodgers import gear, harm, wounds
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.rolls import ability, attempt, joined, proposing, roll, throw, told
 from bot.games.bodgers.spells import warded
 from bot.games.bodgers.tables import STATS, TABLES
 from bot.games.bodgers.values import divided, one_of
-from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
-from bot.markup import one_line
+from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
+from bot.core.markup import one_line
 from bot.sheets.changes import Append, Change, Put, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry

@@ -7,9 +7,19 @@ from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.rolls import ability, joined, proposing, require_able, roll, told, unseen
 from bot.games.bodgers.values import divided
-from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Say, Scene, Step, say
-from bot.markup import escape, shorten
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import (
+    Answer,
+    Menu,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Step,
+    say,
+)
+from bot.core.markup import escape, shorten
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 

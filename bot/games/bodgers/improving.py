@@ -8,9 +8,9 @@ from bot.games.bodgers.memory import learned, require_room
 from bot.games.bodgers.progress import BACKGROUND, Learning, improvable
 from bot.games.bodgers.rolls import counted, told
 from bot.games.bodgers.values import divided, number
-from bot.games.procedure import Answer, Report, Say, Scene, Step, say
-from bot.markup import code, escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Report, Say, Scene, Step, say
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Raise, Shift
 from bot.sheets.character import Character

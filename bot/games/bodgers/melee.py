@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, cast
 
 from msgspec.structs import replace
 
-from bot.dice.tree import Frozen
+from bot.core.frozen import Frozen
 from bot.games.bodgers import attacks, gear, wounds
 from bot.games.bodgers.advancement import Use
 from bot.games.bodgers.attacks import Blow
@@ -15,9 +15,19 @@ from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
 from bot.games.bodgers.rolls import Part, is_anothers, joined, require_able, roll, told, unseen
 from bot.games.bodgers.values import bonuses
-from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Step, say
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import (
+    Answer,
+    Line,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Step,
+    say,
+)
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 Style: TypeAlias = Literal["fight", "defensive", "parry", "double", "evade"]

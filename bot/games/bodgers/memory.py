@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from bot.games.bodgers import spells
 from bot.games.bodgers.rolls import told
 from bot.games.bodgers.spells import Named
-from bot.games.procedure import Answer, Report, Scene, Step, say
-from bot.markup import code, escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Remove
 from bot.sheets.character import Character

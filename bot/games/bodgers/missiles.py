@@ -10,9 +10,9 @@ from bot.games.bodgers.melee import require_foe, standing_style
 from bot.games.bodgers.rolls import joined, require_able, roll, told
 from bot.games.bodgers.spells import MOST_POINTS, POINTS
 from bot.games.bodgers.values import divided, optional
-from bot.games.procedure import Answer, Line, Report, Scene, Step
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Line, Report, Scene, Step
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Remove
 from bot.sheets.sheet import EFFECT
 

@@ -26,9 +26,9 @@ from bot.games.bodgers.rolls import (
 )
 from bot.games.bodgers.spells import Named, recognised, spell_called
 from bot.games.bodgers.values import divided, number
-from bot.games.procedure import Answer, Report, Scene, Step, say
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Append, Change, Put, Raise
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL, TRACK, VALUE, Entry, Property

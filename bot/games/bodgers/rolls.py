@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.dice.arithmetic import half_up
-from bot.dice.roller import constant
+from bot.dice.rolling.roller import constant
 from bot.dice.tree import Call, Check, Dice, Labelled, Mishap, Node, Number, OpenDie, Side, add
 from bot.games.bodgers import wounds
 from bot.games.bodgers.game import D10, LEVELS, SUCCESS
 from bot.games.bodgers.values import Term, number
-from bot.games.procedure import Line, Report, Say, Scene, Shown, say
-from bot.games.registry import GAMES
-from bot.markup import escape, typeset
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Line, Report, Say, Scene, Shown, say
+from bot.games.shipped import GAMES
+from bot.core.markup import escape, typeset
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Adjust, Change
 from bot.sheets.character import Character
 

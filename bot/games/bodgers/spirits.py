@@ -12,7 +12,7 @@ from bot.games.bodgers.melee import (
 )
 from bot.games.bodgers.rolls import Part, ability, is_anothers, joined, proposing, roll, told
 from bot.games.bodgers.values import bonuses, number
-from bot.games.procedure import Answer, Report, Scene, Shown, Step, say
+from bot.rules.procedures.procedure import Answer, Report, Scene, Shown, Step, say
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
 

@@ -4,9 +4,9 @@ from bot.games.bodgers import gear, harm, wounds
 from bot.games.bodgers.melee import STYLES, Style
 from bot.games.bodgers.rolls import told
 from bot.games.bodgers.tables import TABLES, has_word, part_of
-from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bot.games.bodgers.spells import SPELLS, Spell
 from bot.games.bodgers.tables import TABLES, Template
-from bot.games.declaration import Topic
-from bot.markup import with_sign
+from bot.rules.declaration import Topic
+from bot.core.markup import with_sign
 
 _SCHOOLS = {
     "spirit": "Spirit magic",

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from bot.dice.arithmetic import half_up
-from bot.dice.names import begins_a_word, did_you_mean, name_key, near_misses
+from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses
 from bot.dice.tree import Exact
-from bot.markup import code, either, escape
-from bot.refusal import Refusal
+from bot.core.markup import code, either, escape
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import EFFECT, Entry
 

@@ -10,8 +10,8 @@ from typing import Literal, TypeAlias
 from bot.games.bodgers.spells import working
 from bot.games.bodgers.tables import has_word, part_of
 from bot.games.bodgers.values import Term, divided, optional
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Adjust, Append, Change, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Property

@@ -5,15 +5,25 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from bot.dice.tree import Side
-from bot.games.contest import CANCEL
+from bot.rules.procedures.contest import CANCEL
 from bot.games.empyrean.effort import MODIFIERS, Effort, dice_words, unjudged
 from bot.games.empyrean.gear import Weapon, soak_dice
 from bot.games.empyrean.trials import cancelled, require_answerer, waiting_for
-from bot.games.planning import opposed
-from bot.games.procedure import Answer, Line, Option, Report, Say, Scene, Shown, Step, say
-from bot.games.registry import game_of
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.rules.planning.planner import opposed
+from bot.rules.procedures.procedure import (
+    Answer,
+    Line,
+    Option,
+    Report,
+    Say,
+    Scene,
+    Shown,
+    Step,
+    say,
+)
+from bot.games.shipped import game_of
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.character import Character, Missing
 

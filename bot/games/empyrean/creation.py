@@ -5,8 +5,18 @@ from msgspec.structs import replace
 from bot.games.empyrean.effort import DRIVE
 from bot.games.empyrean.game import ASPECTS
 from bot.games.empyrean.pools import LEVELS, pool_words
-from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Say, Scene, Step, say
-from bot.games.registry import GAMES
+from bot.rules.procedures.procedure import (
+    Answer,
+    Menu,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Step,
+    say,
+)
+from bot.games.shipped import GAMES
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.character import Character

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from bot.dice.results import Result
-from bot.dice.tree import Frozen
-from bot.games.procedure import Answer, Menu, Option, Say, Scene, say
-from bot.markup import escape, typeset
-from bot.refusal import Refusal
+from bot.dice.rolling.results import Result
+from bot.core.frozen import Frozen
+from bot.rules.procedures.procedure import Answer, Menu, Option, Say, Scene, say
+from bot.core.markup import escape, typeset
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 

@@ -1,16 +1,16 @@
 """Empyrean behind the Game interface."""
 
-from bot.dice.modifiers import pool_arithmetic
+from bot.dice.notation.modifiers import pool_arithmetic
 from bot.dice.pools import with_more_dice
-from bot.dice.roller import constant
-from bot.dice.spelling import signed, spell
-from bot.dice.syntax import DiceTerm, Keyword, Link, Name, Parens, SideSyntax
+from bot.dice.rolling.roller import constant
+from bot.dice.notation.spelling import signed, spell
+from bot.dice.notation.syntax import DiceTerm, Keyword, Link, Name, Parens, SideSyntax
 from bot.dice.tree import Dice, Mishap, Side, has_dice
-from bot.games.binding import Binding
-from bot.games.declaration import Topic
+from bot.rules.planning.binding import Binding
+from bot.rules.declaration import Topic
 from bot.games.empyrean.pools import LEVELS, aspect_pool, pool_words, typed_pool
-from bot.games.game import Game, Lowered
-from bot.refusal import Refusal
+from bot.rules.game import Game, Lowered
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character, Missing
 
 BOTCH = Mishap(-1, "botch")

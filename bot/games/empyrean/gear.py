@@ -2,9 +2,9 @@
 
 import re
 
-from bot.dice.tree import Frozen
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.frozen import Frozen
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, Entry

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from bot.dice.arithmetic import decimal
-from bot.dice.syntax import DiceTerm
+from bot.dice.notation.syntax import DiceTerm
 from bot.dice.tree import UNBOUNDED, Dice, Exact, Score
-from bot.games.binding import Binding
-from bot.games.declaration import load
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.rules.planning.binding import Binding
+from bot.rules.declaration import load
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.ruleset import Declared
 
 SIDES = 12

@@ -6,11 +6,22 @@ from typing import Literal
 from msgspec.structs import replace
 
 from bot.dice.tree import Side
-from bot.games.contest import CANCEL, verdict
+from bot.rules.procedures.contest import CANCEL, verdict
 from bot.games.empyrean.effort import MODIFIERS, Effort, willpower_cost
-from bot.games.planning import opposed
-from bot.games.procedure import Answer, Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
-from bot.refusal import Refusal
+from bot.rules.planning.planner import opposed
+from bot.rules.procedures.procedure import (
+    Answer,
+    Line,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Shown,
+    Step,
+    say,
+)
+from bot.core.refusal import Refusal
 
 
 class Test(Step, frozen=True, tag="empyrean.test"):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
-from bot.dice.tree import Frozen, Side
-from bot.games.planning import opposed
-from bot.games.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
+from bot.core.names import name_key
+from bot.core.frozen import Frozen
+from bot.dice.tree import Side
+from bot.rules.planning.planner import opposed
+from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6 import gear
 from bot.games.twod6.defence import Defence, deflect, deflect_options, readied_tier, usual_defence
 from bot.games.twod6.gear import Qualities
@@ -22,8 +23,8 @@ from bot.games.twod6.working import (
     skill_terms,
     term,
 )
-from bot.markup import code, escape, with_sign
-from bot.refusal import Refusal
+from bot.core.markup import code, escape, with_sign
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.dice.results import Result
+from bot.dice.rolling.results import Result
 from bot.games.twod6 import gear
 from bot.games.twod6.defence import deflect, readied_tier
 from bot.games.twod6.lingering import power_roll, spell_effect

@@ -3,10 +3,10 @@
 import re
 from typing import Literal, TypeAlias
 
-from bot.dice.names import name_key
-from bot.dice.plain import make_plain
-from bot.dice.spelling import spell_name
-from bot.games.procedure import Answer, Report, Scene, Step, say
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
+from bot.dice.notation.spelling import spell_name
+from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
 from bot.games.twod6.difficulties import (
     TABLE,
     bonus_of,
@@ -17,8 +17,8 @@ from bot.games.twod6.difficulties import (
 )
 from bot.games.twod6.lingering import under
 from bot.games.twod6.working import GAME, Working, asked_twice, heading, item_term, named, term
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 

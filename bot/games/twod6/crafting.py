@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from bot.games.procedure import Answer, Report, Scene, Step
+from bot.rules.procedures.procedure import Answer, Report, Scene, Step
 from bot.games.twod6.energy import can_pay, pay
 from bot.games.twod6.magic import EP_A_TIER, GRAMS_AN_EP, KESSHO
 from bot.games.twod6.spellbook import (

@@ -1,7 +1,7 @@
 """What a target rolls against an attack: its skill, a Ward, or Deflect."""
 
-from bot.dice.tree import Frozen
-from bot.games.procedure import Option
+from bot.core.frozen import Frozen
+from bot.rules.procedures.procedure import Option
 from bot.games.twod6 import gear
 from bot.games.twod6.energy import can_pay, pay
 from bot.games.twod6.lingering import is_helpless, power_roll, standing, under, ward_on

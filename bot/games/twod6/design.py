@@ -5,13 +5,13 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from bot.dice.tree import Frozen
-from bot.games.procedure import Menu, Option
+from bot.core.frozen import Frozen
+from bot.rules.procedures.procedure import Menu, Option
 from bot.games.twod6.magic import INSTANT
 from bot.games.twod6.spellbook import SYSTEM
 from bot.games.twod6.topics import time_text
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.sheet import SPELL, Entry
 
 Affects: TypeAlias = Literal["HP", "EP", "weapon", "armour"]

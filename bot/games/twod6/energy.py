@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from bot.games.procedure import Answer, Report, Scene, Step
+from bot.rules.procedures.procedure import Answer, Report, Scene, Step
 from bot.games.twod6.magic import EP_A_TIER, GRAMS_AN_EP, KESSHO, USES
 from bot.games.twod6.spellbook import castable_tiers, casts_freely, not_learned
 from bot.games.twod6.working import Working, heading, term
-from bot.markup import escape
-from bot.refusal import Refusal
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.sheets.changes import Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character, Gauge
 from bot.sheets.sheet import EFFECT, VALUE, Entry

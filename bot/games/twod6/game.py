@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bot.dice.names import MIN_PREFIX
-from bot.dice.syntax import DiceTerm, Name, SideSyntax
+from bot.core.names import MIN_PREFIX
+from bot.dice.notation.syntax import DiceTerm, Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
-from bot.games.binding import Binding
-from bot.games.declaration import Topic
-from bot.games.game import Game, Lowered, NamedTarget
-from bot.games.scope import Scope
+from bot.rules.planning.binding import Binding
+from bot.rules.declaration import Topic
+from bot.rules.game import Game, Lowered, NamedTarget
+from bot.rules.planning.scope import Scope
 from bot.games.twod6.difficulties import (
     TABLE,
     bonus_of,
@@ -21,8 +21,8 @@ from bot.games.twod6.difficulties import (
 )
 from bot.games.twod6.spellbook import over_limit
 from bot.games.twod6.topics import table_topics
-from bot.markup import code, escape
-from bot.refusal import Refusal
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")

@@ -3,12 +3,12 @@
 import re
 from itertools import combinations
 
-from bot.dice.names import name_key
-from bot.dice.plain import make_plain
-from bot.dice.tree import Frozen
-from bot.games.declaration import load
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
+from bot.core.frozen import Frozen
+from bot.rules.declaration import load
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from bot.games.declaration import load
+from bot.rules.declaration import load
 from bot.sheets.ruleset import Declared
 
 System: TypeAlias = Literal["sample", "instant", "torata"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.games.procedure import Answer, Option, Prompt, Report, Scene, Step, say
+from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6.attack import Part, wound
 from bot.games.twod6.casting import Casting
 from bot.games.twod6.energy import energy

@@ -1,12 +1,12 @@
 """What sample and instant magic share: the Spellcasting roll and its chance."""
 
-from bot.dice.roller import constant
+from bot.dice.rolling.roller import constant
 from bot.dice.tree import has_dice, terms_of
-from bot.games.procedure import Scene
+from bot.rules.procedures.procedure import Scene
 from bot.games.twod6.working import fitting_skill
-from bot.markup import escape, with_sign
+from bot.core.markup import escape, with_sign
 from bot.odds.chance import chance_of
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 SKILL = "Spellcasting"

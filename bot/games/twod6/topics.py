@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.games.declaration import Topic
+from bot.rules.declaration import Topic
 from bot.games.twod6.difficulties import table_text
 from bot.games.twod6.magic import EP_A_TIER, INSTANT, SAMPLE, TORATA, Range, TorataSpell, Use
-from bot.markup import typeset
+from bot.core.markup import typeset
 
 _UNITS = {unit.rounds: unit.unit for unit in reversed(INSTANT.durations) if unit.rounds}
 

@@ -4,13 +4,23 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
-from bot.dice.results import Result
-from bot.dice.spelling import spell_name
+from bot.core.names import name_key
+from bot.dice.rolling.results import Result
+from bot.dice.notation.spelling import spell_name
 from bot.dice.tree import Check, Side
-from bot.games.planning import opposed
-from bot.games.procedure import Line, Option, Prompt, Report, Say, Scene, Shown, Step, say
-from bot.games.registry import GAMES
+from bot.rules.planning.planner import opposed
+from bot.rules.procedures.procedure import (
+    Line,
+    Option,
+    Prompt,
+    Report,
+    Say,
+    Scene,
+    Shown,
+    Step,
+    say,
+)
+from bot.games.shipped import GAMES
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.character import Character

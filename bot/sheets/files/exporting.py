@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from bot.dice.tree import Frozen
-from bot.refusal import Refusal
+from bot.core.frozen import Frozen
+from bot.core.refusal import Refusal
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.cells import AUTO, COUNTER, FIXED, Cell, guard, read_cell

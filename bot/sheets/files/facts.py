@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from bot.dice.tree import Frozen
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.frozen import Frozen
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets.pairs import Pair
 
 

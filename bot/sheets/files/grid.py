@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.dice.tree import Frozen
-from bot.refusal import Refusal
+from bot.core.frozen import Frozen
+from bot.core.refusal import Refusal
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number, unguard
 from bot.sheets.files.labels import Labels

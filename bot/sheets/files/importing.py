@@ -8,10 +8,10 @@ from pathlib import PurePath
 import chardet
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
-from bot.dice.tree import Frozen
-from bot.markup import code, either, one_line
-from bot.refusal import Refusal
+from bot.core.names import name_key
+from bot.core.frozen import Frozen
+from bot.core.markup import code, either, one_line
+from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.building import build

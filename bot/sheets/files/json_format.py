@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
-from bot.dice.tree import Frozen
-from bot.markup import code
-from bot.refusal import Refusal
+from bot.core.names import name_key
+from bot.core.frozen import Frozen
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.sheets import limits as sheet_limits
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put

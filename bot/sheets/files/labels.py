@@ -7,8 +7,8 @@ from typing import Final
 
 import msgspec
 
-from bot.dice.names import name_key
-from bot.dice.plain import make_plain
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
 from bot.sheets.sheet import PRIVATE_NOTES

@@ -1,6 +1,6 @@
 """How much one file may hold."""
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.sheets.limits import MAX_NPCS_A_PLAYER, MAX_SHEETS_A_PLAYER
 
 MAX_BYTES = 5_000_000

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.dice.names import name_key
-from bot.markup import code, one_line
-from bot.refusal import Refusal
+from bot.core.names import name_key
+from bot.core.markup import code, one_line
+from bot.core.refusal import Refusal
 from bot.sheets.belongings import split_count
 from bot.sheets.character import WHOLE
 from bot.sheets.files.cells import is_number

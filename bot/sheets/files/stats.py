@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from bot.dice.arithmetic import decimal
-from bot.dice.names import did_you_mean, name_key
-from bot.dice.plain import make_plain
-from bot.dice.tree import Frozen
-from bot.markup import code, escape
-from bot.refusal import Refusal
+from bot.core.names import did_you_mean, name_key
+from bot.dice.notation.plain import make_plain
+from bot.core.frozen import Frozen
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing

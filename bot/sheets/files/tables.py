@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.dice.tree import Frozen
-from bot.refusal import Refusal
+from bot.core.frozen import Frozen
+from bot.core.refusal import Refusal
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
 from bot.sheets.files.facts import Fact, Record, Report

@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.dice.faces import EnteredFaces
-from bot.dice.roller import Roller
+from bot.dice.rolling.faces import EnteredFaces
+from bot.dice.rolling.roller import Roller
 from bot.games.empyrean.creation import EMPYREAN
 from bot.games.empyrean.game import ASPECTS
-from bot.games.planning import plan_one
-from bot.games.scope import Scope
-from bot.play.runner import stand_in
+from bot.rules.planning.planner import plan_one
+from bot.rules.planning.scope import Scope
+from bot.play.procedures.runner import stand_in
 from bot.sheets.applying import apply
 
 

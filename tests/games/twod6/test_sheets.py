@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bot.games.planning import plan_one
-from bot.games.scope import Scope
+from bot.rules.planning.planner import plan_one
+from bot.rules.planning.scope import Scope
 from bot.games.twod6 import gear
 from bot.games.twod6.energy import shares
 from bot.games.twod6.sample import amplifier_bonus
 from bot.games.twod6.working import GAME
-from bot.play.runner import stand_in
-from bot.refusal import Refusal
+from bot.play.procedures.runner import stand_in
+from bot.core.refusal import Refusal
 from bot.sheets.sheet import EFFECT, ITEM, Entry
 
 

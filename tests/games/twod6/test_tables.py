@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.games.registry import GAMES
+from bot.games.shipped import GAMES
 from bot.games.twod6.design import Design, saved_design
 from bot.games.twod6.difficulties import TABLE, chance_to_reach
 from bot.games.twod6.magic import SAMPLE, TORATA, USES, magnitude, spell_limit

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from hypothesis import settings
 
-from bot.games.registry import GAMES, character_of
+from bot.games.shipped import GAMES, character_of
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.files.exporting import SUFFIXES, write_file

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.sheets.files import limits
 from tests.sheets.files.support import SEEDED, one, read, values
 

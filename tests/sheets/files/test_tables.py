@@ -1,6 +1,6 @@
 import pytest
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.sheets.sheet import Entry
 from tests.sheets.files.support import one, party, read, values
 

@@ -1,0 +1,1 @@
+"""Set-up, privacy and help."""

@@ -1,0 +1,107 @@
+"""`/help` and `/rules`."""
+
+from collections.abc import Iterable
+
+from discord import app_commands
+
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import menu, page_buttons, page_of
+from bot.chat.runtime.reach import inline_limitation
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, chosen
+from bot.chat.runtime.suggesting import MOST, containing, suggester
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.rules.game import Game
+from bot.rules.procedures.procedure import Option
+from bot.games.shipped import GAMES, game_of
+from bot.core.markup import code
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.render.text.changes import paged
+from bot.render.text.manual import PAGES, START, start_text, topic_text, topics
+from bot.render.text.rolls import MESSAGE_LIMIT
+
+
+async def _game_here(context: Context) -> Game | None:
+    character = None if context.game else await finding.active(context)
+    return game_of(character) if character else context.game
+
+
+def _commands_of(interaction: Interaction, game: Game) -> list[str]:
+    group = interaction.client.tree.get_command(game.key)
+    if not isinstance(group, app_commands.Group):
+        return []
+    lines = [
+        f"`/{each.qualified_name}` {each.description}"
+        for each in group.walk_commands()
+        if isinstance(each, app_commands.Command)
+    ]
+    return [f"**{game.title}**", *lines, f"-# {game.declared.credit}"]
+
+
+async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
+    game = await _game_here(await context_of(interaction))
+    pages = {START: [start_text(game, inline_limitation(interaction))]}
+    pages |= {name: [text] for name, text in PAGES.items()}
+    pages |= {g.title: lines for g in GAMES.values() if (lines := _commands_of(interaction, g))}
+    (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
+    options = [Option(name, name, chosen=name == title) for name in pages]
+    items = [menu("More help…", options, "help"), *page_buttons(page, count, "help", title)]
+    return Reply(text, items, private=True)
+
+
+@app_commands.command(name="help", description="How to roll and keep a character here")
+async def help_command(interaction: Interaction) -> None:
+    await respond(interaction, await _help(interaction, START))
+
+
+@control("help")
+async def help_page(interaction: Interaction, title: str = "", page: str = "0") -> None:
+    await update(interaction, await _help(interaction, title or chosen(interaction)[0], int(page)))
+
+
+def _ours_first(names: Iterable[str], game: Game | None) -> list[str]:
+    return sorted(names, key=lambda name: topics()[name][0] is not game)
+
+
+@suggester
+async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
+    return _ours_first(containing(typed, topics()), await _game_here(context))
+
+
+def _topics_for(typed: str, game: Game | None) -> list[str]:
+    """By whole title, else by a word of the title, else by a word of the body."""
+    key, known = name_key(typed), topics()
+    exact = [n for n, (_, topic) in known.items() if key in (name_key(n), name_key(topic.title))]
+    found = exact or containing(typed, known)
+    found = found or [
+        n for n, (_, topic) in known.items() if typed.casefold() in topic.body.casefold()
+    ]
+    if not found:
+        titles = {name_key(topic.title): name for name, (_, topic) in known.items()}
+        hint = did_you_mean(titles[title] for title in near_misses(key, titles))
+        raise Refusal(f"I have nothing on {code(typed)}.{hint or ' `/rules` alone lists topics.'}")
+    return [name for name in found if known[name][0] is game] or found
+
+
+async def _rules(context: Context, typed: str) -> Reply:
+    first, *others = _topics_for(typed, await _game_here(context))
+    if others:
+        options = [Option(name, name) for name in (first, *others)[:MOST]]
+        more = " Type part of a name to find the rest." * (len(others) >= MOST)
+        return Reply(f"Which one?{more}", [menu("Topics…", options, "rules")], private=True)
+    return Reply(topic_text(*topics()[first], context.here), private=True)
+
+
+@app_commands.command(description="Look up a table, spell, procedure or house rule")
+@app_commands.describe(topic="Its name, or part of it")
+@app_commands.autocomplete(topic=topic_names)
+async def rules(interaction: Interaction, topic: str = "") -> None:
+    await respond(interaction, await _rules(await context_of(interaction), topic.strip()))
+
+
+@control("rules")
+async def rules_menu(interaction: Interaction) -> None:
+    await respond(interaction, await _rules(await context_of(interaction), chosen(interaction)[0]))

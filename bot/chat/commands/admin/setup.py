@@ -1,0 +1,134 @@
+"""`/setup`."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.chat.runtime.answering import respond
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.sheet import GAME_CHOICES
+from bot.chat.runtime.controls import menu
+from bot.chat.runtime.reach import inline_limitation, is_member, limitation
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, chosen
+from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
+from bot.rules.procedures.procedure import Option
+from bot.games.shipped import GAMES
+from bot.play.admin import setup
+from bot.play.admin.setup import DEFAULT, RULES, Reach
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.store.settings import SERVER, Gm
+from bot.render.text.setup import INLINE, gms_text, rule_text, setup_text, with_warning
+
+group = app_commands.Group(name="setup", description="Set up this server or channel")
+SCOPE = "The whole server (the default), or only this channel and its threads"
+
+
+def _where(scope: Reach) -> str:
+    return f"this {scope}"
+
+
+@group.command(description="How this channel is set up")
+async def show(interaction: Interaction) -> None:
+    text = with_warning(setup_text(await context_of(interaction)), inline_limitation(interaction))
+    await respond(interaction, Reply(text, private=True))
+
+
+@group.command(description="Choose the game that is played here")
+@app_commands.describe(game="The game, or default to clear the choice", scope=SCOPE)
+@app_commands.choices(game=[*GAME_CHOICES, app_commands.Choice(name=DEFAULT, value=DEFAULT)])
+async def game(interaction: Interaction, game: str, scope: Reach = "server") -> None:
+    context = await context_of(interaction)
+    await setup.choose(context, scope, "game", game)
+    if game not in GAMES:
+        await respond(interaction, Reply(f"Cleared the game of {_where(scope)}.", private=True))
+        return
+    now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
+    lines = [f"The game of {_where(scope)} is now **{GAMES[game].title}**. `/help` shows it."]
+    items = []
+    for key, (owner, rule) in RULES.items():
+        if owner.key == game and rule.main:
+            value = now.get(key, rule.default)
+            options = [Option(each, text, "", each == value) for each, text in rule.choices.items()]
+            items.append(menu(rule.key, options, "rule", scope, key))
+            lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
+    if not context.gms:
+        lines.append("-# Name a GM with `/setup gm`.")
+    text = with_warning("\n".join(lines), limitation(interaction))
+    await respond(interaction, Reply(text, items, private=True))
+
+
+@group.command(description="Name a GM, or remove one")
+@app_commands.describe(who="A member or a role", scope=SCOPE, remove="They stop being a GM")
+async def gm(
+    interaction: Interaction,
+    who: discord.Member | discord.User | discord.Role,
+    scope: Reach = "server",
+    remove: bool = False,
+) -> None:
+    named = Gm(who.id, isinstance(who, discord.Role))
+    if named.is_role and not remove and not is_member(interaction):
+        refusal = "I can only see roles in a server that I have been added to. Name a member."
+        raise Refusal(with_warning(refusal, limitation(interaction)))
+    gms = await setup.name_gm(await context_of(interaction), scope, named, not remove)
+    text = f"GMs of {_where(scope)}: {gms_text(gms)}."
+    if scope == "channel":
+        text += " They replace the server's here." if gms else " The server's GMs run it."
+    # Everyone should know who can see secrets.
+    await respond(interaction, Reply(text))
+
+
+@group.command(description="Choose which chat messages roll dice")
+@app_commands.describe(
+    mode="brackets: [[2d6]]. bare: also a message that is only a roll. off: neither", scope=SCOPE
+)
+async def inline(
+    interaction: Interaction,
+    mode: Literal["brackets", "bare", "off", "default"],
+    scope: Reach = "server",
+) -> None:
+    await setup.choose(await context_of(interaction), scope, "inline", mode)
+    text = f"Inline rolls in {_where(scope)}: {INLINE.get(mode, 'back to the default')}."
+    if mode != "off":
+        text = with_warning(text, inline_limitation(interaction))
+    await respond(interaction, Reply(text, private=True))
+
+
+@suggester
+async def rule_names(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
+    keys = sorted(containing(typed, RULES), key=lambda key: RULES[key][0] is not context.game)
+    return [explained(key, RULES[key][1].reason) for key in keys]
+
+
+@suggester
+async def rule_values(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
+    _, rule = RULES[setup.rule_called(context, interaction.namespace.name or "")]
+    if typed and not rule.choices:
+        return [typed]
+    choices = {**rule.choices, DEFAULT: "Back to the default"}
+    return [explained(value, choices[value]) for value in containing(typed, choices)]
+
+
+@group.command(description="Change a house rule")
+@app_commands.describe(name="The rule", value="Its new value, or default", scope=SCOPE)
+@app_commands.autocomplete(name=rule_names, value=rule_values)
+async def rule(interaction: Interaction, name: str, value: str, scope: Reach = "server") -> None:
+    context = await context_of(interaction)
+    await _set_rule(interaction, context, scope, setup.rule_called(context, name), value)
+
+
+@control("rule")
+async def rule_menu(interaction: Interaction, scope: Reach, key: str) -> None:
+    await _set_rule(interaction, await context_of(interaction), scope, key, chosen(interaction)[0])
+
+
+async def _set_rule(
+    interaction: Interaction, context: Context, scope: Reach, key: str, typed: str
+) -> None:
+    value = await setup.set_rule(context, scope, key, typed)
+    text = (
+        f"`{key}` is back to its default" if value is None else rule_text(key, RULES[key][1], value)
+    )
+    await respond(interaction, Reply(f"In {_where(scope)}, {text}.", private=True))

@@ -1,0 +1,100 @@
+"""A character's card, with its pages and the menu that rolls from it."""
+
+import discord
+
+from bot.core import workload
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.rolls.roll import deliver
+from bot.chat.runtime.controls import Item, button, menu, page_buttons
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, chosen, is_public
+from bot.rules.procedures.procedure import Option
+from bot.games.shipped import game_of
+from bot.core.markup import escape
+from bot.play.characters import finding
+from bot.play.rolls import rolling
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import PORTRAIT
+from bot.render.text.cards import card_pages, rollable
+
+COLOUR = discord.Colour(0xC9A26B)
+_MENUS = 3
+_A_MENU = 25
+_LIGHT_BYTES = 50_000
+
+
+async def card(
+    context: Context, character: Character, page: int = 0, *, public: bool = False
+) -> Reply:
+    """The caller has checked that the audience may see the character."""
+    sheet = character.sheet
+    controls = await finding.controls(context, sheet)
+    pages, offered = await workload.off_loop(
+        lambda: (
+            card_pages(character, private_notes=controls and not public),
+            rollable(character) if controls or public else [],
+        ),
+        when=character.is_heavy or character.stored_bytes > _LIGHT_BYTES,
+    )
+    menus = [offered[at : at + _A_MENU] for at in range(0, len(offered), _A_MENU)]
+    count = max(len(pages), -(-len(menus) // _MENUS))
+    page = max(0, min(page, count - 1))
+
+    embed = discord.Embed(title=escape(sheet.name), colour=COLOUR)
+    for heading, body in pages[min(page, len(pages) - 1)]:
+        if heading or embed.description:
+            embed.add_field(name=heading or "Counters", value=body, inline=False)
+        else:
+            embed.description = body
+    kind = "hidden NPC" if sheet.hidden else "NPC" if sheet.npc else ""
+    footer = (game_of(character).title, kind, f"page {page + 1} of {count}" * (count > 1))
+    embed.set_footer(text=" · ".join(filter(None, footer)))
+    embed.set_thumbnail(url=sheet.text(PORTRAIT) or None)
+
+    items: list[Item] = []
+    shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
+    for number, names in enumerate(shown):
+        options = [Option(name, label) for name, label in names]
+        title = "Roll…" if names is menus[0] else f"Roll more: {names[0][0]}…"
+        items.append(menu(title, options, "cardroll", sheet.id, page, number))
+    items += page_buttons(page, count, "card", sheet.id)
+    if controls and not public:
+        items.append(button("Edit", "edit", sheet.id))
+    if not public and not sheet.hidden and not context.alone:
+        items.append(button("Show everyone", "post", sheet.id))
+    return Reply("", items, not public, embed)
+
+
+async def _load(context: Context, id: str, public: bool) -> Character:
+    character = await finding.load(context, int(id))
+    if public and character.sheet.hidden:
+        raise Refusal("That NPC is hidden. Reveal it first with `/npc reveal`.")
+    return character
+
+
+@control("card")
+async def turn_page(interaction: Interaction, id: str, page: str) -> None:
+    context, public = await context_of(interaction), is_public(interaction)
+    character = await _load(context, id, public)
+    await update(interaction, await card(context, character, int(page), public=public))
+
+
+@control("post")
+async def post(interaction: Interaction, id: str) -> None:
+    context = await context_of(interaction)
+    await respond(interaction, await card(context, await _load(context, id, True), public=True))
+
+
+@control("cardroll")
+async def roll_from_card(interaction: Interaction, id: str, page: str, _: str) -> None:
+    context = await context_of(interaction)
+    character = await finding.load(context, int(id), "change")
+    record = await rolling.roll_entry(context, chosen(interaction)[0], character)
+    # Redrawing the card clears the menu, so that the same line can be picked again.
+    public = is_public(interaction)
+    if not (public and character.sheet.hidden):
+        await update(interaction, await card(context, character, int(page), public=public))
+    await deliver(interaction, context, record)

@@ -1,0 +1,116 @@
+"""Looking up characters: `/sheet list`, `/sheet log`, `/party` and the Characters menu."""
+
+import discord
+from discord import app_commands
+
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.runtime.controls import Item, menu, page_buttons, page_of
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, chosen
+from bot.chat.runtime.suggesting import character_names
+from bot.rules.procedures.procedure import Option
+from bot.games.shipped import GAMES
+from bot.core.markup import escape
+from bot.play.characters import finding, lookups
+from bot.play.context import Context
+from bot.sheets.sheet import Sheet
+from bot.render.text.cards import status_line
+from bot.render.text.changes import deed_text
+
+_LISTED = 12
+_LOGGED = 8
+
+
+def _opener(found: list[Sheet]) -> list[Item]:
+    options = [Option(str(each.id), each.name, GAMES[each.game].title) for each in found]
+    return [menu("Show a character…", options, "open")] if options else []
+
+
+@control("open")
+async def open_card(interaction: Interaction) -> None:
+    context = await context_of(interaction)
+    character = await finding.load(context, int(chosen(interaction)[0]))
+    await respond(interaction, await card(context, character))
+
+
+async def _listing(context: Context, user: int, page: int) -> Reply:
+    found, page, pages = page_of(await lookups.owned_by(context, user), page, _LISTED)
+    playing = await finding.active(context, user)
+    lines = [
+        f"**{escape(each.name)}** · {GAMES[each.game].title}"
+        + " · playing here" * (playing is not None and playing.id == each.id)
+        for each in found
+    ]
+    none = "You have no characters here yet. Make one with `/sheet new`."
+    if user != context.caller.user:
+        none = f"<@{user}> has no characters here."
+    items = [*_opener(found), *page_buttons(page, pages, "list", user)]
+    return Reply("\n".join(lines) or none, items, private=True)
+
+
+@sheet.command(name="list", description="A player's characters")
+@app_commands.describe(player="Whose, if not yours")
+async def list_sheets(interaction: Interaction, player: discord.User | None = None) -> None:
+    user = (player or interaction.user).id
+    await respond(interaction, await _listing(await context_of(interaction), user, 0))
+
+
+@control("list")
+async def list_page(interaction: Interaction, user: str, page: str) -> None:
+    await update(interaction, await _listing(await context_of(interaction), int(user), int(page)))
+
+
+@app_commands.context_menu(name="Characters")
+async def characters_of(interaction: Interaction, player: discord.User) -> None:
+    context = await context_of(interaction)
+    owned = await lookups.owned_by(context, player.id)
+    if len(owned) == 1:
+        await respond(interaction, await card(context, await finding.load(context, owned[0].id)))
+    else:
+        await respond(interaction, await _listing(context, player.id, 0))
+
+
+async def _party(context: Context, page: int) -> Reply:
+    found, page, pages = page_of(await lookups.party(context), page, _LISTED)
+    if not found:
+        return Reply(
+            "Nobody is playing a character here yet. Start with `/sheet new`.", private=True
+        )
+    room = 1_990 // len(found)
+    lines = [status_line(await finding.load(context, each.id), room) for each in found]
+    return Reply("\n".join(lines), [*_opener(found), *page_buttons(page, pages, "party")])
+
+
+@app_commands.command(description="The characters playing in this channel, and how they are")
+async def party(interaction: Interaction) -> None:
+    await respond(interaction, await _party(await context_of(interaction), 0))
+
+
+@control("party")
+async def party_page(interaction: Interaction, page: str) -> None:
+    await update(interaction, await _party(await context_of(interaction), int(page)))
+
+
+async def _log(context: Context, id: int, page: int) -> Reply:
+    character = await finding.load(context, id)
+    deeds = await lookups.log_of(context, character, page * _LOGGED, _LOGGED + 1)
+    lines = [f"**{escape(character.name)}**", *(deed_text(deed, 230) for deed in deeds[:_LOGGED])]
+    pages = page + 1 + (len(deeds) > _LOGGED)
+    return Reply("\n".join(lines), page_buttons(page, pages, "log", id), private=True)
+
+
+@sheet.command(description="Who changed a character, when, and from what to what")
+@app_commands.describe(character=WHICH)
+@app_commands.autocomplete(character=character_names("see"))
+async def log(interaction: Interaction, character: str | None = None) -> None:
+    context = await context_of(interaction)
+    found = await finding.find(context, character, "see")
+    await respond(interaction, await _log(context, found.id, 0))
+
+
+@control("log")
+async def log_page(interaction: Interaction, id: str, page: str) -> None:
+    await update(interaction, await _log(await context_of(interaction), int(id), int(page)))

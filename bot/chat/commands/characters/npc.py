@@ -1,0 +1,81 @@
+"""`/npc`."""
+
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.characters.sheet import GAME_CHOICES
+from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.suggesting import character_names
+from bot.games.shipped import game_called
+from bot.core.markup import escape
+from bot.play.characters import finding, lookups, npcs
+from bot.play.characters.finding import MAX_SEVERAL
+from bot.play.context import Context
+from bot.render.text.cards import status_line
+
+group = app_commands.Group(name="npc", description="Characters that the GM runs")
+WHICH = "One or several: Ogre, Goblin 2. Goblin alone means every numbered Goblin"
+_A_PAGE = 10
+
+
+@group.command(description="Make NPCs, hidden from the players until you reveal them")
+@app_commands.describe(
+    name="Its name; several are numbered",
+    game="Which game it is for",
+    values="On one line. 2d6: BOD 3, MOV 1, MIN 0, SOC 0. Empyrean: Level 3",
+    count="How many",
+)
+@app_commands.choices(game=GAME_CHOICES)
+async def add(
+    interaction: Interaction,
+    name: str,
+    game: str,
+    values: str = "",
+    count: app_commands.Range[int, 1, MAX_SEVERAL] = 1,
+) -> None:
+    context = await context_of(interaction)
+    done, warnings = await npcs.add(context, game_called(game), name, values, count)
+    first, last = await finding.load(context, done.changed[0][0].id), done.changed[-1][0]
+    made = f"**{escape(first.name)}**" + f" to **{escape(last.name)}**" * (count > 1)
+    lines = [f"Made {made}, hidden until `/npc reveal`.", *(f"-# {line}" for line in warnings[:10])]
+    await respond(interaction, replace(await card(context, first), text="\n".join(lines)))
+
+
+async def _listing(context: Context, page: int) -> Reply:
+    found, page, pages = page_of(await lookups.npcs(context), page, _A_PAGE)
+    text = "\n".join([status_line(await finding.load(context, each.id), 180) for each in found])
+    empty = "There are no NPCs that you can see. Make one with `/npc add`."
+    return Reply(text or empty, page_buttons(page, pages, "npcs"), private=True)
+
+
+@group.command(name="list", description="The NPCs that you can see")
+async def list_npcs(interaction: Interaction) -> None:
+    await respond(interaction, await _listing(await context_of(interaction), 0))
+
+
+@control("npcs")
+async def turn_page(interaction: Interaction, page: str) -> None:
+    await update(interaction, await _listing(await context_of(interaction), int(page)))
+
+
+@group.command(description="Let everyone see an NPC's sheet and rolls")
+@app_commands.describe(character=WHICH, hide="Hide it again instead")
+@app_commands.autocomplete(character=character_names("change", several=True))
+async def reveal(interaction: Interaction, character: str, hide: bool = False) -> None:
+    title = "Hide" if hide else "Reveal"
+    done = await npcs.relabel(await context_of(interaction), title, character, "hidden", hide)
+    await respond(interaction, done_reply(done, private=False))
+
+
+@group.command(description="Delete NPCs; /sheet restore brings them back")
+@app_commands.describe(character=WHICH)
+@app_commands.autocomplete(character=character_names("change", several=True))
+async def remove(interaction: Interaction, character: str) -> None:
+    done = await npcs.relabel(await context_of(interaction), "Delete", character, "deleted", True)
+    await respond(interaction, done_reply(done, private=True))

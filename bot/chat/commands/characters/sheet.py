@@ -1,0 +1,67 @@
+"""`/sheet`: making, showing and setting a character."""
+
+import discord
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.chat.runtime.answering import respond
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.undo import done_reply
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.suggesting import character_names
+from bot.games.shipped import GAMES, game_called
+from bot.core.markup import code, escape
+from bot.play.characters import finding, editing, lookups
+
+sheet = app_commands.Group(name="sheet", description="Character sheets")
+GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in GAMES]
+VALUES = "Names and values on one line: STR 3, agi=2; First Aid: 4"
+WHICH = "Which character, if not the one you use here"
+
+
+@sheet.command(description="Make a character, and use it in this channel")
+@app_commands.describe(name="The character's name", game="Which game it is for", values=VALUES)
+@app_commands.choices(game=GAME_CHOICES)
+async def new(interaction: Interaction, name: str, game: str, values: str = "") -> None:
+    context, chosen = await context_of(interaction), game_called(game)
+    character, warnings = await editing.new(context, chosen, name, values)
+    example = ", ".join(chosen.declared.sample[1].split(", ")[:3])
+    hint = "Roll from the menu, or use its names in `/roll`."
+    if not values:
+        hint = f"Tap **Edit** to fill it in, or type {code('/sheet set ' + example)}."
+    lines = [f"You now play **{escape(character.name)}** here. {hint}"]
+    lines += [f"-# {warning}" for warning in warnings[:10]]
+    await respond(interaction, replace(await card(context, character), text="\n".join(lines)))
+
+
+@sheet.command(description="Look at a character: yours, or anyone's")
+@app_commands.describe(character=WHICH, player="Whose character")
+@app_commands.autocomplete(character=character_names("see"))
+async def show(
+    interaction: Interaction, character: str | None = None, player: discord.User | None = None
+) -> None:
+    context = await context_of(interaction)
+    if player:
+        found = await lookups.of_player(context, player.id, player.display_name, character)
+    else:
+        found = await finding.find(context, character, "see")
+    await respond(interaction, await card(context, found))
+
+
+@sheet.command(name="set", description="Set stats, skills, formulas and counters")
+@app_commands.describe(values=VALUES, character=WHICH)
+@app_commands.autocomplete(character=character_names("change"))
+async def set_values(interaction: Interaction, values: str, character: str | None = None) -> None:
+    context = await context_of(interaction)
+    found = await finding.find(context, character, "change")
+    done, warnings = await editing.set_values(context, found, values)
+    await respond(interaction, done_reply(done, private=True, after=warnings))
+
+
+@sheet.command(description="Choose the character that you play in this channel")
+@app_commands.describe(character="One of your characters")
+@app_commands.autocomplete(character=character_names("change"))
+async def use(interaction: Interaction, character: str) -> None:
+    found = await editing.use(await context_of(interaction), character)
+    await respond(interaction, Reply(f"You now play **{escape(found.name)}** here.", private=True))

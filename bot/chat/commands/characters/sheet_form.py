@@ -1,0 +1,79 @@
+"""`/sheet edit`: the sheet in a modal."""
+
+from cachetools import LRUCache
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.chat.runtime.answering import ask, respond
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.runtime.controls import button
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
+from bot.chat.runtime.suggesting import character_names
+from bot.core.markup import code, either
+from bot.play.characters import finding, forms
+from bot.play.characters.forms import NAME, VALUES, Form
+from bot.core.refusal import Refusal
+from bot.sheets.limits import MAX_NAME, MAX_NOTE
+from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES
+
+_FIELDS = (
+    Field(NAME, "Name", MAX_NAME, required=True),
+    Field(VALUES, "Values, one to a line", MAX_NOTE, "STR = 3"),
+    Field(NOTES, "Notes, which anyone can read", MAX_NOTE),
+    Field(PRIVATE_NOTES, "Private notes, for you and the GM", MAX_NOTE),
+    Field(PORTRAIT, "Portrait link", 1_000, "https://…"),
+)
+# Refused forms, by user and sheet, so that a slip does not cost what was typed.
+_refused: LRUCache[tuple[int, int], Form] = LRUCache(200)
+
+
+async def _show(interaction: Interaction, form: Form) -> None:
+    fields = [replace(field, text=form.fields[field.key]) for field in _FIELDS]
+    await ask(interaction, form.fields[NAME], fields, "edited", form.sheet, form.version)
+
+
+def _as_file(form: Form) -> list[Upload]:
+    typed = "\n\n".join(f"{key.upper()}\n{text}" for key, text in form.fields.items() if text)
+    return [Upload("what-you-typed.txt", typed.encode())]
+
+
+@sheet.command(description="Edit values, notes and the portrait in a form")
+@app_commands.describe(character=WHICH)
+@app_commands.autocomplete(character=character_names("change"))
+async def edit(interaction: Interaction, character: str | None = None) -> None:
+    context = await context_of(interaction)
+    found = await finding.find(context, character, "change")
+    await _show(interaction, await forms.open_form(context, found))
+
+
+@control("edit")
+async def edit_button(interaction: Interaction, id: str, again: str = "") -> None:
+    context = await context_of(interaction)
+    character = await finding.load(context, int(id), "change")
+    refused = _refused.get((context.caller.user, character.id)) if again else None
+    await _show(interaction, refused or await forms.open_form(context, character))
+
+
+@control("edited")
+async def edited(interaction: Interaction, id: str, version: str) -> None:
+    context = await context_of(interaction)
+    typed = filled_in(interaction)
+    form = Form(int(id), int(version), {field.key: typed.get(field.key, "") for field in _FIELDS})
+    try:
+        done, warnings, clashes = await forms.submit(context, form)
+    except Refusal as refusal:
+        _refused[context.caller.user, form.sheet] = form
+        fix = [button("Fix it", "edit", id, "again", primary=True)]
+        await respond(interaction, Reply(f"Not saved. {refusal}", fix, True, None, _as_file(form)))
+        return
+    _refused.pop((context.caller.user, form.sheet), None)
+    if not clashes:
+        await respond(interaction, done_reply(done, private=True, after=warnings))
+        return
+    names = either([code(name) for name in clashes[:10]], "and")
+    warning = f"⚠ {names} changed while the form was open, so I kept the newer version."
+    reply = done_reply(done, private=True, before=warning, after=warnings)
+    await respond(interaction, replace(reply, uploads=_as_file(form)))

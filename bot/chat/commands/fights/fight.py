@@ -1,0 +1,157 @@
+"""`/fight`, and the buttons under its tracker."""
+
+from discord import app_commands
+
+from bot.chat.runtime.answering import respond
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.fights import tracker
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.suggesting import character_names, containing, suggester
+from bot.core.markup import either, escape, shorten
+from bot.play.characters import finding, lookups
+from bot.play.fights import fighting, fight_view
+from bot.play.fights.fighting import Joiner
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.render.text.fights import joined_text, over_text, tracker_text, turn_text
+
+group = app_commands.Group(name="fight", description="Turn order, rounds and effects")
+WHO = "One or several: Ogre, Goblin. Goblin alone means every numbered Goblin"
+Order = app_commands.Range[str, 1, 200]
+
+
+async def _own(context: Context) -> Joiner:
+    return await finding.active(context) or context.caller.name
+
+
+async def _named(context: Context, names: str | None) -> list[Joiner]:
+    return [*await finding.find_several(context, names, "change")] if names else []
+
+
+async def _party(context: Context) -> list[Joiner]:
+    context.require_gm("Bringing in the whole party")
+    ids = [
+        each.id for each in await lookups.party(context) if await finding.controls(context, each)
+    ]
+    return [*await finding.load_all(context, ids)]
+
+
+@group.command(
+    description="Begin a fight in this channel, with a tracker that keeps itself current"
+)
+@app_commands.describe(
+    characters=WHO,
+    party="Bring in everyone who plays here, instead of each pressing Join",
+    order="What everyone rolls for their place, if not the game's own rule: d20+dex",
+)
+@app_commands.autocomplete(characters=character_names("change", several=True))
+async def start(
+    interaction: Interaction, characters: str | None = None, party: bool = False, order: Order = ""
+) -> None:
+    context = await context_of(interaction)
+    joiners = (await _party(context) if party else []) + await _named(context, characters)
+    joined = await fighting.start(context, joiners, order)
+    # Anyone can read the options of a command whose answer is public.
+    private = await fight_view.any_hidden(context, joiners, joined)
+    if answered := private or any(result for _, result in joined):
+        await respond(interaction, Reply(joined_text(joined), private=private))
+    await tracker.post(interaction, context, announced=answered)
+
+
+@group.command(description="Join the fight, or bring others into it")
+@app_commands.describe(
+    characters=WHO,
+    order="A number or roll for their place, if not the usual; it also moves someone already in",
+    name="Someone or something without a sheet: Bandits, Rising tide",
+)
+@app_commands.autocomplete(characters=character_names("change", several=True))
+async def join(
+    interaction: Interaction,
+    characters: str | None = None,
+    order: Order = "",
+    name: str | None = None,
+) -> None:
+    context = await context_of(interaction)
+    joiners = await _named(context, characters) + ([name] if name else []) or [await _own(context)]
+    joined = await fighting.join(context, joiners, order)
+    private = await fight_view.any_hidden(context, joiners, joined)
+    await respond(interaction, Reply(joined_text(joined), private=private))
+    await tracker.keep_current(interaction, context)
+
+
+@suggester
+async def fighters(context: Context, interaction: Interaction, typed: str) -> list[str]:
+    view = await fight_view.view(context, await fighting.load(context), public=True)
+    return [typed.strip(), *containing(typed, (row.name for row in view.rows))]
+
+
+@group.command(description="Leave the fight, or take others out of it")
+@app_commands.describe(characters=WHO)
+@app_commands.autocomplete(characters=fighters)
+async def leave(interaction: Interaction, characters: str | None = None) -> None:
+    context = await context_of(interaction)
+    names = await fighting.leave(context, characters)
+    await respond(
+        interaction, Reply(f"{escape(shorten(either(names, 'and'), 900))} left the fight.")
+    )
+    await tracker.keep_current(interaction, context)
+
+
+@group.command(name="next", description="End this turn or round; effects run down")
+async def next_turn(interaction: Interaction) -> None:
+    context = await context_of(interaction)
+    await respond(interaction, Reply(turn_text(await fight_view.next_turn(context))))
+    await tracker.keep_current(interaction, context)
+
+
+@group.command(description="Bring the tracker down to here")
+async def show(interaction: Interaction) -> None:
+    await tracker.post(interaction, await context_of(interaction))
+
+
+@group.command(description="End the fight")
+async def end(interaction: Interaction) -> None:
+    context = await context_of(interaction)
+    fight = await fighting.end(context)
+    over = over_text(fight.clock.round)
+    await respond(interaction, Reply(over))
+    await tracker.retire(interaction.client, context, fight, f"-# {over}")
+
+
+@control("fight_next")
+async def next_button(interaction: Interaction, id: str, steps: str) -> None:
+    async with tracker.clicked(interaction, int(id)) as context:
+        await fighting.advance(context, int(id), int(steps))
+
+
+@control("fight_back")
+async def back_button(interaction: Interaction, id: str, steps: str) -> None:
+    async with tracker.clicked(interaction, int(id)) as context:
+        await fighting.go_back(context, int(id), int(steps))
+
+
+@control("fight_join")
+async def join_button(interaction: Interaction, id: str) -> None:
+    async with tracker.clicked(interaction, int(id)) as context:
+        joiners = [await _own(context)]
+        joined = await fighting.join(context, joiners, id=int(id))
+    if any(result for _, result in joined):
+        private = await fight_view.any_hidden(context, joiners, joined)
+        await respond(interaction, Reply(joined_text(joined), private=private))
+
+
+@control("fight_refresh")
+async def refresh_button(interaction: Interaction, id: str) -> None:
+    async with tracker.clicked(interaction, int(id)) as context:
+        await fighting.load(context, int(id))
+
+
+@control("fight_view")
+async def view_button(interaction: Interaction, id: str) -> None:
+    context = await context_of(interaction)
+    fight = await fighting.load(context, int(id))
+    view = await fight_view.view(context, fight, public=False)
+    if view == await fight_view.view(context, fight, public=True):
+        raise Refusal("The rest of that is for the GM.")
+    await respond(interaction, Reply(tracker_text(view), private=True))

@@ -1,0 +1,1 @@
+"""The games' commands, asks and contests, and their messages."""

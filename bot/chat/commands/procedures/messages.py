@@ -1,0 +1,203 @@
+"""Every procedure's message and buttons. A command needs only to call `begin`."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.chat.runtime import live
+from bot.chat.runtime.answering import announce, respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import Button, Item, button, menu, status
+from bot.chat.runtime.reach import has_audience
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
+from bot.rules.procedures.procedure import Answer, Step
+from bot.core.markup import shorten
+from bot.play.procedures import runner, procedure_view
+from bot.play.procedures.procedure_view import PlayView, Settled
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.store.plays import Play
+from bot.render.text.procedures import play_text
+from bot.render.text.rolls import MESSAGE_LIMIT
+
+_ROWS = _A_ROW = 5
+
+
+async def begin(
+    interaction: Interaction,
+    context: Context,
+    step: Step,
+    cast: Sequence[Character] = (),
+    *,
+    players: Mapping[int, str] | None = None,
+    secret_options: bool = False,
+) -> None:
+    """Run a procedure's first step and answer with it.
+
+    `cast` is every character that any step reads or changes; `players` is users' names by id.
+    """
+    play, report = await runner.start(context, step, cast, players or {})
+    reply = await _reply(context, play, report.ping)
+    acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
+    if play.private or not (secret_options or acts_for_hidden):
+        await respond(interaction, reply)
+        return
+    # Anyone can read the options of a command whose answer is public.
+    await respond(interaction, await _details(context, play))
+    await announce(interaction, reply)
+
+
+def _items(view: PlayView) -> list[Item]:
+    items: list[Item] = []
+    if prompt := view.prompt:
+        for each in prompt.menus:
+            arguments = ("answer", view.id, view.turn, each.key)
+            items.append(
+                menu(each.placeholder, each.options, *arguments, least=each.least, most=each.most)
+            )
+        items += [
+            button(each.label, "answer", view.id, view.turn, each.key, primary=each.chosen)
+            for each in prompt.buttons
+        ]
+    items += _change_buttons(view)
+    menus = len(prompt.menus) if prompt else 0
+    if view.veiled and len(items) - menus < _A_ROW * (_ROWS - menus):
+        items.append(button("GM's view", "details", view.id))
+    return items
+
+
+def _change_buttons(view: PlayView) -> list[Button]:
+    """At most four. After a tap, what reverses it is never where the tapped button was."""
+
+    def reversing(settled: Settled, named: bool) -> Button:
+        names = ", ".join(outcome.name for outcome in settled.outcomes) if named else ""
+        label, control = ("Redo", "reapply") if settled.undone else ("Undo", "unapply")
+        return button(shorten(f"{label} {names}".strip(), 40), control, view.id, settled.deed)
+
+    costs = [each for each in view.applied if each.is_cost]
+    results = [each for each in view.applied if not each.is_cost]
+    if view.withdrawn:
+        redo = reversing(costs[0], False)
+        return [redo, status("Undone")] if results or view.turn else [status("Undone"), redo]
+    items: list[Button] = []
+    named = len(view.applied) > 1 or bool(view.proposed and results)
+    if view.proposed:
+        items += [
+            button("Apply", "apply", view.id, primary=True),
+            button("Dismiss", "dismiss", view.id),
+        ]
+    elif results:
+        last = results.pop()
+        pair = reversing(last, named), status("Undone" if last.undone else "Applied")
+        items += pair if last.undone else pair[::-1]
+    elif view.dismissed:
+        items += [button("Bring back", "recall", view.id), status("Dismissed")]
+    elif costs and view.turn and not view.prompt:
+        items.append(status("Done"))
+    if view.dismissed and (view.proposed or len(results) < len(view.applied) - len(costs)):
+        items.append(button("Bring back", "recall", view.id))
+    elif results:
+        items.append(reversing(results[-1], True))
+    if costs:
+        items.append(button("Undo all" if named else "Undo", "unapply", view.id, costs[0].deed))
+    labelled: dict[str, Button] = {}
+    for each in items:
+        labelled.setdefault(each.label, each)
+    return list(labelled.values())
+
+
+async def _reply(context: Context, play: Play, ping: Sequence[int] = ()) -> Reply:
+    view = await procedure_view.view(context, play, public=not play.private)
+    mentions = "".join(f"<@{user}> " for user in ping) + "\n" * bool(ping)
+    text, whole = play_text(view, MESSAGE_LIMIT - len(mentions))
+    return Reply(mentions + text, _items(view), play.private, uploads=overflow(whole), ping=ping)
+
+
+async def _details(context: Context, play: Play) -> Reply:
+    """The GM's view. It has the Undo for a cost that the public message leaves out."""
+    view = await procedure_view.view(context, play, public=False)
+    text, whole = play_text(replace(view, prompt=None))
+    shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
+    unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
+    items = [button("Undo all", "undo", deed) for deed in unshown[:1]]
+    return Reply(text, items, private=True, uploads=overflow(whole))
+
+
+async def _drawn(context: Context, id: int, interaction: Interaction) -> Reply | None:
+    """Nothing for a message that the procedure has left, by going public or private."""
+    play = await runner.find(context, id)
+    return (
+        await _reply(context, play)
+        if play and has_audience(interaction, private=play.private)
+        else None
+    )
+
+
+@asynccontextmanager
+async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
+    """Around what a click does. Its message is then redrawn from what is stored."""
+    context = await context_of(interaction)
+    draw = partial(_drawn, context, id, interaction)
+    try:
+        yield context
+    except Refusal:
+        await live.redraw_if_stale(interaction, draw)
+        raise
+    await live.redraw_clicked(interaction, draw)
+
+
+@control("answer")
+async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> None:
+    given = Answer(":".join(key), tuple(chosen(interaction)))
+    async with _clicked(interaction, int(id)) as context:
+        play, report = await runner.answer(context, int(id), int(turn), given)
+        if not play.private and not has_audience(interaction, private=False):
+            await update(interaction, Reply("Done."))
+            await announce(interaction, await _reply(context, play, report.ping))
+        elif play.private and is_public(interaction):
+            await respond(interaction, await _reply(context, play))
+
+
+@control("apply")
+async def apply(interaction: Interaction, id: str) -> None:
+    async with _clicked(interaction, int(id)) as context:
+        await runner.apply(context, int(id))
+
+
+@control("unapply")
+async def unapply(interaction: Interaction, id: str, deed: str) -> None:
+    async with _clicked(interaction, int(id)) as context:
+        await runner.switch(context, int(id), int(deed), redo=False)
+
+
+@control("reapply")
+async def reapply(interaction: Interaction, id: str, deed: str) -> None:
+    async with _clicked(interaction, int(id)) as context:
+        await runner.switch(context, int(id), int(deed), redo=True)
+
+
+@control("dismiss")
+async def dismiss(interaction: Interaction, id: str) -> None:
+    async with _clicked(interaction, int(id)) as context:
+        await runner.dismiss(context, int(id), bring_back=False)
+
+
+@control("recall")
+async def recall(interaction: Interaction, id: str) -> None:
+    async with _clicked(interaction, int(id)) as context:
+        await runner.dismiss(context, int(id), bring_back=True)
+
+
+@control("details")
+async def details(interaction: Interaction, id: str) -> None:
+    context = await context_of(interaction)
+    play = await runner.load(context, int(id))
+    if await procedure_view.view(context, play, public=False) == await procedure_view.view(
+        context, play, public=True
+    ):
+        raise Refusal("The rest of that is for the GM.")
+    await respond(interaction, await _details(context, play))

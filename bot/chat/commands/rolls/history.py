@@ -1,0 +1,132 @@
+"""`/history` and `/luck`."""
+
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.core import workload
+from bot.chat.runtime.answering import acknowledge, defer, respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import Item, button
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply, Upload
+from bot.chat.runtime.suggesting import character_names
+from bot.dice.tree import Span
+from bot.core.markup import escape
+from bot.play.characters import finding
+from bot.play.rolls import effort, history, luck
+from bot.play.rolls.fairness import Fairness, fairness
+from bot.play.rolls.history import Wanted
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.store.scanning import NEWEST
+from bot.render.text.changes import plural
+from bot.render.text.history import csv_file, page_text, secrets_of
+from bot.render.text.luck import alt_text, die_name, luck_text, nothing_text
+
+_MOST_DICE_OFFERED = 10
+
+
+async def _page(
+    context: Context, wanted: Wanted, start: int = NEWEST, newer: bool = False
+) -> Reply:
+    page = await history.page(context, wanted, start, newer)
+    whose = f" by <@{wanted.user}>" * bool(wanted.user)
+    if wanted.sheet:
+        whose += f" for {escape((await finding.load(context, wanted.sheet)).name)}"
+    who = wanted.user, wanted.sheet
+    items: list[Item] = []
+    if page.older or page.newer:
+        items += [
+            button("◀ Older", "history", *who, "older", page.older, disabled=not page.older),
+            button("Newer ▶", "history", *who, "newer", page.newer, disabled=not page.newer),
+        ]
+    if items or page.records:
+        items.append(button("Export", "history_export", *who, NEWEST))
+    for number, record in enumerate(secrets_of(page), 1):
+        items.append(button(f"Reveal 🔒 {number}", "reveal", record.id))
+    heavy = effort.is_heavy(result.check for record in page.records for result in record.results)
+    text = await workload.off_loop(lambda: page_text(page, whose), when=heavy)
+    return Reply(text, items, private=True)
+
+
+@app_commands.command(name="history", description="This channel's past rolls, with an export")
+@app_commands.describe(player="Only this player's", character="Only this character's")
+@app_commands.autocomplete(character=character_names("see"))
+async def show_history(
+    interaction: Interaction, player: discord.User | None = None, character: str | None = None
+) -> None:
+    context = await context_of(interaction)
+    sheet = (await finding.find(context, character, "see")).id if character else 0
+    await respond(interaction, await _page(context, Wanted(player.id if player else 0, sheet)))
+
+
+@control("history")
+async def turn_page(interaction: Interaction, user: str, sheet: str, way: str, start: str) -> None:
+    context, wanted = await context_of(interaction), Wanted(int(user), int(sheet))
+    await update(interaction, await _page(context, wanted, int(start), way == "newer"))
+
+
+@control("history_export")
+async def export(interaction: Interaction, user: str, sheet: str, start: str) -> None:
+    context = await context_of(interaction)
+    await defer(interaction, private=True)
+    found = await history.export(context, Wanted(int(user), int(sheet)), int(start))
+    rows = await workload.off_loop(lambda: csv_file(found.records))
+    text = plural(sum(len(record.results) for record in found.records), "roll") + "."
+    more = [button("Export older", "history_export", user, sheet, found.older)] * bool(found.older)
+    await respond(interaction, Reply(text, more, private=True, uploads=[Upload("rolls.csv", rows)]))
+
+
+def _chart(name: str, test: Fairness) -> bytes:
+    from bot.render.images.luck_chart import luck_chart
+
+    return luck_chart(name, test)
+
+
+async def _luck(
+    context: Context, user: int, name: str, everywhere: bool, die: Span | None
+) -> Reply:
+    tally = await luck.tally(context, user, whole_server=everywhere)
+    if not tally.faces:
+        return Reply(nothing_text(name, tally))
+    if die is None:
+        die = next(iter(tally.faces))
+    elif die not in tally.faces:
+        raise Refusal("I no longer have any of those throws.")
+    test = await workload.off_loop(partial(fairness, *die, tally.faces[die]))
+    png = await workload.off_loop(lambda: _chart(name, test))
+    picture = Upload("luck.png", png, alt_text(test))
+    offered = list(tally.faces)[:_MOST_DICE_OFFERED]
+    items = [
+        button(die_name(each), "luck", user, int(everywhere), *each, name, disabled=each == die)
+        for each in offered * (len(offered) > 1)
+    ]
+    return Reply(luck_text(name, tally, test), items, uploads=[picture])
+
+
+@app_commands.command(
+    name="luck", description="Are the dice against you? Your faces beside fair dice"
+)
+@app_commands.describe(player="Someone else's, in this channel")
+async def show_luck(interaction: Interaction, player: discord.User | None = None) -> None:
+    context = await context_of(interaction)
+    who = player or interaction.user
+    await defer(interaction, private=False)
+    # Another player's rolls elsewhere may be in channels that the asker cannot see.
+    everywhere = who.id == context.caller.user
+    await respond(interaction, await _luck(context, who.id, who.display_name, everywhere, None))
+
+
+@control("luck")
+async def other_die(
+    interaction: Interaction, user: str, everywhere: str, low: str, high: str, *name: str
+) -> None:
+    context = await context_of(interaction)
+    whole_server = everywhere == "1"
+    if whole_server and int(user) != context.caller.user:
+        raise Refusal("Those buttons are that player's. See their dice here with `/luck player`.")
+    await acknowledge(interaction)
+    die = int(low), int(high)
+    await update(interaction, await _luck(context, int(user), ":".join(name), whole_server, die))

@@ -1,0 +1,200 @@
+"""Rolls in chat messages, and the Roll this menu."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from functools import partial
+
+import discord
+from cachetools import LRUCache
+from discord import app_commands
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
+from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
+from bot.chat.commands.rolls.roll import deliver, roll_reply
+from bot.chat.runtime.registry import listener
+from bot.chat.runtime.replies import (
+    UNDELIVERED,
+    Reply,
+    describe,
+    may_send,
+    permissions_in,
+    persistently,
+    send,
+)
+from bot.core.markup import shorten
+from bot.play.characters import finding
+from bot.play.rolls import inline, rolling
+from bot.play.rolls.inline import Found
+from bot.core.refusal import Refusal
+from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.core.workload import Request
+
+log = logging.getLogger(__name__)
+_MOST_EXPLAINED = 2
+_GREETINGS = ("", "help", "hi", "hello", "hey", "roll")
+_HINT = "Give me a roll, such as `2d6+3`, or see `/help`."
+
+
+class _Unfinished(Struct, frozen=True):
+    """A message with rolls that an edit may still mend."""
+
+    refused: frozenset[int]
+    """Their places among its rolls."""
+    settled: tuple[str, ...]
+    """Its other brackets, which no edit rolls."""
+    content: str
+    reply: int
+    only_explains: bool
+
+
+_unfinished: LRUCache[int, _Unfinished] = LRUCache(
+    4_000_000, getsizeof=lambda each: 1_000 + 8 * len(each.content) + 100 * len(each.refused)
+)
+
+
+def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], str]:
+    """The rolls, and the inline mode that they need: none, for a message addressed to the bot."""
+    content = message.content
+    addressed = message.guild is None
+    if content.startswith("<@") and client.user:
+        mention, _, rest = content.partition(">")
+        own_role = message.guild and message.guild.self_role
+        if mention[2:].lstrip("!") == str(client.user.id) or (
+            own_role and mention == f"<@&{own_role.id}"
+        ):
+            addressed, content = True, rest.lstrip(" ,:")
+    if "[[" in content:
+        return inline.in_brackets(content), "" if addressed else "brackets"
+    if addressed:
+        return [inline.whole(content)], ""
+    return [inline.whole(content)] if inline.may_be_bare(content) else [], "bare"
+
+
+@listener
+async def on_message(client: Astragal, message: discord.Message) -> None:
+    if message.author.bot or message.webhook_id or not message.content:
+        return
+    found, needs = _rolls_in(client, message)
+    if found and not message.is_system() and client.is_first_delivery(message.id):
+        await _answer(client, message, found, needs, None)
+
+
+@listener
+async def on_raw_message_edit(client: Astragal, event: discord.RawMessageUpdateEvent) -> None:
+    earlier = _unfinished.get(event.message_id)
+    if earlier and event.message.content != earlier.content:
+        del _unfinished[event.message_id]
+        await _answer(client, event.message, *_rolls_in(client, event.message), earlier)
+
+
+async def _answer(
+    client: Astragal,
+    message: discord.Message,
+    found: Sequence[Found],
+    needs: str,
+    earlier: _Unfinished | None,
+) -> None:
+    channel = message.channel
+    allowed = permissions_in(channel)
+    if not may_send(channel, allowed):
+        return
+    try:
+        request = Request(client.services.accounts, message.author.id)
+        reply, refused = await request.run(_roll(client, message, found, needs, earlier))
+    except Refusal as refusal:
+        reply, refused = Reply(f"⚠ {refusal}"), frozenset()
+    except Exception:
+        log.exception("An inline roll failed")
+        reply, refused = Reply(APOLOGY), frozenset()
+    if reply is None:
+        return
+    if reply.uploads and not allowed.attach_files:
+        reply = replace(reply, uploads=())
+    # A proxy bot may already have deleted the message and reposted it.
+    to = message.to_reference(fail_if_not_exists=False) if allowed.read_message_history else None
+    sent = None
+    try:
+        sent = await persistently(
+            partial(send, channel.send, reply, reference=to, nonce=secrets.randbits(63))
+        )
+        if refused:
+            settled = tuple(each.text for at, each in enumerate(found) if at not in refused)
+            _unfinished[message.id] = _Unfinished(
+                refused, settled, message.content, sent.id, not reply.items
+            )
+        if earlier and earlier.only_explains:
+            await (
+                client.get_partial_messageable(channel.id)
+                .get_partial_message(earlier.reply)
+                .delete()
+            )
+    except UNDELIVERED as error:
+        log.warning("Discord refused an inline reply: %s", describe(error))
+        if reply.items and not sent:
+            await own_up_to_roll(message, error)
+
+
+async def _roll(
+    client: Astragal,
+    message: discord.Message,
+    found: Sequence[Found],
+    needs: str,
+    earlier: _Unfinished | None,
+) -> tuple[Reply | None, frozenset[int]]:
+    guild = message.guild.id if message.guild else None
+    parent = getattr(message.channel, "parent_id", None)
+    # A mended roll is logged under the id of its refusal, since the message's own may be taken.
+    request = earlier.reply if earlier else message.id
+    context = await client.services.context_for(
+        caller_of(message.author, guild, message.channel.id, parent, request)
+    )
+    mode = context.here.get("inline", "brackets")
+    if needs and (mode == "off" or (needs == "bare" and mode != "bare")):
+        return None, frozenset()
+    if found and not needs and found[0].text.strip(" /!?.").lower() in _GREETINGS:
+        return Reply(_HINT), frozenset([0])
+
+    wanted = (
+        inline.mended(found, earlier.settled, earlier.refused)
+        if earlier
+        else dict(enumerate(found))
+    )
+    record, problems = await inline.roll(
+        context, wanted, asked=not needs and "[[" not in message.content
+    )
+    if problems and needs == "bare":
+        return None, frozenset()
+    explanation = _explained(problems, wanted) if problems else ""
+    if record is None:
+        return Reply(explanation.strip()) if problems else None, frozenset(problems)
+    reply = await roll_reply(context, record, public=True, room=MESSAGE_LIMIT - len(explanation))
+    return replace(reply, text=reply.text + explanation), frozenset(problems)
+
+
+def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
+    lines = [
+        f"||{problem}||" if found[at].spoiler else str(problem)
+        for at, problem in list(problems.items())[:_MOST_EXPLAINED]
+    ]
+    return "".join(f"\n⚠ {shorten(line, 400)}" for line in dict.fromkeys(lines))
+
+
+@app_commands.context_menu(name="Roll this")
+async def roll_this(interaction: Interaction, message: discord.Message) -> None:
+    context = await context_of(interaction)
+    character = await finding.active(context)
+    found = inline.in_brackets(message.content) or inline.in_prose(message.content)
+    typed = [each.text for each in found]
+    scope = await rolling.scope_for(context, character, typed)
+    meant = await rolling.plan_in_turn(
+        lambda: [each for each in found if inline.is_meant(each.text, scope)], typed, scope
+    )
+    if not meant:
+        raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
+    texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)
+    await deliver(
+        interaction, context, await rolling.roll(context, texts, character, spoiler=spoiler)
+    )

@@ -1,0 +1,84 @@
+"""`/macro`."""
+
+from discord import app_commands
+
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.commands.characters.undo import undo_button
+from bot.chat.commands.rolls.roll import expressions
+from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.suggesting import character_names, containing, suggester
+from bot.dice.notation.spelling import spell_name
+from bot.core.markup import code, tidy_name
+from bot.play.characters import macros
+from bot.play.characters.macros import Owner
+from bot.play.context import Context
+from bot.render.text.changes import entry_text, paged
+from bot.render.text.rolls import MESSAGE_LIMIT
+
+group = app_commands.Group(name="macro", description="Saved rolls")
+_WHOSE = "For a character's macro: which, if not the one you use here"
+_HEADINGS = {"character": "Your character's", "player": "Yours", "server": "The server's"}
+
+
+@group.command(description="Save a roll under a name, to use alone or inside any roll")
+@app_commands.describe(
+    name="What you will type: sneak",
+    expression="The roll: 2d6+agi+stealth",
+    scope="Whose it is: yours (the default), your character's, or everyone's",
+    character=_WHOSE,
+)
+@app_commands.autocomplete(expression=expressions, character=character_names("change"))
+async def save(
+    interaction: Interaction,
+    name: str,
+    expression: str,
+    scope: Owner | None = None,
+    character: str | None = None,
+) -> None:
+    owner = scope or ("character" if character else "player")
+    context = await context_of(interaction)
+    done, warnings = await macros.save(context, name, expression, owner, character)
+    typed = spell_name(tidy_name(name))
+    lines = [f"Saved. Roll it with {code('/roll ' + typed)} or {code(f'[[{typed}]]')}."]
+    await respond(
+        interaction, Reply("\n-# ".join(lines + warnings), undo_button(done), private=True)
+    )
+
+
+async def _listing(context: Context, page: int) -> Reply:
+    lines = []
+    for owner, entries in (await macros.saved(context)).items():
+        lines += [f"**{_HEADINGS[owner]}**", *map(entry_text, entries)] if entries else []
+    empty = "No macros yet. Save one with `/macro save`."
+    (text,), page, pages = page_of(paged(lines or [empty], MESSAGE_LIMIT), page, 1)
+    return Reply(text, page_buttons(page, pages, "macros"), private=True)
+
+
+@group.command(name="list", description="The macros that you can use here")
+async def list_macros(interaction: Interaction) -> None:
+    await respond(interaction, await _listing(await context_of(interaction), 0))
+
+
+@control("macros")
+async def turn_page(interaction: Interaction, page: str) -> None:
+    await update(interaction, await _listing(await context_of(interaction), int(page)))
+
+
+@suggester
+async def macro_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
+    saved = await macros.saved(context, interaction.namespace.character)
+    return containing(typed, [entry.name for entries in saved.values() for entry in entries])
+
+
+@group.command(description="Delete a macro")
+@app_commands.describe(name="Its name", scope="Whose, if several have that name", character=_WHOSE)
+@app_commands.autocomplete(name=macro_names, character=character_names("change"))
+async def delete(
+    interaction: Interaction, name: str, scope: Owner | None = None, character: str | None = None
+) -> None:
+    done, entry = await macros.delete(await context_of(interaction), name, scope, character)
+    text = f"Deleted {code(entry.name)}. It was {code(entry.text, 1_000)}."
+    await respond(interaction, Reply(text, undo_button(done), private=True))

@@ -1,0 +1,145 @@
+"""`/roll`, and the buttons under a roll."""
+
+from discord import app_commands
+
+from bot.core import workload
+from bot.chat.runtime.answering import acknowledge, announce, ask, respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import button
+from bot.chat.runtime.registry import control
+from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
+from bot.chat.runtime.suggesting import character_names, suggester
+from bot.play.rolls import adjusting, completion, effort, rolling
+from bot.play import audience
+from bot.play.context import Context
+from bot.store.rolls import Record, To
+from bot.render.text.records import notice_text, record_text
+from bot.render.text.rolls import MESSAGE_LIMIT
+
+_rolling_again: set[tuple[int, str]] = set()
+
+
+async def roll_reply(
+    context: Context, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
+) -> Reply:
+    """The caller has checked that the audience may view the record."""
+    return await _worded(record, await audience.seen(context, record, public=public), public, room)
+
+
+async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | None]:
+    heavy = effort.is_heavy(result.check for result in record.results)
+    return await workload.off_loop(lambda: record_text(record, room), when=heavy)
+
+
+async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
+    text, whole = await _text(shown, room)
+    items = [button("Roll again", "again", record.id), button("±", "adjust", record.id)]
+    if not record.texts:
+        items = []
+    if record.secret:
+        items.append(button("Reveal", "reveal", record.id))
+    elif shown is not record:
+        items.append(button("GM's view", "view", record.id))
+    return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
+
+
+async def deliver(interaction: Interaction, context: Context, record: Record) -> None:
+    """Anyone can read the options of a public answer, so a secret is answered privately."""
+    if record.to == "everyone":
+        shown = await audience.seen(context, record, public=True)
+        reply = await _worded(record, shown, public=True)
+        if shown is not record:
+            await respond(interaction, Reply((await _text(record))[0], private=True))
+            await announce(interaction, reply)
+        else:
+            await respond(interaction, reply)
+        return
+    if audience.may_view(context, record):
+        await respond(interaction, await roll_reply(context, record, public=False))
+    else:
+        again = [button("Roll again", "again", record.id)]
+        await respond(interaction, Reply("Rolled. Only the GM can see the result.", again, True))
+    if record.to != "me" and not context.alone:
+        view = [button("View", "view", record.id)]
+        await announce(
+            interaction, Reply(notice_text(await rolling.noticed(context, record)), view)
+        )
+
+
+@suggester
+async def expressions(context: Context, interaction: Interaction, typed: str) -> list[str]:
+    character = await rolling.roller_of(context, interaction.namespace.character)
+    return await completion.complete(context, character, typed)
+
+
+@app_commands.command(description="Roll dice: 2d6+3 vs Challenging, 4d12 s6 c10, stress d10+7")
+@app_commands.describe(
+    expression="Dice, numbers, names from your sheet, macros",
+    character="Who rolls, if not the character you use here",
+    to="Who sees it: everyone, only you, you and the GM, or only the GM (blind)",
+    faces="Real dice that you threw, in order: 3, 4",
+)
+@app_commands.autocomplete(expression=expressions, character=character_names("change"))
+async def roll(
+    interaction: Interaction,
+    expression: str,
+    character: str | None = None,
+    to: To = "everyone",
+    faces: str | None = None,
+) -> None:
+    context = await context_of(interaction)
+    roller = await rolling.roller_of(context, character)
+    await deliver(
+        interaction, context, await rolling.roll(context, [expression], roller, to, faces)
+    )
+
+
+@control("again")
+async def again(interaction: Interaction, id: str) -> None:
+    click = interaction.user.id, id
+    # The button may be used again and again, but not while its last roll is still on its way.
+    if click in _rolling_again:
+        await acknowledge(interaction)
+        return
+    _rolling_again.add(click)
+    try:
+        context = await context_of(interaction)
+        await deliver(interaction, context, await rolling.again(context, int(id)))
+    finally:
+        _rolling_again.remove(click)
+
+
+@control("view")
+async def view(interaction: Interaction, id: str) -> None:
+    context = await context_of(interaction)
+    record = await rolling.view(context, int(id))
+    await respond(interaction, await roll_reply(context, record, public=False))
+
+
+@control("reveal")
+async def reveal(interaction: Interaction, id: str) -> None:
+    context = await context_of(interaction)
+    record = await rolling.reveal(context, int(id))
+    await update(interaction, Reply("Revealed."))
+    await announce(interaction, await roll_reply(context, record, public=True))
+
+
+@control("adjust")
+async def adjust(interaction: Interaction, id: str) -> None:
+    record = await adjusting.adjustable(await context_of(interaction), int(id))
+    fields = [Field("modifier", "The modifier that was forgotten", 60, "+2", required=True)]
+    if len(record.results) > 1:
+        fields.append(Field("which", f"Which roll, 1 to {len(record.results)}", 3, "all of them"))
+    await ask(interaction, "Adjust the roll", fields, "adjusted", id, record.times_adjusted)
+
+
+@control("adjusted")
+async def adjusted(interaction: Interaction, id: str, seen: str) -> None:
+    context, typed = await context_of(interaction), filled_in(interaction)
+    record = await adjusting.adjust(
+        context, int(id), int(seen), typed["modifier"], typed.get("which", "")
+    )
+    public = is_public(interaction)
+    await update(interaction, await roll_reply(context, record, public=public))
+    if not public and not record.secret:
+        await announce(interaction, await roll_reply(context, record, public=True))

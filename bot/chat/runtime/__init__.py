@@ -1,0 +1,1 @@
+"""Receiving interactions and answering them, whatever they are for."""

@@ -1,0 +1,100 @@
+"""A message that keeps up with stored state: a procedure's, or a fight's tracker.
+
+Its edits take turns, so the last one shows the newest state. Those who wait share one edit, and
+a click is acknowledged before it waits.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat.runtime.answering import acknowledge, mark_told, update
+from bot.chat.runtime.reach import AnyInteraction
+from bot.chat.runtime.replies import Reply
+
+Draw: TypeAlias = Callable[[], Awaitable[Reply | None]]
+"""Reads what is stored now. None leaves the message as it is."""
+Write: TypeAlias = Callable[[Reply], Awaitable[object]]
+
+
+class _Edits:
+    def __init__(self) -> None:
+        self.turn = asyncio.Lock()
+        self.asked = 0
+        self.met = 0
+        """How many of the requests so far the message already reflects."""
+
+
+_edits: WeakValueDictionary[int, _Edits] = WeakValueDictionary()
+# What each message last showed. Forgetting one costs at most one needless edit.
+_shown: LRUCache[int, int] = LRUCache(5_000)
+
+
+def _look(reply: Reply) -> int:
+    return hash((reply.text, *reply.items))
+
+
+def note_shown(message: int, reply: Reply) -> None:
+    _shown[message] = _look(reply)
+
+
+async def redraw(
+    message: int,
+    draw: Draw,
+    write: Write,
+    before_waiting: Callable[[], Awaitable[object]] | None = None,
+) -> None:
+    """Bring a message up to date. If an edit fails, whoever is next in line makes their own."""
+    edits = _edits.setdefault(message, _Edits())
+    edits.asked = mine = edits.asked + 1
+    if before_waiting and edits.met < mine - 1:
+        await before_waiting()
+    async with edits.turn:
+        if edits.met >= mine:
+            return
+        asked = edits.asked
+        reply = await draw()
+        # An edit that changed nothing would still show that a hidden sheet was touched.
+        if reply and _shown.get(message) != _look(reply):
+            _shown.pop(message, None)
+            await write(reply)
+            note_shown(message, reply)
+        edits.met = asked
+
+
+async def redraw_clicked(interaction: AnyInteraction, draw: Draw) -> None:
+    """Answer a click by bringing its message up to date, which needs no permission."""
+    assert interaction.message
+    await redraw(
+        interaction.message.id,
+        draw,
+        lambda reply: update(interaction, reply),
+        lambda: acknowledge(interaction),
+    )
+    mark_told(interaction)
+    await acknowledge(interaction)
+
+
+def _shows(message: discord.Message, reply: Reply) -> bool:
+    """Whether a message has this text and these controls. It may start with a line of pings."""
+    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
+    ids = {control.custom_id for row in rows for control in row.children}
+    same_text = message.content.strip().endswith(reply.text.strip())
+    return same_text and ids == {item.custom_id for item in reply.items}
+
+
+async def redraw_if_stale(interaction: AnyInteraction, draw: Draw) -> None:
+    """After a refused click: an edit may have been lost, or the state changed by another route."""
+    assert interaction.message
+    reply, clicked = await draw(), interaction.message
+    if reply and not _shows(clicked, reply):
+        await redraw(
+            clicked.id,
+            draw,
+            lambda newest: update(interaction, newest),
+            lambda: acknowledge(interaction),
+        )

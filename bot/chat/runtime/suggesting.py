@@ -1,0 +1,98 @@
+"""Autocomplete. Discord shows no errors here, so a failure is an empty list."""
+
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any
+
+from discord import app_commands
+
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.replies import LABEL_MARK
+from bot.core.names import begins_a_word, name_key
+from bot.rules.game import Game
+from bot.core.markup import shorten
+from bot.play.characters import finding
+from bot.play.characters.finding import Need
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+
+log = logging.getLogger(__name__)
+MOST = 25
+LONGEST = 100
+Suggestion = str | tuple[str, str]
+"""A value, or a label and its value. Clients may send either, so make the pair with `explained`."""
+Suggest = Callable[[Context, Interaction, str], Awaitable[Iterable[Suggestion]]]
+Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+def suggester(suggest: Suggest) -> Autocomplete:
+    async def autocomplete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            found = await suggest(await context_of(interaction), interaction, typed)
+        except Refusal:
+            return []
+        except Exception:
+            log.exception("An autocomplete failed")
+            return []
+        labels = {each if isinstance(each, str) else each[1]: each for each in reversed([*found])}
+        pairs = [(each, each) if isinstance(each, str) else each for each in labels.values()]
+        return [
+            app_commands.Choice(name=shorten(label, LONGEST), value=value)
+            for label, value in reversed(pairs)
+            if label.strip() and 0 < len(value) <= LONGEST
+        ][:MOST]
+
+    return autocomplete
+
+
+def explained(value: str, meaning: str) -> Suggestion:
+    """A value shown with its meaning. A command that is sent this label gets the value."""
+    return f"{value}{LABEL_MARK}{meaning}", value
+
+
+def containing(typed: str, names: Iterable[str]) -> list[str]:
+    """Those with a word that starts as typed; the ones that begin with it come first."""
+    key = name_key(typed)
+    found = [name for name in names if begins_a_word(key, name)]
+    return sorted(found, key=lambda name: not name_key(name).startswith(key))
+
+
+def from_list(names: Callable[[], Iterable[str]]) -> Autocomplete:
+    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
+        return containing(typed, names())
+
+    return suggester(suggest)
+
+
+def character_names(need: Need, game: Game | None = None, *, several: bool = False) -> Autocomplete:
+    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
+        done, comma, last = typed.rpartition(",") if several else ("", "", typed)
+        found = await finding.matching(context, last, need)
+        offered = []
+        for sheet, label in zip(found, finding.labels(found), strict=True):
+            of_game = game is None or sheet.game == game.key
+            if of_game and (need != "change" or await finding.controls(context, sheet)):
+                offered.append(f"{done}, {label}" if comma else label)
+                if len(offered) == MOST:
+                    break
+        # A tap on the first suggestion must not turn `Goblin`, meaning all of them, into one.
+        return [typed.strip(), *offered] if several and last.strip() else offered
+
+    return suggester(suggest)
+
+
+def from_sheet(
+    names: Callable[[Character], Iterable[str]], option: str = "character"
+) -> Autocomplete:
+    """Names on the sheet that another option of the command names, or on the user's own."""
+
+    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
+        named = getattr(interaction.namespace, option, None)
+        return containing(typed, names((await finding.find_several(context, named, "see"))[0]))
+
+    return suggester(suggest)
+
+
+def entry_names(kind: str, option: str = "character") -> Autocomplete:
+    return from_sheet(lambda character: [entry.name for entry in character.sheet.all(kind)], option)

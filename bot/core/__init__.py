@@ -1,0 +1,1 @@
+"""What every layer shares: immutable values, names, messages, refusals and markup."""

@@ -1,0 +1,1 @@
+"""Reading the roll language, and lowering it to the neutral tree."""

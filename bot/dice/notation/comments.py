@@ -1,0 +1,52 @@
+"""Telling a comment from words that were meant as part of the roll."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from bot.dice.notation.plain import shadow
+from bot.core.markup import code
+from bot.core.refusal import Refusal
+
+_MISTAKES: list[dict[str, str]] = tomllib.loads(
+    files("bot.dice").joinpath("mistakes.toml").read_text("utf-8")
+)["mistakes"]
+_WHERE = {"opening": "^", "word": r"\b(?=\w)", "anywhere": ""}
+
+
+def _any_of(mistakes: list[dict[str, str]]) -> re.Pattern[str]:
+    ways = [
+        f"{where}(?:{patterns})" if where else patterns
+        for key, where in _WHERE.items()
+        if (patterns := "|".join(each[key] for each in mistakes if key in each))
+    ]
+    return re.compile("|".join(ways))
+
+
+_ANY = _any_of(_MISTAKES)
+_EACH = [(_any_of([each]), each["advice"]) for each in _MISTAKES]
+
+
+def advice_on(words: str) -> str:
+    comment = "Put `#` before a comment."
+    advice = _mistake_in(words)
+    return f"{advice} {comment}" if advice else f"Separate rolls with `;`. {comment}"
+
+
+def _mistake_in(words: str) -> str | None:
+    plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
+    if not _ANY.search(plain):
+        return None
+    return next(advice for pattern, advice in _EACH if pattern.search(plain))
+
+
+def not_a_comment(words: str, advice: str) -> Refusal:
+    return Refusal(
+        f"{code(words, 40)} looks like part of the roll. {advice} If it is a comment, put `#` "
+        "before it."
+    )
+
+
+def vet_comment(words: str) -> None:
+    if advice := _mistake_in(words):
+        raise not_a_comment(words, advice)

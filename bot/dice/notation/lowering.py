@@ -1,0 +1,147 @@
+"""Syntax to the neutral tree, for the notation that every game shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.dice import limits
+from bot.dice.notation.modifiers import build_dice, keeps_of, pool_arithmetic
+from bot.dice.rolling.roller import constant, dice_count
+from bot.dice.notation.spelling import spell
+from bot.dice.notation.syntax import (
+    Atom,
+    Braces,
+    Chain,
+    DiceTerm,
+    Function,
+    Keyword,
+    Link,
+    Minus,
+    Name,
+    Parens,
+)
+from bot.dice.tree import (
+    Call,
+    Choice,
+    Dice,
+    Group,
+    Labelled,
+    Negate,
+    Node,
+    Number,
+    Product,
+    Sum,
+    has_dice,
+)
+from bot.core.markup import code
+from bot.core.refusal import Refusal
+
+
+class Lowering:
+    """Lowers one side or formula. A subclass says what names and keywords mean."""
+
+    terms = 0
+    """How many there have been, counting what formulas multiply into."""
+
+    def __init__(self, tens_from_zero: bool, level: int = 0) -> None:
+        self.tens_from_zero = tens_from_zero
+        self.level = self.depth = level
+        self.dice: list[Dice] = []
+        """Every dice term met so far."""
+
+    def name(self, name: Name) -> Node:
+        raise NotImplementedError
+
+    def keyword(self, keyword: Keyword) -> Node:
+        if keyword.argument is not None:
+            raise pool_arithmetic()
+        raise Refusal(f"{code(keyword.word)} only works in a check.")
+
+    def check_label(self, link: Link) -> None:
+        """Refuse one that may have been meant to count."""
+
+    def reach(self, depth: int, terms: int) -> None:
+        self.terms += terms
+        if depth > self.depth:
+            self.depth = depth
+            if depth > limits.MAX_DEPTH + 1:
+                raise limits.too_deep()
+        if self.terms > limits.MAX_TERMS:
+            raise limits.too_many_terms()
+
+    def chain(self, chain: Chain) -> Node:
+        self.level += 1
+        self.reach(self.level, len(chain))
+        terms: list[Node] = []
+        factors: list[Node] = []
+        operators = ""
+        negative = False
+        for link in chain:
+            atom = link.atom
+            node = atom if type(atom) is Number else _LOWER[type(atom)](self, atom)
+            if link.label:
+                self.check_label(link)
+                node = Labelled(node, link.label)
+            if link.operator in "*/":
+                factors.append(node)
+                operators += link.operator
+                continue
+            if factors:
+                terms.append(_term(factors, operators, negative))
+            factors, operators, negative = [node], "", link.operator == "-"
+        self.level -= 1
+        last = _term(factors, operators, negative)
+        return Sum((*terms, last)) if terms else last
+
+    def atom(self, atom: Atom) -> Node:
+        return _LOWER[type(atom)](self, atom)
+
+    def dice_term(self, term: DiceTerm) -> Dice:
+        counted_by = None
+        if isinstance(term.count, int):
+            count = term.count
+        elif has_dice(node := self.atom(term.count)):
+            count, counted_by = 0, node
+        else:
+            count = dice_count(constant(node))
+        if count > limits.MAX_DICE:
+            raise limits.too_many_dice()
+        dice = build_dice(term, count, counted_by, self.tens_from_zero)
+        self.dice.append(dice)
+        return dice
+
+    def _function(self, function: Function) -> Node:
+        call = Call(function.name, tuple([self.chain(chain) for chain in function.arguments]))
+        compares = function.name in ("min", "max", "avg")
+        if compares and len(call.arguments) == 1:
+            raise Refusal(
+                f"{code(spell(call))} would do nothing: `{function.name}` needs two values, as in "
+                f"`{function.name}(d20, d20)`. To keep one die of several, write `2d20kh1` or "
+                "`2d20kl1`."
+            )
+        if not compares and len(call.arguments) > 1:
+            raise Refusal(f"`{function.name}` takes one value. Write decimals with a point: `1.5`.")
+        return call
+
+    def _braces(self, braces: Braces) -> Node:
+        return Choice(
+            tuple([self.chain(chain) for chain in braces.options]),
+            keeps_of(list(braces.modifiers), len(braces.options)),
+            "".join(modifier.text for modifier in braces.modifiers),
+        )
+
+
+_LOWER: dict[type, Callable[[Lowering, Any], Node]] = {
+    Number: lambda _, number: number,
+    Name: lambda lowering, name: lowering.name(name),
+    Keyword: lambda lowering, keyword: lowering.keyword(keyword),
+    DiceTerm: Lowering.dice_term,
+    Parens: lambda lowering, parens: Group(lowering.chain(parens.chain)),
+    Minus: lambda lowering, minus: Negate(lowering.atom(minus.atom)),
+    Function: Lowering._function,
+    Braces: Lowering._braces,
+}
+
+
+def _term(factors: list[Node], operators: str, negative: bool) -> Node:
+    node = Product(tuple(factors), operators) if operators else factors[0]
+    return Negate(node) if negative else node

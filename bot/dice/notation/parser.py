@@ -1,0 +1,298 @@
+"""Text to syntax, through the one grammar."""
+
+import re
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+from msgspec.structs import replace
+
+from bot.dice import limits
+from bot.dice.arithmetic import bounded
+from bot.dice.notation.comments import advice_on
+from bot.dice.notation.comparisons import COMPARISONS, split_at_target
+from bot.dice.memo import Memo, by_text
+from bot.core.names import Spans
+from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.syntax import (
+    Braces,
+    Chain,
+    DiceTerm,
+    Function,
+    Keyword,
+    Link,
+    Minus,
+    Modifier,
+    Name,
+    Parens,
+    RollSyntax,
+    SideSyntax,
+)
+from bot.dice.tree import Number
+from bot.core.markup import code, one_line
+from bot.core.refusal import Refusal
+
+_NAME = re.compile(r'("[^"]+"|.+?)(?:\.(?! )("[^"]+"|[^.]+?))? *(?:@ *([-+]?[0-9]+))?')
+_WORDS_AFTER = re.compile(r" +([^\W\d][^;#]*)")
+_NOT_WORDS = re.compile(r"(vs|versus|dc|with|adv|advantage|dis|disadvantage|critonly)\b")
+_SAYS_ROLL = re.compile(r"[/!]?r(oll)? +(?=\d* ?[dx#][ \d%]|stress|calm|aspect)", re.IGNORECASE)
+_BRACKETS = re.compile(r"[({]|[)}]")
+_SPACED_DICE = re.compile(r"[0-9] +d[0-9%]")
+_SPACED_EXPLOSION = re.compile(r"(![!p]?) +(.+)")
+_NO_LABEL = re.compile(r"[-+−–\d, ]+|.*\dd\d.*|d\d+")
+_ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
+
+
+class _Source:
+    """The text being parsed, and what has been seen of the current side."""
+
+    __slots__ = ("compares", "marks", "names", "shadow", "typed")
+
+    def __init__(self, typed: str, shadowed: str) -> None:
+        self.typed = typed
+        self.shadow = shadowed
+        self.marks: tuple[str, ...] = ()
+        self.names: tuple[Name, ...] = ()
+        self.compares = False
+
+
+_source: ContextVar[_Source] = ContextVar("source")
+
+
+def _typed(token: Token) -> str:
+    return _source.get().typed[token.start_pos : token.end_pos]
+
+
+def _modifier(token: Token) -> Modifier:
+    if token.type == "POOL":
+        _source.get().marks += ("pool",)
+    elif token.type == "COMPARE":
+        _source.get().compares = True
+    elif token.type == "EXPLODE" and (spaced := _SPACED_EXPLOSION.fullmatch(token)):
+        bang, test = spaced[1], spaced[2].replace(" ", "")
+        raise Refusal(
+            f"{code(token)} could mean two things. Write {code(bang + test)} to explode on "
+            f"those faces, {code(f'{bang} count{test}')} to count them, or "
+            f"{code(f'{bang} vs {test}')} for a target."
+        )
+    return Modifier(token.type, token.replace(" ", ""))
+
+
+def _option(token: Token) -> str:
+    return "critonly" if token.type == "CRITONLY" else "dis" if "dis" in token else "adv"
+
+
+class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
+    """One method for each alias of the grammar, and for each terminal that is an atom."""
+
+    def stray_semicolon(self, parts: list[Any]) -> Any:
+        return parts[0]
+
+    def roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
+        source = _source.get()
+        if len(parts) == 1 and not source.compares:
+            return (RollSyntax(parts[0]),)
+        earlier: tuple[RollSyntax, ...] = ()
+        sides: list[SideSyntax] = []
+        tokens: dict[str, Token] = {}
+        for part in parts:
+            if type(part) is SideSyntax:
+                sides.append(part)
+            elif type(part) is tuple:
+                earlier = part
+            else:
+                tokens[part.type] = part
+        left, right = sides[0], sides[1] if len(sides) > 1 else None
+        comparison = COMPARISONS[tokens["COMPARISON"]] if "COMPARISON" in tokens else None
+        bare = comparison is not None and "VERSUS" not in tokens
+        if source.compares or bare:
+            source.compares = False
+            left, comparison, right = split_at_target(left, comparison, right, bare)
+        repeat, words, remark = tokens.get("REPEAT"), tokens.get("WORDS"), tokens.get("REMARK")
+        if words and source.shadow[(words.start_pos or 0) - 1] != " " and words[0].isalnum():
+            raise _unreadable(source.typed, words.start_pos or 0)
+        roll = RollSyntax(
+            left,
+            right,
+            comparison,
+            int(repeat[:-1]) if repeat else 1,
+            one_line(_typed(words)) if words else "",
+            one_line(_typed(remark)[1:]) if remark else "",
+        )
+        return (*earlier, roll)
+
+    def plain_side(self, parts: list[Any]) -> SideSyntax:
+        source = _source.get()
+        options = tuple(map(_option, parts[1:])) if len(parts) > 1 else ()
+        side = SideSyntax(parts[0], "", options, source.marks, source.names)
+        source.marks = source.names = ()
+        return side
+
+    def styled_side(self, parts: list[Any]) -> SideSyntax:
+        style = "stress" if parts[0][0] == "s" else "calm"
+        side = self.plain_side([parts[1] or (), *parts[2:]])
+        return replace(side, style=style, marks=(*side.marks, style))
+
+    def link(self, parts: list[Any]) -> Chain:
+        flat: Chain = ()
+        if type(parts[-1]) is Token:
+            token = parts.pop()
+            flat = (Link(token[0], Number(int(token[1:]))),)
+        atom = parts.pop()
+        if not parts:
+            return (Link("+", atom), *flat)
+        token = parts.pop()
+        negative = token.count("-") % 2
+        if token[0] in "+-":
+            link = Link("+-"[negative], atom)
+        else:
+            link = Link(token[0], Minus(atom) if negative else atom)
+        return (*parts[0], link, *flat) if parts else (link, *flat)
+
+    def label(self, parts: list[Any]) -> Chain:
+        *before, last = parts[0]
+        label = f"{last.label} {one_line(_typed(parts[1])[1:-1])}".strip()
+        if _NO_LABEL.fullmatch(label):
+            raise Refusal(
+                f"{code(f'[{label}]')} is only a label, so it would not count. Use round "
+                "brackets for arithmetic, or `#` for a comment."
+            )
+        return (*before, replace(last, label=label))
+
+    def NUMBER(self, text: Token) -> Number:
+        if len(text) < 15 and "." not in text:
+            return Number(int(text))
+        return Number.of(bounded(Fraction(text)))
+
+    def NAME(self, token: Token) -> Name:
+        source = _source.get()
+        typed = _typed(token)
+        pieces = _NAME.fullmatch(shadow(typed))
+        assert pieces is not None
+        first, second = (typed[slice(*pieces.span(group))].strip(' "“”„«»') for group in (1, 2))
+        after = _WORDS_AFTER.match(source.shadow, token.end_pos or 0)
+        words = source.typed[slice(*after.span(1))] if after else ""
+        name = Name(
+            second or first,
+            first if second else "",
+            int(pieces[3]) if pieces[3] else None,
+            "" if after and _NOT_WORDS.match(after[1]) else words.strip(),
+        )
+        source.names += (name,)
+        return name
+
+    def DICE(self, token: Token) -> DiceTerm:
+        count, _, sides = token.partition("d")
+        if " " in token:
+            _refuse_stray_count(token)
+            sides = sides.strip()
+        return DiceTerm(int(count) if count else 1, sides)
+
+    def modified(self, parts: list[Any]) -> DiceTerm:
+        term, token = parts
+        return DiceTerm(term.count, term.sides, (*term.modifiers, _modifier(token)))
+
+    def counted_dice(self, parts: list[Any]) -> DiceTerm:
+        return DiceTerm(parts[0], parts[1][1:])
+
+    def braces(self, parts: list[Any]) -> Braces:
+        return Braces(parts[0], tuple(map(_modifier, parts[1:])))
+
+    def aspect(self, parts: list[Any]) -> Keyword:
+        if isinstance(parts[1], Keyword):
+            raise Refusal("`aspect` takes a level from 1 to 5, as in `aspect 3`.")
+        _source.get().marks += ("aspect",)
+        return Keyword("aspect", parts[1])
+
+    def take_seven(self, _: list[Any]) -> Keyword:
+        _source.get().marks += ("take7",)
+        return Keyword("take7")
+
+    def parens(self, parts: list[Any]) -> Parens:
+        return Parens(parts[1])
+
+    def call(self, parts: list[Any]) -> Function:
+        return Function(parts[0].rstrip(" ("), parts[1])
+
+    def chains(self, parts: list[Chain]) -> tuple[Chain, ...]:
+        return tuple(parts)
+
+
+def _refuse_stray_count(token: Token) -> None:
+    """In `d20+5 d6` the 5 is likelier a bonus than a count of dice."""
+    before = _source.get().shadow[: token.start_pos].rpartition(";")[2]
+    if _SPACED_DICE.search(token) and _ANY_DICE.search(before) and not _SPACED_DICE.search(before):
+        count, die = token.split()
+        raise Refusal(
+            f"{code(token)} could mean two things. Write {code(count + die)} for that many dice, "
+            f"{code(f'{count}+{die}')} to add one, or {code(f'{count}; {die}')} for another roll."
+        )
+
+
+@cache
+def _lark() -> Lark:
+    grammar = files("astragal_grammar").joinpath("roll.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", transformer=_ToSyntax())
+
+
+def checked(text: str) -> str:
+    """The text that `parse` takes."""
+    if len(text) > limits.MAX_LENGTH:
+        raise Refusal(f"That is {len(text):,} characters; a roll may have {limits.MAX_LENGTH:,}.")
+    text = tidy(text)
+    return text[said.end() :] if (said := _SAYS_ROLL.match(text)) else text
+
+
+def parse(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
+    """The rolls in a `checked` text, given where its awkward names are."""
+    shadowed = shadow(text)
+    for start, end in names:
+        shadowed = shadowed[:start] + "_" * (end - start) + shadowed[end:]
+    if len(text) > 2 * limits.MAX_DEPTH:
+        _refuse_deep_brackets(shadowed)
+    _source.set(_Source(text, shadowed))
+    try:
+        rolls: tuple[RollSyntax, ...] = _lark().parse(shadowed)  # type: ignore[assignment]
+    except UnexpectedInput as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        raise _unreadable(text, len(text) if ended else error.pos_in_stream or 0) from None
+    return rolls
+
+
+_parsed = Memo[tuple[str, Spans], tuple[RollSyntax, ...]](
+    lambda key: parse(*key), lambda key, _: by_text(key[0]), 8_000_000
+)
+
+
+def parse_cached(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
+    return _parsed[text, names]
+
+
+def _refuse_deep_brackets(text: str) -> None:
+    depth = 0
+    for bracket in _BRACKETS.findall(text):
+        depth += 1 if bracket in "({" else -1
+        if depth > limits.MAX_DEPTH:
+            raise limits.too_deep()
+
+
+def _unreadable(text: str, at: int) -> Refusal:
+    before, rest = text[:at].strip(), text[at:].strip()
+    if not text:
+        return Refusal("There is nothing to roll. Try `2d6+3` or `d20`.")
+    if not before:
+        return Refusal(f"A roll cannot start with {code(rest, 20)}. Try `2d6+3` or `d20`.")
+    place = code(before if len(before) <= 40 else "…" + before[-40:])
+    plain = shadow(before)
+    unclosed = [pair for pair in ("()", "{}") if plain.count(pair[0]) > plain.count(pair[1])]
+    if not rest and unclosed and plain[-1] not in "+-*/(,{":
+        return Refusal(f"{place} is missing its closing `{unclosed[0][1]}`.")
+    if not rest:
+        last = re.findall(r"[a-z]+\.?$|[<>=]+$|.$", plain)[0]
+        return Refusal(f"{place} stops short after {code(last)}. Add a number or dice there.")
+    if rest[0] in ")}" and not unclosed:
+        return Refusal(f"The `{rest[0]}` after {place} closes nothing. Remove it, or open it.")
+    return Refusal(f"I can't read {code(rest, 30)} after {place}. {advice_on(rest)}")

@@ -1,0 +1,85 @@
+"""A roll as it was typed, before any sheet or game has been asked about it."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from bot.dice.tree import Comparison, Number
+from bot.core.frozen import Frozen
+
+
+class Modifier(Frozen, frozen=True):
+    kind: str
+    """The name of its terminal in the grammar."""
+    text: str
+
+
+class DiceTerm(Frozen, frozen=True):
+    count: int | Atom
+    sides: str
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class Name(Frozen, frozen=True):
+    text: str
+    character: str = ""
+    """Whose value it is, in `Ogre.bod`."""
+    column: int | None = None
+    words_after: str = ""
+
+
+class Parens(Frozen, frozen=True):
+    chain: Chain
+
+
+class Function(Frozen, frozen=True):
+    name: str
+    arguments: tuple[Chain, ...]
+
+
+class Braces(Frozen, frozen=True):
+    options: tuple[Chain, ...]
+    modifiers: tuple[Modifier, ...]
+
+
+class Keyword(Frozen, frozen=True):
+    """A term that only one game can read: `take7`, `aspect 5`."""
+
+    word: str
+    argument: Atom | None = None
+
+
+class Minus(Frozen, frozen=True):
+    atom: Atom
+
+
+Atom: TypeAlias = Number | DiceTerm | Name | Parens | Function | Braces | Keyword | Minus
+
+
+class Link(Frozen, frozen=True):
+    operator: str
+    atom: Atom
+    label: str = ""
+
+
+Chain: TypeAlias = tuple[Link, ...]
+
+
+class SideSyntax(Frozen, frozen=True):
+    chain: Chain
+    style: str = ""
+    options: tuple[str, ...] = ()
+    """Any of `adv`, `dis` and `critonly`."""
+    marks: tuple[str, ...] = ()
+    """The notation it uses that belongs to one game."""
+    names: tuple[Name, ...] = ()
+
+
+class RollSyntax(Frozen, frozen=True):
+    left: SideSyntax
+    right: SideSyntax | None = None
+    comparison: Comparison | None = None
+    repeat: int = 1
+    words: str = ""
+    """Unmarked trailing words, which may yet prove not to be a comment."""
+    remark: str = ""

@@ -1,0 +1,1 @@
+"""Rolling the neutral tree, and what comes of it."""

@@ -1,0 +1,69 @@
+"""Leaving out a working that is too long to show or keep. Totals, verdicts and flags stay."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.dice.rolling.results import Attempt, Result, Rolled, Throw
+from bot.dice.tree import Check, Number, Side, Span
+from bot.core.markup import shorten_comment
+
+_LETTERS_A_NOTE = 50
+
+
+def abridged(
+    results: Sequence[Result], letters: int = 200, *, faces: bool = True
+) -> tuple[Result, ...]:
+    """Cut each text to `letters` bytes. With `faces`, keep the faces of each kind of die."""
+    checks: dict[int, Check] = {}
+    for result in results:
+        if id(result.check) not in checks:
+            checks[id(result.check)] = _check(result.check, letters)
+    return tuple(
+        replace(
+            result,
+            check=checks[id(result.check)],
+            left=_rolled(result.left, faces),
+            right=result.right and _rolled(result.right, faces),
+        )
+        for result in results
+    )
+
+
+def _cut(text: str, letters: int) -> str:
+    return shorten_comment(text, letters if text.isascii() else letters // 4)
+
+
+def _check(check: Check, letters: int) -> Check:
+    return replace(
+        check,
+        left=_side(check.left, letters),
+        right=check.right and replace(_side(check.right, letters), levels=()),
+        comment=_cut(check.comment, letters),
+    )
+
+
+def _side(side: Side, letters: int) -> Side:
+    """A pool keeps its one term of dice, so that it can still gain or lose some."""
+    if type(side.node) is Number and not side.abridged:
+        return replace(side, reading=_cut(side.reading, letters))
+    return replace(
+        side,
+        node=side.node if side.pool else Number(0),
+        reading=_cut(side.reading, letters),
+        omens=(),
+        notes=tuple(_cut(note, letters) for note in side.notes[: letters // _LETTERS_A_NOTE]),
+        abridged=True,
+    )
+
+
+def _rolled(rolled: Rolled, faces: bool) -> Rolled:
+    attempts = (Attempt(each.total, _by_die(each) if faces else []) for each in rolled.attempts)
+    return replace(rolled, attempts=tuple(attempts))
+
+
+def _by_die(attempt: Attempt) -> list[Throw]:
+    faces: dict[Span, list[int]] = {}
+    for throw in attempt.throws:
+        faces.setdefault((throw.low, throw.high), []).extend(throw.faces)
+    return [Throw(*die, thrown) for die, thrown in faces.items()]

@@ -1,0 +1,74 @@
+"""What came of a roll. Stored as it is: fields may be added, never renamed or removed."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from bot.dice.tree import Check, Outcome
+from bot.core.frozen import Frozen
+
+# Marks on a face, combined as bits.
+REROLLED: Final = 1
+EXPLODED: Final = 2
+DROPPED: Final = 4
+ADDED: Final = 8  # to the die before it
+SUBTRACTED: Final = 16
+HIT: Final = 32
+DOUBLE_HIT: Final = 64
+MISS: Final = 128
+
+
+class Throw(Frozen, frozen=True):
+    """Every face that one dice term drew, in order."""
+
+    low: int
+    high: int
+    faces: list[int]
+    marks: list[int] | None = None
+    counted_as: dict[int, int] | None = None
+    """By position, where a clamp or penetration changed a die's value."""
+
+
+class Attempt(Frozen, frozen=True):
+    total: int
+    throws: list[Throw]
+    unrounded: str = ""
+    dropped: tuple[int, ...] = ()
+    """Which options in braces were dropped, numbered in the order that they finish."""
+
+
+class Rolled(Frozen, frozen=True):
+    """One side of a check. Rolled twice, it has two attempts."""
+
+    total: int
+    attempts: tuple[Attempt, ...]
+    kept: int = 0
+    flags: tuple[str, ...] = ()
+
+
+class Result(Frozen, frozen=True):
+    check: Check
+    left: Rolled
+    right: Rolled | None = None
+    margin: int | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def total(self) -> int:
+        return self.left.total
+
+    @property
+    def target(self) -> int | None:
+        return self.right.total if self.right else None
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.left.flags
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("success", "win")
+
+    def throws(self) -> Iterator[Throw]:
+        for side in (self.left, self.right):
+            for attempt in side.attempts if side else ():
+                yield from attempt.throws

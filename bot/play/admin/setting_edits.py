@@ -1,0 +1,70 @@
+"""Changes to what is on no sheet: set-up, GMs, and players' and servers' macros."""
+
+from msgspec.structs import replace
+
+from bot.core.names import name_key
+from bot.play.characters import ledger
+from bot.play.characters.ledger import Done
+from bot.play.context import Context, Transaction
+from bot.core.refusal import Refusal
+from bot.store import macros, settings
+from bot.store.journal import SettingEdit
+from bot.store.settings import SERVER, Gm
+
+MAX_GMS = 25
+MAX_MACROS = 200
+NAMED = "named"
+"""The value of a GM's edit while they are one."""
+
+
+def require_right(context: Context, edit: SettingEdit) -> None:
+    if edit.of == "macro":
+        if edit.place == macros.SERVER:
+            context.require_gm("A server's macro")
+        elif edit.place != context.caller.user:
+            raise Refusal("That macro is someone else's.")
+    elif not (context.alone or context.caller.manages_server):
+        if "." not in edit.key:
+            raise Refusal("You need the Manage Server permission for that.")
+        if not context.is_gm_of(edit.place):
+            raise Refusal(
+                "You need the Manage Server permission for that, or to be the server's GM."
+                if edit.place == SERVER
+                else "You need the Manage Server permission for that, or to be the channel's GM."
+            )
+
+
+def _gm(edit: SettingEdit) -> Gm:
+    return Gm(int(edit.key), edit.of == "role")
+
+
+async def current(context: Context, edit: SettingEdit) -> str | None:
+    if edit.of == "macro":
+        entry = (await macros.of(context.reader, edit.place)).get(name_key(edit.key))
+        return entry.text if entry else None
+    chosen = await settings.load(context.reader)
+    if edit.of == "setting":
+        return chosen.values.get(edit.place, {}).get(edit.key)
+    return NAMED if _gm(edit) in chosen.gms.get(edit.place, ()) else None
+
+
+async def write(context: Transaction, edit: SettingEdit) -> None:
+    if edit.of == "macro":
+        await macros.put(context.writer, edit.place, edit.key, edit.after)
+        if edit.after and len(await macros.of(context.reader, edit.place)) > MAX_MACROS:
+            raise Refusal(f"A player or a server can keep {MAX_MACROS} macros. Delete some first.")
+    elif edit.of == "setting":
+        await settings.put(context.writer, edit.place, edit.key, edit.after)
+    else:
+        await settings.put_gm(context.writer, edit.place, _gm(edit), edit.after is not None)
+        if len((await settings.load(context.reader)).gms.get(edit.place, ())) > MAX_GMS:
+            raise Refusal(f"Name up to {MAX_GMS} GMs here, or name a role.")
+
+
+async def make(context: Context, title: str, edit: SettingEdit) -> Done:
+    """Check the user's right to it, make it, and journal it."""
+    require_right(context, edit)
+    async with context.transaction() as inside:
+        edit = replace(edit, before=await current(inside, edit))
+        await write(inside, edit)
+        return await ledger.record_setting(inside, title, edit)

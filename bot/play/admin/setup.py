@@ -1,0 +1,81 @@
+"""Setting a server or a channel up: its game, its GMs, inline rolls and house rules."""
+
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.rules.declaration import HouseRule
+from bot.rules.game import Game
+from bot.games.shipped import GAMES
+from bot.core.markup import code, either
+from bot.play.admin import setting_edits
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.store import settings
+from bot.store.journal import SettingEdit
+from bot.store.settings import SERVER, Gm
+
+Reach: TypeAlias = Literal["server", "channel"]
+DEFAULT = "default"
+MAX_RULE_TEXT = 4_000
+
+RULES: dict[str, tuple[Game, HouseRule]] = {
+    f"{game.key}.{rule.key}": (game, rule)
+    for game in GAMES.values()
+    for rule in game.house_rules.values()
+}
+
+
+def _edit(context: Context, reach: Reach, key: str, value: str | None) -> SettingEdit:
+    return SettingEdit(
+        "setting", SERVER if reach == "server" else context.caller.parent, key, None, value
+    )
+
+
+async def choose(
+    context: Context, reach: Reach, key: Literal["game", "inline"], value: str
+) -> None:
+    edit = _edit(context, reach, key, None if value == DEFAULT else value)
+    await setting_edits.make(context, "Set-up", edit)
+
+
+async def name_gm(context: Context, reach: Reach, gm: Gm, named: bool) -> tuple[Gm, ...]:
+    """Returns that place's own GMs as they now stand."""
+    if context.alone:
+        raise Refusal("Outside a server you are your own GM.")
+    edit = _edit(context, reach, str(gm.who), setting_edits.NAMED if named else None)
+    async with context.transaction() as inside:
+        await setting_edits.make(inside, "Set-up", replace(edit, of="role" if gm.is_role else "gm"))
+        return (await settings.load(inside.reader)).gms.get(edit.place, ())
+
+
+def rule_called(context: Context, typed: str) -> str:
+    """The game's name may be left off."""
+    keys = {name_key(key): key for key in RULES}
+    found = [key for key, (_, rule) in RULES.items() if name_key(typed) == name_key(rule.key)]
+    found = [key for key in found if RULES[key][0] is context.game] or found
+    if name_key(typed) in keys or len(found) == 1:
+        return keys.get(name_key(typed)) or found[0]
+    hint = did_you_mean(found or [keys[key] for key in near_misses(name_key(typed), keys)])
+    raise Refusal(f"{code(typed)} is not one house rule.{hint or ' `/setup show` lists them.'}")
+
+
+async def set_rule(context: Context, reach: Reach, key: str, typed: str) -> str | None:
+    """Returns the value, or None where the rule went back to its default."""
+    setting_edits.require_right(context, _edit(context, reach, key, None))
+    game, rule = RULES[key]
+    value: str | None = typed.strip()
+    if name_key(typed) == DEFAULT:
+        value = None
+    elif rule.choices:
+        spelled = typed.strip().removeprefix("+").casefold()
+        value = next((choice for choice in rule.choices if choice.casefold() == spelled), None)
+        if value is None:
+            raise Refusal(f"{code(key)} is {either([*map(code, rule.choices), code(DEFAULT)])}.")
+    elif len(typed) > MAX_RULE_TEXT:
+        raise Refusal(f"A house rule may have up to {MAX_RULE_TEXT:,} characters.")
+    else:
+        game.check_rule(rule.key, typed.strip())
+    await setting_edits.make(context, "Set-up", _edit(context, reach, key, value))
+    return value

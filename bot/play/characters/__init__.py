@@ -1,0 +1,1 @@
+"""Finding, making and changing characters, and undoing changes."""

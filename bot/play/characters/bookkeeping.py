@@ -1,0 +1,156 @@
+"""Damage, healing, counters and rests."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.core import workload
+from bot.core.names import name_key
+from bot.dice.notation.plain import make_plain
+from bot.dice.rolling.results import Result
+from bot.dice.tree import Check
+from bot.core.frozen import Frozen
+from bot.rules.orders import Count, Damage, Heal, Order, Rest
+from bot.rules.planning.planner import plan_amount
+from bot.core.markup import code, escape, tidy_name
+from bot.play import audience
+from bot.play.characters import finding, ledger
+from bot.play.rolls import effort, rolling
+from bot.play.characters.ledger import Done
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.pairs import Pair
+from bot.sheets.sheet import RESTS, TRACK
+from bot.sheets.values import value_name, without_accents
+
+_REFILL = ("max", "full", "all")
+_OUT_OF = re.compile(r"=? *(-?[0-9]{1,15}) */ *([0-9]{1,15})")
+_Propose = Callable[[Character, int], Order]
+
+
+class Booked(Frozen, frozen=True):
+    done: Done
+    amounts: tuple[Result, ...]
+    secret: bool
+    """An amount was read from a hidden sheet."""
+
+
+async def _book(
+    context: Context, title: str, names: str | None, amount: str, propose: _Propose
+) -> Booked:
+    """The amount is rolled once for all, unless it reads names: those are each character's own."""
+    targets = await finding.find_several(context, names, "change")
+    checks = []
+    for each in targets:
+        scope = await rolling.scope_for(context, each, [amount])
+        job = partial(plan_amount, amount, scope)
+        checks.append(await rolling.plan_in_turn(job, [amount], scope))
+    if not names and "#" not in amount:
+        await _refuse_names_in(context, checks[0].comment)
+    heavy = len(checks) > 1 and effort.is_heavy(checks)
+    distinct = await workload.off_loop(lambda: _distinct(checks, targets), when=heavy)
+    results = await rolling.throw_in_turn(context, distinct)
+    totals = {each.id: results[at % len(results)].total for at, each in enumerate(targets)}
+    done = await ledger.change(context, title, totals, lambda who: propose(who, totals[who.id]))
+    if checks[0].left.dice:
+        record = replace(
+            rolling.record_of(context, results, None), who=f"{context.caller.name}: {title}"
+        )
+        context.services.log.add(replace(record, to="me") if done.has_secrets else record)
+    secret = await audience.hidden_among(context, audience.sheets_in(results), public=True)
+    return Booked(done, results, bool(secret))
+
+
+def _distinct(checks: list[Check], targets: list[Character]) -> list[Check]:
+    """One check for all, if theirs are the same; otherwise each one's own, under their name."""
+    if all(each == checks[0] for each in checks[1:]):
+        return checks[:1]
+    return [replace(c, comment=each.name) for c, each in zip(checks, targets, strict=True)]
+
+
+async def _refuse_names_in(context: Context, words: str) -> None:
+    """`3 to Brand` must not fall on the user's own character."""
+    for word in name_key(words).split()[:6]:
+        named = await finding.matching(context, word, "target") if len(word) > 2 else []
+        if "<@" in words or any(name_key(each.name).split()[0] == word for each in named):
+            raise Refusal(
+                f"{code(words)} seems to name someone. Say who it is for in the `character` "
+                "option, or put `#` before a comment."
+            )
+
+
+async def harm(context: Context, names: str | None, amount: str, *, healing: bool) -> Booked:
+    plain = make_plain(amount).lower()
+    if plain.startswith("-"):
+        raise Refusal(
+            "Give the amount without a minus: `/damage` takes away and `/heal` gives back."
+        )
+
+    def propose(character: Character, total: int) -> Order:
+        return (Heal if healing else Damage)(max(0, total))
+
+    if healing and plain in _REFILL:
+        return await _book(
+            context, "Healing", names, "0", lambda who, _: Count(who.rules.health, refill=True)
+        )
+    return await _book(context, "Healing" if healing else "Damage", names, amount, propose)
+
+
+async def track(
+    context: Context, names: str | None, counter: str, change: str, rests: bool | None = None
+) -> Booked:
+    plain = make_plain(change)
+    out_of, refill = _OUT_OF.fullmatch(plain), plain.lower().lstrip("= ") in _REFILL
+    sign = "" if out_of or refill else plain[:1]
+    if not plain and rests is None:
+        raise Refusal("Give a `change`: `+3` adds, `-3` spends, `=3` sets it and `max` refills it.")
+    if sign not in ("", "+", "-", "="):
+        ways = [code(each + plain, 30) for each in "+-="]
+        raise Refusal(f"Say which way: {ways[0]} adds, {ways[1]} spends, and {ways[2]} sets it.")
+
+    def propose(character: Character, total: int) -> Order:
+        order = Count(_counter_called(character, counter), refill=refill, rests=rests)
+        if out_of:
+            return replace(order, to=int(out_of[1]), maximum=int(out_of[2]))
+        return (
+            replace(order, to=total) if sign == "=" else replace(order, by=total if sign else None)
+        )
+
+    return await _book(context, "Track", names, plain.removeprefix("=") if sign else "0", propose)
+
+
+def _counter_called(character: Character, typed: str) -> str:
+    typed = tidy_name(make_plain(typed))
+    quoted = re.fullmatch('"(.+)"', typed)
+    found = [] if quoted or character.vocabulary.same(typed) else without_accents(character, typed)
+    pair = Pair(quoted[1] if quoted else typed or "?", "", quoted=bool(quoted))
+    name = value_name(character, Pair(found[0], "") if len(found) == 1 else pair)
+    is_item = character.role(name) == "item"
+    if (character.rules.rule_for(name) or is_item) and not character.is_track(name):
+        raise Refusal(
+            f"{code(name)} is not one of {escape(character.name)}'s counters. Change it with "
+            f"{character.command('item' if is_item else 'sheet set')}."
+        )
+    return name
+
+
+async def rest(context: Context, names: str | None, rounds: int, *, heal: bool) -> Done:
+    targets = await finding.find_several(context, names, "change")
+    return await ledger.change(
+        context, "Rest", [each.id for each in targets], lambda _: Rest(rounds, heal)
+    )
+
+
+def left_by_rest(done: Done) -> list[tuple[Character, str]]:
+    """Counters that are not full, and that nobody has yet said a rest does or does not refill."""
+    return [
+        (who, entry.name)
+        for who, _ in done.changed
+        for entry in who.sheet.all(TRACK)
+        if RESTS not in entry.data and name_key(entry.name) not in who.rules.track_rules
+        if (gauge := who.gauges.get(entry.name)) and gauge != who.health
+        if gauge.maximum is not None and gauge.current < gauge.maximum
+    ]

@@ -1,0 +1,116 @@
+"""A sheet's own upkeep: making it, setting its values, choosing it, handing it on."""
+
+import re
+from functools import partial
+
+from bot.core import workload
+from bot.core.names import did_you_mean, may_mean, name_key, strict_key
+from bot.rules.game import Game
+from bot.rules.orders import Changes, SetValues, is_heavy
+from bot.games.shipped import game_of
+from bot.core.markup import code, escape, tidy_name
+from bot.play.characters import finding, ledger, lookups
+from bot.play.characters.ledger import Done
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Relabel
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.sheets.values import assign, unsetting
+from bot.store import claims, sheets
+
+
+def drafted(game: Game, name: str, values: str, *, npc: bool = False) -> tuple[Sheet, list[str]]:
+    """A sheet that is not stored yet, and what to warn its maker of."""
+    blank = game.character(Sheet(tidy_name(name), game.key, npc=npc))
+    assignment = assign(blank, values)
+    character, _ = apply(blank, assignment.changes)
+    return character.sheet, _warnings(character, assignment.warnings)
+
+
+async def draft(
+    game: Game, name: str, values: str, *, npc: bool = False
+) -> tuple[Sheet, list[str]]:
+    """`drafted`, off the event loop if there are many values."""
+    job = partial(drafted, game, name, values, npc=npc)
+    return await workload.off_loop(job, when=is_heavy(SetValues(values)))
+
+
+def _warnings(character: Character, from_values: tuple[str, ...]) -> list[str]:
+    return [*from_values, *([] if character.sheet.npc else game_of(character).warnings(character))]
+
+
+async def new(context: Context, game: Game, name: str, values: str) -> tuple[Character, list[str]]:
+    sheet, warnings = await draft(game, name, values)
+    done = await ledger.create(context, "New character", [sheet])
+    return await finding.load(context, done.changed[0][0].id), warnings
+
+
+async def set_values(context: Context, character: Character, values: str) -> tuple[Done, list[str]]:
+    order = SetValues(values)
+    heavy = character.is_heavy or is_heavy(order)
+    assignment = await workload.off_loop(partial(assign, character, values), when=heavy)
+    if not assignment.changes:
+        raise Refusal("Give names and values, as in `STR 3, First Aid 4`.")
+    done = await ledger.change(context, "Set", [character.id], lambda _: order)
+    return done, _warnings(done.changed[0][0], assignment.warnings)
+
+
+async def use(context: Context, name: str) -> Character:
+    character = await finding.find(context, name, "see")
+    if character.sheet.owner != context.caller.user:
+        raise Refusal("You can only play a character of your own. Its owner can `/sheet give` it.")
+    async with context.transaction() as inside:
+        await sheets.play(inside.writer, context.caller.channel, context.caller.user, character.id)
+    return character
+
+
+async def unset(context: Context, character: Character, names: str) -> Done:
+    def propose(current: Character) -> Changes:
+        whole = current.vocabulary.exact(names)
+        changes: list[Change] = []
+        for typed in [names] if whole else filter(str.strip, re.split("[,;]", names)):
+            name = current.proper(typed.strip())
+            found = unsetting(current, name)
+            if not (current.vocabulary.same(typed) or may_mean(typed, name)):
+                name, found = typed.strip(), []
+            if not found:
+                raise Refusal(f"{code(name)} is not set on {escape(current.name)}.")
+            changes += found
+        return Changes(tuple(changes))
+
+    return await ledger.change(context, "Unset", [character.id], propose)
+
+
+async def rename(context: Context, character: Character, name: str) -> Done:
+    return await ledger.commit(context, "Rename", [Relabel(character.id, "name", tidy_name(name))])
+
+
+async def give(context: Context, character: Character, user: int) -> Done:
+    if context.alone:
+        raise Refusal("Characters can only be handed over inside a server.")
+    return await ledger.commit(context, "Give", [Relabel(character.id, "owner", user)])
+
+
+async def delete(context: Context, character: Character) -> Done:
+    return await ledger.commit(context, "Delete", [Relabel(character.id, "deleted", True)])
+
+
+async def restore(context: Context, typed: str | None) -> Done:
+    """With no name, one that was taken from the user, or else their newest."""
+    name, id = finding.split_number(typed or "")
+    if id:
+        found = [s for s in await sheets.headings(context.reader, [id]) if context.may_see(s)]
+        if found and name_key(name) in ("", name_key(found[0].name)):
+            return await ledger.restore(context, id)
+    taken = await claims.of(context.reader, context.caller.user)
+    found = await lookups.restorable(context, name)
+    for sheet in sorted(found, key=lambda each: strict_key(each.name) != strict_key(name)):
+        is_own = sheet.owner == context.caller.user or sheet.id in taken
+        if name_key(name) == name_key(sheet.name) if typed else is_own:
+            return await ledger.restore(context, sheet.id)
+    hint = did_you_mean(sheet.name for sheet in await lookups.restorable(context))
+    if typed:
+        raise Refusal(f"You have no deleted character called {code(typed)} here.{hint}")
+    raise Refusal(f"You have no deleted character here.{hint}")

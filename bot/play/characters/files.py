@@ -1,0 +1,89 @@
+"""Taking characters away as a file, and bringing them in from one."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.core import workload
+from bot.core.frozen import Frozen
+from bot.games.shipped import GAMES, character_of
+from bot.play.characters import finding, ledger
+from bot.play.rolls.effort import Together
+from bot.play.characters.ledger import Done
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.files import limits
+from bot.sheets.files.exporting import Format, write_file
+from bot.sheets.files.importing import Hints, Imported, read_file
+from bot.sheets.files.labels import Labels
+from bot.sheets.sheet import PRIVATE_NOTES, TEXT
+from bot.store import sheets
+
+_RULES = {key: game.rules for key, game in GAMES.items()}
+_LABELS = Labels(_RULES.values())
+
+
+class Export(Frozen, frozen=True):
+    names: tuple[str, ...]
+    data: bytes
+    has_secrets: bool
+
+
+async def export_one(context: Context, name: str | None, form: Format) -> Export:
+    character = await finding.find(context, name, "see")
+    if not await finding.controls(context, character.sheet):
+        private = character.sheet.entry(TEXT, PRIVATE_NOTES)
+        entries = tuple(entry for entry in character.sheet.entries if entry != private)
+        character = character_of(replace(character.sheet, entries=entries))
+    return await _export(context, [character], form)
+
+
+async def export_own(context: Context, form: Format) -> Export:
+    """All that the user owns in this server, NPCs too."""
+    user, together = context.caller.user, Together("Export them one by one.")
+    own = []
+    for heading in await sheets.owned_by(context.reader, user):
+        found = None if heading.deleted else await sheets.get(context.reader, heading.id)
+        if found and found.sheet.owner == user and not found.sheet.deleted:
+            own.append(together.add(found))
+    if not own:
+        raise Refusal("You have no characters here yet. Make one with `/sheet new`.")
+    return await _export(context, own, form)
+
+
+def _as_shown(character: Character) -> Character:
+    entries = tuple(entry.public for entry in character.sheet.entries)
+    same = entries == character.sheet.entries
+    return character if same else character_of(replace(character.sheet, entries=entries))
+
+
+async def _export(context: Context, found: list[Character], form: Format) -> Export:
+    def write() -> Export:
+        shown = [each if context.is_gm_of(each.sheet.home) else _as_shown(each) for each in found]
+        secret = any(
+            each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
+            for each in shown
+        )
+        return Export(tuple(each.name for each in shown), write_file(shown, form, _LABELS), secret)
+
+    return await workload.off_loop(write)
+
+
+async def import_file(
+    context: Context,
+    filename: str,
+    size: int,
+    download: Callable[[], Awaitable[bytes]],
+    hints: Hints,
+) -> tuple[Done, Imported]:
+    """Only ever adds characters: a name that the user already has refuses the whole file."""
+    limits.check_size(size)
+    hints = replace(hints, channel_game=context.game.key if context.game else "")
+    reading = partial(read_file, await download(), filename, _RULES, hints)
+    imported = await workload.off_loop(reading)
+    try:
+        return await ledger.create(context, "Import", imported.sheets), imported
+    except Refusal as refusal:
+        raise Refusal(f"Nothing was imported. {refusal}") from None

@@ -1,0 +1,330 @@
+"""Finding the character that someone means, among those that they may see or change."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from typing import Literal, TypeAlias
+
+from bot.core import workload
+from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses, strict_key
+from bot.rules.game import Game
+from bot.games.shipped import game_of
+from bot.core.markup import code, either, escape
+from bot.play.rolls.effort import Together
+from bot.play.context import Context, Transaction
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import claims, sheets
+from bot.store.engine.failures import Unavailable
+
+Need: TypeAlias = Literal["change", "see", "target"]
+"""A `target` may be a hidden NPC of this channel, if it is named in full or is in the fight."""
+
+MAX_SEVERAL = 25
+_NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")
+MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
+"""Of a user, with an id that SQLite can hold."""
+_BETWEEN_NAMES = re.compile(r"[,;]| and | & |(?<=>)")
+_MOST_SEARCHED = 200
+_MOST_PARTS = 6
+
+
+async def active(context: Context, user: int | None = None) -> Character | None:
+    """The character that a player uses here: their last choice, or else their latest one."""
+    heading = await active_heading(context, user or context.caller.user)
+    return await sheets.get(context.reader, heading.id) if heading else None
+
+
+async def active_heading(context: Context, user: int) -> Sheet | None:
+    """As `active`, without reading the sheet itself."""
+    caller, reader = context.caller, context.reader
+    owned = await sheets.owned_by(reader, user)
+    if not owned:
+        return None
+    for channel in dict.fromkeys((caller.channel, caller.parent)):
+        if chosen := (await sheets.playing_in(reader, channel)).get(user):
+            for sheet in owned:
+                if sheet.id == chosen.sheet and not sheet.deleted:
+                    return sheet
+    game = context.game
+    for sheet in reversed(owned):
+        if not sheet.deleted and not sheet.npc and (game is None or sheet.game == game.key):
+            if user == caller.user:
+                await _keep_playing(context, sheet)
+            return sheet
+    return None
+
+
+async def _keep_playing(context: Context, sheet: Sheet) -> None:
+    """So that making a character elsewhere never switches this channel's."""
+    caller = context.caller
+
+    async def remember() -> None:
+        with suppress(Unavailable):
+            async with context.services.database.write(caller.guild) as writer:
+                chosen = (await sheets.playing_in(writer, caller.parent)).get(caller.user)
+                if chosen == stale:
+                    await sheets.play(writer, caller.parent, caller.user, sheet.id, chosen=False)
+
+    if not isinstance(context, Transaction):
+        stale = (await sheets.playing_in(context.reader, caller.parent)).get(caller.user)
+        context.services.database.later(remember())
+
+
+async def controls(context: Context, sheet: Sheet) -> bool:
+    """Its owner, a GM of the channel it was made in, or a GM of one where its owner chose it."""
+    if sheet.owner == context.caller.user or context.is_gm_of(sheet.home):
+        return True
+    return context.is_gm and not sheet.npc and await _is_chosen_here(context, sheet)
+
+
+async def _is_chosen_here(context: Context, sheet: Sheet) -> bool:
+    for channel in (context.caller.channel, context.caller.parent):
+        if playing := (await sheets.playing_in(context.reader, channel)).get(sheet.owner):
+            return playing.chosen and playing.sheet == sheet.id
+    return False
+
+
+async def require_control(context: Context, sheet: Sheet) -> None:
+    if not await controls(context, sheet):
+        whose = escape(sheet.name) if context.may_see(sheet) else "that character"
+        hint = "" if context.gms else " No GM is named here yet: see `/setup gm`."
+        if context.is_gm and not sheet.npc:
+            hint = " You become its GM when its player picks it here with `/sheet use`."
+        raise Refusal(f"Only the owner of {whose} or their GM can do that.{hint}")
+
+
+async def load(context: Context, id: int, need: Need = "see") -> Character:
+    """By id, as a button or a transaction has it, with the rights checked again."""
+    character = await sheets.get(context.reader, id)
+    workload.check()
+    if character is None or (need != "target" and not context.may_see(character.sheet)):
+        raise Refusal("That character is gone, or is not yours to see.")
+    if character.sheet.deleted:
+        raise Refusal(f"{escape(character.name)} was deleted. `/sheet restore` brings it back.")
+    if need == "change":
+        await require_control(context, character.sheet)
+    return character
+
+
+async def load_all(context: Context, ids: Iterable[int], need: Need = "see") -> list[Character]:
+    """As `load`, within the limit on sheets that are worked on together."""
+    together = Together()
+    return [together.add(await load(context, id, need)) for id in ids]
+
+
+async def find(
+    context: Context, typed: str | None, need: Need, game: Game | None = None
+) -> Character:
+    """By name, or with none the user's own here. `game` is the game that it must be of."""
+    if mention := MENTION.fullmatch((typed or "").strip()):
+        played = await active(context, int(mention[1]))
+        if played is None or not context.may_see(played.sheet):
+            raise Refusal(f"<@{mention[1]}> has no character here.")
+        character = await load(context, played.id, need)
+    elif typed and typed.strip():
+        character = await load(context, (await _called(context, typed.strip(), need)).id, need)
+    elif found := await active(context):
+        character = found
+    elif await claims.of(context.reader, context.caller.user):
+        raise Refusal("Someone gave your character away. `/sheet restore` takes it back.")
+    else:
+        of_game = f" {context.game.title}" if context.game else ""
+        raise Refusal(
+            f"You have no{of_game} character here yet. Make one with `/sheet new`, or choose one "
+            "with `/sheet use`."
+        )
+    if game and game_of(character) is not game:
+        raise Refusal(
+            f"{escape(character.name)} is not a {game.title} character. Name another, or switch "
+            "with `/sheet use`."
+        )
+    return character
+
+
+async def find_several(
+    context: Context, typed: str | None, need: Need, game: Game | None = None
+) -> list[Character]:
+    """Names with commas between them. `Goblin` is all of `Goblin 1`, `Goblin 2` and so on."""
+    if not typed:
+        return [await find(context, typed, need, game)]
+    is_one = _is_written_whole(typed, await _exactly(context, typed, need))
+    names = []
+    for name in [typed] if is_one else await _names_in(context, typed, need):
+        exact = await _exactly(context, name, need)
+        if exact and await _is_plainly_meant(context, name, exact, need):
+            names.append(name)
+        else:
+            names += [f"#{sheet.id}" for sheet in await _numbered(context, name, need)] or [name]
+    if len(names) > MAX_SEVERAL:
+        raise Refusal(f"Name up to {MAX_SEVERAL} characters at a time.")
+    together = Together()
+    found = [together.add(await find(context, name, need, game)) for name in names or [""]]
+    return list({character.id: character for character in found}.values())
+
+
+async def _names_in(context: Context, typed: str, need: Need) -> list[str]:
+    """Split a list, keeping whole the longest runs that are one name: `Salt and Pepper`."""
+    cuts = list(islice(_BETWEEN_NAMES.finditer(typed), 4 * MAX_SEVERAL))
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(typed)]
+    runs = {
+        (first, last): typed[start : ends[last]].strip()
+        for first, start in enumerate(starts)
+        for last in range(first + 1, min(first + _MOST_PARTS, len(ends)))
+    }
+    keys = {name_key(split_number(run)[0]) for run in runs.values()}
+    keys |= {f"{key} 1" for key in keys}
+    known = {name_key(each.name) for each in await sheets.called(context.reader, sorted(keys))}
+    names, first = [], 0
+    while first < len(starts):
+        last = first
+        for end in range(first + 1, min(first + _MOST_PARTS, len(ends))):
+            run = runs[first, end]
+            key = name_key(split_number(run)[0])
+            if not known.isdisjoint((key, f"{key} 1")) and _is_written_whole(
+                run, await _exactly(context, run, need) or await _numbered(context, run, need)
+            ):
+                last = end
+        names.append(typed[starts[first] : ends[last]].strip())
+        first = last + 1
+    return list(filter(None, names))
+
+
+def _is_written_whole(typed: str, found: list[Sheet]) -> bool:
+    """`Brand, Raven` is a list of two, even beside a character called `Brand Raven`."""
+    joints = len(_BETWEEN_NAMES.findall(typed))
+    return any(len(_BETWEEN_NAMES.findall(each.name)) >= joints for each in found)
+
+
+def split_number(typed: str) -> tuple[str, int]:
+    """`Raven #12` is a name and a sheet's id. Without one, the id is 0."""
+    numbered = _NUMBERED.fullmatch(typed.strip())
+    return (numbered[1], int(numbered[2])) if numbered else (typed, 0)
+
+
+async def _at_this_table(context: Context, found: list[Sheet]) -> list[Sheet]:
+    """NPCs made here, the user's own characters, and whoever plays or fights here."""
+    caller = context.caller
+    ids = {each.id for each in await sheets.fighting_in(context.reader, caller.channel)}
+    for channel in {caller.channel, caller.parent}:
+        ids.update(
+            each.sheet for each in (await sheets.playing_in(context.reader, channel)).values()
+        )
+    return [
+        each
+        for each in found
+        if each.id in ids
+        or each.home == caller.parent
+        or (each.owner == caller.user and not each.npc)
+    ]
+
+
+async def _numbered(context: Context, name: str, need: Need) -> list[Sheet]:
+    pattern = re.compile(rf"{re.escape(name_key(name))} \d+")
+    near = await _at_this_table(context, await matching(context, name, need))
+    group = [sheet for sheet in near if sheet.npc and pattern.fullmatch(name_key(sheet.name))]
+    here = [sheet for sheet in group if sheet.home == context.caller.parent]
+    return sorted(here or group, key=lambda sheet: sheet.id)
+
+
+async def _exactly(context: Context, typed: str, need: Need) -> list[Sheet]:
+    numbered = _NUMBERED.fullmatch(typed)
+    named = await sheets.called(context.reader, [name_key(typed)])
+    if numbered and not (named and "#" in named[0].name):
+        character = await sheets.get(context.reader, int(numbered[2]))
+        if character and name_key(numbered[1]) in ("", name_key(character.name)):
+            named = [character.sheet]
+    here = need == "target" and (numbered is None or bool(name_key(numbered[1])))
+    fighting = need == "target" and any(sheet.hidden for sheet in named)
+    fighters = (
+        [s.id for s in await sheets.fighting_in(context.reader, context.caller.channel)]
+        if fighting
+        else []
+    )
+    return [
+        sheet
+        for sheet in named
+        if not sheet.deleted
+        and (
+            context.may_see(sheet)
+            or sheet.id in fighters
+            or (here and sheet.home == context.caller.parent)
+        )
+    ]
+
+
+async def _is_plainly_meant(context: Context, typed: str, found: list[Sheet], need: Need) -> bool:
+    """Another table's `Goblin` is not, while the name may be short for someone at this one."""
+    return need == "see" or bool(split_number(typed)[1] or await _at_this_table(context, found))
+
+
+async def _called(context: Context, typed: str, need: Need) -> Sheet:
+    found = await _exactly(context, typed, need)
+    found = [each for each in found if strict_key(each.name) == strict_key(typed)] or found
+    if name_key(typed) and not (found and await _is_plainly_meant(context, typed, found, need)):
+        begun = await matching(context, typed, need)
+        near = await _at_this_table(context, begun)
+        if found and near:
+            found += near
+        elif begun and not (found or near) and need != "see":
+            options = either([code(label) for label in labels(begun[:4])])
+            raise Refusal(
+                f"Nobody here is called {code(typed)}. For {options}, give the full name."
+            )
+        else:
+            found = found or near or begun
+    if not found:
+        everyone = {name_key(sheet.name): sheet.name for sheet in await matching(context, "", need)}
+        hint = did_you_mean(everyone[key] for key in near_misses(name_key(typed), everyone))
+        raise Refusal(f"There is no character called {code(typed)} that you can see.{hint}")
+    same_name = len({strict_key(sheet.name) for sheet in found}) == 1
+    found = await likeliest(context, found, need) if same_name else found
+    if len(found) > 1:
+        keys = {name_key(each.name) for each in found}
+        numbered = [f"{each.name} #{each.id}" for each in found[:6]]
+        options = either([*map(code, numbered if name_key(typed) in keys else labels(found[:6]))])
+        raise Refusal(f"{code(typed)} could be {options}.")
+    return found[0]
+
+
+async def likeliest(context: Context, namesakes: list[Sheet], need: Need) -> list[Sheet]:
+    """Of characters with one name, those at this table: the user's own, or else those in play."""
+    if len(namesakes) == 1:
+        return namesakes
+    namesakes = await _at_this_table(context, namesakes) or namesakes
+    playing = {
+        each.sheet
+        for each in (await sheets.playing_in(context.reader, context.caller.parent)).values()
+    }
+    own = [sheet for sheet in namesakes if sheet.owner == context.caller.user and need != "target"]
+    here = [
+        s
+        for s in own or namesakes
+        if s.id in playing or (s.npc and s.home == context.caller.parent)
+    ]
+    return here or own or namesakes
+
+
+async def matching(context: Context, typed: str, need: Need) -> list[Sheet]:
+    """Headings for suggestions, the user's own and this channel's first."""
+    key, caller = name_key(typed), context.caller
+    found = await sheets.search(
+        context.reader, key, caller.user, context.gm_homes(), _MOST_SEARCHED
+    )
+    near = [
+        sheet for sheet in await sheets.owned_by(context.reader, caller.user) if not sheet.deleted
+    ]
+    if need == "target":
+        near = await sheets.fighting_in(context.reader, caller.channel) + near
+    near = [sheet for sheet in near if begins_a_word(key, sheet.name)]
+    found.sort(key=lambda sheet: sheet.home != caller.parent)
+    return list({sheet.id: sheet for sheet in near + found}.values())
+
+
+def labels(found: list[Sheet]) -> list[str]:
+    """Names that `find` reads back as these sheets."""
+    counts = Counter(name_key(sheet.name) for sheet in found)
+    return [s.name if counts[name_key(s.name)] == 1 else f"{s.name} #{s.id}" for s in found]

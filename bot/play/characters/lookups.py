@@ -1,0 +1,66 @@
+"""Looking characters up: a player's, a channel's, the NPCs, the deleted."""
+
+from bot.core.names import begins_a_word, name_key
+from bot.core.markup import code, escape
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import claims, journal, sheets
+from bot.store.journal import Deed
+
+_MOST_RESTORABLE = 100
+
+
+async def owned_by(context: Context, user: int) -> list[Sheet]:
+    """Player characters, as headings."""
+    owned = await sheets.owned_by(context.reader, user)
+    return [sheet for sheet in owned if not sheet.deleted and not sheet.npc]
+
+
+async def of_player(context: Context, user: int, name: str, typed: str | None = None) -> Character:
+    """The one named, or else the one that they use here, or else their latest."""
+    owned = await owned_by(context, user)
+    if typed:
+        key = name_key(typed.partition(" #")[0])
+        owned = [sheet for sheet in owned if name_key(sheet.name) == key] or [
+            sheet for sheet in owned if begins_a_word(key, sheet.name)
+        ]
+    elif (playing := await finding.active(context, user)) and not playing.sheet.npc:
+        return playing
+    if not owned:
+        which = f" called {code(typed)}" if typed else ""
+        raise Refusal(f"{escape(name)} has no character{which} here.")
+    return await finding.load(context, owned[-1].id)
+
+
+async def party(context: Context) -> list[Sheet]:
+    """Headings of the player characters that are in use in this channel."""
+    users = {context.caller.user}
+    for channel in (context.caller.parent, context.caller.channel):
+        users.update(await sheets.playing_in(context.reader, channel))
+    playing = [await finding.active_heading(context, user) for user in users]
+    found = [each for each in playing if each and not each.npc]
+    return sorted(found, key=lambda each: name_key(each.name))
+
+
+async def npcs(context: Context) -> list[Sheet]:
+    found = [sheet for sheet in await sheets.npcs(context.reader) if context.may_see(sheet)]
+    return sorted(found, key=lambda sheet: (sheet.home != context.caller.parent, sheet.id))
+
+
+async def restorable(context: Context, typed: str = "") -> list[Sheet]:
+    """Headings of sheets that were taken from the user, then of deleted ones that they control."""
+    key, user = name_key(typed), context.caller.user
+    taken = await sheets.headings(context.reader, await claims.of(context.reader, user))
+    deleted = await sheets.deleted(context.reader, key, user, context.gm_homes(), _MOST_RESTORABLE)
+    found = [each for each in taken if begins_a_word(key, each.name)] + deleted
+    return list({each.id: each for each in found}.values())
+
+
+async def log_of(context: Context, character: Character, skip: int, limit: int) -> list[Deed]:
+    """An NPC's past stays its GM's, since it was made while the NPC was hidden."""
+    if character.sheet.npc:
+        await finding.require_control(context, character.sheet)
+    return await journal.of_sheet(context.reader, character.id, skip=skip, limit=limit)

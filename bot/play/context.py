@@ -1,0 +1,136 @@
+"""Who is asking, where, and what that place has been set up as."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.core import workload
+from bot.dice.rolling.faces import FAIR, Faces
+from bot.core.frozen import Frozen
+from bot.rules.game import Game
+from bot.games.shipped import GAMES
+from bot.rules.planning.scope import HouseRules
+from bot.core.refusal import Refusal
+from bot.sheets.sheet import Sheet
+from bot.store import settings
+from bot.store.engine.database import Database, Reader, Writer
+from bot.store.rolls import RollLog
+from bot.store.settings import SERVER, Gm, Settings
+
+
+class Services:
+    """What every table shares."""
+
+    def __init__(self, database: Database, faces: Faces = FAIR) -> None:
+        self.database = database
+        self.faces = faces
+        self.log = RollLog(database)
+        self.accounts = workload.Accounts()
+
+    async def close(self) -> None:
+        await self.log.flush()
+        await self.database.close()
+
+    async def context_for(self, caller: Caller) -> Context:
+        workload.check()
+        reader = self.database.read(caller.guild)
+        return Context(self, caller, reader, await settings.load(reader))
+
+
+class Caller(Frozen, frozen=True):
+    guild: int
+    """A server's id, or minus the user's id outside any server."""
+    channel: int
+    parent: int
+    """The channel that a thread belongs to; otherwise the channel itself."""
+    user: int
+    name: str
+    request: int = 0
+    """The id of the interaction or message."""
+    roles: frozenset[int] = frozenset()
+    manages_server: bool = False
+
+    def is_among(self, gms: tuple[Gm, ...]) -> bool:
+        return any(gm.who in self.roles if gm.is_role else gm.who == self.user for gm in gms)
+
+
+class Context:
+    def __init__(
+        self, services: Services, caller: Caller, reader: Reader, chosen: Settings
+    ) -> None:
+        self.services = services
+        self.caller = caller
+        self.reader = reader
+        self.settings = chosen
+        self.here = chosen.of(caller.parent)
+
+    @property
+    def game(self) -> Game | None:
+        return GAMES.get(self.here.get("game", ""))
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return tuple([each for each in self.here.items() if "." in each[0]]) if self.here else ()
+
+    @property
+    def alone(self) -> bool:
+        """Outside any server, where the user is their own GM."""
+        return self.caller.guild < 0
+
+    @property
+    def gms(self) -> tuple[Gm, ...]:
+        return (
+            (Gm(self.caller.user, False),)
+            if self.alone
+            else self.settings.gms_of(self.caller.parent)
+        )
+
+    @property
+    def is_gm(self) -> bool:
+        return self.is_gm_of(self.caller.parent)
+
+    def is_gm_of(self, channel: int) -> bool:
+        return self.alone or self.caller.is_among(self.settings.gms_of(channel))
+
+    def gm_homes(self) -> tuple[list[int], bool]:
+        """The channels that the user is GM of, or with True the only ones that they are not."""
+        everywhere = self.is_gm_of(SERVER)
+        return [home for home in self.settings.gms if self.is_gm_of(home) != everywhere], everywhere
+
+    def require_gms(self, what: str) -> None:
+        if not self.gms:
+            raise Refusal(
+                f"{what} needs a GM, and none is named here yet. Someone with Manage Server can "
+                "name one with `/setup gm`."
+            )
+
+    def require_gm(self, what: str) -> None:
+        self.require_gms(what)
+        if not self.is_gm:
+            raise Refusal(f"{what} is for this channel's GM.")
+
+    def may_see(self, sheet: Sheet) -> bool:
+        return not sheet.hidden or sheet.owner == self.caller.user or self.is_gm_of(sheet.home)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """The same table, reading and writing inside one transaction."""
+        async with self.services.database.write(self.caller.guild) as writer:
+            workload.check()
+            yield Transaction(self, writer)
+        if writer.group and (request := workload.current()):
+            request.saved = True
+
+
+class Transaction(Context):
+    """A table inside an open transaction."""
+
+    def __init__(self, context: Context, writer: Writer) -> None:
+        super().__init__(context.services, context.caller, writer, context.settings)
+        self.writer = writer
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Work that needs a transaction joins this one."""
+        yield self

@@ -1,0 +1,331 @@
+"""Running a channel's fight: who may do what, each in one transaction."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.dice.rolling.abridging import abridged
+from bot.dice.memo import size_of
+from bot.core.names import may_mean, name_key, strict_key
+from bot.dice.rolling.results import Result
+from bot.dice.tree import Check
+from bot.rules.procedures.entrants import names_in
+from bot.rules.fight import Cast, Fight, Fighter, Tick
+from bot.rules.planning.planner import made_by, plan_one
+from bot.games.shipped import GAMES, game_of
+from bot.core.markup import code, escape, one_line
+from bot.play.characters import finding, ledger
+from bot.play.rolls import rolling
+from bot.play.rolls.effort import Together
+from bot.play.characters.ledger import Done
+from bot.play.context import Context, Transaction
+from bot.core.refusal import Refusal
+from bot.sheets.changes import Change
+from bot.sheets.character import Character
+from bot.sheets.validation import check_name
+from bot.store import fights, sheets
+
+MOST_FIGHTERS = 60
+MOST_TIMED_EFFECTS = 2_000
+_SHOWN_ROLL_BYTES = 10_000
+Joiner = Character | str
+"""A character, or the name of someone without a sheet."""
+Joined = list[tuple[str, Result | None]]
+"""Each name, with its roll if dice decided its place."""
+
+
+async def load(context: Context, id: int | None = None) -> Fight:
+    """`id` is the fight that a button was made for."""
+    fight = await fights.get(context.reader, context.caller.channel)
+    if fight is None or id not in (None, fight.id):
+        over = "That fight is over." if id else "There is no fight here."
+        raise Refusal(over + " Begin one with `/fight start`." * (fight is None))
+    return fight
+
+
+async def cast_of(context: Context, fight: Fight) -> Cast:
+    found = [
+        await sheets.glance(context.reader, each.sheet) for each in fight.fighters if each.sheet
+    ]
+    return {each.sheet.id: each for each in found if each and not each.sheet.deleted}
+
+
+async def start(context: Context, joiners: Sequence[Joiner], order: str) -> Joined:
+    caller = context.caller
+    if order:
+        (await rolling.scope_for(context, None)).parse(order)
+    async with context.transaction() as inside:
+        if await fights.get(inside.reader, caller.channel):
+            raise Refusal("A fight is already on here. See `/fight show`, or `/fight end` it.")
+        fight = Fight(caller.request, caller.user, context.game.key if context.game else "", order)
+        fight = replace(fight, macros=await rolling.macros_to_keep(inside, order))
+        joined = await _add(inside, fight, joiners, "")
+    _log(context, joined)
+    return joined
+
+
+async def join(
+    context: Context, joiners: Sequence[Joiner], order: str = "", id: int | None = None
+) -> Joined:
+    """With an `order`, someone who is in the fight already moves to that place."""
+    async with context.transaction() as inside:
+        joined = await _add(inside, await load(inside, id), joiners, order)
+    _log(context, joined)
+    return joined
+
+
+async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
+    cast = await cast_of(context, fight)
+    first = next((each for each in joiners if isinstance(each, Character)), None)
+    if not fight.game and first and not fight.steps:
+        fight = replace(fight, game=first.sheet.game)
+    lineup = fight.lineup(cast)
+    joined: Joined = []
+    for joiner in joiners:
+        fighter = _fighter(context, joiner, fight.joined)
+        name = joiner if isinstance(joiner, str) else joiner.name
+        if there := next((each for each in lineup if _same(each, fighter)), None):
+            if not order:
+                continue
+            await _require_runs(context, fight, there, cast)
+            lineup.remove(there)
+        if len(lineup) >= MOST_FIGHTERS:
+            raise Refusal(f"A fight holds {MOST_FIGHTERS}. Take some out with `/fight leave`.")
+        check = await _order_check(context, fight, joiner, order)
+        result = await _throw(context, check) if check else None
+        if result:
+            about = () if result.check.left.dice else result.check.left.sheets
+            fighter = replace(fighter, order=result.total, about=about)
+        lineup.append(fighter)
+        fight = replace(fight, joined=fight.joined + 1)
+        joined.append((name, result if result and result.check.left.dice else None))
+    if joiners and not joined:
+        raise Refusal("Already in this fight. To change places, give `/fight join` an `order`.")
+    await fights.put(context.writer, context.caller.channel, replace(fight, fighters=tuple(lineup)))
+    return joined
+
+
+async def _throw(context: Context, check: Check) -> Result:
+    """Without its working if that is too long for a line of the reply."""
+    (result,) = await rolling.throw_in_turn(context, [check])
+    return abridged([result])[0] if size_of(result) > _SHOWN_ROLL_BYTES else result
+
+
+def _fighter(context: Context, joiner: Joiner, number: int) -> Fighter:
+    if isinstance(joiner, Character):
+        return Fighter(number, joiner.id)
+    name = one_line(joiner)
+    if joiner != context.caller.name:
+        check_name(name)
+    return Fighter(number, name=name, user=context.caller.user)
+
+
+def _same(one: Fighter, other: Fighter) -> bool:
+    alike = strict_key(one.name) == strict_key(other.name)
+    return alike and (one.sheet, one.user) == (other.sheet, other.user)
+
+
+async def _order_check(context: Context, fight: Fight, joiner: Joiner, typed: str) -> Check | None:
+    if fight.simultaneous:
+        if typed:
+            raise Refusal("Everyone acts at once in this fight, so it takes no `order`.")
+        return None
+    character = joiner if isinstance(joiner, Character) else None
+    game = game_of(character) if character else GAMES.get(fight.game)
+    text = typed or fight.order or (game.declared.order if game else "")
+    if not text:
+        return None
+    scope = await rolling.scope_for(context, character, [text])
+    if not typed:
+        scope = replace(
+            await rolling.dictated_scope(context, character, fight.macros), others=scope.others
+        )
+    if character is None and not typed and names_in(text, scope):
+        raise Refusal(
+            f"This fight is ordered by {code(text)}, which needs a sheet. Give your number or roll "
+            "in the `order` option of `/fight join`."
+        )
+    planned = await rolling.plan_in_turn(lambda: plan_one(text, scope), [text], scope)
+    if planned.right and not planned.implied:
+        raise Refusal(f"An order is a number or a roll, and {code(text)} has a target too.")
+    check = Check(planned.left)
+    return made_by(check, character.id) if character else check
+
+
+def _log(context: Context, joined: Joined) -> None:
+    results = tuple(
+        replace(result, check=replace(result.check, comment=name))
+        for name, result in joined
+        if result
+    )
+    if results:
+        record = rolling.record_of(context, results, None)
+        context.services.log.add(replace(record, who="Order of play"))
+
+
+async def leave(context: Context, typed: str | None) -> list[str]:
+    """By name, where `Goblin` is every numbered Goblin; with none, whoever the user plays."""
+    async with context.transaction() as inside:
+        fight = await load(inside)
+        cast = await cast_of(inside, fight)
+        leaving = await _meant(inside, fight, cast, typed)
+        for fighter in leaving:
+            await _require_runs(inside, fight, fighter, cast)
+        after = replace(fight, fighters=tuple(f for f in fight.fighters if f not in leaving))
+        if fight.steps and fight.current(cast) in leaving and after.lineup(cast):
+            after, _ = await _advance(inside, after)
+        await fights.put(inside.writer, context.caller.channel, after)
+    return [name_of(fighter, cast) for fighter in leaving]
+
+
+def name_of(fighter: Fighter, cast: Cast) -> str:
+    return cast[fighter.sheet].name if fighter.sheet else fighter.name
+
+
+async def _meant(context: Context, fight: Fight, cast: Cast, typed: str | None) -> list[Fighter]:
+    lineup = fight.lineup(cast)
+    if not typed:
+        own = await finding.active(context)
+        found = [each for each in lineup if own and each.sheet == own.id]
+        found = found or [each for each in lineup if each.user == context.caller.user][:1]
+        if not found:
+            raise Refusal("You are not in this fight. Name whoever is leaving.")
+        return found
+    keys = {each: name_key(name_of(each, cast)) for each in lineup}
+    found = []
+    for name in [typed] if name_key(typed) in keys.values() else typed.split(","):
+        key = name_key(name)
+        possible = [each for each in lineup if may_mean(name, name_of(each, cast))]
+        alike = [each for each in possible if keys[each] == key]
+        same = [each for each in alike if strict_key(name_of(each, cast)) == strict_key(name)]
+        same = same or alike * (len({name_of(each, cast) for each in alike}) == 1)
+        numbered = [each for each in possible if keys[each].rstrip("0123456789") == key + " "]
+        begun = [each for each in possible if key and keys[each].startswith(key)]
+        # Of namesakes, one's own goes first.
+        same.sort(key=lambda each: _user_of(each, cast) != context.caller.user)
+        if not (meant := same[:1] or numbered or begun * (len(begun) == 1)):
+            raise Refusal(f"No one fighter here is called {code(name)}. See `/fight show`.")
+        found += meant
+    return list(dict.fromkeys(found))
+
+
+def _user_of(fighter: Fighter, cast: Cast) -> int:
+    return cast[fighter.sheet].sheet.owner if fighter.sheet else fighter.user
+
+
+def _leads(context: Context, fight: Fight) -> bool:
+    return context.is_gm or context.caller.user == fight.user
+
+
+async def _runs(context: Context, fight: Fight, fighter: Fighter | None, cast: Cast) -> bool:
+    if _leads(context, fight) or fighter is None:
+        return _leads(context, fight)
+    if fighter.sheet:
+        return await finding.controls(context, cast[fighter.sheet].sheet)
+    return fighter.user == context.caller.user
+
+
+async def _require_runs(context: Context, fight: Fight, fighter: Fighter, cast: Cast) -> None:
+    if not await _runs(context, fight, fighter, cast):
+        raise Refusal(
+            f"That is for whoever runs {escape(name_of(fighter, cast))}, the GM, or whoever "
+            "started the fight."
+        )
+
+
+def _require_lead(context: Context, fight: Fight, what: str) -> None:
+    if not _leads(context, fight):
+        hint = "" if context.gms else " No GM is named here yet: see `/setup gm`."
+        raise Refusal(f"{what} is for the GM, or whoever started the fight.{hint}")
+
+
+async def advance(context: Context, id: int | None = None, steps: int | None = None) -> Done:
+    """`steps` is the fight's count when the button was made. Returns what ran down."""
+    async with context.transaction() as inside:
+        fight = await _unmoved(inside, id, steps)
+        cast = await cast_of(inside, fight)
+        if not fight.lineup(cast):
+            raise Refusal("Nobody is in this fight yet. Use `/fight join`.")
+        if not await _runs(inside, fight, fight.current(cast), cast):
+            raise Refusal("That is for whoever has the turn, the GM, or whoever started the fight.")
+        fight, done = await _advance(inside, fight)
+        await fights.put(inside.writer, context.caller.channel, fight)
+    return done
+
+
+async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
+    cast = await cast_of(context, fight)
+    timed = sum(bool(effect.amount) for each in cast.values() for effect in each.sheet.entries)
+    if timed > MOST_TIMED_EFFECTS:
+        raise Refusal(
+            f"A fight counts down up to {MOST_TIMED_EFFECTS:,} effects. End some, or take their "
+            "bearers out with `/fight leave`."
+        )
+    fight = fight.advanced(cast)
+    bearers = await _bearers(context, fight.clock.ticks)
+    ticks = tuple(
+        replace(tick, effect=bearers[tick.sheet].sheet.index[tick.effect.address])
+        for tick in fight.clock.ticks
+    )
+    done = await _by_the_rules(context, "A round passes", [tick.change for tick in ticks])
+    return replace(fight, clock=replace(fight.clock, ticks=ticks)), done
+
+
+async def _bearers(context: Context, ticks: Sequence[Tick]) -> dict[int, Character]:
+    """The whole sheets of those whose effects run down, without the deleted ones."""
+    together = Together("Take some of the largest out with `/fight leave`.")
+    found = {}
+    for id in dict.fromkeys(tick.sheet for tick in ticks):
+        if (character := await sheets.get(context.reader, id)) and not character.sheet.deleted:
+            found[id] = together.add(character)
+    return found
+
+
+async def go_back(context: Context, id: int, steps: int) -> None:
+    async with context.transaction() as inside:
+        fight = await _unmoved(inside, id, steps)
+        _require_lead(inside, fight, "Going back")
+        if fight.before is None:
+            raise Refusal("I can only go back one step.")
+        present = {each.sheet for each in fight.fighters}
+        ticks = [tick for tick in fight.clock.ticks if tick.sheet in present]
+        fight, restored = fight.rewound(await _bearers(inside, ticks))
+        await _by_the_rules(inside, "A round is taken back", restored)
+        await fights.put(inside.writer, context.caller.channel, fight)
+
+
+async def _unmoved(context: Context, id: int | None, steps: int | None) -> Fight:
+    fight = await load(context, id)
+    if steps not in (None, fight.steps):
+        raise Refusal("The fight has already moved on. `/fight show` has it as it stands.")
+    return fight
+
+
+async def _by_the_rules(context: Context, title: str, changes: list[Change]) -> Done:
+    return await ledger.commit(context, title, changes, ledger.Source(by_the_rules=True))
+
+
+async def end(context: Context) -> Fight:
+    async with context.transaction() as inside:
+        fight = await load(inside)
+        _require_lead(inside, fight, "Ending it")
+        await fights.remove(inside.writer, context.caller.channel)
+    return fight
+
+
+async def move_tracker(context: Context, id: int, message: int, reachable: bool) -> Fight | None:
+    """Returns the fight as it was, if it is still on."""
+    async with context.transaction() as inside:
+        fight = await fights.get(inside.reader, context.caller.channel)
+        if fight is None or fight.id != id:
+            return None
+        moved = replace(fight, message=message, reachable=reachable)
+        await fights.put(inside.writer, context.caller.channel, moved)
+    return fight
+
+
+async def lose_tracker(context: Context, message: int) -> None:
+    async with context.transaction() as inside:
+        fight = await fights.get(inside.reader, context.caller.channel)
+        if fight and fight.message == message:
+            await move_tracker(inside, fight.id, 0, False)

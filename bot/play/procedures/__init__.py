@@ -1,0 +1,1 @@
+"""Running actions, asks and contests, and showing them."""

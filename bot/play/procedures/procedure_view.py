@@ -1,0 +1,110 @@
+"""A procedure as one audience sees it."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.core import workload
+from bot.core.frozen import Frozen
+from bot.rules.procedures.procedure import Line, Prompt, Say, Shown
+from bot.games.shipped import game_of
+from bot.play import audience
+from bot.play.procedures import pending_changes
+from bot.play.context import Context
+from bot.core.refusal import Refusal
+from bot.sheets.applying import apply
+from bot.sheets.changes import Change, Revision
+from bot.sheets.character import Character
+from bot.store import sheets
+from bot.store.plays import Applied, Play
+
+_FALLEN = ("down", "out")
+
+
+class Outcome(Frozen, frozen=True):
+    """What a change does to one character. A hidden one has a word in place of the revision."""
+
+    name: str
+    revision: Revision | None = None
+    word: str = ""
+    """Markdown."""
+
+
+class Settled(Frozen, frozen=True):
+    deed: int
+    outcomes: tuple[Outcome, ...]
+    undone: bool
+    is_cost: bool
+
+
+class PlayView(Frozen, frozen=True):
+    id: int
+    turn: int
+    title: Say | None
+    lines: tuple[Line, ...]
+    prompt: Prompt | None
+    proposed: tuple[Outcome, ...]
+    applied: tuple[Settled, ...]
+    veiled: bool
+    """Something may have been left out. Whether it was could itself tell of a hidden sheet."""
+    dismissed: tuple[str, ...]
+    """Names."""
+    withdrawn: bool
+
+
+async def view(context: Context, play: Play, *, public: bool) -> PlayView:
+    changed = [change.sheet for change in play.proposed + play.dismissed]
+    changed += [revision.sheet for each in play.applied for revision in each.revisions]
+    rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
+    ids = {*play.cast, *changed, *rolled}
+    hidden = await audience.hidden_among(context, ids, public=public)
+    cast = {id: found for id in changed if (found := await sheets.get(context.reader, id))}
+    is_gm = context.is_gm and not public
+
+    lines = tuple(filter(None, (audience.veiled_line(line, hidden, is_gm) for line in play.lines)))
+    prompt, waits = (None, ()) if play.withdrawn else (play.prompt, play.proposed)
+    if prompt:
+        question = audience.veiled_say(prompt.question, hidden, is_gm)
+        prompt = replace(prompt, question=question or Say("Waiting for an answer."))
+    meant = await pending_changes.still_meant(context, waits)
+    proposed = [
+        await workload.off_loop(partial(_preview, who, meant, id in hidden), when=who.is_heavy)
+        for id in dict.fromkeys(change.sheet for change in waits)
+        if (who := cast.get(id))
+    ]
+    settled = (_settled(each, cast, hidden) for each in play.applied)
+    applied = tuple(each for each in settled if each.outcomes or each.undone)
+    title = audience.veiled_say(play.title, hidden, is_gm)
+    veiled = lines != play.lines or (bool(hidden) and not play.private)
+    dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
+    shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
+    return PlayView(play.id, play.turn, *shown, play.withdrawn)
+
+
+def _settled(applied: Applied, cast: Mapping[int, Character], hidden: frozenset[int]) -> Settled:
+    """A hidden sheet's cost is left out, since that it paid at all tells what it chose."""
+    outcomes = tuple(
+        _outcome(cast[revision.sheet], revision, revision.sheet in hidden)
+        for revision in applied.revisions
+        if revision.sheet in cast and not (applied.is_cost and revision.sheet in hidden)
+    )
+    return Settled(applied.deed, outcomes, applied.undone, applied.is_cost)
+
+
+def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome:
+    if hidden:
+        return Outcome(character.name, word="for the GM")
+    try:
+        _, revision = apply(character, [c for c in meant if c.sheet == character.id])
+    except Refusal as refusal:
+        return Outcome(character.name, word=str(refusal))
+    return Outcome(character.name, revision)
+
+
+def _outcome(character: Character, revision: Revision, hidden: bool) -> Outcome:
+    if hidden:
+        # Any finer word would tell whether its armour had stopped the blow.
+        condition = game_of(character).condition(character)
+        return Outcome(character.name, word=condition if condition in _FALLEN else "applied")
+    return Outcome(character.name, revision)

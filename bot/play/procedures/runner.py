@@ -1,0 +1,248 @@
+"""The one runner of procedures: it loads the cast, runs a step, and stores what is left to do."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.core.names import name_key
+from bot.rules.game import Game
+from bot.rules.orders import Changes
+from bot.rules.procedures.procedure import Answer, Line, Prompt, Report, Shown, Step, restore_step
+from bot.games.shipped import character_of
+from bot.core.markup import shorten, tidy_name
+from bot.play import audience
+from bot.play.characters import finding, ledger, undoing
+from bot.play.rolls import effort, rolling
+from bot.play.procedures import scenes, pending_changes
+from bot.play.characters.ledger import Done, Source
+from bot.play.context import Context, Transaction
+from bot.core.refusal import Refusal
+from bot.sheets.applying import apply as apply_changes
+from bot.sheets.changes import Change, applier_of
+from bot.sheets.character import Character
+from bot.sheets.limits import MAX_NAME
+from bot.sheets.sheet import Sheet
+from bot.sheets.validation import validate
+from bot.sheets.values import assign
+from bot.store import journal, plays, sheets
+from bot.store.plays import Applied, Play
+
+_DISMISSED = "That was dismissed. **Bring back** offers it again."
+
+
+def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
+    """Someone without a sheet, from typed values. Changes to them are not kept.
+
+    Two in one procedure need different numbers.
+    """
+    # The name may be someone's on Discord, which no sheet would take.
+    name = shorten(tidy_name(name), MAX_NAME) if name_key(name) else "Someone"
+    blank = game.character(Sheet(name, game.key, id=-number))
+    return apply_changes(blank, assign(blank, values).changes)[0]
+
+
+async def start(
+    context: Context, step: Step, cast: Sequence[Character], players: Mapping[int, str]
+) -> tuple[Play, Report]:
+    """The caller has checked that the user may act as, or on, each of the cast."""
+    play = Play(
+        context.caller.user,
+        tuple(dict.fromkeys(each.id for each in cast if each.id > 0)),
+        tuple(each.sheet for each in cast if each.id < 0),
+        dict(players),
+        macros=await rolling.macros_to_keep(context, *step.dictates),
+    )
+    async with context.transaction() as inside:
+        played = await _run(inside, play, step, Answer())
+    _log(context, *played)
+    return played
+
+
+async def answer(context: Context, id: int, turn: int, given: Answer) -> tuple[Play, Report]:
+    async with context.transaction() as inside:
+        play = await _unwithdrawn(inside, id)
+        prompt = play.prompt
+        if prompt is None or play.step is None or (turn != play.turn and not prompt.shared):
+            raise Refusal("That has already been answered.")
+        await _require_say(inside, play, prompt)
+        _require_offered(prompt, given)
+        played = await _run(
+            inside, replace(play, turn=play.turn + 1), restore_step(play.step), given
+        )
+    _log(context, *played)
+    return played
+
+
+async def apply(context: Context, id: int) -> None:
+    """Applies the proposed changes to the sheets that the user controls; the rest go on waiting."""
+    async with context.transaction() as inside:
+        play = await _unwithdrawn(inside, id)
+        if not play.proposed:
+            raise Refusal(_DISMISSED if play.dismissed else "That has already been applied.")
+        mine, rest = await _split(inside, play.proposed)
+        meant = await pending_changes.still_meant(inside, mine)
+        # Each sheet gets its line even if nothing comes of it, which may be a secret.
+        ids = dict.fromkeys(each.sheet for each in mine)
+        done = await ledger.change(
+            inside,
+            _title(play),
+            ids,
+            lambda who: Changes(tuple(each for each in meant if each.sheet == who.id)),
+            Source(unchecked=frozenset(ids)),
+        )
+        await _store(inside, replace(play, proposed=rest), [done], is_cost=False)
+
+
+async def dismiss(context: Context, id: int, *, bring_back: bool) -> None:
+    """Turn down what waits for the user, or all of it if they began it; or take that back."""
+    async with context.transaction() as inside:
+        play = await _unwithdrawn(inside, id)
+        changes = play.dismissed if bring_back else play.proposed
+        if not changes:
+            raise Refusal("That is already back." if bring_back else "Nothing waits to be applied.")
+        is_starter = context.caller.user == play.starter
+        mine, rest = (changes, ()) if is_starter else await _split(inside, changes)
+        if bring_back:
+            play = replace(play, proposed=play.proposed + mine, dismissed=rest)
+        else:
+            play = replace(play, proposed=rest, dismissed=play.dismissed + mine)
+        await plays.put(inside.writer, play)
+
+
+async def _split(
+    context: Context, changes: tuple[Change, ...]
+) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
+    """Those that are for the user to decide on, of which there must be some, and the rest."""
+    cast = await sheets.headings(context.reader, set(map(applier_of, changes)))
+    if not cast:
+        raise Refusal("That character is gone for good.")
+    ids = {each.id for each in cast if await finding.controls(context, each)}
+    if not ids:
+        await finding.require_control(context, cast[0])
+    mine = tuple(each for each in changes if applier_of(each) in ids)
+    return mine, tuple(each for each in changes if applier_of(each) not in ids)
+
+
+async def switch(context: Context, id: int, deed: int, *, redo: bool) -> None:
+    async with context.transaction() as inside:
+        await load(inside, id)
+        await undoing.switch(inside, deed, redo=redo)
+
+
+async def find(context: Context, id: int) -> Play | None:
+    """With what the journal says has been taken back, here or with `/undo`."""
+    play = await plays.get(context.reader, id)
+    if play is None or not play.applied:
+        return play
+    deeds = {deed.id: deed for deed in await journal.of_play(context.reader, id)}
+    applied = tuple(
+        replace(each, undone=bool(deed.undone), is_cost=deed.is_cost)
+        if (deed := deeds.get(each.deed))
+        else each
+        for each in play.applied
+    )
+    return replace(play, applied=applied)
+
+
+async def _unwithdrawn(context: Context, id: int) -> Play:
+    play = await load(context, id)
+    if play.withdrawn:
+        raise Refusal("That was withdrawn when its cost was undone. **Redo** brings it back.")
+    return play
+
+
+async def load(context: Context, id: int) -> Play:
+    play = await find(context, id)
+    if play is None:
+        raise Refusal("That is too old for me to pick up. Start it again.")
+    return play
+
+
+async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
+    scene, report = await scenes.run(context, play, step, given)
+    title = report.title or play.title
+    names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
+    proposed = [
+        await pending_changes.anchored(context, each) for each in report.proposed if each.sheet > 0
+    ]
+    lines = tuple(_naming_opponent(line, names) for line in report.lines)
+    earlier = () if report.restart else play.lines
+    play = replace(
+        play,
+        title=title,
+        lines=earlier + effort.in_brief(lines, earlier, faces=False),
+        prompt=report.prompt,
+        step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
+        proposed=play.proposed + tuple(proposed),
+        private=report.private,
+    )
+    dones = []
+    if paid := [change for change in report.paid if change.sheet > 0]:
+        dones.append(await ledger.commit(context, _title(play), paid))
+    if report.creates:
+        validate(character_of(report.creates), report.creates.entries)
+        dones.append(await ledger.create(context, _title(play), [report.creates]))
+    return await _store(context, play, dones, is_cost=report.is_cost), report
+
+
+def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
+    if isinstance(line, Shown) and (right := line.result.check.right) and right.sheets:
+        return replace(line, against=line.against or names.get(right.sheets[0], ""))
+    return line
+
+
+async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:
+    if prompt.gm_only:
+        return context.require_gm("That choice")
+    user = context.caller.user
+    named = [id for id in prompt.owners_of if id > 0]
+    for_starter = len(named) < len(prompt.owners_of) or not (named or prompt.users)
+    if prompt.anyone or user in prompt.users or (for_starter and user == play.starter):
+        return None
+    for id in named:
+        character = await sheets.get(context.reader, id)
+        if character and await finding.controls(context, character.sheet):
+            return None
+    if not context.is_gm:
+        raise Refusal("That choice is someone else's to make.")
+    return None
+
+
+def _require_offered(prompt: Prompt, given: Answer) -> None:
+    offered = {button.key: set[str]() for button in prompt.buttons}
+    offered |= {menu.key: {option.key for option in menu.options} for menu in prompt.menus}
+    if given.key not in offered or not offered[given.key].issuperset(given.values):
+        raise Refusal("That choice is no longer on offer.")
+
+
+def _title(play: Play) -> str:
+    """For the journal, which anyone who can see one of the sheets may read."""
+    title = play.title
+    while title and (title.about or title.gm_only):
+        title = title.otherwise
+    return title.template.replace("*", "").format(*title.values) if title else "Play"
+
+
+async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost: bool) -> Play:
+    applied = tuple(
+        Applied(done.id, tuple(revision for _, revision in done.changed), is_cost=is_cost)
+        for done in dones
+    )
+    play = await plays.put(context.writer, replace(play, applied=play.applied + applied))
+    for done in dones:
+        await journal.link(context.writer, done.id, play.id, is_cost=is_cost)
+    return play
+
+
+def _log(context: Context, play: Play, report: Report) -> None:
+    results = []
+    for line in report.lines:
+        if isinstance(line, Shown) and not line.repeated:
+            result = audience.without_target(line.result) if line.secret_target else line.result
+            results.append(replace(result, check=replace(result.check, comment=line.label)))
+    if results:
+        sheet = next(iter(results[0].check.left.sheets), 0)
+        record = replace(rolling.record_of(context, tuple(results), None), sheet=max(sheet, 0))
+        record = replace(record, who=_title(play)) if play.title else record
+        context.services.log.add(replace(record, to="me") if report.private else record)

@@ -1,0 +1,1 @@
+"""Making rolls, and looking back over them."""

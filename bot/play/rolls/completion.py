@@ -1,0 +1,43 @@
+"""Suggestions for a roll. Each one extends what was typed, and the first is what was typed."""
+
+import re
+
+from bot.core.names import name_key
+from bot.dice.notation.spelling import spell_name
+from bot.games.shipped import FREEFORM, GAMES, game_of
+from bot.play.rolls import rolling
+from bot.play.context import Context
+from bot.sheets.character import Character
+from bot.store import rolls
+
+_LAST_TERM = re.compile(
+    r"(?:.*(?:[-+*/(,;{]|\b(?:vs\.?|versus|stress|calm|\d+x) )|) *(.*)", re.I | re.S
+)
+_AFTER_VS = re.compile(r"\b(vs\.?|versus) +$", re.IGNORECASE)
+_RECENT = 5
+
+
+async def complete(context: Context, character: Character | None, typed: str) -> list[str]:
+    """A phone picks the first suggestion on Enter, so that one never alters the roll."""
+    scope = await rolling.scope_for(context, character)
+    texts = dict.fromkeys(
+        await rolls.latest_texts(context.reader, context.caller.user, 4 * _RECENT)
+    )
+    recent = [text for text in texts if text.lower().startswith(typed.lower())][:_RECENT]
+
+    last = _LAST_TERM.fullmatch(typed)
+    assert last is not None
+    before, key = typed[: last.start(1)], name_key(last[1])
+    names = [macro.name for macro in scope.all_macros().values()]
+    if character:
+        known = dict.fromkeys(character.vocabulary.names.values())
+        names += sorted(known, key=lambda name: not character.is_set(name))
+    if _AFTER_VS.search(before):
+        names = [name for game in GAMES.values() for name in game.target_names()] + names
+    if "#" in typed or (last[1] and not key):
+        names = []
+    completed = [before + spell_name(name) for name in names if name_key(name).startswith(key)]
+    if typed.strip():
+        return [typed, *recent, *completed]
+    game = context.game or (game_of(character) if character else FREEFORM)
+    return [*recent, *completed] or [example for example, _ in game.declared.examples]

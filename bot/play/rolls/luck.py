@@ -1,0 +1,60 @@
+"""The faces that the bot has thrown for a player, where everyone could see them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from bot.core import workload
+from bot.dice.rolling.results import Throw
+from bot.core.frozen import Frozen
+from bot.dice.tree import Span
+from bot.play import audience
+from bot.play.rolls import history
+from bot.play.context import Context
+from bot.store import sheets
+from bot.store.rolls import Record
+
+MOST_COUNTED = 10_000
+_MOST_COUNTS = 100_000
+"""Of different faces, which on dice of a million sides would otherwise fill memory."""
+_COUNTS_A_DIE = 10
+
+
+class Tally(Frozen, frozen=True):
+    faces: dict[Span, Counter[int]]
+    """By each die's lowest and highest face, the most thrown first."""
+    whole_server: bool
+    cut_short: bool
+
+
+@workload.one_at_a_time()
+async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
+    """Secret rolls never count, even once revealed: people reveal the good ones."""
+    records = await history.scan(context, user, MOST_COUNTED)
+    own = {sheet.id for sheet in await sheets.owned_by(context.reader, user)}
+    faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
+    counts = 0
+    async for record in records:
+        if counts + _COUNTS_A_DIE * len(faces) > _MOST_COUNTS:
+            records.cut_short = True
+            break
+        in_sight = whole_server or record.channel == context.caller.channel
+        if in_sight and record.to == "everyone" and not record.entered:
+            for throw in _throws(await audience.seen(context, record, public=True), own):
+                if throw.faces and throw.low < throw.high:
+                    counter = faces[throw.low, throw.high]
+                    counts -= len(counter)
+                    counter.update(throw.faces)
+                    counts += len(counter)
+    ranked = sorted(faces.items(), key=lambda kind: -kind[1].total())
+    return Tally(dict(ranked), whole_server, records.cut_short)
+
+
+def _throws(record: Record, own: set[int]) -> Iterator[Throw]:
+    """One click of a procedure may throw for someone else's character as well."""
+    for result in record.thrown or record.results:
+        for side, rolled in ((result.check.left, result.left), (result.check.right, result.right)):
+            if side is None or rolled is None:
+                continue
+            if record.texts or all(id in own for id in side.sheets[:1] if id > 0):
+                for attempt in rolled.attempts:
+                    yield from attempt.throws

@@ -1,0 +1,131 @@
+"""Odds as a picture. Like the canvas, import this on first use, off the event loop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from bot.core.markup import one_line, shorten
+from bot.odds.distribution import Values
+from bot.odds.forecast import Forecast
+from bot.render.images.bars import Bars, bars_for
+from bot.render.images.canvas import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    LEFT,
+    ORANGE,
+    SIZE,
+    TITLE_LENGTH,
+    Canvas,
+    can_write,
+)
+from bot.render.text.odds import GOOD, chance_text, figure, good_chance, heading, measure
+
+_COLOURS = {"failure": GREY, "lose": GREY, "tie": INK, "fumble": ORANGE, "botch": ORANGE}
+_SEPARATE_BARS, _PAIRED_BARS = 45, 27
+
+
+def chart(forecasts: Sequence[Forecast]) -> bytes:
+    """A PNG of one roll's odds, or of two together."""
+    canvas, bars = Canvas(), bars_for(forecasts)
+    if len(forecasts) == 1:
+        _draw_one(canvas, bars, forecasts[0])
+    else:
+        _draw_two(canvas, bars, forecasts)
+    canvas.caption(_caption(bars, forecasts))
+    _scale(canvas.axes, bars)
+    return canvas.png()
+
+
+def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
+    canvas.write(0, _title(odds, "Odds", TITLE_LENGTH))
+    parts = odds.by_total() or {"success": odds.totals.chances}
+    floor = np.zeros(bars.count)
+    for outcome in sorted(parts, key=lambda outcome: outcome not in GOOD):
+        top = floor + bars.heights(odds.totals.values, parts[outcome])
+        _fill(canvas.axes, bars, floor, top, _COLOURS.get(outcome, BLUE))
+        floor = top
+    keys = [
+        (f"■ {name.capitalize()} {chance_text(chance, odds)}", _COLOURS.get(name, BLUE))
+        for name, chance in odds.outcomes.items()
+        if chance
+    ] or [(f"Mean {figure(odds.mean)}", BLUE)]
+    size = min(SIZE, SIZE * 44 / sum(len(key) + 1 for key, _ in keys))
+    left = LEFT
+    for key, colour in keys:
+        left = canvas.write(1, key, FAINT if colour == GREY else colour, left, size) + 0.03
+
+
+def _draw_two(canvas: Canvas, bars: Bars, forecasts: Sequence[Forecast]) -> None:
+    for at, (odds, colour) in enumerate(zip(forecasts, (BLUE, ORANGE), strict=True)):
+        chance = good_chance(odds)
+        result = f"mean {figure(odds.mean)}" if chance is None else chance_text(chance, odds)
+        title = _title(odds, ("First roll", "Second roll")[at], TITLE_LENGTH - 4 - len(result))
+        canvas.write(at, f"■ {title}: {result}", colour)
+        parts = odds.by_total()
+        good = next((parts[name] for name in GOOD if name in parts), odds.totals.chances)
+        whole, solid = (bars.heights(odds.totals.values, of) for of in (odds.totals.chances, good))
+        if _paired(bars):
+            share = (0.08, 0.5) if at == 0 else (0.5, 0.92)
+            _fill(canvas.axes, bars, 0 * solid, solid, colour, share)
+            _fill(canvas.axes, bars, solid, whole, (colour, 0.33), share)
+        else:
+            _fill(canvas.axes, bars, 0 * solid, solid, (colour, 0.45), (0, 1))
+            canvas.axes.stairs(whole, bars.edges, color=colour, linewidth=1.4)
+
+
+def _paired(bars: Bars) -> bool:
+    return bars.count <= _PAIRED_BARS
+
+
+def _fill(
+    axes: Axes,
+    bars: Bars,
+    floor: Values,
+    top: Values,
+    colour: str | tuple[str, float],
+    share: tuple[float, float] | None = None,
+) -> None:
+    """Each bar fills that share of its place. One shape for them all is far quicker to draw."""
+    share = share or ((0.08, 0.92) if bars.count <= _SEPARATE_BARS else (0, 1))
+    sides = (bars.edges[:-1, None] + np.multiply(share, bars.width)).ravel()
+    top, floor = (np.column_stack((each, 0 * each)).ravel()[:-1] for each in (top, floor))
+    axes.stairs(top, sides, baseline=floor, fill=True, color=colour, linewidth=0)
+
+
+def _title(odds: Forecast, otherwise: str, length: int) -> str:
+    roll, target = heading(odds.check)
+    if len(roll + target) > length and odds.check.difficulty:
+        target = target.replace(f"{odds.check.difficulty}, ", "")
+    title = shorten(one_line(roll), max(8, length - len(target))) + target
+    return title if can_write(title) else otherwise + target
+
+
+def _caption(bars: Bars, forecasts: Sequence[Forecast]) -> str:
+    label = " / ".join(dict.fromkeys(measure(odds).capitalize() for odds in forecasts))
+    if bars.width > bars.stride:
+        label += f", in {figure(bars.width)}s"
+    if len(forecasts) > 1 and any(odds.outcomes for odds in forecasts):
+        label += " · bright bars succeed" if _paired(bars) else " · shaded bars succeed"
+    if not all(odds.exact for odds in forecasts):
+        label += " · estimated"
+    return label
+
+
+def _scale(axes: Axes, bars: Bars) -> None:
+    low, high = bars.edges[[0, -1]].tolist()
+    spare = bars.width * max(0.2, (5 - bars.count) / 2)
+    axes.set_xlim(low - spare, high + spare)
+    axes.set_ylim(0, axes.dataLim.y1 * 1.06)
+    largest = max(-low, high)
+    short = largest >= 10_000 and high - low > largest / 10
+    digits = 5 if short else len(figure(-round(largest)))
+    ticks = MaxNLocator(
+        max(1, 40 // (digits + 1)), integer=True, steps=[1, 2, 5, 10], min_n_ticks=1
+    )
+    axes.xaxis.set_major_locator(ticks)
+    axes.xaxis.set_major_formatter(EngFormatter(sep="") if short else lambda at, _: figure(at))
+    axes.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:.3g}%")

@@ -1,0 +1,123 @@
+"""The working of one side: every die, and the arithmetic between them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
+
+from bot.dice.arithmetic import decimal
+from bot.dice.rolling.results import (
+    ADDED,
+    DOUBLE_HIT,
+    DROPPED,
+    EXPLODED,
+    HIT,
+    MISS,
+    REROLLED,
+    SUBTRACTED,
+    Throw,
+)
+from bot.dice.tree import (
+    Call,
+    Choice,
+    Dice,
+    Group,
+    Labelled,
+    Named,
+    Negate,
+    Node,
+    Number,
+    OpenDie,
+    Product,
+    Sum,
+)
+from bot.core.markup import MINUS, escape, typeset
+
+THROW = "\0"
+"""Where a throw goes in a layout. No text that has been escaped can hold it."""
+STRUCK = "\2"
+"""Follows a THROW that is inside a strike-through, and so must bring none of its own."""
+_THROWN = f"[{THROW}]"
+_NEVER = repeat(False)
+_OPERATORS = {"*": " × ", "/": " ÷ "}
+_SUFFIXES = ((EXPLODED, "!"), (HIT, "✓"), (DOUBLE_HIT, "✓✓"), (MISS, "✗"))
+_JOIN = "\1"
+
+
+class _Numerals(dict[int, str]):
+    def __missing__(self, number: int) -> str:
+        return typeset(number)
+
+
+numeral = _Numerals({number: str(number) for number in range(1001)}).__getitem__
+
+
+def throw_text(throw: Throw) -> str:
+    if throw.marks is None:
+        return ", ".join(map(numeral, throw.faces))
+    shown = [*map(_face_text, throw.faces, throw.marks)]
+    for at, value in (throw.counted_as or {}).items():
+        shown[at] = _face_text(throw.faces[at], throw.marks[at], value)
+    return ", ".join(shown).replace(", " + _JOIN, "").replace("~~~~", "")
+
+
+@lru_cache(maxsize=4096)
+def _face_text(face: int, marks: int, counted_as: int | None = None) -> str:
+    text = numeral(face) if counted_as is None else f"{numeral(face)}→{numeral(counted_as)}"
+    text += "".join(suffix for mark, suffix in _SUFFIXES if marks & mark)
+    sign = "+" if marks & ADDED else MINUS if marks & SUBTRACTED else ""
+    text = f"~~{sign}{text}~~" if marks & (DROPPED | REROLLED) else sign + text
+    return _JOIN * bool(sign) + text + "↻" * bool(marks & REROLLED)
+
+
+def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
+    """The working with a THROW for each throw, in the order that they were made.
+
+    `dropped` says of each option in braces, in the order that they finish, whether it was.
+    """
+    if type(node) is Dice:
+        return f"{layout(node.counted_by, dropped)} → {_THROWN}" if node.counted_by else _THROWN
+    if type(node) is Number:
+        if node.denominator == 1:
+            return numeral(node.numerator)
+        return typeset(decimal(node.value, places=4))
+    if type(node) is Sum:
+        text = layout(node.terms[0], dropped)
+        for term in node.terms[1:]:
+            part = layout(term, dropped)
+            text += f" {MINUS} {part[1:]}" if part[0] == MINUS else f" + {part}"
+        return text
+    if type(node) is Named:
+        return _named(node, layout(node.inner, dropped))
+    if type(node) is Negate:
+        inner = layout(node.inner, dropped)
+        return inner[1:] if inner[0] == MINUS else MINUS + inner
+    if type(node) is Product:
+        text = layout(node.factors[0], dropped)
+        for at, operator in enumerate(node.operators, 1):
+            text += _OPERATORS[operator] + layout(node.factors[at], dropped)
+        return text
+    if type(node) is Group:
+        return f"({layout(node.inner, dropped)})"
+    if type(node) is Labelled:
+        return f"{layout(node.inner, dropped)} {escape(node.label)}"
+    if type(node) is Call:
+        return f"{node.function}({', '.join([layout(each, dropped) for each in node.arguments])})"
+    if type(node) is Choice:
+        options = [layout(option, dropped) for option in node.options]
+        return "{" + ", ".join([_struck(each) if next(dropped) else each for each in options]) + "}"
+    assert isinstance(node, OpenDie)
+    return _THROWN
+
+
+def _struck(option: str) -> str:
+    """Strike an option through once, since Discord cannot nest strike-throughs."""
+    plain = option.replace("~~", "").replace(STRUCK, "")
+    return f"~~{plain.replace(THROW, THROW + STRUCK)}~~"
+
+
+def _named(node: Named, inner: str) -> str:
+    if node.role == "dice":
+        return f"[{inner}]"
+    if not isinstance(node.inner, Number | Dice):
+        inner = f"({inner})"
+    return f"{inner} {escape(node.name)}" + " (unset)" * node.unset

@@ -1,0 +1,166 @@
+"""A character's card: tracks first, then values in short rows, then lists and notes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from textwrap import wrap
+
+from bot.dice.arithmetic import decimal
+from bot.dice.notation.spelling import spell
+from bot.dice.tree import Number
+from bot.games.shipped import game_of
+from bot.core.markup import code, escape, typeset
+from bot.sheets.character import WHOLE, Character, Gauge, Missing
+from bot.sheets.ruleset import GroupRule
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, RESTS, SPELL, TRACK, VALUE
+from bot.render.text.changes import entry_text, gauge_text, paged
+
+_PAGE = 1_400
+_SECTION = 1_024
+_BAR = 10
+_ROW = 400
+_NOTE_LINE = 500
+
+
+def bar(gauge: Gauge) -> str:
+    if not gauge.maximum or gauge.maximum < 0:
+        return ""
+    width = min(gauge.maximum, _BAR)
+    # Neither empty while any is left, nor full once any is gone.
+    filled = max(gauge.current > 0, min(width, gauge.current * width // gauge.maximum))
+    return "▰" * filled + "▱" * (width - filled)
+
+
+def track_lines(character: Character) -> Iterator[str]:
+    for gauge in character.gauges.values():
+        note = game_of(character).annotate(character, gauge.name)
+        entry = character.sheet.entry(TRACK, gauge.name)
+        rests = "↻" if entry and entry.flag(RESTS) else ""
+        parts = bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", rests, note
+        yield " ".join(filter(None, parts))
+
+
+def shown_values(character: Character) -> dict[str, list[str]]:
+    """The names on the card, under their titles."""
+    rules = character.rules
+    # A creature's four stats, or one level for all, stand in for the values that they replace.
+    stood_in = {
+        rule.name
+        for rule, group in rules.values.values()
+        if rule.instead and group.role == "stat" and character.is_set(rule.instead[0])
+    }
+    groups: dict[str, list[str]] = {}
+    for group in rules.groups:
+        groups.setdefault(group.title, []).extend(_declared(character, group, stood_in))
+    for entry in character.sheet.all(VALUE):
+        found = rules.rule_for(entry.name)
+        title = found[1].title if found else "Skills" if rules.new_values == "skill" else "Values"
+        if entry.name not in groups.setdefault(title, []):
+            groups[title].append(entry.name)
+    kept = {
+        title: [n for n in names if not character.is_track(n)] for title, names in groups.items()
+    }
+    return {title: names for title, names in kept.items() if names}
+
+
+def _declared(character: Character, group: GroupRule, stood_in: set[str]) -> Iterator[str]:
+    for rule in group.values:
+        always = group.shown == "always" and rule.name not in stood_in
+        if always or character.is_set(rule.name) or character.boost(rule.name):
+            yield rule.name
+
+
+def value_text(character: Character, name: str) -> str:
+    try:
+        named, _ = character.named(name)
+    except Missing:
+        return "–"
+    if not isinstance(named.inner, Number):
+        return code(spell(named.inner), 60)
+    if named.unset and not named.boost.value:
+        return "–"
+    boost = named.boost.value
+    text = f"**{typeset(decimal(named.inner.value))}**" + "▲" * (boost > 0) + "▼" * (boost < 0)
+    found = character.rules.rule_for(name)
+    overridden = found and character.is_set(name) and not WHOLE.fullmatch(found[0].formula or "0")
+    return text + "✎" * bool(overridden)
+
+
+def _value_lines(character: Character, names: list[str]) -> Iterator[str]:
+    row: list[str] = []
+    for name in names:
+        value = value_text(character, name)
+        text = f"{escape(name)}\u00a0{value}"
+        note = "" if value == "–" else game_of(character).annotate(character, name)
+        if row and (note or sum(map(len, row)) > _ROW):
+            yield " · ".join(row)
+            row = []
+        if note:
+            yield f"{text} · {note}"
+        else:
+            row.append(text)
+    if row:
+        yield " · ".join(row)
+
+
+def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, Iterable[str]]]:
+    sheet = character.sheet
+    yield "", track_lines(character)
+    for title, names in shown_values(character).items():
+        yield title, _value_lines(character, names)
+    lists = {rule.kind: rule.title for rule in character.rules.lists}
+    lists = {EFFECT: "Effects", **lists, ITEM: "Gear", SPELL: "Spells", MACRO: "Macros"}
+    for kind, title in lists.items():
+        yield title, map(entry_text, sheet.all(kind))
+    for name in (NOTES, PRIVATE_NOTES) if private_notes else (NOTES,):
+        lines = [
+            piece
+            for line in sheet.text(name).splitlines()
+            for piece in wrap(line, _NOTE_LINE) or [""]
+        ]
+        yield name.capitalize(), map(escape, lines)
+
+
+def card_pages(character: Character, *, private_notes: bool) -> list[list[tuple[str, str]]]:
+    """Each page is titled sections; the tracks have no title."""
+    pages: list[list[tuple[str, str]]] = [[]]
+    for title, lines in _sections(character, private_notes):
+        for body in filter(None, paged(lines, _SECTION)):
+            if sum(len(text) for _, text in pages[-1]) + len(body) > _PAGE or len(pages[-1]) > 20:
+                pages.append([])
+            pages[-1].append((title, body))
+    return (
+        pages
+        if pages[0]
+        else [[("", f"Nothing here yet. Add values with {character.command('sheet set')}.")]]
+    )
+
+
+def rollable(character: Character) -> list[tuple[str, str]]:
+    """Each macro, stat and skill that can be rolled, and its label in a menu."""
+    found = [(entry.name, entry.name) for entry in character.sheet.all(MACRO)]
+    names = [name for names in shown_values(character).values() for name in names]
+    names += [
+        rule.name
+        for rule, group in character.rules.values.values()
+        if group.role != "value" and (rule.formula or rule.stat) and not rule.trained_only
+    ]
+    for name in dict.fromkeys(names):
+        try:
+            named, computed = character.named(name)
+        except Missing:
+            continue
+        if computed.dice or named.role in ("stat", "skill"):
+            found.append((name, f"{name} {spell(named.inner)}"))
+    return list(dict(found).items())
+
+
+def status_line(character: Character, room: int) -> str:
+    """The name, tracks and effects, as many as fit."""
+    line = f"**{escape(character.name)}**" + " (hidden)" * character.sheet.hidden
+    tracks = (f"{escape(name)}\u00a0{gauge_text(each)}" for name, each in character.gauges.items())
+    effects = (entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT))
+    for part in chain(tracks, effects):
+        if len(line) + len(part) + 5 > room:
+            return line + " …"
+        line += f" · {part}"
+    return line

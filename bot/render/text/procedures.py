@@ -1,0 +1,59 @@
+"""A procedure as one message: its title, its working, what it changes and what it waits for."""
+
+from msgspec.structs import replace
+
+from bot.rules.procedures.procedure import Line, Say
+from bot.core.markup import escape, escape_comment
+from bot.play.procedures.procedure_view import Outcome, PlayView
+from bot.render.text.changes import revision_text
+from bot.render.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
+from bot.render.text.breakdown import numeral
+
+
+def say_text(line: Say) -> str:
+    values = [numeral(value) if isinstance(value, int) else escape(value) for value in line.values]
+    if line.commented:
+        values[-1] = escape_comment(str(line.values[-1]))
+    return line.template.format(*values)
+
+
+def _line_text(line: Line, detail: int) -> str:
+    if isinstance(line, Say):
+        return say_text(line)
+    result = line.result if line.verdict else replace(line.result, outcome=None)
+    text = result_text(result, detail, line.verdict, line.against)
+    return f"{escape(line.label)} {text}" if line.label else text
+
+
+def _outcome_text(outcome: Outcome) -> str:
+    what = revision_text(outcome.revision) if outcome.revision else outcome.word
+    return f"{escape(outcome.name)}: {what}"
+
+
+def _whole(view: PlayView, detail: int) -> tuple[list[str], list[str]]:
+    head = [say_text(view.title)] if view.title else []
+    head += [_line_text(line, detail) for line in view.lines]
+    tail = []
+    for settled in view.applied:
+        for outcome in settled.outcomes:
+            text = _outcome_text(outcome)
+            tail.append(f"> ↩ {escape(outcome.name)}: undone" if settled.undone else f"> ✓ {text}")
+    tail += [f"> ☐ {_outcome_text(outcome)}" for outcome in view.proposed]
+    tail += [f"> ✗ {escape(name)}: dismissed" for name in view.dismissed if not view.withdrawn]
+    if view.withdrawn:
+        tail.append("-# Withdrawn.")
+    if view.prompt:
+        tail.append(say_text(view.prompt.question))
+    return head, tail
+
+
+def play_text(view: PlayView, room: int = MESSAGE_LIMIT) -> tuple[str, str | None]:
+    """What fits in a message, and the whole of it as an attachment if anything was shed."""
+    whole = None
+    for detail in (FULL, NO_DICE, TOTALS):
+        head, tail = _whole(view, detail)
+        text = "\n".join(head + tail)
+        if len(text) <= room:
+            return text, whole
+        whole = whole or text
+    return "\n".join([*head[:1], "The working is in the file.", *tail[-1:]])[:room], whole

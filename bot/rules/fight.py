@@ -1,0 +1,150 @@
+"""A fight's order, rounds and the running down of effects.
+
+It is stored as it is: fields may be added, never renamed or removed.
+"""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from bot.core.frozen import Frozen
+from bot.rules.glance import Glance
+from bot.games.shipped import FREEFORM, GAMES
+from bot.sheets.changes import Adjust, Change, Put
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, Entry
+
+Place: TypeAlias = tuple[bool, int, int]
+"""Sorts into the order of play. It outlasts whoever held it, so leaving upsets nothing."""
+Cast: TypeAlias = Mapping[int, Glance]
+"""The fighters' sheets by id, without the deleted ones."""
+
+_TOP: Place = (False, -(2**62), 0)
+
+
+class Fighter(Frozen, frozen=True):
+    number: int
+    """In order of joining, which settles ties."""
+    sheet: int = 0
+    name: str = ""
+    """Of someone without a sheet."""
+    user: int = 0
+    """Who runs someone without a sheet."""
+    order: int | None = None
+    about: tuple[int, ...] = ()
+    """The sheets that the order gives a value of away, because no dice went into it."""
+
+    @property
+    def place(self) -> Place:
+        return self.order is None, -(self.order or 0), self.number
+
+
+class Timer(Frozen, frozen=True):
+    """An effect loses a round each time that the place where it began comes round again."""
+
+    sheet: int
+    effect: str
+    left: int
+    round: int
+    place: Place
+
+
+class Tick(Frozen, frozen=True):
+    sheet: int
+    effect: Entry
+    """As it was before it lost the round."""
+
+    @property
+    def change(self) -> Change:
+        return Adjust(self.sheet, EFFECT, self.effect.name, -1)
+
+
+class Clock(Frozen, frozen=True):
+    round: int = 1
+    place: Place = _TOP
+    timers: tuple[Timer, ...] = ()
+    ticks: tuple[Tick, ...] = ()
+    """What ran down as this turn began."""
+
+
+class Fight(Frozen, frozen=True):
+    id: int
+    user: int
+    """Who started it."""
+    game: str = ""
+    """Empty until the channel or a fighter says."""
+    order: str = ""
+    """A roll that replaces the game's."""
+    fighters: tuple[Fighter, ...] = ()
+    joined: int = 0
+    clock: Clock = Clock()
+    before: Clock | None = None
+    """One step back."""
+    steps: int = 0
+    """Counts the moves of the clock, so that a second click on Next is known."""
+    message: int = 0
+    reachable: bool = False
+    """The bot can edit that message at any time, and not only for an interaction's lifetime."""
+    macros: dict[str, Entry] = {}  # noqa: RUF012 - msgspec copies it
+    """Its starter's, as far as `order` uses them."""
+
+    @property
+    def simultaneous(self) -> bool:
+        return GAMES.get(self.game, FREEFORM).declared.simultaneous and not self.order
+
+    def lineup(self, cast: Cast) -> list[Fighter]:
+        present = [each for each in self.fighters if not each.sheet or each.sheet in cast]
+        return sorted(present, key=lambda each: each.place)
+
+    def current(self, cast: Cast) -> Fighter | None:
+        """Whose turn it is. It is nobody's once they have left, until the clock moves on."""
+        if self.simultaneous:
+            return None
+        if self.clock.place == _TOP:
+            return next(iter(self._acting(cast)), None)
+        return next((each for each in self.lineup(cast) if each.place == self.clock.place), None)
+
+    def _acting(self, cast: Cast) -> list[Fighter]:
+        lineup = self.lineup(cast)
+        return [each for each in lineup if not _is_beaten(cast.get(each.sheet))] or lineup
+
+    def advanced(self, cast: Cast) -> "Fight":
+        """The next turn. The caller gives the ticks their whole effects, and applies them."""
+        current = self.current(cast)
+        was = current.place if current else self.clock.place
+        places = [] if self.simultaneous else [each.place for each in self._acting(cast)]
+        later = [place for place in places if place > was]
+        round, place = self.clock.round + (not later), (later or places or [_TOP])[0]
+
+        known = {(each.sheet, each.effect, each.left): each for each in self.clock.timers}
+        timers, ticks = [], []
+        for sheet, character in cast.items():
+            for effect in (each for each in character.sheet.all(EFFECT) if each.amount):
+                key = sheet, effect.name, effect.amount
+                timer = known.get(key) or Timer(*key, self.clock.round, was)
+                if (round, place) >= (timer.round + 1, timer.place):
+                    ticks.append(Tick(sheet, effect))
+                    timer = replace(timer, left=timer.left - 1, round=timer.round + 1)
+                timers += [timer] if timer.left else []
+        clock = Clock(round, place, tuple(timers), tuple(ticks))
+        return replace(self, clock=clock, before=self.clock, steps=self.steps + 1)
+
+    def rewound(self, cast: Mapping[int, Character]) -> tuple["Fight", list[Change]]:
+        """One step back, with the rounds that it took from effects that are otherwise unchanged."""
+        assert self.before
+        restored: list[Change] = []
+        for tick in self.clock.ticks:
+            effect = tick.effect
+            ticked = replace(effect, amount=effect.amount - 1) if effect.amount > 1 else None
+            if tick.sheet in cast and cast[tick.sheet].sheet.entry(EFFECT, effect.name) == ticked:
+                restored.append(Put(tick.sheet, effect, base=ticked))
+        return replace(self, clock=self.before, before=None, steps=self.steps + 1), restored
+
+
+def _is_beaten(character: Glance | None) -> bool:
+    """An NPC with no health left to lose. A player's character keeps its turn."""
+    if character is None or not character.sheet.npc:
+        return False
+    gauge = character.health
+    return gauge is not None and gauge.current <= gauge.floor

@@ -1,0 +1,174 @@
+"""What someone told the bot to do to a sheet, apart from the state that the sheet was in.
+
+The journal keeps each order, so that an undo can carry the later ones out again. They are stored,
+so their tags and fields are never renamed or removed.
+"""
+
+from typing import ClassVar, TypeAlias
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.core.names import name_key
+from bot.core.frozen import Frozen
+from bot.games.shipped import game_of
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
+from bot.sheets import belongings
+from bot.sheets.applying import apply
+from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
+from bot.sheets.character import Character, Gauge
+from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry
+from bot.sheets.values import assign, quoted_if_need_be
+
+_LIGHT_BYTES = 600
+
+
+class _Order(Frozen, frozen=True, tag=True, tag_field="order"):
+    reads_entries: ClassVar[bool] = True
+    """It works out each `Put` from the entry as it finds it."""
+
+    def changes(self, who: Character) -> list[Change]:
+        raise NotImplementedError
+
+    @property
+    def amends(self) -> bool:
+        """It is about an entry that is already there, and would mean something else without it."""
+        return False
+
+
+class Changes(_Order, frozen=True):
+    """Changes that were worked out beforehand, as a procedure's are."""
+
+    reads_entries = False
+    given: tuple[Change, ...]
+
+    def changes(self, who: Character) -> list[Change]:
+        return list(self.given)
+
+
+class Damage(_Order, frozen=True):
+    amount: int
+
+    def changes(self, who: Character) -> list[Change]:
+        return game_of(who).damage(who, self.amount)
+
+
+class Heal(_Order, frozen=True):
+    amount: int
+
+    def changes(self, who: Character) -> list[Change]:
+        return game_of(who).heal(who, self.amount)
+
+
+class Rest(_Order, frozen=True):
+    rounds: int
+    heal: bool = False
+
+    def changes(self, who: Character) -> list[Change]:
+        # Effects go first, since they may be holding a maximum up.
+        passing: list[Change] = [
+            Adjust(who.id, EFFECT, effect.name, -self.rounds)
+            for effect in who.sheet.all(EFFECT)
+            if effect.amount
+        ]
+        rested = apply(who, passing)[0] if passing else who
+        return passing + game_of(who).rest(rested, heal=self.heal)
+
+
+class Count(_Order, frozen=True):
+    """Move a counter `by` an amount, put it at one, refill it, or say whether it rests."""
+
+    name: str
+    by: int | None = None
+    to: int | None = None
+    maximum: int | None = None
+    refill: bool = False
+    rests: bool | None = None
+
+    def changes(self, who: Character) -> list[Change]:
+        changes = self._movement(who)
+        if self.rests is None:
+            return changes
+        moved = apply(who, changes)[0]
+        self._full(moved)
+        entry = moved.sheet.entry(TRACK, self.name) or Entry(TRACK, self.name)
+        marked = replace(entry, data={**entry.data, RESTS: int(self.rests)})
+        return [*changes, Put(who.id, marked)]
+
+    def _movement(self, who: Character) -> list[Change]:
+        if self.maximum is not None:
+            return list(assign(who, f'"{self.name}" {self.to}/{self.maximum}').changes)
+        gauge = who.gauge(self.name)
+        to = self._full(who) if self.refill else self.to
+        if to is None and self.by is None:
+            return []
+        return _moved(
+            who, gauge, (self.by or 0) if to is None else to - gauge.current, to is not None
+        )
+
+    def _full(self, who: Character) -> int:
+        maximum = who.gauge(self.name).maximum
+        if maximum is None or not who.is_track(self.name):
+            how = who.command("sheet set", values=f"{quoted_if_need_be(self.name)} 5/5")
+            raise Refusal(f"{code(self.name)} has no maximum. Set one with {how}.")
+        return maximum
+
+
+def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]:
+    name, game = gauge.name, game_of(who)
+    is_health = name_key(name) == name_key(who.rules.health) and who.formula(name)
+    if is_health and gauge.current + by <= (gauge.maximum or 0):
+        return game.heal(who, by) if by > 0 else game.damage(who, -by)
+    # `Gold 50` is a plain number, and 50 is no maximum of it.
+    if who.is_set(name) and not who.is_track(name):
+        if not exactly and gauge.current + by < 0 <= gauge.current:
+            raise Refusal(
+                f"{escape(who.name)} has {gauge.current} {escape(name)}, and that takes {-by}."
+            )
+        return [Raise(who.id, name, by)]
+    if exactly:
+        return [SetTrack(who.id, name, gauge.current + by)]
+    return [Shift(who.id, name, by, cost=True)]
+
+
+class SetValues(_Order, frozen=True):
+    line: str
+
+    def changes(self, who: Character) -> list[Change]:
+        return list(assign(who, self.line).changes)
+
+
+class SetItem(_Order, frozen=True):
+    name: str
+    count: str | None = None
+    properties: str | None = None
+    note: str | None = None
+
+    def changes(self, who: Character) -> list[Change]:
+        return belongings.item(who, self.name, self.count, self.properties, self.note)
+
+    @property
+    def amends(self) -> bool:
+        return not (self.count or belongings.split_count(self.name)[1])
+
+
+class SetEffect(_Order, frozen=True):
+    name: str
+    modifiers: str | None = None
+    lasts: str | None = None
+
+    def changes(self, who: Character) -> list[Change]:
+        return belongings.effect(who, self.name, self.modifiers, self.lasts)
+
+    @property
+    def amends(self) -> bool:
+        return True
+
+
+Order: TypeAlias = Changes | Damage | Heal | Rest | Count | SetValues | SetItem | SetEffect
+
+
+def is_heavy(order: Order) -> bool:
+    """Whether it may take more than a few milliseconds, even on a small sheet."""
+    return len(msgspec.json.encode(order)) > _LIGHT_BYTES

@@ -1,0 +1,1 @@
+"""From a typed roll to a check: names, macros and the choice of game."""

@@ -1,0 +1,138 @@
+"""Giving the names in one side of a roll their values."""
+
+import re
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from bot.dice.arithmetic import decimal
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.dice.notation.spelling import spell_name
+from bot.dice.notation.syntax import Chain, Function, Keyword, Link, Minus, Name
+from bot.dice.tree import Named, Node
+from bot.rules.planning.scope import Scope
+from bot.core.markup import code, either
+from bot.core.refusal import Refusal
+from bot.sheets.character import Character, SheetLowering
+from bot.sheets.ruleset import split_subject
+
+Purpose: TypeAlias = Literal["check", "target", "amount"]
+
+_LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dw]_?\d+\w*|d[oO]+", re.IGNORECASE)
+
+
+class UnknownName(Refusal):
+    """The roll may be sound for someone with another sheet."""
+
+
+class Binding(SheetLowering):
+    def __init__(self, scope: Scope, tens_from_zero: bool, purpose: Purpose) -> None:
+        super().__init__(scope.character, tens_from_zero)
+        self.scope = scope
+        self.purpose = purpose
+        self.read_from: dict[int, Character] = {}
+        self.notes: list[str] = []
+        self._located: dict[Name, tuple[Character, str]] = {}
+        self.keywords: dict[str, Node] = {}
+        """What the game makes of its own words."""
+
+    def check_label(self, link: Link) -> None:
+        character = self.scope.character
+        if character and isinstance(link.atom, Name):
+            stat = character.vocabulary.exact(link.label)
+            if stat and character.role(stat) == "stat":
+                raise Refusal(
+                    f"{code(f'[{link.label}]')} is only a label here. To roll with that stat, "
+                    f"write {code(f'{link.atom.text}+{stat}')}."
+                )
+
+    def keyword(self, keyword: Keyword) -> Node:
+        return self.keywords.get(keyword.word) or super().keyword(keyword)
+
+    def name(self, name: Name) -> Named:
+        located = self._located[name] = locate(self.scope, name)
+        return self.value_of(*located)
+
+    def value_of(self, character: Character, proper: str) -> Named:
+        named = self.read(character, proper)
+        self.read_from[character.id] = character
+        if boost := named.boost.value:
+            self.notes.append(f"{proper} includes {'+' * (boost > 0)}{decimal(boost)} from effects")
+        if character is self.scope.character:
+            return named
+        spelling = f"{spell_name(character.name)}.{named.spelling}"
+        return replace(named, spelling=spelling)
+
+    def abilities(self, chain: Chain) -> list[tuple[Character, str]]:
+        """The stats and skills that stand in the open, which make a game's own roll."""
+        found = []
+        for link in chain if self.purpose != "amount" else ():
+            atom = link.atom.atom if isinstance(link.atom, Minus) else link.atom
+            if isinstance(atom, Name):
+                character, proper = self._located.get(atom) or locate(self.scope, atom)
+                if character.named(proper)[0].role in ("stat", "skill"):
+                    found.append((character, proper))
+            elif isinstance(atom, Function) and self.purpose == "check":
+                for argument in atom.arguments:
+                    found += self.abilities(argument)
+        return found
+
+
+def owner_of(scope: Scope, name: Name) -> Character | None:
+    """Whose sheet a name would be read from."""
+    if not name.character:
+        return scope.character
+    own = scope.character
+    if own and own.vocabulary.exact(f"{name.character}.{name.text}"):
+        return own
+    return scope.others.get(name_key(name.character))
+
+
+def meanings(character: Character | None, name: Name) -> list[str]:
+    if character is None or name.column is not None:
+        return []
+    if name.character and (dotted := character.vocabulary.exact(f"{name.character}.{name.text}")):
+        return [dotted]
+    return character.vocabulary.candidates(name.text, prefixes=not name.words_after)
+
+
+def locate(scope: Scope, name: Name) -> tuple[Character, str]:
+    character = owner_of(scope, name)
+    found = meanings(character, name)
+    if character and len(found) == 1:
+        skill, subject = split_subject(found[0])
+        if subject and character.is_set(skill) and not character.is_set(found[0]):
+            raise Refusal(
+                f"{code(character.name)} has {code(skill)}, but no {code(found[0])}. Write "
+                f"{code(skill)}, with `#` before any remark."
+            )
+        return character, found[0]
+    if found:
+        raise Refusal(f"{code(name.text)} could be {either([code(n) for n in found[:6]])}.")
+    raise _unknown(scope, name, character)
+
+
+def _unknown(scope: Scope, name: Name, character: Character | None) -> Refusal:
+    if name.character and character is None:
+        return Refusal(f"There is no character called {code(name.character)} that you can see.")
+    typed = code(f"{name.text} {name.words_after}", 40)
+    if name.column is not None:
+        return Refusal(f"`@` names a difficulty's column, and {typed} is not a difficulty.")
+    if _LOOKS_LIKE_DICE.fullmatch(name.text):
+        return Refusal(f"I can't read {typed}. Write dice as a count, `d` and the sides: `2d6`.")
+    if name.text.lower() in ("stress", "calm", "unstressed"):
+        return Refusal(f"{code(name.text)} goes first, as in {code(name.text + ' d10+7')}.")
+    macros = scope.all_macros()
+    like = [macros[key].name for key in near_misses(name_key(name.text), macros)]
+    like += character.vocabulary.like(name.text) if character else []
+    where = (
+        f"{code(character.name)} has no such value or macro."
+        if character
+        else "Names come from a character (`/sheet new`) or a macro."
+    )
+    # On another's sheet, a name that could be read as notation needs its quotes.
+    hint = (
+        did_you_mean(map(spell_name, like) if scope.dictated else like)
+        or " Put `#` before a comment."
+    )
+    return UnknownName(f"I don't know {typed}. {where}{hint}")

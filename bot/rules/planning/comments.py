@@ -1,0 +1,57 @@
+"""Trailing words that name something on the sheet, and so may have been meant to be added."""
+
+import re
+
+from bot.core.names import name_key
+from bot.dice.notation.plain import shadow
+from bot.dice.notation.syntax import DiceTerm, RollSyntax
+from bot.rules.planning.scope import Scope
+from bot.core.markup import code
+
+_JOINED = re.compile(r"(\band|\bwith|\bplus|\bminus|\busing|\bvs\.?|\bversus|\bagainst|[-+*/&]) *$")
+_LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
+_PROSE = re.compile(
+    r" +(the|an?|my|his|her|their|its?|up|down|over|across|through|out|onto|into)\b"
+)
+_WORD = re.compile(r"(?<!\w)\w")
+
+
+def mistaken_name(roll: RollSyntax, scope: Scope) -> str | None:
+    if not scope.has_names:
+        return None
+    words = shadow(roll.words)
+    used = {_proper(name.text, scope) for name in roll.left.names}
+    lead_in = _LEAD_IN.match(words)
+    only_dice = all(isinstance(link.atom, DiceTerm) for link in roll.left.chain) and not roll.right
+    for word in _WORD.finditer(words):
+        start = word.start()
+        end = scope.end_of_name(words, start)
+        if end is None or _proper(words[start:end], scope) in used:
+            continue
+        name = roll.words[start:end]
+        opens = lead_in is not None and start == lead_in.end()
+        joined = _JOINED.search(words, 0, start)
+        if joined and joined[1].startswith(("v", "against")):
+            return f"To roll against it, put {code('vs ' + name)} straight after the roll."
+        # `2d6+3 climb the wall` is prose even on a sheet with Climb; `2d6 climb the wall` is not.
+        prose = _PROSE.match(words, end) and not (opens and only_dice)
+        added = opens or (joined and not joined[1].startswith(("and", "with", "using")))
+        if added and not prose and _counts(name, scope):
+            return f"To add it, write {code('+' + name)}."
+    return None
+
+
+def _proper(typed: str, scope: Scope) -> str:
+    found = scope.character.vocabulary.candidates(typed, True) if scope.character else []
+    return found[0] if found else name_key(typed)
+
+
+def _counts(typed: str, scope: Scope) -> bool:
+    """`2d6 damage` is a comment even where the game keeps a hidden tally of that name."""
+    character = scope.character
+    name = character.vocabulary.exact(typed) if character else None
+    if character is None or name is None:
+        return True
+    return character.role(name) != "value" or (
+        character.is_set(name) and not character.is_track(name)
+    )

@@ -1,0 +1,283 @@
+"""From text to checks: parse, write out macros, choose the game, bind names, lower."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.dice import limits
+from bot.dice.notation.comments import not_a_comment, vet_comment
+from bot.dice.notation.macros import Expansion, Macro
+from bot.dice.memo import Memo, by_text
+from bot.core.names import name_key
+from bot.dice.notation.parser import checked, parse
+from bot.dice.pools import criticals_only
+from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
+from bot.dice.tree import Check, Comparison, Number, Rounding, Side
+from bot.rules.planning.binding import Binding, Purpose, meanings, owner_of
+from bot.rules.planning.comments import mistaken_name
+from bot.rules.game import Game, Lowered
+from bot.games.shipped import FREEFORM, GAMES, game_of
+from bot.rules.planning.scope import HouseRules, Scope
+from bot.core.markup import code
+from bot.core.refusal import Refusal
+from bot.sheets.sheet import Entry
+
+_NOTATION = {mark: game for game in GAMES.values() for mark in game.declared.notation}
+_TENS_FROM_ZERO = {game for game in GAMES.values() if game.rules.tens_from_zero}
+_OMENS = {
+    game.declared.omens.dice: (game, game.declared.omens.omens)
+    for game in GAMES.values()
+    if game.declared.omens
+}
+# How a fractional target rounds so that whole totals compare as they would with the fraction.
+_TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
+
+
+def plan(text: str, scope: Scope) -> tuple[Check, ...]:
+    """The checks that a text asks for, a repeated one as many times."""
+    if scope.has_names:
+        rolls = scope.parse(text)
+        if any(map(_may_use_names, rolls)):
+            return _checks(_written_out(rolls, scope), scope)
+    return plan_plain(text, scope.game, scope.house)
+
+
+_plans = Memo[tuple[str, Game | None, HouseRules], tuple[Check, ...]](
+    lambda key: _checks(parse(checked(key[0])), Scope(key[1], key[2])),
+    lambda key, checks: by_text(key[0]) + 8 * len(checks),
+)
+
+
+def plan_plain(text: str, game: Game | None = None, house: HouseRules = ()) -> tuple[Check, ...]:
+    """Without a sheet, the same text always means the same checks."""
+    return _plans[text, game, house]
+
+
+def plan_one(text: str, scope: Scope) -> Check:
+    check, *more = plan(text, scope)
+    if more:
+        raise Refusal(f"{code(text)} is several rolls, and one is needed here.")
+    return check
+
+
+def plan_amount(text: str, scope: Scope) -> Check:
+    """A quantity, such as damage: names are only their values, and nothing is judged."""
+    roll, *more = _written_out(scope.parse(text), scope)
+    if more or roll.right or roll.repeat != 1:
+        raise Refusal(f"{code(text)} is not an amount. Give a number or one roll, such as `2d6+1`.")
+    side = _lower(roll.left, scope, None, "amount")[0].side
+    side = replace(side, mishap=None, levels=())
+    return Check(_with_options(side, roll.left.options, ">="), comment=_comment(roll, side, scope))
+
+
+def made_by(check: Check, sheet: int) -> Check:
+    """Count the roll as that sheet's, even if it read nothing from it."""
+    if sheet in check.left.sheets:
+        return check
+    return replace(check, left=replace(check.left, sheets=(sheet, *check.left.sheets)))
+
+
+def opposed(left: Side, right: Side, comment: str = "") -> Check:
+    if left.pool != right.pool:
+        raise Refusal("A pool can be set against another pool or a number, not against other dice.")
+    return Check(left, right, contest=True, comment=comment)
+
+
+def _written_out(rolls: Sequence[RollSyntax], scope: Scope) -> Sequence[RollSyntax]:
+    if not scope.has_macros:
+        return rolls
+    sides = [side for roll in rolls for side in (roll.left, roll.right) if side]
+    if not any(scope.macro_entry(name) for side in sides for name in side.names):
+        return rolls
+    rolled = {name for roll in rolls for name in roll.left.names}
+
+    def macro(name: Name) -> Macro | None:
+        is_target = (
+            scope.dictated and name not in rolled and name_key(name.text) not in scope.macros
+        )
+        if is_target and any(game.knows_target(name) for game in GAMES.values()):
+            return None
+        return scope.macro(name)
+
+    expansion = Expansion(macro)
+    return [each for roll in rolls for each in expansion.rolls(roll)]
+
+
+def macros_used(texts: Iterable[str], scope: Scope) -> dict[str, Entry]:
+    """The writer's macros that the texts draw on, by the key typed, to be kept with the texts."""
+    scope = replace(scope, character=None)
+    used: dict[str, Entry] = {}
+    unread = list(texts) if scope.macros else []
+    while unread:
+        with suppress(Refusal):  # Planning will say what is wrong, if anything is with a sheet.
+            for roll in scope.parse(unread.pop()):
+                for name in roll.left.names + (roll.right.names if roll.right else ()):
+                    key = name_key(name.text)
+                    if key not in used and (entry := scope.macro_entry(name)):
+                        used[key] = entry
+                        unread.append(entry.text)
+    return used
+
+
+def _may_use_names(roll: RollSyntax) -> bool:
+    return bool(
+        roll.left.names or roll.words or roll.left.style or (roll.right and roll.right.names)
+    )
+
+
+def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
+    checks: tuple[Check, ...] = ()
+    dice = 0
+    for roll in rolls:
+        if len(checks) + roll.repeat > limits.MAX_ROLLS:
+            raise limits.too_many_rolls()
+        check = _check(roll, scope)
+        if roll.repeat != 1 and not (roll.repeat and check.left.dice):
+            raise Refusal("`x` repeats a roll of dice, as in `3x d20`. To multiply, use `*`.")
+        for side in (check.left, check.right):
+            if side and side.dice:
+                dice += side.dice * roll.repeat * (2 if side.twice else 1)
+        if dice > limits.MAX_DICE:
+            raise limits.too_many_dice()
+        checks += (check,) * roll.repeat
+    return checks
+
+
+def _check(roll: RollSyntax, scope: Scope) -> Check:
+    difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
+    lowered, game, binding = _lower(
+        roll.left, scope, difficulty[0] if difficulty else None, "check"
+    )
+    left, options = lowered.side, roll.left.options
+    if len(binding.dice) == 1 and left.dice == 2:
+        owner, omens = _OMENS.get(f"2{binding.dice[0].suffix}", (None, ()))
+        if omens and (roll.right or owner is game):
+            left = replace(left, omens=omens)
+    comment = _comment(roll, left, scope) if roll.words else roll.remark
+    if roll.words and left.sheets and not left.dice and not roll.left.marks:
+        raise not_a_comment(roll.words, f"{code(left.reading)} alone rolls no dice.")
+    comparison = roll.comparison or ">="
+
+    if roll.right is None:
+        left = _with_options(left, options, comparison) if options else left
+        if lowered.usual_target is None:
+            return Check(left, comment=comment)
+        return Check(left, _fixed(lowered.usual_target), implied=True, comment=comment)
+
+    if comparison[0] != ">":
+        left = replace(left, mishap=None, levels=())
+    if difficulty:
+        target = game.named_target(difficulty[1], left, binding)
+        left = _with_options(left, options + roll.right.options, comparison)
+        right = replace(_fixed(target.value), reading=target.reading)
+        return Check(left, right, comparison, difficulty=target.difficulty, comment=comment)
+
+    right = _lower(roll.right, scope, None, "target")[0].side
+    if options or roll.right.options:
+        theirs, mine = _split_options(options, roll.right.options, right)
+        left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
+    if right.dice and roll.comparison is None:
+        return opposed(left, right, comment)
+    if not right.dice and game.rounding == "down":
+        right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
+    return Check(left, right, comparison, comment=comment)
+
+
+def _fixed(target: int) -> Side:
+    return Side(Number(target), str(target))
+
+
+def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
+    name = right.chain[0].atom
+    if not isinstance(name, Name) or name.character or right.style:
+        return None
+    own = None if scope.dictated else scope.character
+    if name.column is None and own and own.vocabulary.exact(name.text):
+        return None
+    for game in GAMES.values():
+        if game.knows_target(name):
+            if len(right.chain) > 1 or right.chain[0].operator != "+":
+                raise Refusal(
+                    f"Nothing can be added to {code(name.text)}. Put modifiers before `vs`, and "
+                    "`#` before a comment."
+                )
+            return game, name
+    return None
+
+
+def _lower(
+    syntax: SideSyntax,
+    scope: Scope,
+    claimed_by: Game | None,
+    purpose: Purpose,
+) -> tuple[Lowered, Game, Binding]:
+    """A game's own notation chooses the game; failing that the sheet does, and then the channel."""
+    setting = [scope.game] if scope.game else []
+    for name in syntax.names[::-1]:
+        if (character := owner_of(scope, name)) and meanings(character, name):
+            setting.insert(0, game_of(character))
+    for mark in syntax.marks:
+        if claimed_by and claimed_by is not _NOTATION[mark]:
+            raise Refusal(
+                f"That mixes the notation of {claimed_by.title} and {_NOTATION[mark].title} in one "
+                "roll."
+            )
+        claimed_by = _NOTATION[mark]
+    if claimed_by:
+        setting.insert(0, claimed_by)
+    game = setting[0] if setting else FREEFORM
+    if game is FREEFORM and scope.game:
+        game = scope.game
+
+    binding = Binding(scope, not _TENS_FROM_ZERO.isdisjoint(setting), purpose)
+    lowered = game.lower(syntax, binding)
+    if binding.tens_from_zero and any(dice.low == 0 for dice in binding.dice):
+        binding.notes.append("d10 reads 0–9")
+    if binding.read_from or binding.notes:
+        notes = tuple(dict.fromkeys(binding.notes))
+        side = replace(lowered.side, notes=notes, sheets=tuple(binding.read_from))
+        lowered = replace(lowered, side=side)
+    return lowered, game, binding
+
+
+def _split_options(
+    before: tuple[str, ...], after: tuple[str, ...], right: Side
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Advantage after `vs` is still the left side's, unless that already has its own."""
+    twice_before = any(option != "critonly" for option in before)
+    theirs = tuple(
+        option
+        for option in after
+        if (right.pool if option == "critonly" else twice_before and right.dice)
+    )
+    return theirs, before + tuple(option for option in after if option not in theirs)
+
+
+def _with_options(side: Side, options: tuple[str, ...], comparison: Comparison) -> Side:
+    if "critonly" in options:
+        side = criticals_only(side)
+    twice = [option for option in options if option != "critonly"]
+    if not twice:
+        return side
+    if len(twice) > 1:
+        raise Refusal("Give `adv` or `dis` once. If they cancel out, leave out both.")
+    if not side.dice or comparison == "=":
+        raise Refusal(f"`{twice[0]}` would do nothing: no throw of this is better than another.")
+    highest = (twice[0] == "adv") == (comparison[0] == ">")
+    return replace(
+        side, twice="highest" if highest else "lowest", reading=f"{side.reading} {twice[0]}"
+    )
+
+
+def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
+    words = roll.words.lstrip(":,. ")
+    if roll.words:
+        vet_comment(roll.words)
+        unbracketed = words.lstrip("(")
+        for game in GAMES.values():
+            if advice := game.mistaken_comment(unbracketed, left):
+                raise not_a_comment(roll.words, advice)
+        if advice := mistaken_name(roll, scope):
+            raise not_a_comment(roll.words, advice)
+    return f"{words} {roll.remark}".strip()

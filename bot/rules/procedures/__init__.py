@@ -1,0 +1,1 @@
+"""Procedures of several steps, and the ones that every game shares."""

@@ -1,0 +1,1 @@
+"""Connections, transactions, the cache and migrations."""

@@ -1,0 +1,1 @@
+"""Backups, expiry, and finding or erasing one user's data."""

@@ -1,0 +1,90 @@
+"""Forgetting what is no longer needed, in transactions too small to hold up a table."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+
+from bot.store.engine.database import EVERY_GUILD, Database
+
+log = logging.getLogger(__name__)
+KEEP_DAYS = 90
+"""How long logged rolls and untouched plays are kept."""
+REMOVED_DAYS = 30
+"""How long a server's data outlasts the bot's removal from it."""
+BATCH = 200
+_DAY = 24 * 3600
+
+_LARGE_TABLES = ("rolls", "plays", "deeds", "sheets")
+_SMALL_TABLES = ("fights", "macros", "gms", "settings", "traces", "guilds")
+"""The others follow by their foreign keys."""
+
+
+async def _delete_all(database: Database, guild: int, sql: str, **values: Any) -> None:
+    """Repeat a statement that deletes a batch, until it finds nothing."""
+    deleted = True
+    while deleted:
+        async with database.write(guild) as writer:
+            deleted = bool(await writer.execute(f"{sql} RETURNING 1", batch=BATCH, **values))
+
+
+async def expire(database: Database, now: int) -> None:
+    for sql in (
+        # Ids are in order of time, which spares every roll an index.
+        "DELETE FROM rolls WHERE id IN (SELECT id FROM rolls ORDER BY id LIMIT :batch) "
+        "AND at < :before",
+        "DELETE FROM plays WHERE id IN (SELECT id FROM plays WHERE at < :before LIMIT :batch)",
+    ):
+        await _delete_all(database, EVERY_GUILD, sql, before=now - KEEP_DAYS * _DAY)
+
+
+async def note_joined(database: Database, guild: int) -> None:
+    async with database.write(guild) as writer:
+        await writer.execute("INSERT OR REPLACE INTO guilds VALUES (:guild, NULL)")
+
+
+async def note_removed(database: Database, guild: int, now: int) -> None:
+    async with database.write(guild) as writer:
+        await writer.execute("INSERT OR REPLACE INTO guilds VALUES (:guild, :now)", now=now)
+
+
+async def take_census(database: Database, members: Callable[[], Iterable[int]], now: int) -> None:
+    """Catch up on joins and removals that went unseen. Servers in an outage are members too."""
+    async with database.write(EVERY_GUILD) as writer:
+        ids = msgspec.json.encode(list(members())).decode()
+        await writer.execute(
+            "INSERT INTO guilds SELECT value, NULL FROM json_each(:ids) WHERE true "
+            "ON CONFLICT DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL",
+            ids=ids,
+        )
+        removed = await writer.execute(
+            "UPDATE guilds SET removed_at = :now WHERE removed_at IS NULL "
+            "AND guild NOT IN (SELECT value FROM json_each(:ids)) RETURNING guild",
+            ids=ids,
+            now=now,
+        )
+    if removed:
+        log.warning(
+            "Removed from %d servers. Their data goes in %d days unless it is invited back.",
+            len(removed),
+            REMOVED_DAYS,
+        )
+
+
+async def forget_removed(database: Database, now: int) -> None:
+    sql = "SELECT guild FROM guilds WHERE removed_at <= :before LIMIT 1"
+    before = now - REMOVED_DAYS * _DAY
+    while due := await database.read(EVERY_GUILD).rows(sql, before=before):
+        await forget_guild(database, due[0][0])
+        log.info("Deleted the data of server %d, which removed the bot", due[0][0])
+
+
+async def forget_guild(database: Database, guild: int) -> None:
+    """Its row in `guilds` goes last, so that an interrupted removal is taken up again."""
+    for table in _LARGE_TABLES:
+        batch = f"SELECT id FROM {table} WHERE guild = :guild LIMIT :batch"
+        await _delete_all(database, guild, f"DELETE FROM {table} WHERE id IN ({batch})")
+    async with database.write(guild) as writer:
+        for table in _SMALL_TABLES:
+            await writer.execute(f"DELETE FROM {table} WHERE guild = :guild")

@@ -1,0 +1,135 @@
+import csv
+import io
+import re
+
+from bot.play.rolls import history
+from tests.world import controls, labels, text
+
+
+def totals(message):
+    return [int(total) for total in re.findall(r"= \*\*(\d+)\*\*", text(message))]
+
+
+async def exported(world, actor, label="Export"):
+    await world.click(actor, label)
+    data = await world.last(actor).attachments[0].read()
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+async def roll_numbers(world, actor, numbers, **options):
+    for number in numbers:
+        await world.run(actor, "roll", expression=f"d1+{number - 1}", **options)
+
+
+async def test_pages_run_both_ways_without_gaps_across_a_restart(world):
+    await roll_numbers(world, world.ann, range(1, 19))
+    await roll_numbers(world, world.ann, [99], channel=world.other_channel)
+    assert "90 days" in await world.say(world.bob, "history")
+    await world.restart()
+    pages = [totals(world.last(world.bob))]
+    for label in ("◀ Older", "◀ Older", "Newer ▶", "Newer ▶"):
+        await world.click(world.bob, label)
+        pages.append(totals(world.last(world.bob)))
+    newest, middle = list(range(11, 19)), list(range(3, 11))
+    assert pages == [newest, middle, [1, 2], middle, newest]
+    assert controls(world.last(world.bob))[1]["disabled"]
+
+
+async def test_by_player_or_character(world):
+    await world.make(world.ann, "Raven", "2d6", "STR 1")
+    await roll_numbers(world, world.ann, [1])
+    await world.make(world.ann, "Wren", "2d6", "STR 1")
+    await roll_numbers(world, world.ann, [2])
+    await roll_numbers(world, world.ann, [9], channel=world.other_channel)
+    await roll_numbers(world, world.bob, [3])
+    assert totals(await world.run(world.bob, "history", player=world.ann)) == [1, 2]
+    assert totals(await world.run(world.bob, "history", character="Raven")) == [1]
+
+
+async def test_secrets_show_only_to_their_audience_until_revealed(world):
+    await world.name_gm()
+    for number, to in enumerate(("me", "gm", "blind"), 1):
+        await roll_numbers(world, world.ann, [number], to=to)
+    for viewer, visible in ((world.gm, [2, 3]), (world.ann, [1, 2])):
+        assert totals(await world.run(viewer, "history")) == visible
+        assert [int(row["total"]) for row in await exported(world, viewer)] == visible
+    assert totals(await world.run(world.bob, "history")) == []
+
+    await world.run(world.ann, "history")
+    await world.click(world.ann, "Reveal 🔒 1")
+    assert totals(world.last()) == [1]
+    assert totals(await world.run(world.bob, "history")) == [1]
+
+
+async def test_an_export_veils_hidden_npcs_and_holds_no_formula(world):
+    await world.name_gm()
+    await world.make_npc("Ogre", "2d6", "BOD 7")
+    world.dice.load(2, 3, 4, 4)
+    await world.run(world.gm, "roll", expression="bod vs 11", character="Ogre")
+    await world.run(world.ann, "roll", expression="2d6-9 vs 3 # =SUM(A1)")
+    assert "no character" in await world.say(world.ann, "history", character="Ogre")
+    await world.run(world.ann, "history")
+    ogre, own = await exported(world, world.ann)
+    assert [ogre[key] for key in ("total", "roll", "faces", "target")] == ["12", "", "", ""]
+    assert [own[key] for key in ("comment", "faces", "total", "target", "margin")] == [
+        "'=SUM(A1)", "4 4", "-1", "3", "-4",
+    ]  # fmt: skip
+
+
+async def test_a_search_stops_at_its_limit_and_goes_on_when_asked(world, monkeypatch):
+    monkeypatch.setattr(history, "MOST_SEARCHED", 3)
+    monkeypatch.setattr(history, "MOST_EXPORTED", 3)
+    await world.make(world.ann, "Raven", "2d6", "STR 1")
+    await roll_numbers(world, world.ann, [1])
+    await roll_numbers(world, world.bob, [2, 3, 4, 5])
+    assert "None in this stretch" in await world.say(world.ann, "history", character="Raven")
+    await world.click(world.ann, "◀ Older")
+    assert totals(world.last(world.ann)) == [1]
+
+    await world.run(world.ann, "history")
+    assert [row["total"] for row in await exported(world, world.ann)] == ["3", "4", "5"]
+    assert [row["total"] for row in await exported(world, world.ann, "Export older")] == ["1", "2"]
+
+
+async def test_a_page_of_huge_rolls_fits_whole(world):
+    for expression in ("100x d20", "900d6", "d6 # " + "*" * 900) * 3:
+        await world.run(world.ann, "roll", expression=expression)
+    shown = await world.say(world.ann, "history")
+    assert shown.endswith("90 days.")
+    assert "100 rolls: see **Export**" in shown
+
+
+async def test_luck_gives_a_chi_square_verdict_and_a_chart(world):
+    # The textbook die: 5, 8, 9, 8, 10 and 20 of 60 give 13.4, which is p = 0.020.
+    counts = (5, 8, 9, 8, 10, 20)
+    world.dice.load(*(face for face, count in enumerate(counts, 1) for _ in range(count)), 17)
+    await world.run(world.ann, "roll", expression="60d6dl10 + d20")
+    shown = await world.say(world.ann, "luck")
+    assert "60 throws of a d6" in shown
+    assert "**Unusual.** Fair dice are this uneven about 1 time in 50" in shown
+    assert "χ² 13.4 with 5 degrees" in shown
+    assert (await world.last().attachments[0].read()).startswith(b"\x89PNG")
+
+    await world.restart()
+    assert labels(world.last()) == ["d6", "d20"]
+    assert (await world.click(world.bob, "d20")).ephemeral
+    await world.click(world.ann, "d20")
+    assert "**Too few to tell.** A verdict takes 100 throws, so 99 more." in text(world.last())
+
+
+async def test_luck_counts_only_open_rolls_of_the_players_own_dice(world):
+    await world.name_gm()
+    await world.make_npc("Ogre", "2d6", "BOD 7")
+    await world.make(world.ann, "Raven", "2d6", "STR 1")
+    await world.make(world.bob, "Brand", "2d6", "STR 1")
+    await world.run(world.gm, "roll", expression="bod", character="Ogre")
+    assert "no dice" in await world.say(world.gm, "luck")
+
+    await world.run(world.ann, "roll", expression="d6", faces="6")
+    await world.run(world.ann, "roll", expression="d6", to="me")
+    await world.click(world.ann, "Reveal")
+    await world.run(world.ann, "roll", expression="3d6", channel=world.other_channel)
+    await world.run(world.bob, "contest", roll="str", opponent="Raven")
+    await world.click(world.ann, "Roll")
+    assert "5 throws" in await world.say(world.ann, "luck")
+    assert "2 throws" in await world.say(world.bob, "luck", player=world.ann)

@@ -1,0 +1,104 @@
+import pytest
+
+from tests.world import text
+
+ASPECTS = "Force 5, Adeptness 3, Fortitude 2, Insight 1, Spirit 4"
+
+
+def seen_by(world, viewer):
+    return "\n".join(map(text, world.channel.history(viewer=viewer)))
+
+
+async def test_odds_come_with_a_described_chart(world):
+    await world.run(world.ann, "odds", expression="2d6+3 vs Challenging")
+    reply = world.last(world.bob)
+    assert text(reply).splitlines() == [
+        "`2d6+3` vs Challenging at +3, DC 10",
+        "**Success 58.3%** · Failure 41.7%",
+        "Mean 10 · SD 2.42 · usually 6 to 14",
+    ]
+    (picture,) = reply.attachments
+    assert picture.filename == "odds.png"
+    assert "Success 58.3%" in picture.description
+
+
+async def test_comparing_two_aspects_from_a_sheet(world):
+    await world.make(world.ann, "Seraphel", "empyrean", ASPECTS)
+    said = await world.say(world.ann, "odds", expression="adeptness", compare="force")
+    assert said.startswith("**Seraphel** · odds")
+    assert "`Force` 4d12 s6 c10 vs 1" in said
+    assert "Mean successes 3 " in said
+    assert "🟧 `Force` succeeds more often" in said
+
+
+async def test_macros_and_a_named_character(world):
+    await world.make(world.ann, "Raven", "freeform", "Might 4")
+    await world.make(world.ann, "Wren", "freeform", "Might 1")
+    await world.run(
+        world.ann, "macro save", name="swing", expression="d20+might vs 15", scope="player"
+    )
+    assert "Success 35%" in await world.say(world.ann, "odds", expression="swing")
+    said = await world.say(world.ann, "odds", expression="3x swing", character="Raven")
+    assert "Success 50%" in said
+
+
+async def test_compare_suggests_names(world):
+    await world.make(world.ann, "Seraphel", "empyrean", ASPECTS)
+    assert "Force" in await world.suggest(world.ann, "odds", "compare", "for", expression="d6")
+
+
+@pytest.fixture
+async def ogre(world):
+    await world.name_gm()
+    await world.make_npc("Ogre", "freeform", "Might 17")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"expression": "d20+might vs 20", "character": "Ogre"},
+        {"expression": "d20 vs Ogre.might"},
+        {"expression": "(Ogre.might)d6"},
+        {"expression": "d20", "compare": "d20+Ogre.might"},
+    ],
+)
+async def test_odds_from_a_hidden_npc_are_private(world, ogre, options):
+    before = seen_by(world, world.ann)
+    assert "Mean" in await world.say(world.gm, "odds", **options)
+    assert "Mean" in text(world.last(world.gm))
+    assert seen_by(world, world.ann) == before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"expression": "d20 vs Ogre.might"}, {"expression": "d20+might", "character": "Ogre"}],
+)
+async def test_a_player_gets_no_odds_from_a_hidden_npc(world, ogre, options):
+    said = await world.say(world.ann, "odds", **options)
+    unknown = {name: value.replace("Ogre", "Ogra") for name, value in options.items()}
+    assert said.replace("Ogre", "Ogra") == await world.say(world.ann, "odds", **unknown)
+    assert "Mean" not in said
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"), [("2d6+agility", "agility"), ("d6/(d6-1)", "divide by zero")]
+)
+async def test_a_refusal_is_private(world, expression, cause):
+    await world.run(world.ann, "odds", expression=expression)
+    assert cause in text(world.last(world.ann))
+    assert not world.channel.history(viewer=world.bob)
+
+
+async def test_odds_count_as_heavy_work(world, monkeypatch):
+    monkeypatch.setattr("bot.core.workload.BURST_SECONDS", 0)
+    assert "Mean 3.5" in await world.say(world.ann, "odds", expression="d6")
+    assert "heavy work" in await world.say(world.ann, "odds", expression="d6")
+    assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")
+
+
+async def test_a_full_line_is_refused_and_places_come_back(world, monkeypatch):
+    monkeypatch.setattr("bot.core.workload._USERS_IN_LINE", 0)
+    assert "busy" in await world.say(world.ann, "odds", expression="d6")
+    monkeypatch.setattr("bot.core.workload._USERS_IN_LINE", 1)
+    assert "zero" in await world.say(world.ann, "odds", expression="d6/(d6-1)")
+    assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")
