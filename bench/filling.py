@@ -10,9 +10,8 @@ from string import ascii_lowercase
 
 import msgspec
 
-from bot.dice.limits import MAX_LENGTH
 from bot.core.names import name_key
-from bot.games.shipped import character_of
+from bot.dice.limits import MAX_LENGTH
 from bot.play.admin.setting_edits import MAX_MACROS
 from bot.sheets import limits
 from bot.sheets.sheet import (
@@ -29,6 +28,7 @@ from bot.sheets.sheet import (
     Sheet,
 )
 from bot.sheets.validation import validate
+from tests.shipped import character_of
 
 JAB, COMBO = "d6" + "+x" * 96, "+".join(["Jab"] * 48)
 COMBO_VALUES = f"x 1, Jab = {JAB}, Combo = {COMBO}"

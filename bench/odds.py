@@ -13,9 +13,9 @@ import icepool
 from icepool import Die, MultisetExpression, Pool
 from icepool.evaluator import SumEvaluator
 
-from bot.rules.planning.planner import plan_plain
 from bot.odds import chance
 from bot.odds.forecast import forecast
+from bot.rules.planning.planner import plan_plain
 
 SECONDS_EACH = 0.1
 GOAL = 10

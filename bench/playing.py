@@ -5,8 +5,8 @@ import asyncio
 from bench.measuring import drive
 from bench.rates import slash_roll
 from bench.samples import FRIEND, MENUS, TYPED_INTO
-from bot.games.shipped import GAMES
 from tests.loopback.people import Person, control_in
+from tests.shipped import GAMES
 
 SHEETS, MACROS, ROLLS = 20, 40, 200
 USERS_A_GUILD = 50

@@ -5,12 +5,12 @@ from contextlib import suppress
 from bench import filling
 from bench.playing import move_in, options_of, play
 from bench.samples import MENUS, SAMPLES
-from bot.games.shipped import GAMES
-from bot.play.fights.fighting import MOST_FIGHTERS
-from bot.play.admin.setup import MAX_RULE_TEXT, RULES
 from bot.core.refusal import Refusal
+from bot.play.admin.setup import MAX_RULE_TEXT, RULES
+from bot.play.fights.fighting import MOST_FIGHTERS
 from bot.sheets import limits
 from bot.store.journal import MOST_SINCE
+from tests.shipped import GAMES
 
 LONGEST_OPTION = 6_000
 _STRING = 3

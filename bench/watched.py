@@ -15,10 +15,10 @@ import time
 import traceback
 from pathlib import Path
 
-from bot.core import workload
-from bot.chat.runtime import answering, client
 from bot.chat import serving
+from bot.chat.runtime import answering, client
 from bot.cli import main
+from bot.core import workload
 
 BEAT_SECONDS, LOOK_AFTER_SECONDS = 0.002, 0.05
 BUSY_TASKS = ("answering", "discord.py: on_")

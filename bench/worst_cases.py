@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from bench import filling
 from bench.filling import COMBO_VALUES, add_entries, copy_sheet, formulas, names
 from bench.playing import person
-from bot.rules.procedures.ask import MOST_ASKED
 from bot.play.characters.finding import MAX_SEVERAL
 from bot.play.fights.fighting import MOST_FIGHTERS, MOST_TIMED_EFFECTS
+from bot.rules.procedures.ask import MOST_ASKED
 from bot.sheets import limits
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.limits import MAX_BYTES, MAX_CHARACTERS

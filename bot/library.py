@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from bot.dice.rolling.faces import EnteredFaces
 from bot.dice.rolling.results import Result
 from bot.dice.rolling.roller import Roller
-from bot.rules.planning.planner import plan_plain
-from bot.games.shipped import game_called
+from bot.games.shipped import SHIPPED
 from bot.render.text.rolls import fitted
+from bot.rules.planning.planner import plan_plain
 
 
 class Rolls(list[Result]):
@@ -19,7 +19,7 @@ class Rolls(list[Result]):
 
 def roll(expression: str, game: str | None = None, faces: Iterable[int] | None = None) -> Rolls:
     """Roll as in a channel of that game, with fair dice or the given faces. Raises `Refusal`."""
-    checks = plan_plain(expression, game_called(game)) if game else plan_plain(expression)
+    checks = plan_plain(expression, SHIPPED, SHIPPED.called(game) if game else None)
     if faces is None:
         return Rolls(map(Roller().roll, checks))
     entered = EnteredFaces(faces)

@@ -103,3 +103,7 @@ DROP TABLE gifts;
 -- The player made or picked this character here. Otherwise it is only the bot's guess.
 ALTER TABLE playing ADD COLUMN chosen INTEGER NOT NULL DEFAULT 0;
 UPDATE playing SET chosen = 1 FROM sheets WHERE sheets.id = sheet AND home = channel;
+
+-- A fight keeps whether everyone acts at once, which used to be looked up from its game.
+UPDATE fights SET data = json_set(data, '$.simultaneous', json('true'))
+WHERE json_extract(data, '$.game') = 'bodgers' AND json_extract(data, '$.order') IS NULL;

@@ -9,8 +9,8 @@ from discord.ext import tasks
 from bot.chat.runtime.client import Astragal
 from bot.core.refusal import Refusal
 from bot.settings import Settings
-from bot.store.upkeep import backups, expiry
 from bot.store.engine.failures import Unavailable
+from bot.store.upkeep import backups, expiry
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ import simcord
 
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR, Faces
-from bot.games.shipped import GAMES
-from bot.play.characters import editing
+from bot.games.shipped import SHIPPED
 from bot.play.admin import setup
-from bot.play.context import Services, Caller, Context
+from bot.play.characters import editing
+from bot.play.context import Caller, Context, Services
 from bot.store.settings import Gm
 
 # The character made last is the one in use.
@@ -55,7 +55,7 @@ async def _set_table(env: simcord.Env, services: Services, port: int | None) -> 
 
     await setup.name_gm(await context_of(gm), "server", Gm(gm.id, is_role=False), named=True)
     for player in players:
-        for game in map(GAMES.__getitem__, _PLAYS[player.name]):
+        for game in map(SHIPPED.__getitem__, _PLAYS[player.name]):
             await editing.new(await context_of(player), game, *game.declared.sample)
     await gm.send(channel, _WELCOME)
     return env.preview(channel, viewers=[*players, gm], layout="channel", port=port)

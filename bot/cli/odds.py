@@ -7,12 +7,12 @@ import msgspec
 
 from bot.cli import Subcommands
 from bot.cli.roll import add_expression
-from bot.rules.planning.planner import plan_plain
-from bot.games.shipped import game_called
 from bot.core.markup import code
-from bot.odds.forecast import forecast, one_or_two
 from bot.core.refusal import Refusal
+from bot.games.shipped import SHIPPED
+from bot.odds.forecast import forecast, one_or_two
 from bot.render.text.odds import odds_object, odds_text
+from bot.rules.planning.planner import plan_plain
 
 
 def register(subcommands: Subcommands) -> None:
@@ -26,9 +26,9 @@ def register(subcommands: Subcommands) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.chart and options.chart.suffix.lower() != ".png":
         raise Refusal(f"The chart is a PNG: end {code(options.chart.name)} with `.png`.")
-    game = game_called(options.game) if options.game else None
+    game = SHIPPED.called(options.game) if options.game else None
     texts = [" ".join(options.expression), *filter(None, [options.compare])]
-    checks = one_or_two(check for text in texts for check in plan_plain(text, game))
+    checks = one_or_two(check for text in texts for check in plan_plain(text, SHIPPED, game))
     forecasts = [forecast(check) for check in checks]
     if options.chart:
         from bot.render.images.chart import chart

@@ -5,9 +5,9 @@ import json
 from typing import Any
 
 from bot.cli import Subcommands
+from bot.dice.notation.spelling import reading
 from bot.dice.rolling.faces import read_faces
 from bot.dice.rolling.results import Result
-from bot.dice.notation.spelling import reading
 from bot.library import roll
 from bot.render.text.rolls import rolls_text
 

@@ -44,6 +44,21 @@ def typeset(number: object) -> str:
     return str(number).replace("-", MINUS)
 
 
+class _Numerals(dict[float, str]):
+    def __missing__(self, number: float) -> str:
+        return typeset(number)
+
+
+numeral = _Numerals({number: str(number) for number in range(1001)}).__getitem__
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for something that is merely near them."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
 def with_sign(number: int) -> str:
     return typeset(f"{number:+}")
 

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.core.markup import code, either
+from bot.core.message import Message, msg
 
 MIN_PREFIX = 4
 _MAX_WORDS = 12
@@ -142,3 +143,9 @@ def near_misses(key: str, keys: Collection[str]) -> list[str]:
 def did_you_mean(names: Iterable[str]) -> str:
     options = [code(name) for name in dict.fromkeys(names)][:4]
     return f" Did you mean {either(options)}?" if options else ""
+
+
+def suggestion(names: Iterable[str]) -> Message | None:
+    """A hint for a refusal, if there are any likely names."""
+    likely = list(dict.fromkeys(names))[:4]
+    return msg("Did you mean {names:code or}?", names=likely) if likely else None

@@ -1,8 +1,24 @@
 """The one error that people are meant to read."""
 
+from typing import Self
+
+from bot.core.message import Message, Value, as_message, sentences
+
 
 class Refusal(Exception):
     """A request that changed nothing, with its cause and a way forward.
 
-    The message is Markdown: put people's own text through `markup.code` or `markup.escape`.
+    Give it a literal template with its values, as for `msg`, or a ready message.
     """
+
+    def __init__(self, text: str | Message, /, **values: Value) -> None:
+        self.message = as_message(text, **values)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+    def plus(self, *more: Message | None) -> Self:
+        """Add whole sentences, such as a hint."""
+        if any(more):
+            self.message = sentences(self.message, *more)
+        return self

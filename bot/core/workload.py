@@ -12,7 +12,7 @@ import types
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -169,7 +169,7 @@ async def _on_worker(job: Callable[[], T], times: list[float]) -> T:
             sys.setswitchinterval(usual)
             times.append(time.thread_time() - start)
 
-    return await asyncio.get_running_loop().run_in_executor(_WORKER, timed)
+    return await asyncio.get_running_loop().run_in_executor(_WORKER, copy_context().run, timed)
 
 
 def check() -> None:

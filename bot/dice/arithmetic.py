@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.tree import Check, Comparison, Exact, Keep, Outcome, Rounding, Side
-from bot.core.refusal import Refusal
 
 
 def half_up(value: Exact) -> int:

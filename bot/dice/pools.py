@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.tree import Dice, Side
-from bot.core.refusal import Refusal
 
 
 def with_more_dice(pool: Dice, more: int) -> Dice:

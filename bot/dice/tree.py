@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from bot.core.frozen import Frozen
+from bot.core.message import Text
 
 Exact: TypeAlias = int | Fraction
 Span: TypeAlias = tuple[int, int]
@@ -184,11 +185,13 @@ class Side(Frozen, frozen=True, cache_hash=True):
     """A bonus adds dice instead of points; `node` is then the Dice."""
     counts: bool = False
     """The total is a number of successes."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()
     sheets: tuple[int, ...] = ()
     """The ids of the sheets that it read."""
     abridged: bool = False
     """Its working was too long to show or keep, and `node` no longer gives its total."""
+    second_chance: str = ""
+    """The name of whatever lets this side be rolled once more if it fails or loses."""
 
 
 class Check(Frozen, frozen=True, cache_hash=True):
@@ -198,11 +201,11 @@ class Check(Frozen, frozen=True, cache_hash=True):
     right: Side | None = None
     comparison: Comparison = ">="
     contest: bool = False
-    difficulty: str = ""
+    difficulty: Text = ""
     """Where a named target came from: `Challenging at +3`."""
     implied: bool = False
     """The target is the game's usual one and was not typed."""
-    comment: str = ""
+    comment: Text = ""
 
     @property
     def sides(self) -> tuple[Side, ...]:

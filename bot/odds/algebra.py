@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
 from bot.dice.tree import Rounding
 from bot.odds.distribution import (
@@ -18,7 +19,6 @@ from bot.odds.distribution import (
     with_room,
 )
 from bot.odds.work import MAX_ARRAY, STEP, Work
-from bot.core.refusal import Refusal
 
 ZERO = certain(0)
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.dice.memo import Memo, by_key, size_of
 from bot.dice.tree import (
     WRAPPERS,
@@ -18,7 +19,6 @@ from bot.odds.distribution import Distribution
 from bot.odds.outcomes import outcome_chances
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
-from bot.core.refusal import Refusal
 
 BUDGET = 110_000
 """For each side."""

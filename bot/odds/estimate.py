@@ -5,12 +5,12 @@ import time
 
 import numpy as np
 
+from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Side
 from bot.odds.distribution import Distribution, Values, gathered
 from bot.odds.work import TURN, Work, pause
-from bot.core.refusal import Refusal
 
 MAX_ROLLS = 100_000
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces, FairFaces
 from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
@@ -13,7 +14,6 @@ from bot.odds.estimate import sample, tally
 from bot.odds.outcomes import by_total, chance_within, outcome_chances
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
-from bot.core.refusal import Refusal
 
 BUDGET = 250_000_000
 ESTIMATE_SECONDS = 0.25

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
 from bot.dice.tree import (
@@ -23,7 +24,6 @@ from bot.odds.dice import counted_total, dice_total, open_total
 from bot.odds.distribution import Distribution, certain
 from bot.odds.keeping import keep_options
 from bot.odds.work import STEP, Work
-from bot.core.refusal import Refusal
 
 ROUNDING_FUNCTIONS: dict[str, Rounding] = {"floor": "down", "ceil": "up", "round": "half up"}
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.dice.rolling.results import Result, Rolled
 from bot.dice.tree import Number, Side
-from bot.rules.procedures.procedure import Line, Say, Shown
 from bot.play.context import Context
+from bot.rules.procedures.lines import Line, Say, Shown
 from bot.store import sheets
 from bot.store.records import Adjustment, Record
 

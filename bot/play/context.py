@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from bot.core import workload
-from bot.dice.rolling.faces import FAIR, Faces
 from bot.core.frozen import Frozen
-from bot.rules.game import Game
-from bot.games.shipped import GAMES
-from bot.rules.planning.scope import HouseRules
 from bot.core.refusal import Refusal
-from bot.sheets.sheet import Sheet
+from bot.dice.rolling.faces import FAIR, Faces
+from bot.rules.game import Game
+from bot.rules.planning.names import HouseRules
+from bot.rules.planning.scope import Scope
+from bot.sheets.character import Character
+from bot.sheets.sheet import Entry, Sheet
 from bot.store import settings
 from bot.store.engine.database import Database, Reader, Writer
 from bot.store.rolls import RollLog
@@ -62,16 +63,24 @@ class Context:
         self.services = services
         self.caller = caller
         self.reader = reader
+        self.games = reader.games
         self.settings = chosen
         self.here = chosen.of(caller.parent)
 
     @property
     def game(self) -> Game | None:
-        return GAMES.get(self.here.get("game", ""))
+        return self.games.by_key.get(self.here.get("game", ""))
 
     @property
     def house_rules(self) -> HouseRules:
         return tuple([each for each in self.here.items() if "." in each[0]]) if self.here else ()
+
+    def scope(self, character: Character | None, macros: Mapping[str, Entry]) -> Scope:
+        """What a roll made here may draw on."""
+        house = self.house_rules
+        return Scope(
+            games=self.games, game=self.game, house=house, character=character, macros=macros
+        )
 
     @property
     def alone(self) -> bool:
@@ -105,7 +114,7 @@ class Context:
                 "name one with `/setup gm`."
             )
 
-    def require_gm(self, what: str) -> None:
+    def require_gm(self, what: str = "That") -> None:
         self.require_gms(what)
         if not self.is_gm:
             raise Refusal(f"{what} is for this channel's GM.")

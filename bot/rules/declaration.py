@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
+from bot.core.message import Text
 from bot.dice.tree import Omen
 from bot.sheets.ruleset import Declared, Ruleset
 
@@ -30,8 +31,9 @@ class Topic(Declared, frozen=True):
     """A page of `/rules`."""
 
     title: str
-    body: str
-    """Markdown, short enough for one message."""
+    """A `term`."""
+    body: Text
+    """Markdown, short enough for one message. From a file, it is a message's template."""
     origin: Origin = "text"
     rule: str = ""
     """The house rule that changes it."""
@@ -42,12 +44,27 @@ class Omens(Declared, frozen=True):
     omens: tuple[Omen, ...]
 
 
+class Example(Declared, frozen=True):
+    """For `/help`: something to type, and what it does."""
+
+    type: str
+    does: str
+
+
+class Ledger(Declared, frozen=True):
+    """A command that lists every gain and use of one counter."""
+
+    command: str
+    description: str
+    track: str
+    empty: str
+
+
 class Declaration(Declared, frozen=True):
     key: str
     title: str
     sheet: Ruleset
-    examples: tuple[tuple[str, str], ...]
-    """For `/help`: something to type, and what it does."""
+    examples: tuple[Example, ...]
     sample: tuple[str, str]
     """A character's name and values, for hints and the playground."""
     credit: str = ""
@@ -59,6 +76,9 @@ class Declaration(Declared, frozen=True):
     simultaneous: bool = False
     house_rules: tuple[HouseRule, ...] = ()
     topics: tuple[Topic, ...] = ()
+    commands: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+    """What its commands are for: by its own key, and by the first word of any in a group."""
+    ledger: Ledger | None = None
 
 
 def load(package: str, file: str, shape: type[T]) -> T:

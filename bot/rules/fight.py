@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
 from bot.rules.glance import Glance
-from bot.games.shipped import FREEFORM, GAMES
 from bot.sheets.changes import Adjust, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
@@ -88,10 +87,8 @@ class Fight(Frozen, frozen=True):
     """The bot can edit that message at any time, and not only for an interaction's lifetime."""
     macros: dict[str, Entry] = {}  # noqa: RUF012 - msgspec copies it
     """Its starter's, as far as `order` uses them."""
-
-    @property
-    def simultaneous(self) -> bool:
-        return GAMES.get(self.game, FREEFORM).declared.simultaneous and not self.order
+    simultaneous: bool = False
+    """Everyone acts at once."""
 
     def lineup(self, cast: Cast) -> list[Fighter]:
         present = [each for each in self.fighters if not each.sheet or each.sheet in cast]

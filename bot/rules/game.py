@@ -2,49 +2,80 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import cached_property
+from importlib import import_module
+from typing import Self
 
+from msgspec import Struct
+
+from bot.core.frozen import Frozen
+from bot.core.markup import escape
+from bot.core.message import Message, Text, term
+from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Node, Rounding, Side, terms_of
-from bot.core.frozen import Frozen
+from bot.rules.actions import Action
+from bot.rules.checks import Influence, Trial
 from bot.rules.declaration import Declaration, Topic, load
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.planning.binding import Binding
+from bot.rules.planning.names import HouseRules
 from bot.sheets.changes import Change, SetTrack, Shift
-from bot.sheets.character import Character
+from bot.sheets.character import Character, Condition
 from bot.sheets.sheet import Sheet
 
-if TYPE_CHECKING:
-    from bot.rules.planning.binding import Binding
-    from bot.rules.planning.scope import Scope
+UNHURT = Condition(term("unhurt"), is_unhurt=True)
+HURT = Condition(term("hurt"))
+BADLY_HURT = Condition(term("badly hurt"))
+DOWN = Condition(term("down"), is_down=True)
 
 
-class Lowered(Frozen, frozen=True):
+class Lowered(Struct, frozen=True):
     side: Side
     usual_target: int | None = None
     """What the side must reach when no target is typed."""
+    abilities: Sequence[tuple[Character, str]] = ()
+    """Whose stats and skills make this one of the game's own checks, if it is one."""
 
 
 class NamedTarget(Frozen, frozen=True):
     value: int
     reading: str
-    difficulty: str
+    difficulty: Text
 
 
 class Game:
     rounding: Rounding = "down"
 
-    def __init__(self, package: str) -> None:
-        self.declared = load(package, "game.toml", Declaration)
+    def __init__(self, declared: Declaration, package: str = "") -> None:
+        """`package` holds the modules that declare its actions, if it has any."""
+        self.declared = declared
+        self._package = package
         self.key = self.declared.key
         self.title = self.declared.title
         self.rules = self.declared.sheet
         self.house_rules = {rule.key: rule for rule in self.declared.house_rules}
 
     def character(self, sheet: Sheet) -> Character:
-        return Character(sheet, self.rules)
+        return Character(sheet, self)
+
+    @classmethod
+    def from_package(cls, package: str) -> Self:
+        return cls(load(package, "game.toml", Declaration), package)
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """Every one in the game's package, which is only imported whole when they are needed."""
+        path = import_module(self._package).__path__ if self._package else []
+        modules = (each.name for each in pkgutil.walk_packages(path, f"{self._package}."))
+        values = (value for name in modules for value in vars(import_module(name)).values())
+        return list({each.name: each for each in values if isinstance(each, Action)}.values())
+
+    def rule(self, house: HouseRules, key: str) -> str:
+        """A house rule as it is played here."""
+        return dict(house).get(f"{self.key}.{key}", self.house_rules[key].default)
 
     # Rolls
 
@@ -52,15 +83,19 @@ class Game:
         """One side of a check."""
         return Lowered(self.side(binding.chain(syntax.chain), binding))
 
+    def influence(self, trial: Trial) -> Influence:
+        """What wounds, load, spells and the like do to a check. Refuse one that cannot be made."""
+        return Influence()
+
     def side(self, node: Node, binding: Binding) -> Side:
         dice = 0
         counts = False
-        for term in binding.dice:
-            dice += term.count
-            counts = counts or bool(term.scores)
+        for each in binding.dice:
+            dice += each.count
+            counts = counts or bool(each.scores)
         if counts:
-            counts = all(term.scores for term in binding.dice) and any(
-                isinstance(term, Dice) for term in terms_of(node)
+            counts = all(each.scores for each in binding.dice) and any(
+                isinstance(each, Dice) for each in terms_of(node)
             )
         return Side(node, spell(node), dice, self.rounding, counts=counts)
 
@@ -74,7 +109,7 @@ class Game:
     def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
         raise NotImplementedError
 
-    def shared_target(self, name: str, sides: Sequence[Side], scope: Scope) -> NamedTarget:
+    def shared_target(self, name: str, sides: Sequence[Side], house: HouseRules) -> NamedTarget:
         """One target for several rollers; `name` is one of `target_names`."""
         raise NotImplementedError
 
@@ -84,12 +119,12 @@ class Game:
 
     # Sheets
 
-    def annotate(self, character: Character, name: str) -> str:
+    def annotate(self, character: Character, name: str) -> Text:
         """A few words to show beside a value or track on the card."""
         return ""
 
-    def warnings(self, character: Character) -> list[str]:
-        """Where a player's character breaks the rules of creation, as Markdown."""
+    def warnings(self, character: Character) -> list[Message]:
+        """Where a player's character breaks the rules of creation."""
         return []
 
     def damage(self, character: Character, amount: int) -> list[Change]:
@@ -111,16 +146,15 @@ class Game:
                 changes.append(SetTrack(character.id, name))
         return changes
 
-    def condition(self, character: Character) -> str:
-        """One word for how hurt someone is, which gives no number away."""
+    def condition(self, character: Character) -> Condition | None:
         gauge = character.health
         if gauge is None:
-            return ""
+            return None
         if gauge.current <= 0:
-            return "down"
+            return DOWN
         if gauge.maximum is None or gauge.current >= gauge.maximum:
-            return "unhurt"
-        return "hurt" if 2 * gauge.current > gauge.maximum else "badly hurt"
+            return UNHURT
+        return HURT if 2 * gauge.current > gauge.maximum else BADLY_HURT
 
     def _health(self, character: Character) -> str:
         name = self.rules.health

@@ -3,16 +3,15 @@
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.games.shipped import game_of
-from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import EFFECT, SECRET, Entry, Sheet
+from bot.sheets.character import Character, Condition
+from bot.sheets.sheet import EFFECT, SECRET, Entry, Gauge, Sheet
 
 
 class Glance(Frozen, frozen=True):
     sheet: Sheet
     """Its only entries are its effects, with their names, lengths and whether they are secret."""
     health: Gauge | None
-    condition: str
+    condition: Condition | None
 
     @property
     def name(self) -> str:
@@ -29,5 +28,5 @@ def glance_at(character: Character) -> Glance:
         Entry(EFFECT, each.name, each.amount, data={SECRET: 1} if SECRET in each.data else {})
         for each in character.sheet.all(EFFECT)
     )
-    condition = game_of(character).condition(character)
+    condition = character.game.condition(character)
     return Glance(replace(character.sheet, entries=effects), character.health, condition)

@@ -9,16 +9,15 @@ from typing import ClassVar, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
-from bot.games.shipped import game_of
 from bot.core.markup import code, escape
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import belongings
 from bot.sheets.applying import apply
 from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
-from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
 from bot.sheets.values import assign, quoted_if_need_be
 
 _LIGHT_BYTES = 600
@@ -51,14 +50,14 @@ class Damage(_Order, frozen=True):
     amount: int
 
     def changes(self, who: Character) -> list[Change]:
-        return game_of(who).damage(who, self.amount)
+        return who.game.damage(who, self.amount)
 
 
 class Heal(_Order, frozen=True):
     amount: int
 
     def changes(self, who: Character) -> list[Change]:
-        return game_of(who).heal(who, self.amount)
+        return who.game.heal(who, self.amount)
 
 
 class Rest(_Order, frozen=True):
@@ -73,7 +72,7 @@ class Rest(_Order, frozen=True):
             if effect.amount
         ]
         rested = apply(who, passing)[0] if passing else who
-        return passing + game_of(who).rest(rested, heal=self.heal)
+        return passing + who.game.rest(rested, heal=self.heal)
 
 
 class Count(_Order, frozen=True):
@@ -116,7 +115,7 @@ class Count(_Order, frozen=True):
 
 
 def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]:
-    name, game = gauge.name, game_of(who)
+    name, game = gauge.name, who.game
     is_health = name_key(name) == name_key(who.rules.health) and who.formula(name)
     if is_health and gauge.current + by <= (gauge.maximum or 0):
         return game.heal(who, by) if by > 0 else game.damage(who, -by)

@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.rules.orders import Order
 from bot.core.markup import code, escape
 from bot.core.refusal import Refusal
+from bot.rules.orders import Order
 from bot.sheets.applying import apply, apply_edits, edited, entry_at
 from bot.sheets.changes import (
     ABOUT,

@@ -5,10 +5,10 @@ from itertools import chain, count
 
 from msgspec.structs import replace
 
-from bot.dice.arithmetic import decimal
-from bot.core.names import strict_key
 from bot.core.markup import escape
+from bot.core.names import strict_key
 from bot.core.refusal import Refusal
+from bot.dice.arithmetic import decimal
 from bot.sheets.changes import (
     ABOUT,
     Adjust,
@@ -23,9 +23,9 @@ from bot.sheets.changes import (
     SetTrack,
     Shift,
 )
-from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
-from bot.sheets.validation import check_kind, validate
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Gauge, Sheet
+from bot.sheets.validation import check_kind, check_properties, validate
 
 _SHORT = "_short"
 """On a track: how far a lowered maximum would have pushed it below its floor."""
@@ -100,6 +100,10 @@ class _Draft:
             self._targets[change.track] = change.to
             return
         self._reach_targets()
+        if isinstance(change, Put | Append) and self._original.id > 0:
+            entry = change.entry
+            known = change.base if isinstance(change, Put) else None
+            check_properties(self._original, entry, known or self.get(entry.kind, entry.name))
         match change:
             case Put(entry=entry):
                 check_kind(self._original, entry)

@@ -5,22 +5,20 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bot.core.names import did_you_mean, name_key, near_misses
-from bot.dice.notation.plain import make_plain
 from bot.core.markup import code, escape, one_line, tidy_name
+from bot.core.names import did_you_mean, name_key, near_misses
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.sheets.changes import Change, Put, Remove
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs
-from bot.sheets.sheet import EFFECT, ITEM, Entry, Property
+from bot.sheets.sheet import EFFECT, ITEM, STOWED, Entry, Property
 
 ROUNDS_IN = {"week": 100_800, "day": 14_400, "hour": 600, "minute": 10, "round": 1}
-STOWED = "stowed"
 _DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?\b) *([a-z]*?)s?\.?")
 _UNITS = {"": "round", "turn": "round", "rd": "round", "rnd": "round", "hr": "hour"}
 _TIMES = re.compile(r"(.+) [x×] ?(-?[0-9]{1,15})|(-?[0-9]{1,15}) ?[x×] (.+)", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(r"(^|[,;]) *([-+][0-9]+) +(?:to +)?([^\d,;]+?) *(?=$|[,;])")
-_DICE = re.compile(r"\b\d*d\d", re.IGNORECASE)
 _DECIMAL = re.compile(r"[-+]?[0-9]{0,9}\.[0-9]{1,6}")
 
 
@@ -126,9 +124,6 @@ def _with_properties(
             raise Refusal(f"{code(pair.name)} is not a property.{hint} For a new one, use quotes.")
         name = known.get(key, " ".join(words).lower())
         number = _number(value)
-        is_number = name in rules.item_properties and name not in rules.rolled_properties
-        if is_number and _DICE.search(value):
-            raise Refusal(f"{code(name)} is a number. Keep dice in a macro: `/macro save`.")
         if pair.maximum:
             raise Refusal(f"{code(name)} takes one number or word.")
         if value.lower() in ("no", "none") or (name == STOWED and number == 0):

@@ -5,10 +5,9 @@ Changes wait in prompts and edits stay in the journal, so their fields are never
 
 from typing import Literal, TypeAlias
 
-from bot.core.names import strict_key
 from bot.core.frozen import Frozen
-from bot.sheets.character import Gauge
-from bot.sheets.sheet import Address, Entry, Sheet
+from bot.core.names import strict_key
+from bot.sheets.sheet import Address, Entry, Gauge, Sheet
 
 ABOUT = "about"
 """The kind under which an edit records a change to the sheet's own fields."""
@@ -81,7 +80,11 @@ class Relabel(_Change, frozen=True):
     value: str | int | bool
 
 
-Change: TypeAlias = Put | Remove | Append | Adjust | Raise | Shift | SetTrack | Relabel
+class Unchanged(_Change, frozen=True):
+    """Does nothing. It stands in for a change, so that having none tells nothing."""
+
+
+Change: TypeAlias = Unchanged | Put | Remove | Append | Adjust | Raise | Shift | SetTrack | Relabel
 
 
 def address_of(change: Put | Adjust | Remove) -> Address:

@@ -7,23 +7,26 @@ import re
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from bot.dice.notation.lowering import Lowering
-from bot.dice.memo import size_of
-from bot.core.names import did_you_mean, may_mean, name_key, name_spans, near_misses, strict_key
-from bot.dice.notation.parser import checked, parse_cached
-from bot.dice.notation.plain import shadow
-from bot.dice.rolling.roller import constant
-from bot.dice.notation.spelling import spell_name
-from bot.dice.notation.syntax import Chain, Name
-from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
 from bot.core.frozen import Frozen
 from bot.core.markup import code, either, escape
+from bot.core.message import Message, Text, msg
+from bot.core.names import did_you_mean, may_mean, name_key, name_spans, near_misses, strict_key
 from bot.core.refusal import Refusal
+from bot.dice.memo import size_of
+from bot.dice.notation.lowering import Lowering
+from bot.dice.notation.parser import checked, parse_cached
+from bot.dice.notation.plain import shadow
+from bot.dice.notation.spelling import spell_name
+from bot.dice.notation.syntax import Chain, Name
+from bot.dice.rolling.roller import constant
+from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
+from bot.sheets.changes import Change
 from bot.sheets.ruleset import Ruleset, TrackRule
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TRACK, VALUE, Entry, Sheet
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TRACK, VALUE, Entry, Gauge, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
@@ -34,11 +37,13 @@ class Missing(Refusal):
     """A value that the game knows and this sheet has not been given."""
 
 
-class Gauge(Frozen, frozen=True):
-    name: str
-    current: int
-    maximum: int | None
-    floor: int = 0
+class Condition(Frozen, frozen=True):
+    """One word for how hurt someone is, which gives no number away."""
+
+    word: str
+    """A `term`."""
+    is_unhurt: bool = False
+    is_down: bool = False
 
 
 class Computed(Frozen, frozen=True):
@@ -48,12 +53,33 @@ class Computed(Frozen, frozen=True):
     depth: int = 0
 
 
+class SheetGame(Protocol):
+    """What a sheet needs of its game. `rules.game.Game` is one."""
+
+    key: str
+    title: str
+    rules: Ruleset
+
+    def damage(self, character: Character, amount: int) -> list[Change]: ...
+
+    def heal(self, character: Character, amount: int) -> list[Change]: ...
+
+    def rest(self, character: Character, *, heal: bool) -> list[Change]: ...
+
+    def condition(self, character: Character) -> Condition | None: ...
+
+    def annotate(self, character: Character, name: str) -> Text: ...
+
+    def warnings(self, character: Character) -> list[Message]: ...
+
+
 class Character:
     """Immutable, like the sheet it reads, so each value is worked out once."""
 
-    def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
+    def __init__(self, sheet: Sheet, game: SheetGame) -> None:
         self.sheet = sheet
-        self.rules = rules
+        self.game = game
+        self.rules = game.rules
         self.id = sheet.id
         self.name = sheet.name
         self._computed: dict[str, Computed] = {}
@@ -65,7 +91,7 @@ class Character:
 
     def changed_to(self, sheet: Sheet, *, same_names: bool, same_values: bool) -> Character:
         """The character after a change, keeping the work that the change has not outdated."""
-        changed = Character(sheet, self.rules)
+        changed = Character(sheet, self.game)
         changed._most_terms = self._most_terms
         if same_names:
             changed.vocabulary = self.vocabulary
@@ -160,10 +186,11 @@ class Character:
         hint = did_you_mean(each.name for each in found or [e for k, e in keys if k in near])
         raise Refusal(f"{escape(self.name)} has no {kind} called {code(typed)}.{hint}")
 
-    def command(self, name: str, /, **options: str) -> str:
+    def command(self, name: str, /, **options: str) -> Message:
         """A command for this character, to give as advice. Typed as shown, it changes no other."""
         typed = "".join(f" {option}:{value}" for option, value in options.items())
-        return code(f"/{name}{typed}" + f" character:{self.name}" * (self.id > 0), 300)
+        whose = f" character:{self.name}" if self.id > 0 else ""
+        return msg("{typed:code300}", typed=f"/{name}{typed}{whose}")
 
     def is_set(self, name: str) -> bool:
         return self.sheet.entry(VALUE, name) is not None
@@ -219,7 +246,7 @@ class Character:
         if not self._boosts:
             return self
         entries = tuple(entry for entry in self.sheet.entries if entry.kind != EFFECT)
-        return Character(replace(self.sheet, entries=entries), self.rules)
+        return Character(replace(self.sheet, entries=entries), self.game)
 
     def is_track(self, name: str) -> bool:
         return name_key(name) in self.rules.track_rules or bool(self.sheet.entry(TRACK, name))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from bot.dice.notation.plain import make_plain, shadow
 from bot.core.frozen import Frozen
 from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain, shadow
 from bot.sheets import limits
 
 MAX_LINE = 20_000

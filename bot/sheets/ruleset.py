@@ -1,13 +1,16 @@
 """What a game declares about its sheets, in its `game.toml`."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from bot.core.names import name_key
 from bot.dice.tree import Role
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
+
+PropertyType: TypeAlias = Literal["whole", "number", "roll", "flag", "text"] | tuple[str, ...]
+"""A `roll` is a whole number or dice. A list is a whole number or one of those words."""
 
 
 class Declared(Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,9 +60,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     tracks: tuple[TrackRule, ...] = ()
     lists: tuple[ListRule, ...] = ()
     """Kinds of entry beyond those that every sheet has."""
-    item_properties: tuple[str, ...] = ("bonus",)
-    rolled_properties: tuple[str, ...] = ()
-    """Those of them that may be dice."""
+    properties: dict[str, dict[str, PropertyType]] = {}
+    """By kind of entry. One whose name starts with `_` is the game's own and must be here."""
     familiar: tuple[str, ...] = ()
     """Real skills that only look like a slip for a declared name."""
     health: str = "HP"
@@ -72,6 +74,13 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
         return {
             name_key(rule.name): (rule, group) for group in self.groups for rule in group.values
         }
+
+    @cached_property
+    def item_properties(self) -> dict[str, PropertyType]:
+        return {"bonus": "whole", **self.properties.get(ITEM, {})}
+
+    def property_type(self, kind: str, key: str) -> PropertyType | None:
+        return (self.item_properties if kind == ITEM else self.properties.get(kind, {})).get(key)
 
     @cached_property
     def track_rules(self) -> dict[str, TrackRule]:

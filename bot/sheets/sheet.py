@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from bot.core.names import strict_key
 from bot.core.frozen import Frozen
+from bot.core.names import strict_key
 
 VALUE: Final = "value"
 """`text` is a number or a formula; `data["stat"]` may name a skill's governing stat."""
@@ -29,6 +29,8 @@ NOTES: Final = "notes"
 PRIVATE_NOTES: Final = "private notes"
 PORTRAIT: Final = "portrait"
 RESTS: Final = "rests"
+STOWED: Final = "stowed"
+BROKEN: Final = "broken"
 SECRET: Final = "_secret"
 """Marks an effect whose length and `_` properties its bearer may not learn."""
 
@@ -65,6 +67,15 @@ class Entry(Frozen, frozen=True):
         """A whole-number property."""
         value = self.data.get(key, default)
         return default if isinstance(value, str) else int(value)
+
+
+class Gauge(Frozen, frozen=True):
+    """A track as it stands."""
+
+    name: str
+    current: int
+    maximum: int | None
+    floor: int = 0
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):

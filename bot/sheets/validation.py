@@ -4,27 +4,31 @@ import math
 import re
 from collections.abc import Sequence
 
-from bot.dice import limits as roll_limits
-from bot.core.names import name_key
-from bot.dice.notation.plain import make_plain
 from bot.core.markup import code, escape, one_line
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.dice import limits as roll_limits
+from bot.dice.notation.plain import make_plain
 from bot.sheets import limits
 from bot.sheets.character import Character, Missing
+from bot.sheets.ruleset import PropertyType
 from bot.sheets.sheet import (
     ITEM,
     MACRO,
     NOTES,
     PORTRAIT,
     PRIVATE_NOTES,
+    SECRET,
     SPELL,
     TEXT,
     TRACK,
     VALUE,
     Entry,
+    Property,
 )
 
 _READS_AS_DICE = re.compile(r"\d* ?d ?(\d+|f)", re.IGNORECASE)
+_DICE = re.compile(r"\b\d*d\d", re.IGNORECASE)
 _LINK = re.compile(r"https://[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?(/[^\s<>]*)?", re.IGNORECASE)
 _TEXT_LIMITS = {VALUE: limits.MAX_FORMULA, MACRO: roll_limits.MAX_LENGTH, TEXT: limits.MAX_NOTE}
 
@@ -100,6 +104,43 @@ def validate(
 def check_kind(character: Character, entry: Entry) -> None:
     if entry.kind not in character.rules.kinds:
         raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+
+
+def check_properties(character: Character, entry: Entry, before: Entry | None) -> None:
+    """Hold what is being written to the types that the game declares.
+
+    What an import brought is let be, so that every exported sheet opens whole.
+    """
+    for key, value in entry.data.items():
+        if before and before.data.get(key) == value:
+            continue
+        wanted = character.rules.property_type(entry.kind, key)
+        if wanted is None:
+            is_undeclared = key[0] == "_" and key != SECRET and _declares_private(character)
+            assert not is_undeclared, f"{entry.kind}.{key} is not declared"
+        elif refusal := _misfit(key, value, wanted):
+            raise refusal
+
+
+def _declares_private(character: Character) -> bool:
+    return any(key[0] == "_" for keys in character.rules.properties.values() for key in keys)
+
+
+def _misfit(key: str, value: Property, wanted: PropertyType) -> Refusal | None:
+    is_dice = isinstance(value, str) and bool(_DICE.search(value))
+    if wanted == "text" or isinstance(value, int) or (wanted == "roll" and isinstance(value, str)):
+        return None
+    if is_dice:
+        return Refusal("{key:code} is a number. Keep dice in a macro: `/macro save`.", key=key)
+    if wanted == "flag":
+        return Refusal("{key:code} is `yes` or `no`.", key=key)
+    if wanted == "number":
+        return None if isinstance(value, float) else Refusal("{key:code} is a number.", key=key)
+    if isinstance(wanted, str):
+        return Refusal("{key:code} is a whole number.", key=key)
+    if isinstance(value, str) and not set(name_key(value).split()).isdisjoint(wanted):
+        return None
+    return Refusal("{key:code} is a whole number, or {words:code or}.", key=key, words=wanted)
 
 
 def _check_entry(character: Character, entry: Entry) -> None:

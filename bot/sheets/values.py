@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bot.core.frozen import Frozen
+from bot.core.markup import code
 from bot.core.names import (
     MIN_PREFIX,
     did_you_mean,
@@ -12,10 +14,8 @@ from bot.core.names import (
     starting_with,
     strict_key,
 )
-from bot.dice.notation.spelling import spell_name
-from bot.core.frozen import Frozen
-from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.spelling import spell_name
 from bot.sheets.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair, read_pairs
@@ -96,7 +96,7 @@ def unsetting(character: Character, name: str) -> list[Change]:
 def supposing(character: Character, entries: Iterable[Entry]) -> Character:
     """The character as it would be with these entries, unchecked."""
     index = character.sheet.index | {entry.address: entry for entry in entries}
-    return Character(replace(character.sheet, entries=tuple(index.values())), character.rules)
+    return Character(replace(character.sheet, entries=tuple(index.values())), character.game)
 
 
 def value_name(character: Character, pair: Pair) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Line, Prompt, Say
+from bot.rules.procedures.lines import Line, Prompt, Say
 from bot.sheets.changes import Change, Revision
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.database import Reader, Writer

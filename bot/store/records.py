@@ -6,11 +6,11 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec.structs import asdict, replace
 
-from bot.dice.rolling.abridging import abridged
+from bot.core.frozen import Frozen
 from bot.dice.memo import size_of
+from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check, Number, Side
-from bot.core.frozen import Frozen
 from bot.store.settings import Gm
 
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]

@@ -10,10 +10,9 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
+from bot.core.names import name_key
 from bot.rules.glance import Glance, glance_at
-from bot.games.shipped import character_of
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.cache import UNKNOWN
@@ -30,8 +29,8 @@ _in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
 _glances: LRUCache[Any, Glance] = LRUCache(_MOST_GLANCE_BYTES, lambda glance: glance.size)
 
 
-def _fingerprint(row: Any) -> Any:
-    return *row[:-1], sha256(row[-1]).digest()
+def _fingerprint(reader: Reader, row: Any) -> Any:
+    return reader.games, *row[:-1], sha256(row[-1]).digest()
 
 
 def _sheet(row: Any, entries: tuple[Entry, ...] = ()) -> Sheet:
@@ -49,7 +48,7 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
 async def get(reader: Reader, id: int) -> Character | None:
     """A deleted one too. Its formulas are worked out, off the event loop if there are many."""
     row = await _row(reader, id)
-    return await _character(row, _fingerprint(row)) if row else None
+    return await _character(reader, row, _fingerprint(reader, row)) if row else None
 
 
 async def _row(reader: Reader, id: int) -> Any:
@@ -57,9 +56,9 @@ async def _row(reader: Reader, id: int) -> Any:
     return next(iter(await reader.rows(sql, id=id)), None)
 
 
-async def _character(row: Any, fingerprint: Any) -> Character:
+async def _character(reader: Reader, row: Any, fingerprint: Any) -> Character:
     if (character := _in_memory.get(fingerprint)) is None:
-        character = character_of(_sheet(row, _ENTRIES.decode(row[-1])))
+        character = reader.games.character(_sheet(row, _ENTRIES.decode(row[-1])))
         await workload.off_loop(character.work_out, when=character.is_heavy)
         _in_memory[fingerprint] = character
     return character
@@ -70,9 +69,9 @@ async def glance(reader: Reader, id: int) -> Glance | None:
     """What a fight needs of a sheet. It stays in memory after the whole sheet has made way."""
     if (row := await _row(reader, id)) is None:
         return None
-    fingerprint = _fingerprint(row)
+    fingerprint = _fingerprint(reader, row)
     if (found := _glances.get(fingerprint)) is None:
-        found = _glances[fingerprint] = glance_at(await _character(row, fingerprint))
+        found = _glances[fingerprint] = glance_at(await _character(reader, row, fingerprint))
     return found
 
 
@@ -172,7 +171,7 @@ async def update(writer: Writer, before: Sheet, changed: Character) -> None:
         f"WHERE guild = :guild AND id = :id RETURNING {_HEADING}",
         **columns,
     )
-    _in_memory[_fingerprint((*row, columns["entries"]))] = changed
+    _in_memory[_fingerprint(writer, (*row, columns["entries"]))] = changed
 
 
 class Playing(Frozen, frozen=True):

@@ -8,7 +8,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from bot.games.shipped import GAMES
+from tests.shipped import GAMES
 from tests.walking import Walker, everything_stored
 
 SECRETS = re.compile(

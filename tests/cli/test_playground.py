@@ -4,7 +4,7 @@ import sys
 from urllib.request import ProxyHandler, build_opener
 
 from bot.chat.playground import playground
-from bot.games.shipped import GAMES
+from tests.shipped import GAMES
 from tests.world import text
 
 

@@ -6,19 +6,18 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import bot
+from bot.dice.notation.spelling import reading
 from bot.dice.rolling.results import Result
 from bot.dice.rolling.roller import Roller
-from bot.dice.notation.spelling import reading
-from bot.rules.planning.planner import plan
-from bot.games.shipped import GAMES
-from bot.rules.planning.scope import Scope
 from bot.play.characters.editing import drafted
-from bot.sheets.sheet import MACRO, Entry
 from bot.render.text.rolls import fitted
+from bot.rules.planning.planner import plan
+from bot.sheets.sheet import MACRO, Entry
 from tests.dice.strategies import rolls, soup
+from tests.shipped import GAMES, scope_of
 
-SCOPES = [Scope(), Scope(GAMES["bodgers"])] + [
-    Scope(
+SCOPES = [scope_of(), scope_of(GAMES["bodgers"])] + [
+    scope_of(
         character=game.character(drafted(game, *game.declared.sample)[0]),
         macros={"sneak": Entry(MACRO, "sneak", text="2d6+1")},
     )
@@ -67,7 +66,7 @@ def test_the_reading_parses_back_to_the_same_roll(text, scope, seed):
 @settings(max_examples=150)
 @given(rolls)
 def test_a_stored_result_reads_back_whole(text):
-    results = rolled(text, Scope(), 1)
+    results = rolled(text, scope_of(), 1)
     assume(not isinstance(results, bot.Refusal))
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(results), type=list[Result]) == results
 

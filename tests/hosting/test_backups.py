@@ -6,8 +6,8 @@ import time
 import pytest
 
 from bot.core.refusal import Refusal
-from bot.store.upkeep import backups
 from bot.store.engine.migrate import migrate, migrations
+from bot.store.upkeep import backups
 from tests.hosting.stored import assert_sound, count, query
 from tests.loopback.people import Person
 from tests.loopback.process import Process

@@ -11,23 +11,23 @@ import pytest
 
 import bot
 from bot.dice.notation.spelling import reading
-from bot.rules.planning.planner import plan_amount
-from bot.games.shipped import GAMES, character_of
-from bot.play.rolls import inline
 from bot.play.characters.editing import drafted
+from bot.play.rolls import inline
+from bot.render.text.cards import card_pages, rollable
+from bot.render.text.rolls import fitted, notes_of
+from bot.rules.planning.planner import plan_amount
 from bot.sheets.files.exporting import write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
-from bot.render.text.cards import card_pages, rollable
-from bot.render.text.rolls import fitted, notes_of
 from tests.dice.strategies import PIECES
 from tests.dice.test_cases import CASES
 from tests.dice.test_properties import SCOPES, rolled
-from tests.rules.test_names import SCOPES as NAMED_SCOPES
 from tests.hosting.length import LONG
+from tests.rules.test_names import SCOPES as NAMED_SCOPES
+from tests.shipped import GAMES, character_of
 
 SECONDS = 600
-RULES = {key: game.rules for key, game in GAMES.items()}
+RULES = GAMES
 ODD = [
     *" \n\t\0\"'`\\_@|:=/,;.-²٣İß\u0301🎲",
     "00",
@@ -128,7 +128,7 @@ def test_imports():
             show(sheet)
 
     party = [character_of(drafted(game, *game.declared.sample)[0]) for game in GAMES.values()]
-    labels = Labels(RULES.values())
+    labels = Labels(each.rules for each in RULES.values())
     samples = [
         write_file(characters, form, labels).decode("utf-8-sig")
         for form in ("json", "csv", "text")

@@ -4,9 +4,9 @@ import re
 import zipfile
 
 from bot.chat.commands.admin import privacy as command
+from bot.render.text import privacy as wording
 from bot.settings import Settings
 from bot.store.upkeep import backups, expiry
-from bot.render.text import privacy as wording
 from tests.hosting.stored import assert_sound, count
 from tests.loopback.people import Person
 from tests.world import text

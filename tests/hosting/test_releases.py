@@ -11,16 +11,18 @@ import pytest
 
 from bench.playing import person
 from bot.chat.runtime.registry import discover
-from bot.rules.procedures.procedure import restore_step
-from bot.games.shipped import GAMES
-from bot.store import fights, journal, plays, rolls, sheets
-from bot.store.engine.database import Database
+from bot.games.shipped import SHIPPED
 from bot.render.text.cards import card_pages
 from bot.render.text.changes import revision_text
 from bot.render.text.records import record_text
+from bot.rules.catalogue import Catalogues
+from bot.rules.procedures.scene import restore_step
+from bot.store import fights, journal, plays, rolls, sheets
+from bot.store.engine.database import Database
 from tests.hosting.stored import assert_sound, count, query, tables
 from tests.hosting.write_release import RELEASES, messages_of
 from tests.loopback.process import Process
+from tests.shipped import GAMES
 
 each_release = pytest.mark.parametrize(
     "release", sorted(RELEASES.glob("*.db.gz")), ids=lambda path: path.name
@@ -65,7 +67,7 @@ def test_this_release_has_one_with_something_of_every_kind(tmp_path):
 async def test_every_row_is_read_whole(release, tmp_path):
     old, path = unpack(release, tmp_path / "old"), unpack(release, tmp_path / "new")
     discover()  # A step is known once its module is imported.
-    database = await Database.open(path)
+    database = await Database.open(path, Catalogues(SHIPPED))
     try:
         for guild, id, data in query(old, "SELECT guild, id, entries FROM sheets"):
             character = await sheets.get(database.read(guild), id)

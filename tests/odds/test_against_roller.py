@@ -6,12 +6,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from bot.core.refusal import Refusal
 from bot.dice.tree import Dice, walk
-from bot.rules.planning.planner import plan_plain
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
 from bot.odds.reach import reach_of
-from bot.core.refusal import Refusal
+from bot.rules.planning.planner import plan_plain
 from tests.odds.enumeration import Enumeration
 
 

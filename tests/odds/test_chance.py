@@ -1,9 +1,9 @@
 import pytest
 
 import bot
-from bot.rules.planning.planner import plan_plain
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
+from bot.rules.planning.planner import plan_plain
 
 
 def chance(text):

@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from bot.rules.planning.planner import plan_plain
+from bot.core.refusal import Refusal
 from bot.odds import forecast as forecasting
 from bot.odds.forecast import forecast
-from bot.core.refusal import Refusal
+from bot.rules.planning.planner import plan_plain
 
 
 class SeededFaces:

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from bot.rules.planning.planner import plan_plain
 from bot.odds.forecast import forecast
 from bot.render.images.bars import bars_for
 from bot.render.images.chart import chart
 from bot.render.text.odds import alt_text, odds_text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.rules.planning.planner import plan_plain
 
 BLUE, GREY = (0x55, 0xAC, 0xEE), (0x7C, 0x80, 0x8A)
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 import bot
-from bot.core.markup import code, escape
-from bot.render.text.rolls import fitted, percent, rolls_text
+from bot.core.markup import code, escape, percent
+from bot.render.text.rolls import fitted, rolls_text
 
 
 @pytest.mark.parametrize(

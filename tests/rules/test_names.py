@@ -3,16 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.dice.rolling.faces import EnteredFaces
 from bot.core.names import name_key
-from bot.dice.rolling.roller import Roller
-from bot.dice.notation.spelling import reading
-from bot.rules.planning.planner import plan
-from bot.games.shipped import GAMES
-from bot.rules.planning.scope import Scope
-from bot.play.characters.editing import drafted
 from bot.core.refusal import Refusal
+from bot.dice.notation.spelling import reading
+from bot.dice.rolling.faces import EnteredFaces
+from bot.dice.rolling.roller import Roller
+from bot.play.characters.editing import drafted
+from bot.rules.planning.planner import plan
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, Entry
+from tests.shipped import GAMES, scope_of
 
 
 def character(game, values, *entries, name="Raven", id=1):
@@ -31,7 +30,7 @@ MACROS = {
     "m0": "1+1",
 } | {f"m{n}": f"m{n - 1}+m{n - 1}" for n in range(1, 30)}
 SCOPES = {
-    "2d6": Scope(
+    "2d6": scope_of(
         character=character(
             "2d6",
             "STR 1, AGI 2, INT 2, EMP 1, Melee (Sword) 1, Stealth [AGI] 3, Haggle 2",
@@ -41,13 +40,13 @@ SCOPES = {
         macros={name_key(name): Entry(MACRO, name, text=text) for name, text in MACROS.items()},
         others={"goblin 2": character("2d6", "BOD 3, MIN 1", name="Goblin 2", id=2)},
     ),
-    "empyrean": Scope(character=character("empyrean", "Force 5, Adeptness 4, Spirit 1")),
-    "bodgers": Scope(
+    "empyrean": scope_of(character=character("empyrean", "Force 5, Adeptness 4, Spirit 1")),
+    "bodgers": scope_of(
         character=character(
             "bodgers", "DEX 7, STR 7, INT 4, Sword 6, First Aid 3, Lore (Chaos) 2, Craft 1"
         )
     ),
-    "freeform": Scope(
+    "freeform": scope_of(
         character=character(
             "freeform",
             'dex 1, dance 2, strength 3, stress_test 4, discipline 5, calm storm 6, "two-handed" 7,'

@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.games.shipped import GAMES
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put, Raise, Remove
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry, Sheet
+from tests.shipped import GAMES
 
 SWORD = Entry(ITEM, "Sword", 1, "old", {"damage": 2, "stowed": 1})
 

@@ -16,8 +16,8 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names
 from bot.games.bodgers.advancement import Award, Increase, Research, Train
 from bot.games.bodgers.conversion import Convert

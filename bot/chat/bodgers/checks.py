@@ -14,10 +14,10 @@ from bot.chat.bodgers.group import (
     own_names,
     target_names,
 )
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
-from bot.games.bodgers.checks import Attempt, Lift, Move, typed_names
+from bot.chat.runtime.client import Interaction, context_of
 from bot.core.refusal import Refusal
+from bot.games.bodgers.checks import Attempt, Lift, Move, typed_names
 
 CALM = "No stress: a plain 0–9 die"
 

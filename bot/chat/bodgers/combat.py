@@ -19,8 +19,8 @@ from bot.chat.bodgers.group import (
     target_names,
     weapon_names,
 )
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.games.bodgers.melee import STYLES, Fighter, Melee, Style
 from bot.games.bodgers.missiles import Shoot
 from bot.games.bodgers.spirits import SPIRIT_STYLES, SpiritCombat, SpiritStyle

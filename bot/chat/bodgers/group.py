@@ -6,17 +6,17 @@ from typing import Any
 from discord import app_commands
 
 from bot.chat.runtime.suggesting import character_names, from_sheet
+from bot.core.markup import code, tidy_name
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.games.bodgers import gear
 from bot.games.bodgers.progress import can_improve
 from bot.games.bodgers.rolls import BODGERS
-from bot.core.markup import code, tidy_name
 from bot.play.characters import finding
-from bot.play.procedures import runner
-from bot.play.characters.finding import Need
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.procedures import runner
+from bot.rules.actions import Need
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import VALUE

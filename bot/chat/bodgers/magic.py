@@ -18,9 +18,10 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import containing, entry_names, from_list, from_sheet, suggester
+from bot.core.refusal import Refusal
 from bot.games.bodgers.casting import Cast
 from bot.games.bodgers.checks import typed_names
 from bot.games.bodgers.memory import Learn
@@ -28,7 +29,6 @@ from bot.games.bodgers.rituals import GRIMOIRE, Kind, Ritual, Study, skill_for
 from bot.games.bodgers.spells import MOST_POINTS, SPELLS, castable
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL
 from bot.store import sheets

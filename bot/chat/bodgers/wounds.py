@@ -17,15 +17,14 @@ from bot.chat.bodgers.group import (
     someone,
     target_names,
 )
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import containing, from_list, from_sheet, suggester
 from bot.games.bodgers import tables
 from bot.games.bodgers.harm import Wound
 from bot.games.bodgers.hazards import DISEASE, Disease, Fire, Poison
 from bot.games.bodgers.healing import Treat
 from bot.games.bodgers.rolls import BODGERS
-from bot.play.rolls import rolling
 from bot.play.context import Context
 
 Strength = Range[int, 1, 1000]
@@ -33,8 +32,7 @@ Strength = Range[int, 1, 1000]
 
 @suggester
 async def location_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
-    scope = await rolling.scope_for(context, None)
-    return containing(typed, tables.locations(scope.rule(BODGERS, "locations")))
+    return containing(typed, tables.locations(BODGERS.rule(context.house_rules, "locations")))
 
 
 @group.command(description="Take a blow from a fall, a trap or real dice")

@@ -11,7 +11,6 @@ import discord
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from bot.core import workload
 from bot.chat.runtime.clock import DiscordClock, seconds_since
 from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
 from bot.chat.runtime.replies import (
@@ -26,8 +25,10 @@ from bot.chat.runtime.replies import (
     persistently,
     send,
 )
+from bot.core import workload
 from bot.core.refusal import Refusal
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import word
 
 log = logging.getLogger(__name__)
 
@@ -321,7 +322,9 @@ async def apologise(interaction: AnyInteraction, error: BaseException) -> None:
     else:
         if not isinstance(error, Refusal):
             log.error("An interaction failed", exc_info=error)
-        text = (str(error) if isinstance(error, Refusal) else APOLOGY) + f"\n{SAVED}" * untold
+        text = (
+            word(error.message) if isinstance(error, Refusal) else APOLOGY
+        ) + f"\n{SAVED}" * untold
     if not (_is_dead(error) or _is_throttled(error)):
         try:
             await _respond(interaction, Reply(text, private=True))

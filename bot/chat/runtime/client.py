@@ -18,11 +18,13 @@ from bot.chat.runtime.reach import require_own_message
 from bot.chat.runtime.registry import CONTROLS, LISTENERS, discover
 from bot.chat.runtime.replies import read_labels_as_values
 from bot.chat.runtime.syncing import sync_if_changed
-from bot.dice.rolling.faces import FAIR, Faces
-from bot.play.context import Services, Caller, Context
 from bot.core.refusal import Refusal
-from bot.store.engine.database import Database
 from bot.core.workload import Request
+from bot.dice.rolling.faces import FAIR, Faces
+from bot.games.shipped import SHIPPED
+from bot.play.context import Caller, Context, Services
+from bot.rules.catalogue import Catalogues
+from bot.store.engine.database import Database
 
 log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
@@ -95,7 +97,7 @@ class Astragal(discord.AutoShardedClient):
             setattr(self, event, partial(handler, self))
 
     async def setup_hook(self) -> None:
-        database = await Database.open(self.database_path)
+        database = await Database.open(self.database_path, Catalogues(SHIPPED))
         database.on_sheets_changed = partial(self.dispatch, "sheets_changed")
         self.services = Services(database, self._faces)
         await sync_if_changed(self.tree)

@@ -6,15 +6,17 @@ from typing import Any, TypeAlias, TypeVar
 import discord
 
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Option
 from bot.core.markup import shorten
+from bot.core.message import Text
+from bot.render.wording import plain
+from bot.rules.procedures.lines import Option
 
 T = TypeVar("T")
 
 
 class Button(Frozen, frozen=True):
     custom_id: str
-    label: str
+    label: Text
     primary: bool
     disabled: bool
 
@@ -22,7 +24,7 @@ class Button(Frozen, frozen=True):
         style = discord.ButtonStyle.primary if self.primary else discord.ButtonStyle.secondary
         return discord.ui.Button(
             custom_id=self.custom_id,
-            label=shorten(self.label, 80),
+            label=shorten(plain(self.label), 80),
             style=style,
             disabled=self.disabled,
         )
@@ -30,7 +32,7 @@ class Button(Frozen, frozen=True):
 
 class Menu(Frozen, frozen=True):
     custom_id: str
-    placeholder: str
+    placeholder: Text
     options: tuple[Option, ...]
     least: int
     most: int
@@ -38,15 +40,15 @@ class Menu(Frozen, frozen=True):
     def widget(self) -> discord.ui.Select[Any]:
         options = [
             discord.SelectOption(
-                label=shorten(each.label, 100),
+                label=shorten(plain(each.label), 100),
                 value=each.key,
-                description=shorten(each.description, 100) or None,
+                description=shorten(plain(each.description), 100) or None,
                 default=each.chosen,
             )
             for each in self.options
         ]
         return discord.ui.Select(
-            placeholder=shorten(self.placeholder, 150),
+            placeholder=shorten(plain(self.placeholder), 150),
             custom_id=self.custom_id,
             options=options,
             min_values=self.least,
@@ -65,18 +67,18 @@ def custom_id(control: str, *arguments: object) -> str:
 
 
 def button(
-    label: str, control: str, *arguments: object, primary: bool = False, disabled: bool = False
+    label: Text, control: str, *arguments: object, primary: bool = False, disabled: bool = False
 ) -> Button:
     return Button(custom_id(control, *arguments), label, primary, disabled)
 
 
-def status(label: str) -> Button:
+def status(label: Text) -> Button:
     """A button that cannot be pressed. It keeps Undo or Redo from under a thumb that taps twice."""
     return button(label, "status", disabled=True)
 
 
 def menu(
-    placeholder: str,
+    placeholder: Text,
     options: Sequence[Option],
     control: str,
     *arguments: object,

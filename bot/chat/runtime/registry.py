@@ -42,12 +42,13 @@ def listener(handler: L) -> L:
 
 
 def discover() -> list[TopLevel]:
-    """Imports every module in the packages under `chat`, and returns their top-level commands."""
+    """Import every module under `chat`, and return the top-level commands that they hold."""
     kinds = (app_commands.Command, app_commands.Group, app_commands.ContextMenu)
     found: dict[int, TopLevel] = {}
     for module in pkgutil.walk_packages(chat.__path__, "bot.chat."):
         if module.name.count(".") > 2:
-            for value in vars(import_module(module.name)).values():
+            held = vars(import_module(module.name))
+            for value in (*held.values(), *held.get("COMMANDS", ())):
                 if isinstance(value, kinds) and getattr(value, "parent", None) is None:
                     found[id(value)] = value
     return list(found.values())

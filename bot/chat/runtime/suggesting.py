@@ -8,13 +8,13 @@ from discord import app_commands
 
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import LABEL_MARK
-from bot.core.names import begins_a_word, name_key
-from bot.rules.game import Game
 from bot.core.markup import shorten
-from bot.play.characters import finding
-from bot.play.characters.finding import Need
-from bot.play.context import Context
+from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.rules.actions import Need
+from bot.rules.game import Game
 from bot.sheets.character import Character
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,12 @@ def containing(typed: str, names: Iterable[str]) -> list[str]:
     return sorted(found, key=lambda name: not name_key(name).startswith(key))
 
 
+def continuing(typed: str, names: Iterable[str]) -> list[str]:
+    """`containing`, for the last item of a list with commas."""
+    done, comma, last = typed.rpartition(",")
+    return [f"{done}, {name}" if comma else name for name in containing(last, names)]
+
+
 def from_list(names: Callable[[], Iterable[str]]) -> Autocomplete:
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
         return containing(typed, names())
@@ -65,11 +71,13 @@ def from_list(names: Callable[[], Iterable[str]]) -> Autocomplete:
     return suggester(suggest)
 
 
-def character_names(need: Need, game: Game | None = None, *, several: bool = False) -> Autocomplete:
+def character_names(
+    need: Need, game: Game | None = None, *, several: bool = False, words: Iterable[str] = ()
+) -> Autocomplete:
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
         done, comma, last = typed.rpartition(",") if several else ("", "", typed)
         found = await finding.matching(context, last, need)
-        offered = []
+        offered = containing(typed, words)
         for sheet, label in zip(found, finding.labels(found), strict=True):
             of_game = game is None or sheet.game == game.key
             if of_game and (need != "change" or await finding.controls(context, sheet)):

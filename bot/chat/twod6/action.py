@@ -4,8 +4,8 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, from_list, from_sheet
 from bot.chat.twod6.group import (
     CHARACTER,
@@ -18,14 +18,14 @@ from bot.chat.twod6.group import (
     mine,
     stand_in,
 )
+from bot.core.markup import tidy_name
+from bot.core.refusal import Refusal
 from bot.games.twod6 import gear
 from bot.games.twod6.attack import MANOEUVRE_COST, MANOEUVRES, UNARMED, Attack
 from bot.games.twod6.checks import Difficulties, Manner, SkillCheck
 from bot.games.twod6.difficulties import TABLE
 from bot.games.twod6.working import GAME, subjects
-from bot.core.markup import tidy_name
 from bot.play.characters import finding
-from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 

@@ -4,8 +4,8 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, from_list
 from bot.chat.twod6.group import (
     CHARACTER,

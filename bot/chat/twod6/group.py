@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from discord import app_commands
 
 from bot.chat.runtime.suggesting import character_names
+from bot.core.refusal import Refusal
 from bot.games.twod6.working import GAME
 from bot.play.characters import finding
-from bot.play.procedures import runner
-from bot.play.characters.finding import Need
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.procedures import runner
+from bot.rules.actions import Need
 from bot.sheets.character import Character
 
 group = app_commands.Group(name="2d6", description="Checks, attacks, gear and magic of 2d6")

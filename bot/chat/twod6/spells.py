@@ -6,8 +6,8 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import Autocomplete, containing, from_sheet, suggester
 from bot.chat.twod6.group import (
     CHARACTER,
@@ -26,9 +26,9 @@ from bot.chat.twod6.group import (
     several,
     stand_in,
 )
+from bot.core.markup import tidy_name
 from bot.core.names import name_key
-from bot.rules.procedures.procedure import Step
-from bot.rules.planning.scope import Scope
+from bot.core.refusal import Refusal
 from bot.games.twod6.advancement import Learn
 from bot.games.twod6.casting import Twist
 from bot.games.twod6.design import Affects
@@ -45,11 +45,10 @@ from bot.games.twod6.spellbook import (
 )
 from bot.games.twod6.torata import TorataCast
 from bot.games.twod6.working import GAME
-from bot.core.markup import tidy_name
 from bot.play.characters import finding, lookups
-from bot.play.rolls.effort import Together
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls.effort import Together
+from bot.rules.procedures.scene import Step
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
 from bot.store import sheets
@@ -65,7 +64,7 @@ _TWISTS = {
 
 
 def _house_system(context: Context) -> str:
-    return Scope(GAME, context.house_rules).rule(GAME, "magic")
+    return GAME.rule(context.house_rules, "magic")
 
 
 def _spell_names(*, learning: bool) -> Autocomplete:

@@ -4,12 +4,12 @@ import re
 import tomllib
 from importlib.resources import files
 
-from bot.dice.notation.plain import shadow
 from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import shadow
 
 _MISTAKES: list[dict[str, str]] = tomllib.loads(
-    files("bot.dice").joinpath("mistakes.toml").read_text("utf-8")
+    files("bot.dice.notation").joinpath("mistakes.toml").read_text("utf-8")
 )["mistakes"]
 _WHERE = {"opening": "^", "word": r"\b(?=\w)", "anywhere": ""}
 

@@ -6,11 +6,11 @@ from math import comb
 
 from msgspec.structs import replace
 
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
 from bot.dice.notation.syntax import Chain, DiceTerm, Link, Modifier, SideSyntax
 from bot.dice.tree import UNBOUNDED, Comparison, Keep, Number, Span
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 
 COMPARISONS: dict[str, Comparison] = {
     ">=": ">=",

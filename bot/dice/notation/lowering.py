@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.notation.modifiers import build_dice, keeps_of, pool_arithmetic
-from bot.dice.rolling.roller import constant, dice_count
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import (
     Atom,
@@ -19,6 +20,7 @@ from bot.dice.notation.syntax import (
     Name,
     Parens,
 )
+from bot.dice.rolling.roller import constant, dice_count
 from bot.dice.tree import (
     Call,
     Choice,
@@ -32,8 +34,6 @@ from bot.dice.tree import (
     Sum,
     has_dice,
 )
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 
 
 class Lowering:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.notation.syntax import (
     Atom,
@@ -19,8 +21,6 @@ from bot.dice.notation.syntax import (
     RollSyntax,
     SideSyntax,
 )
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 
 Macro = tuple[str, tuple[RollSyntax, ...]]
 """A macro's name and its rolls."""

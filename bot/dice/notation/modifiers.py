@@ -3,7 +3,10 @@
 from collections import defaultdict
 from typing import Literal
 
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.dice import limits
+from bot.dice.memo import Memo, by_key
 from bot.dice.notation.comparisons import (
     ambiguous,
     bare_comparison,
@@ -13,11 +16,8 @@ from bot.dice.notation.comparisons import (
     span_of,
     total_may_be_meant,
 )
-from bot.dice.memo import Memo, by_key
 from bot.dice.notation.syntax import DiceTerm, Modifier
 from bot.dice.tree import UNBOUNDED, Dice, Explode, Keep, Node, Reroll, Score, Span
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 
 _EXPLOSIONS: dict[str, Literal["extra", "compound", "penetrate"]] = {
     "!": "extra",

@@ -10,12 +10,14 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from msgspec.structs import replace
 
+from bot.core.markup import code, one_line
+from bot.core.names import Spans
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
+from bot.dice.memo import Memo, by_text
 from bot.dice.notation.comments import advice_on
 from bot.dice.notation.comparisons import COMPARISONS, split_at_target
-from bot.dice.memo import Memo, by_text
-from bot.core.names import Spans
 from bot.dice.notation.plain import shadow, tidy
 from bot.dice.notation.syntax import (
     Braces,
@@ -32,8 +34,6 @@ from bot.dice.notation.syntax import (
     SideSyntax,
 )
 from bot.dice.tree import Number
-from bot.core.markup import code, one_line
-from bot.core.refusal import Refusal
 
 _NAME = re.compile(r'("[^"]+"|.+?)(?:\.(?! )("[^"]+"|[^.]+?))? *(?:@ *([-+]?[0-9]+))?')
 _WORDS_AFTER = re.compile(r" +([^\W\d][^;#]*)")

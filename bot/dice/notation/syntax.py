@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from bot.dice.tree import Comparison, Number
 from bot.core.frozen import Frozen
+from bot.dice.tree import Comparison, Number
 
 
 class Modifier(Frozen, frozen=True):

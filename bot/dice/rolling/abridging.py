@@ -1,12 +1,14 @@
 """Leaving out a working that is too long to show or keep. Totals, verdicts and flags stay."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
+from bot.core.markup import shorten_comment
+from bot.core.message import with_texts
 from bot.dice.rolling.results import Attempt, Result, Rolled, Throw
 from bot.dice.tree import Check, Number, Side, Span
-from bot.core.markup import shorten_comment
 
 _LETTERS_A_NOTE = 50
 
@@ -39,7 +41,7 @@ def _check(check: Check, letters: int) -> Check:
         check,
         left=_side(check.left, letters),
         right=check.right and replace(_side(check.right, letters), levels=()),
-        comment=_cut(check.comment, letters),
+        comment=with_texts(check.comment, partial(_cut, letters=letters)),
     )
 
 
@@ -52,7 +54,10 @@ def _side(side: Side, letters: int) -> Side:
         node=side.node if side.pool else Number(0),
         reading=_cut(side.reading, letters),
         omens=(),
-        notes=tuple(_cut(note, letters) for note in side.notes[: letters // _LETTERS_A_NOTE]),
+        notes=tuple(
+            with_texts(note, partial(_cut, letters=letters))
+            for note in side.notes[: letters // _LETTERS_A_NOTE]
+        ),
         abridged=True,
     )
 

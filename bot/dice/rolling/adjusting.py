@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
-from bot.dice.rolling.faces import Faces
 from bot.dice.pools import with_more_dice
+from bot.dice.rolling.faces import Faces
 from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.rolling.roller import Roller, judge, settle
 from bot.dice.tree import Dice, Negate, Number, Side, add
-from bot.core.refusal import Refusal
 
 _OPTIONS = re.compile(r"(.*?)((?: critonly)?(?: adv| dis)?)")
 

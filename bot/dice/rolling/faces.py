@@ -8,9 +8,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol
 
-from bot.dice.notation.plain import make_plain
 from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 
 _BYTES_PER_CALL = 512
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from bot.dice.tree import Check, Outcome
 from bot.core.frozen import Frozen
+from bot.dice.tree import Check, Outcome
 
 # Marks on a face, combined as bits.
 REROLLED: Final = 1
@@ -43,6 +43,8 @@ class Rolled(Frozen, frozen=True):
     attempts: tuple[Attempt, ...]
     kept: int = 0
     flags: tuple[str, ...] = ()
+    replaced: "Rolled | None" = None
+    """The failed roll that a second chance took the place of."""
 
 
 class Result(Frozen, frozen=True):
@@ -70,5 +72,6 @@ class Result(Frozen, frozen=True):
 
     def throws(self) -> Iterator[Throw]:
         for side in (self.left, self.right):
-            for attempt in side.attempts if side else ():
-                yield from attempt.throws
+            for each in filter(None, (side and side.replaced, side)):
+                for attempt in each.attempts:
+                    yield from attempt.throws

@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
+from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import (
     FUNCTIONS,
@@ -36,7 +39,6 @@ from bot.dice.tree import (
     Side,
     Sum,
 )
-from bot.core.refusal import Refusal
 
 
 class Roller:
@@ -54,7 +56,18 @@ class Roller:
         left = self.roll_side(check.left)
         if check.right is None:
             return Result(check, left)
-        return judge(check, left, self.roll_side(check.right))
+        return self.answer(check, left)
+
+    def answer(self, check: Check, left: Rolled) -> Result:
+        """Roll the right side against a left that has been rolled, then take any second chances."""
+        assert check.right
+        result = judge(check, left, right := self.roll_side(check.right))
+        if check.left.second_chance and not result.succeeded:
+            left = replace(self.roll_side(check.left), replaced=left)
+            result = judge(check, left, right)
+        if check.right.second_chance and result.succeeded:
+            result = judge(check, left, replace(self.roll_side(check.right), replaced=right))
+        return result
 
     def roll_side(self, side: Side) -> Rolled:
         attempt = self.attempt(side)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape, with_sign
+from bot.core.refusal import Refusal
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.progress import (
     CHECK,
@@ -16,9 +18,9 @@ from bot.games.bodgers.progress import (
 )
 from bot.games.bodgers.rolls import counted, joined, listed, stress, told
 from bot.games.bodgers.values import number
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Say, Scene, Step, say
-from bot.core.markup import escape, with_sign
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Option, Prompt, Say
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Adjust, Change
 
 FREE = "Free"

@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 
-from bot.dice.arithmetic import half_up
 from bot.core.frozen import Frozen
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
+from bot.dice.arithmetic import half_up
 from bot.games.bodgers import gear, tables, wounds
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
@@ -20,9 +22,9 @@ from bot.games.bodgers.rolls import (
 )
 from bot.games.bodgers.spells import Spell, spell_of, working
 from bot.games.bodgers.values import Term, bonuses, encumbrance, number
-from bot.rules.procedures.procedure import Say, Scene, say
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Say
+from bot.rules.procedures.procedure import say
+from bot.rules.procedures.scene import Scene
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import Entry
 

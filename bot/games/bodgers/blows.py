@@ -5,27 +5,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.dice.tree import Call, Node, Number
 from bot.games.bodgers import gear, harm
 from bot.games.bodgers.advancement import Use, offer_checks
 from bot.games.bodgers.attacks import Blow
 from bot.games.bodgers.rolls import STRESS_DIE, counted, joined, proposing, roll, told
 from bot.games.bodgers.values import divided, number
-from bot.rules.procedures.procedure import (
-    Answer,
-    Menu,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Step,
-    say,
-)
-from bot.core.refusal import Refusal
-from bot.sheets.belongings import STOWED
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt, Say
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
+from bot.sheets.sheet import STOWED
 
 # An effect that can be taken again has a line for each time, and a menu holds 25 lines.
 _REPEATS = {"die": 6, "armour": 2, "parry": 5}

@@ -1,5 +1,7 @@
 """Casting a spell: what it costs, whether the caster manages it, and on what."""
 
+from bot.core.markup import code, either, escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import gear, healing, tables, wounds
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.resisting import deliver
@@ -16,9 +18,9 @@ from bot.games.bodgers.rolls import (
 from bot.games.bodgers.spells import Named, level_known, sorcery_minutes, spell_called
 from bot.games.bodgers.spellwork import Casting, candidates, least_points
 from bot.games.bodgers.values import Term, number, one_of, optional
-from bot.rules.procedures.procedure import Answer, Prompt, Report, Say, Scene, Shown, Step, say
-from bot.core.markup import code, either, escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Prompt, Say, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bot.dice.arithmetic import decimal
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
+from bot.dice.arithmetic import decimal
 from bot.games.bodgers import gear, wounds
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.game import SUCCESS
@@ -25,8 +26,9 @@ from bot.games.bodgers.rolls import (
     unseen,
 )
 from bot.games.bodgers.values import divided, encumbrance, number
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
 _DISTRACTED = -5

@@ -2,7 +2,9 @@
 
 import re
 
+from bot.core.markup import code, either
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.games.bodgers import spells
 from bot.games.bodgers.creation import derived_line, drafted, rolled_stat, value
 from bot.games.bodgers.improving import level_of
@@ -11,9 +13,9 @@ from bot.games.bodgers.progress import can_improve
 from bot.games.bodgers.rolls import told
 from bot.games.bodgers.tables import STATS, TABLES, has_word
 from bot.games.bodgers.values import divided
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step
-from bot.core.markup import code, either
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import TRACK, Entry

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from bot.core.markup import tidy_name
+from bot.core.refusal import Refusal
 from bot.games.bodgers.advancement import studied
 from bot.games.bodgers.progress import BACKGROUND, Learning
 from bot.games.bodgers.rolls import BODGERS, listed, stress, throw, told
 from bot.games.bodgers.tables import STATS, TABLES, Birth, Template
 from bot.games.bodgers.values import divided
-from bot.rules.procedures.procedure import Answer, Report, Say, Scene, Step
-from bot.core.markup import tidy_name
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Say
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Raise
 from bot.sheets.character import Character

@@ -4,6 +4,9 @@ import re
 
 from msgspec.structs import replace
 
+from bot.core.markup import code
+from bot.core.message import Message, Text
+from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import DiceTerm, SideSyntax
 from bot.dice.tree import (
@@ -20,15 +23,13 @@ from bot.dice.tree import (
     outer_terms,
     walk,
 )
-from bot.rules.planning.binding import Binding
 from bot.games.bodgers import gear, spells, tables, topics, wounds
 from bot.games.bodgers.values import encumbrance
 from bot.rules.declaration import Topic
-from bot.rules.game import Game, Lowered
-from bot.core.markup import code
-from bot.core.refusal import Refusal
+from bot.rules.game import BADLY_HURT, DOWN, Game, Lowered
+from bot.rules.planning.binding import Binding
 from bot.sheets.changes import Change, Shift
-from bot.sheets.character import Character
+from bot.sheets.character import Character, Condition
 
 SUCCESS = 10
 FUMBLE = Mishap(0, "fumble")
@@ -74,18 +75,20 @@ class Bodgers(Game):
             return None
         return f"Put it first: {code(style[2] + ' ' + left.reading.removeprefix('calm '))}."
 
-    def annotate(self, character: Character, name: str) -> str:
+    def annotate(self, character: Character, name: str) -> Text:
         levels = wounds.levels(character) if name == "HP" else None
         if levels is None:
             return ""
         state = wounds.state(character)
-        return f"· **{state}**" if state else f"· major {levels[0] + 1}+, critical {levels[1] + 1}+"
+        return Message(
+            f"· **{state}**" if state else f"· major {levels[0] + 1}+, critical {levels[1] + 1}+"
+        )
 
-    def warnings(self, character: Character) -> list[str]:
+    def warnings(self, character: Character) -> list[Message]:
         held, room = spells.memory(character)
         if room is None or held <= max(0, room):
             return []
-        return [f"That is {held} points of spells, and INT {room} holds only {room}."]
+        return [Message(f"That is {held} points of spells, and INT {room} holds only {room}.")]
 
     def damage(self, character: Character, amount: int) -> list[Change]:
         return wounds.inflict(character, amount)
@@ -98,10 +101,10 @@ class Bodgers(Game):
             amount -= min(amount, wound.amount)
         return [*changes, Shift(character.id, self.rules.health, amount)] if amount else changes
 
-    def condition(self, character: Character) -> str:
+    def condition(self, character: Character) -> Condition | None:
         if wounds.helpless(character):
-            return "down"
-        return "badly hurt" if wounds.disabling(character) else super().condition(character)
+            return DOWN
+        return BADLY_HURT if wounds.disabling(character) else super().condition(character)
 
     def topics(self) -> list[Topic]:
         return [*super().topics(), *topics.generated()]
@@ -126,3 +129,6 @@ def _refuse_namesake(style: str, syntax: SideSyntax, binding: Binding) -> None:
             f"`{style}` could be the die or the value on your sheet. Write `{style} d10` for the "
             f'die, or `"{style}"` for the value.'
         )
+
+
+GAME = Bodgers.from_package("bot.games.bodgers")

@@ -4,13 +4,13 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
+from bot.core.markup import escape
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.games.bodgers import wounds
 from bot.games.bodgers.tables import TABLES, has_word
 from bot.games.bodgers.values import number, one_of, optional, whole_property
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
 from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.games.bodgers import gear, tables, wounds
 from bot.games.bodgers.rolls import BODGERS, joined, proposing, stress, throw, told
 from bot.games.bodgers.spells import warded, working
 from bot.games.bodgers.values import Term, one_of
-from bot.rules.procedures.procedure import Answer, Line, Report, Say, Scene, Shown, Step, say
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Line, Say, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
 MAJOR = {

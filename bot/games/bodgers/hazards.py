@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.core.markup import one_line
 from bot.core.names import name_key
 from bot.games.bodgers import gear, harm, wounds
 from bot.games.bodgers.game import SUCCESS
@@ -9,8 +10,9 @@ from bot.games.bodgers.rolls import ability, attempt, joined, proposing, roll, t
 from bot.games.bodgers.spells import warded
 from bot.games.bodgers.tables import STATS, TABLES
 from bot.games.bodgers.values import divided, one_of
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
-from bot.core.markup import one_line
+from bot.rules.procedures.lines import Answer, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Append, Change, Put, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry

@@ -2,24 +2,16 @@
 
 from collections.abc import Sequence
 
+from bot.core.markup import escape, shorten
+from bot.core.refusal import Refusal
 from bot.games.bodgers import hazards, wounds
 from bot.games.bodgers.advancement import offer_checks
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.rolls import ability, joined, proposing, require_able, roll, told, unseen
 from bot.games.bodgers.values import divided
-from bot.rules.procedures.procedure import (
-    Answer,
-    Menu,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Step,
-    say,
-)
-from bot.core.markup import escape, shorten
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt, Say
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 

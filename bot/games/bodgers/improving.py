@@ -2,15 +2,17 @@
 
 from msgspec.structs import replace
 
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import spells
 from bot.games.bodgers.creation import AGE, GROWN, POINTS, SKILL_LIMIT
 from bot.games.bodgers.memory import learned, require_room
 from bot.games.bodgers.progress import BACKGROUND, Learning, improvable
 from bot.games.bodgers.rolls import counted, told
 from bot.games.bodgers.values import divided, number
-from bot.rules.procedures.procedure import Answer, Report, Say, Scene, Step, say
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Say
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Raise, Shift
 from bot.sheets.character import Character

@@ -6,6 +6,8 @@ from typing import Any, Literal, TypeAlias, cast
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import attacks, gear, wounds
 from bot.games.bodgers.advancement import Use
 from bot.games.bodgers.attacks import Blow
@@ -15,19 +17,9 @@ from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.gear import Weapon
 from bot.games.bodgers.rolls import Part, is_anothers, joined, require_able, roll, told, unseen
 from bot.games.bodgers.values import bonuses
-from bot.rules.procedures.procedure import (
-    Answer,
-    Line,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Step,
-    say,
-)
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Line, Option, Prompt, Say
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
 Style: TypeAlias = Literal["fight", "defensive", "parry", "double", "evade"]

@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import spells
 from bot.games.bodgers.rolls import told
 from bot.games.bodgers.spells import Named
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Remove
 from bot.sheets.character import Character

@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import attacks, gear
 from bot.games.bodgers.blows import land
 from bot.games.bodgers.checks import can_evade, check_parts
@@ -10,9 +12,9 @@ from bot.games.bodgers.melee import require_foe, standing_style
 from bot.games.bodgers.rolls import joined, require_able, roll, told
 from bot.games.bodgers.spells import MOST_POINTS, POINTS
 from bot.games.bodgers.values import divided, optional
-from bot.rules.procedures.procedure import Answer, Line, Report, Scene, Step
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Line
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Remove
 from bot.sheets.sheet import EFFECT
 

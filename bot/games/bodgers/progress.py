@@ -1,12 +1,12 @@
 """Weeks of learning, banked on the sheet until they buy a point."""
 
+from bot.core.markup import code
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.games.bodgers.game import SUCCESS
 from bot.games.bodgers.spells import SPELLS
 from bot.games.bodgers.tables import STATS, TABLES, has_word
 from bot.games.bodgers.values import number, optional
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 from bot.sheets.changes import Adjust, Change, Raise
 from bot.sheets.character import Character
 from bot.sheets.pairs import Pair

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from bot.games.bodgers.rolls import Part, ability, joined, proposing, roll, stress, told
 from bot.games.bodgers.spells import Ward, warded
 from bot.games.bodgers.spellwork import DEEDS, NO_EFFECT, Casting, least_points
-from bot.rules.procedures.procedure import Report, Say, say
+from bot.rules.procedures.lines import Say
+from bot.rules.procedures.procedure import Report, say
 
 _STOPPERS: tuple[Ward, ...] = ("absorb", "counter")
 

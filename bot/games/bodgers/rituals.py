@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.dice.tree import Dice
 from bot.games.bodgers import gear
 from bot.games.bodgers.advancement import offer_checks
@@ -26,9 +28,9 @@ from bot.games.bodgers.rolls import (
 )
 from bot.games.bodgers.spells import Named, recognised, spell_called
 from bot.games.bodgers.values import divided, number
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Append, Change, Put, Raise
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL, TRACK, VALUE, Entry, Property

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape, typeset
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import half_up
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import Call, Check, Dice, Labelled, Mishap, Node, Number, OpenDie, Side, add
-from bot.games.bodgers import wounds
+from bot.games.bodgers import game, wounds
 from bot.games.bodgers.game import D10, LEVELS, SUCCESS
 from bot.games.bodgers.values import Term, number
-from bot.rules.procedures.procedure import Line, Report, Say, Scene, Shown, say
-from bot.games.shipped import GAMES
-from bot.core.markup import escape, typeset
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Line, Say, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene
 from bot.sheets.changes import Adjust, Change
 from bot.sheets.character import Character
 
-BODGERS = GAMES["bodgers"]
+BODGERS = game.GAME
 STRESS_DIE = OpenDie(0, 9)
 Part = Term | Node
 

@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
+from bot.core.markup import code
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.games.bodgers.tables import STATS
 from bot.games.bodgers.values import one_of, optional
 from bot.rules.declaration import load
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.ruleset import Declared, split_subject
 from bot.sheets.sheet import EFFECT, ITEM, SPELL, Entry

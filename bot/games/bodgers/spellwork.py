@@ -19,7 +19,9 @@ from bot.games.bodgers.rolls import (
 from bot.games.bodgers.spells import POINTS, Deed, Named, sorcery_minutes, warded, working
 from bot.games.bodgers.tables import part_of
 from bot.games.bodgers.values import divided, number
-from bot.rules.procedures.procedure import Answer, Report, Scene, say
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character

@@ -12,7 +12,9 @@ from bot.games.bodgers.melee import (
 )
 from bot.games.bodgers.rolls import Part, ability, is_anothers, joined, proposing, roll, told
 from bot.games.bodgers.values import bonuses, number
-from bot.rules.procedures.procedure import Answer, Report, Scene, Shown, Step, say
+from bot.rules.procedures.lines import Answer, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
 

@@ -1,12 +1,14 @@
 """How a character fights until they say otherwise, and what a shield held still covers."""
 
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers import gear, harm, wounds
 from bot.games.bodgers.melee import STYLES, Style
 from bot.games.bodgers.rolls import told
 from bot.games.bodgers.tables import TABLES, has_word, part_of
-from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property

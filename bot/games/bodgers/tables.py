@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from bot.core.markup import code
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.rules.declaration import load
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 from bot.sheets.ruleset import Declared
 
 LONGEST_LOCATION = 40

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from bot.core.markup import with_sign
 from bot.games.bodgers.spells import SPELLS, Spell
 from bot.games.bodgers.tables import TABLES, Template
 from bot.rules.declaration import Topic
-from bot.core.markup import with_sign
 
 _SCHOOLS = {
     "spirit": "Spirit magic",

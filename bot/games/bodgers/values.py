@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
-from bot.dice.arithmetic import half_up
-from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses
-from bot.dice.tree import Exact
 from bot.core.markup import code, either, escape
+from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses
 from bot.core.refusal import Refusal
+from bot.dice.arithmetic import half_up
+from bot.dice.tree import Exact
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import EFFECT, Entry
 

@@ -7,11 +7,11 @@ and lets two healers' proposals be applied in either order.
 from collections.abc import Collection
 from typing import Literal, TypeAlias
 
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.bodgers.spells import working
 from bot.games.bodgers.tables import has_word, part_of
 from bot.games.bodgers.values import Term, divided, optional
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
 from bot.sheets.changes import Adjust, Append, Change, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Property

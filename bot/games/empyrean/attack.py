@@ -1,39 +1,30 @@
 """An attack: the contest, the soak, and the health levels that it costs."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.dice.tree import Side
-from bot.rules.procedures.contest import CANCEL
-from bot.games.empyrean.effort import MODIFIERS, Effort, dice_words, unjudged
-from bot.games.empyrean.gear import Weapon, soak_dice
-from bot.games.empyrean.trials import cancelled, require_answerer, waiting_for
-from bot.rules.planning.planner import opposed
-from bot.rules.procedures.procedure import (
-    Answer,
-    Line,
-    Option,
-    Report,
-    Say,
-    Scene,
-    Shown,
-    Step,
-    say,
-)
-from bot.games.shipped import game_of
-from bot.core.markup import escape
+from bot.core.message import declared, msg, plural, term
 from bot.core.refusal import Refusal
+from bot.dice.tree import Check, Side
+from bot.games.empyrean.effort import MODIFIERS, Effort, dice_words, require_aspect, require_two
+from bot.games.empyrean.game import GAME
+from bot.games.empyrean.gear import Weapon, weapon_for, weapon_names
+from bot.games.empyrean.options import Dice, Inspire, actor, by_level
+from bot.rules import gear
+from bot.rules.actions import Parameter, Who, Words, action
+from bot.rules.procedures.lines import CANCEL, Answer, Option
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.applying import apply
 from bot.sheets.character import Character, Missing
 
 Style: TypeAlias = Literal["Force", "Finesse", "Resolve", "Ranged"]
-DODGE = "Dodge"
+DODGE = term("Dodge")
 ASPECT_OF = {
-    "Force": "Force",
-    "Finesse": "Adeptness",
-    "Resolve": "Fortitude",
-    "Ranged": "Adeptness",
+    term("Force"): "Force",
+    term("Finesse"): "Adeptness",
+    term("Resolve"): "Fortitude",
+    term("Ranged"): "Adeptness",
     DODGE: "Adeptness",
 }
 _SUBSTITUTES = ("Finesse", "Resolve")
@@ -41,30 +32,87 @@ _SUBSTITUTE_LEVEL = 4
 _RANGED_MIGHT = 1
 
 
-def _may_use(character: Character, style: str) -> bool:
+@action("Attack: the defence, the soak and the damage are worked out")
+def attack(
+    scene: Scene,
+    *,
+    target: Annotated[
+        Character,
+        Who(
+            "A character or NPC; with their_values, any name",
+            need="target",
+            required=True,
+            sheetless=by_level("their_values"),
+        ),
+    ],
+    style: Annotated[
+        Style | None,
+        Parameter(
+            "Force unless your weapon is ranged. Finesse and Resolve need level 4 and lose a die"
+        ),
+    ] = None,
+    weapon: Annotated[
+        str,
+        Words(
+            "One of your items, or its damage as a number. Left out: your best",
+            suggest=weapon_names,
+        ),
+    ] = "",
+    dice: Dice = 0,
+    inspire: Inspire = False,
+    character: Annotated[Character, actor("values")],
+    values: Annotated[
+        str, Words("Without a sheet: one level for everything, or Force 4, Adeptness 2")
+    ] = "",
+    their_values: Annotated[
+        str, Words("For a target without a sheet: one level, or Force 3, Fortitude 4")
+    ] = "",
+) -> None:
+    require_two(character, target)
+    used = weapon_for(character, weapon, style == "Ranged" if style else None)
+    style = style or ("Ranged" if used.ranged else "Force")
+    effort, might = Effort(character.id, ASPECT_OF[style], dice, inspire), _RANGED_MIGHT
+    if style == "Ranged":
+        scene.title("🏹 **{who}** shoots at **{foe}**", who=character, foe=target)
+    else:
+        scene.title("⚔️ **{who}** attacks **{foe}**", who=character, foe=target)
+    means = [msg("{what}, {dice}", what=declared(style), dice=dice_words(-1))] * (
+        style in _SUBSTITUTES
+    )
+    if used.name:
+        helps = msg("{what}, {dice}", what=used, dice=dice_words(used.dice))
+        means.append(helps if used.dice else msg("{what}", what=used))
+    if means:
+        scene.say("-# {means:dots}", means=means, about=character)
+    pool = _pool(scene, effort, style, used.dice).left
+    if style != "Ranged":
+        require_aspect(character, "Force")
+        might = character.whole("Might")
+    step = Attack(effort, Effort(target.id, ASPECT_OF[style]), style, used, pool, might)
+    # Nobody is there to answer for a target without a sheet.
+    step.wait(scene) if target.id > 0 else step.strike(scene, step.defences(scene)[0])
+
+
+def _may_use(who: Character, style: str) -> bool:
     try:
-        return style not in _SUBSTITUTES or character.value(ASPECT_OF[style]) >= _SUBSTITUTE_LEVEL
+        return (
+            style not in _SUBSTITUTES or who.unaffected.value(ASPECT_OF[style]) >= _SUBSTITUTE_LEVEL
+        )
     except Missing:
         return False
 
 
-def _require_given(character: Character, aspect: str) -> None:
-    if character.id < 0 and not character.formula(aspect):
+def _pool(scene: Scene, effort: Effort, style: str, weapon_dice: int = 0) -> Check:
+    who, aspect = scene[effort.sheet], ASPECT_OF[style]
+    require_aspect(who, aspect)
+    if not _may_use(who, style):
         raise Refusal(
-            f"That needs the {aspect} of {escape(character.name)}. Add `{aspect} 3` to their "
-            "values, or a number alone for every other Aspect."
+            "{style} takes {aspect} 4 or 5, which {who} lacks. Use Force.",
+            style=declared(style),
+            aspect=aspect,
+            who=who,
         )
-
-
-def _pool_text(scene: Scene, effort: Effort, style: str, weapon_dice: int = 0) -> str:
-    character, aspect = scene[effort.sheet], ASPECT_OF[style]
-    _require_given(character, aspect)
-    if not _may_use(character, style):
-        raise Refusal(
-            f"{style} takes {aspect} {_SUBSTITUTE_LEVEL} or 5, which {escape(character.name)} "
-            "lacks. Use Force."
-        )
-    return replace(effort, aspect=aspect).text(scene, -(style in _SUBSTITUTES), weapon_dice)
+    return replace(effort, aspect=aspect).check(scene, -(style in _SUBSTITUTES), weapon_dice)
 
 
 class Attack(Step, frozen=True, tag="empyrean.attack"):
@@ -72,98 +120,76 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
     defender: Effort
     style: Style
     weapon: Weapon
-    pool: Side | None = None
+    pool: Side
     might: int = _RANGED_MIGHT
     """The attacker's pool and Might, as they stood when the attack was declared."""
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        if not answer.key:
-            return self._begin(scene)
+    def run(self, scene: Scene, answer: Answer) -> None:
         if answer.key == CANCEL.key:
-            return cancelled(scene, self.attacker)
-        require_answerer(scene, self.defender.sheet)
-        if answer.key == MODIFIERS:
-            return replace(self, defender=self.defender.modified(answer))._waiting(scene)
-        return self._struck(scene, answer.key)
+            return self.attacker.cancel(scene)
+        step = replace(self, defender=self.defender.answered(scene, answer))
+        return step.wait(scene) if answer.key == MODIFIERS else step.strike(scene, answer.key)
 
-    def _begin(self, scene: Scene) -> Report:
-        attacker, defender = scene[self.attacker.sheet], scene[self.defender.sheet]
-        text = _pool_text(scene, self.attacker, self.style, self.weapon.dice)
-        begun = replace(self, pool=scene.plan(text, attacker).left)
-        if self.style != "Ranged":
-            _require_given(attacker, "Force")
-            begun = replace(begun, might=attacker.whole("Might"))
-        verb = "🏹 **{}** shoots at" if self.style == "Ranged" else "⚔️ **{}** attacks"
-        title = say(verb + " **{}**", attacker.name, defender.name, about=[])
-        # Nobody is there to answer for a target without a sheet.
-        waits = defender.id > 0
-        report = begun._waiting(scene) if waits else begun._struck(scene, self._defences(scene)[0])
-        lines = (*self._means(attacker), *self.attacker.lines(scene), *report.lines)
-        return replace(report, title=title, lines=lines, paid=self.attacker.costs(scene))
-
-    def _means(self, attacker: Character) -> list[Say]:
-        weapon = self.weapon
-        parts = [f"{self.style}, {dice_words(-1)}"] if self.style in _SUBSTITUTES else []
-        if weapon.name:
-            parts.append(weapon.name + f", {dice_words(weapon.dice)}" * bool(weapon.dice))
-        return [say("-# {}", " · ".join(parts), about=[attacker])] if parts else []
-
-    def _defences(self, scene: Scene) -> list[str]:
+    def defences(self, scene: Scene) -> list[str]:
         """A hidden NPC is offered every one, since the buttons would tell its levels."""
         if self.style == "Ranged":
             return [DODGE]
-        defender = scene[self.defender.sheet]
-        styles = ["Force", *_SUBSTITUTES]
-        if scene.rule(game_of(defender), "defence") == "dodge":
-            styles.append(DODGE)
-        return [style for style in styles if defender.sheet.hidden or _may_use(defender, style)]
+        who = scene[self.defender.sheet]
+        styles = ["Force", *_SUBSTITUTES] + [DODGE] * (scene.rule(GAME, "defence") == "dodge")
+        return [style for style in styles if who.sheet.hidden or _may_use(who, style)]
 
-    def _waiting(self, scene: Scene) -> Report:
-        defender, defences = scene[self.defender.sheet], self._defences(scene)
-        buttons = [Option(style, style, chosen=True) for style in defences]
-        question = "⏳ {}, dodge!" if self.style == "Ranged" else "⏳ {}, defend with…"
-        return waiting_for(
-            scene, self.defender, say(question, defender.name, about=[]), buttons, self
-        )
+    def wait(self, scene: Scene) -> None:
+        who, is_shot = scene[self.defender.sheet], self.style == "Ranged"
+        question = msg("⏳ {who}, dodge!" if is_shot else "⏳ {who}, defend with…", who=who)
+        buttons = (Option(style, declared(style), chosen=True) for style in self.defences(scene))
+        self.defender.ask(scene, question, self, *buttons)
 
-    def _struck(self, scene: Scene, defence: str) -> Report:
-        assert self.pool
-        defender = scene[self.defender.sheet]
-        theirs = scene.plan(_pool_text(scene, self.defender, defence), defender).left
-        _require_given(defender, "Fortitude")
-        armour = soak_dice(defender)
-        soaking = scene.plan("Fortitude" + f"{armour:+}" * bool(armour), defender)
-        result = scene.roller.roll(opposed(self.pool, theirs))
-        lines: list[Line] = [*self.defender.lines(scene), Shown("Attack", result)]
-        paid, margin = self.defender.costs(scene), result.margin or 0
+    def strike(self, scene: Scene, defence: str) -> None:
+        foe = scene[self.defender.sheet]
+        theirs = _pool(scene, self.defender, defence)
+        require_aspect(foe, "Fortitude")
+        soaking = scene.check(foe, "Fortitude", gear.total(foe, "armour"))
+        margin = scene.show(scene.versus(self.pool, theirs), msg("Attack")).margin or 0
         if margin <= 0:
-            miss = "**Miss.**" if margin else "**Stalemate:** no hit."
-            return Report(lines=(*lines, say(miss, about=[])), paid=paid)
+            scene.announce("**Miss.**" if margin else "**Stalemate:** no hit.")
+            return
+        soak = scene.roller.roll(soaking)
+        scene.show_alone(soak, msg("{who} soaks", who=foe))
+        self._harm(scene, foe, margin, max(0, soak.total))
 
-        soak = unjudged(scene.roller.roll(soaking))
-        damage, working = self._damage(scene, margin, max(0, soak.total))
-        changes = tuple(game_of(defender).damage(defender, damage)) if damage else ()
-        lines += [Shown(f"{defender.name} soaks", soak), _harm(defender, damage), working]
-        return Report(lines=tuple(lines), paid=paid, proposed=changes)
-
-    def _damage(self, scene: Scene, margin: int, soak: int) -> tuple[int, Say]:
-        attacker = scene[self.attacker.sheet]
-        might, weapon = self.might, self.weapon.damage
-        force = f"{might} at range" if self.style == "Ranged" else f"Might {might}"
-        force += f" {'+' if weapon > 0 else '−'} weapon {abs(weapon)}" * bool(weapon)
-        if scene.rule(game_of(attacker), "damage") == "lethal":
-            damage, working = margin - soak + might + weapon, "-# margin {} − soak {} + " + force
+    def _harm(self, scene: Scene, foe: Character, margin: int, soak: int) -> None:
+        most, is_lethal = self.might + self.weapon.damage, scene.rule(GAME, "damage") == "lethal"
+        damage = max(0, margin - soak + most if is_lethal else min(margin - soak, most))
+        if damage:
+            scene.propose(foe, *GAME.damage(foe, damage))
+            levels = plural("💥 **{count}** health level", "💥 **{count}** health levels", damage)
+            after = GAME.condition(apply(foe, GAME.damage(foe, damage))[0])
+            left = declared(after.word if after else "")
+            scene.say(
+                "{levels}, leaving {who} {left}",
+                levels=levels,
+                who=foe,
+                left=left,
+                about=foe,
+                otherwise=levels,
+            )
         else:
-            damage = min(margin - soak, might + weapon)
-            working = "-# margin {} − soak {}, at most " + force
-        return max(0, damage), say(working, margin, soak, about=[attacker])
-
-
-def _harm(defender: Character, damage: int) -> Say:
-    if not damage:
-        return say("**Hit**, but no harm done.", about=[])
-    levels = f"💥 **{damage}** health level{'s' * (damage != 1)}"
-    game = game_of(defender)
-    after = game.condition(apply(defender, game.damage(defender, damage))[0])
-    plain = say(levels, about=[])
-    return say(levels + ", leaving {} {}", defender.name, after, about=[defender], otherwise=plain)
+            scene.announce("**Hit**, but no harm done.")
+        force = msg(
+            "{might} at range" if self.style == "Ranged" else "Might {might}", might=self.might
+        )
+        if bonus := self.weapon.damage:
+            force = msg(
+                "{force} + weapon {by}" if bonus > 0 else "{force} − weapon {by}",
+                force=force,
+                by=abs(bonus),
+            )
+        scene.say(
+            "-# margin {margin} − soak {soak} + {force}"
+            if is_lethal
+            else "-# margin {margin} − soak {soak}, at most {force}",
+            margin=margin,
+            soak=soak,
+            force=force,
+            about=scene[self.attacker.sheet],
+        )

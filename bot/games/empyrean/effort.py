@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from bot.dice.rolling.results import Result
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Answer, Menu, Option, Say, Scene, say
-from bot.core.markup import escape, typeset
+from bot.core.message import Message, msg, plural
 from bot.core.refusal import Refusal
-from bot.sheets.changes import Change, Shift
+from bot.dice.tree import Check
+from bot.rules.procedures.lines import CANCEL, Answer, Menu, Option
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.changes import Shift
 from bot.sheets.character import Character
 
 DRIVE = "drive"
@@ -16,16 +17,26 @@ _INSPIRE = "inspire"
 _OFFERED_DICE = (3, 2, 1, -1, -2, -3)
 
 
-def willpower_cost(character: Character) -> Change:
-    if character.id < 0:
+def spend_willpower(scene: Scene, who: Character) -> None:
+    if who.id < 0:
         raise Refusal(
             "Willpower is spent from a sheet. Without one, add the Inspiration to `dice` instead."
         )
-    return Shift(character.id, "Willpower", -1, cost=True)
+    scene.charge(Shift(who.id, "Willpower", -1, cost=True))
 
 
-def dice_words(dice: int) -> str:
-    return typeset(f"{dice:+} {'die' if abs(dice) == 1 else 'dice'}")
+def dice_words(dice: int) -> Message:
+    return plural("{count:+} die", "{count:+} dice", dice)
+
+
+def require_aspect(who: Character, aspect: str) -> None:
+    if who.id < 0 and not who.formula(aspect):
+        raise Refusal(
+            "That needs the {aspect} of {who}. Add `{aspect} 3` to their values, or a number alone "
+            "for every other Aspect.",
+            aspect=aspect,
+            who=who,
+        )
 
 
 class Effort(Frozen, frozen=True):
@@ -34,52 +45,58 @@ class Effort(Frozen, frozen=True):
     dice: int = 0
     inspired: bool = False
 
-    def text(self, scene: Scene, *more: int) -> str:
-        """In the roll language, with each source of dice as a term of its own."""
-        terms = (*more, self.dice, self._inspiration(scene[self.sheet]))
-        return self.aspect + "".join(f"{term:+}" for term in terms if term)
-
-    def _inspiration(self, character: Character) -> int:
-        if not self.inspired:
-            return 0
-        willpower_cost(character)
-        if drives := len(character.sheet.all(DRIVE)):
-            return drives
-        raise Refusal(
-            f"Inspiration gives a die for each developed Drive, and {escape(character.name)} has "
-            f"none. Add one with {character.command('sheet entry', kind='drive')}."
+    def check(self, scene: Scene, *more: int, need: int = 1, option: str = "") -> Check:
+        """The pool, with any Inspiration paid for."""
+        who = scene[self.sheet]
+        require_aspect(who, self.aspect)
+        parts = *more, self.dice, _inspire(scene, who) if self.inspired else 0
+        return scene.check(
+            who, self.aspect, *parts, vs=need if need > 1 else None, options=[option]
         )
 
-    def costs(self, scene: Scene) -> tuple[Change, ...]:
-        return (willpower_cost(scene[self.sheet]),) if self.inspired else ()
-
-    def lines(self, scene: Scene) -> tuple[Say, ...]:
-        character = scene[self.sheet]
-        if not self.inspired:
-            return ()
-        dice = dice_words(self._inspiration(character))
-        return (say("-# ✨ {} is inspired: {}", character.name, dice, about=[character]),)
-
-    def menu(self, scene: Scene) -> Menu:
-        """For the side that answers. The menu is public, so a hidden NPC's shows nothing picked."""
-        character = scene[self.sheet]
-        open = not character.sheet.hidden
+    def ask(self, scene: Scene, question: Message, then: Step, *buttons: Option) -> None:
+        """Wait for this side. The menu is public, so a hidden NPC's shows nothing picked."""
+        who = scene[self.sheet]
+        open = not who.sheet.hidden
         options = [
-            Option(str(dice), dice_words(dice), chosen=open and dice == self.dice)
-            for dice in _OFFERED_DICE
+            Option(str(n), dice_words(n), "", open and n == self.dice) for n in _OFFERED_DICE
         ]
-        if not open or character.sheet.all(DRIVE):
-            about = "1 Willpower, for a die from each Drive"
-            options.insert(0, Option(_INSPIRE, "Inspiration", about, open and self.inspired))
-        return Menu(MODIFIERS, "Modifier dice or Inspiration first?", tuple(options), 0, 2)
+        if not open or who.sheet.all(DRIVE):
+            about = msg("1 Willpower, for a die from each Drive")
+            options.insert(0, Option(_INSPIRE, msg("Inspiration"), about, open and self.inspired))
+        menu = Menu(MODIFIERS, msg("Modifier dice or Inspiration first?"), tuple(options), 0, 2)
+        scene.ask(question, then, *buttons, CANCEL, menu, of=who, users=[scene.starter])
 
-    def modified(self, answer: Answer) -> "Effort":
+    def answered(self, scene: Scene, answer: Answer) -> "Effort":
+        """With what this side has picked. The side that began may only cancel."""
+        if not scene.controls(scene[self.sheet]):
+            raise Refusal("That choice is the other side's to make.")
+        if answer.key != MODIFIERS:
+            return self
         dice = [int(value) for value in answer.values if value != _INSPIRE]
         if len(dice) > 1:
             raise Refusal("Pick one number of dice, with or without Inspiration.")
         return replace(self, dice=sum(dice), inspired=_INSPIRE in answer.values)
 
+    def cancel(self, scene: Scene) -> None:
+        plain = msg("Cancelled.")
+        undo = msg("Cancelled. **Undo** gives the Willpower back.")
+        scene.say(undo if self.inspired else plain, about=scene[self.sheet], otherwise=plain)
 
-def unjudged(result: Result) -> Result:
-    """Successes that are only counted, with no verdict on them."""
-    return Result(replace(result.check, right=None, implied=False), result.left)
+
+def _inspire(scene: Scene, who: Character) -> int:
+    spend_willpower(scene, who)
+    if not (drives := len(who.sheet.all(DRIVE))):
+        raise Refusal(
+            "Inspiration gives a die for each developed Drive, and {who} has none. Add one with "
+            "{how}.",
+            who=who,
+            how=who.command("sheet entry", kind="drive"),
+        )
+    scene.say("-# ✨ {who} is inspired: {dice}", who=who, dice=dice_words(drives), about=who)
+    return drives
+
+
+def require_two(who: Character, other: Character) -> None:
+    if other.id == who.id:
+        raise Refusal("That takes two. Name someone else, or say who acts with `character`.")

@@ -1,13 +1,12 @@
-"""The numbers that weapons and armour carry. The text has no table of them."""
+"""The numbers that weapons carry. The text has no table of them."""
 
 import re
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
-from bot.core.refusal import Refusal
-from bot.sheets.belongings import at_hand
+from bot.rules import gear
+from bot.rules.actions import Typing
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM, Entry
+from bot.sheets.sheet import Entry
 
 UNARMED = "Unarmed"
 _NUMBER = re.compile(r"\+?[0-9]{1,3}")
@@ -20,43 +19,28 @@ class Weapon(Frozen, frozen=True):
     ranged: bool = False
 
 
-def _whole(item: Entry, key: str) -> int:
-    value = item.data.get(key, 0)
-    if not isinstance(value, int):
-        raise Refusal(
-            f"The {key} of {code(item.name)} must be a whole number in Empyrean. Set it with "
-            "`/item`, naming its owner in `character`."
-        )
-    return value
+def _weapon(who: Character, item: Entry) -> Weapon:
+    numbers = gear.whole(who, item, "bonus"), gear.whole(who, item, "damage")
+    return Weapon(item.name, *numbers, item.flag("ranged"))
 
 
-def _shoots(item: Entry) -> bool:
-    return item.data.get("ranged", 0) != 0
+def _in_hand(who: Character) -> list[Entry]:
+    return [item for item in gear.in_use(who) if "damage" in item.data or item.flag("ranged")]
 
 
-def _weapon(item: Entry) -> Weapon:
-    return Weapon(item.name, _whole(item, "bonus"), _whole(item, "damage"), _shoots(item))
+def weapon_names(typing: Typing) -> list[str]:
+    return [*(item.name for item in _in_hand(typing.who)), UNARMED]
 
 
-def is_weapon(item: Entry) -> bool:
-    return "damage" in item.data or _shoots(item)
-
-
-def weapon_for(character: Character, typed: str | None, ranged: bool | None) -> Weapon:
+def weapon_for(who: Character, typed: str, ranged: bool | None) -> Weapon:
     """An item, or a number for its damage; with neither, the hardest-hitting one that suits.
 
     With `ranged` undecided, a melee weapon comes first.
     """
-    if typed and _NUMBER.fullmatch(typed.strip()):
+    if _NUMBER.fullmatch(typed):
         return Weapon(damage=int(typed))
-    if typed and typed.strip().title() == UNARMED:
-        return Weapon()
     if typed:
-        return _weapon(character.pick(ITEM, typed))
-    weapons = [_weapon(item) for item in at_hand(character) if is_weapon(item)]
+        return Weapon() if typed.title() == UNARMED else _weapon(who, gear.ready(who, typed))
+    weapons = [_weapon(who, item) for item in _in_hand(who)]
     suited = [each for each in weapons if ranged in (None, each.ranged)]
     return max(suited, key=lambda each: (not each.ranged, each.damage, each.dice), default=Weapon())
-
-
-def soak_dice(character: Character) -> int:
-    return sum(_whole(item, "armour") for item in at_hand(character))

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
+from bot.core.message import Message, msg
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.syntax import DiceTerm
 from bot.dice.tree import UNBOUNDED, Dice, Exact, Score
-from bot.rules.planning.binding import Binding
 from bot.rules.declaration import load
-from bot.core.markup import code
-from bot.core.refusal import Refusal
+from bot.rules.planning.binding import Binding
 from bot.sheets.ruleset import Declared
 
 SIDES = 12
@@ -31,14 +31,19 @@ def _scored(dice: Dice, success: int, critical: int) -> Dice:
 def aspect_pool(level: Exact) -> Dice:
     found = LEVELS.get(level) if isinstance(level, int) else None
     if found is None:
-        raise Refusal(f"An Aspect's level is 1 to 5, not {decimal(level)}.")
+        raise Refusal("An Aspect's level is 1 to 5, not {level:raw}.", level=decimal(level))
     return _scored(Dice(found.dice, 1, SIDES, f"d{SIDES}"), found.success, found.critical)
 
 
-def pool_words(level: int) -> str:
+def pool_words(level: int) -> Message:
     pool = LEVELS[level]
     critical = f"{pool.critical}{'+' * (pool.critical < SIDES)}"
-    return f"{pool.dice} dice, success {pool.success}+, critical {critical}"
+    return msg(
+        "{dice} dice, success {success}+, critical {critical}",
+        dice=pool.dice,
+        success=pool.success,
+        critical=critical,
+    )
 
 
 def typed_pool(term: DiceTerm, binding: Binding) -> Dice:
@@ -53,11 +58,17 @@ def typed_pool(term: DiceTerm, binding: Binding) -> Dice:
             continue
         letter, number = modifier.text[0], int(modifier.text[1:].rstrip("+"))
         if letter in numbers:
-            raise Refusal(f"A pool takes one `{letter}`, and {code(modifier.text)} is a second.")
+            raise Refusal(
+                "A pool takes one `{letter}`, and {typed:code} is a second.",
+                letter=letter,
+                typed=modifier.text,
+            )
         if not 2 <= number <= dice.high:
             raise Refusal(
-                f"{code(modifier.text)} must be from 2 to {dice.high}: a 1 always botches, and "
-                f"the die stops at {dice.high}."
+                "{typed:code} must be from 2 to {top}: a 1 always botches, and the die stops at "
+                "{top}.",
+                typed=modifier.text,
+                top=dice.high,
             )
         numbers[letter] = number
     if "s" not in numbers:
@@ -65,7 +76,7 @@ def typed_pool(term: DiceTerm, binding: Binding) -> Dice:
     success, critical = numbers["s"], numbers.get("c", dice.high)
     if critical < success:
         raise Refusal(
-            f"The critical number is below the success number. Did you mean "
-            f"`s{critical} c{success}`?"
+            "The critical number is below the success number. Did you mean {swapped:code}?",
+            swapped=f"s{critical} c{success}",
         )
     return _scored(dice, success, critical)

@@ -1,129 +1,128 @@
 """Tests, contests, and what else Willpower buys."""
 
-from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.dice.tree import Side
-from bot.rules.procedures.contest import CANCEL, verdict
-from bot.games.empyrean.effort import MODIFIERS, Effort, willpower_cost
-from bot.rules.planning.planner import opposed
-from bot.rules.procedures.procedure import (
-    Answer,
-    Line,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Shown,
-    Step,
-    say,
-)
+from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.dice.tree import Side
+from bot.games.empyrean.effort import MODIFIERS, Effort, require_two, spend_willpower
+from bot.games.empyrean.options import Actor, Aspect, Dice, Inspire, Level, actor, by_level
+from bot.rules.actions import Numeric, Parameter, Pick, Who, action
+from bot.rules.procedures.contest import verdict
+from bot.rules.procedures.lines import CANCEL, ROLL, Answer
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.character import Character
+
+_USES = {
+    "inspiration": msg("Inspiration: roll with a die for each Drive"),
+    "overcome": msg("Overcome a fear or other impediment"),
+    "move": msg("Move up to your Movement"),
+    "react": msg("React with a roll"),
+}
 
 
-class Test(Step, frozen=True, tag="empyrean.test"):
-    effort: Effort
-    need: int = 1
-    criticals_only: bool = False
-    reaction: bool = False
-
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        effort, character = self.effort, scene[self.effort.sheet]
-        paid = effort.costs(scene) + ((willpower_cost(character),) if self.reaction else ())
-        text = effort.text(scene) + " critonly" * self.criticals_only
-        result = scene.roll(text + f" vs {self.need}" * (self.need != 1), character)
-        verb = "reacts with" if self.reaction else "tests"
-        return Report(
-            say(f"**{{}}** {verb} {effort.aspect}", character.name, about=[]),
-            (*effort.lines(scene), Shown("", result)),
-            paid=paid,
-        )
-
-
-class Exert(Step, frozen=True, tag="empyrean.exert"):
-    """The uses of Willpower that need no roll."""
-
-    sheet: int
-    use: Literal["overcome", "move"]
-
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        character = scene[self.sheet]
-        if self.use == "overcome":
-            title = say("**{}** overcomes it by force of will", character.name, about=[])
-        else:
-            moves = say("**{}** moves", character.name, about=[])
-            far = character.whole("Movement")
-            title = say(
-                "**{}** moves up to **{}**", character.name, far, about=[character], otherwise=moves
-            )
-        return Report(title, paid=(willpower_cost(character),))
-
-
-def require_answerer(scene: Scene, sheet: int) -> None:
-    """The side that began is on the prompt too, but only to cancel it."""
-    if not scene.controls(scene[sheet]):
-        raise Refusal("That choice is the other side's to make.")
-
-
-def cancelled(scene: Scene, begun: Effort) -> Report:
-    plain = say("Cancelled.", about=[])
-    undo = "Cancelled. **Undo** gives the Willpower back."
-    line = say(undo, about=[scene[begun.sheet]], otherwise=plain) if begun.inspired else plain
-    return Report(lines=(line,))
-
-
-def waiting_for(
-    scene: Scene, other: Effort, question: Say, buttons: Iterable[Option], then: Step
-) -> Report:
-    prompt = Prompt(
-        question,
-        (*buttons, CANCEL),
-        (other.menu(scene),),
-        owners_of=(other.sheet,),
-        users=(scene.starter,),
+@action("Roll an Aspect", name="test")
+def roll_aspect(
+    scene: Scene,
+    *,
+    aspect: Annotated[Aspect, Parameter("Which Aspect")],
+    dice: Dice = 0,
+    need: Annotated[int, Numeric("Successes needed, if more than 1", 1, 50)] = 1,
+    criticals_only: Annotated[bool, Parameter("Only criticals and botches count")] = False,
+    inspire: Inspire = False,
+    character: Actor,
+    level: Level = None,
+) -> None:
+    scene.title("**{who}** tests {aspect}", who=character, aspect=aspect)
+    effort = Effort(character.id, aspect, dice, inspire)
+    scene.show(
+        scene.roller.roll(effort.check(scene, need=need, option="critonly" * criticals_only))
     )
-    owner = scene[other.sheet].sheet.owner
-    return Report(prompt=prompt, then=then, ping=(owner,) * (owner != scene.user))
+
+
+@action("Spend 1 Willpower: Inspiration, overcome, move or react")
+def willpower(
+    scene: Scene,
+    *,
+    use: Annotated[str, Pick("What it buys", _USES)],
+    aspect: Annotated[
+        Aspect | None, Parameter("What you roll, for Inspiration or to react")
+    ] = None,
+    dice: Dice = 0,
+    character: Annotated[Character, actor()],
+) -> None:
+    if use in ("overcome", "move") and (aspect or dice):
+        raise Refusal("That use needs no roll, so leave out `aspect` and `dice`.")
+    if use != "inspiration":
+        spend_willpower(scene, character)
+    if use == "overcome":
+        scene.title("**{who}** overcomes it by force of will", who=character)
+    elif use == "move":
+        scene.title("**{who}** moves", who=character)
+        far = character.whole("Movement")
+        scene.subtitle("**{who}** moves up to **{far}**", who=character, far=far)
+    elif aspect is None:
+        raise Refusal("That use is a roll. Say which `aspect`.")
+    else:
+        roll_aspect.run(
+            scene, aspect=aspect, dice=dice, inspire=use != "react", character=character
+        )
+        if use == "react":
+            scene.title("**{who}** reacts with {aspect}", who=character, aspect=aspect)
+
+
+@action("Set an Aspect against someone else's, for a winner and a margin")
+def contest(
+    scene: Scene,
+    *,
+    aspect: Annotated[Aspect, Parameter("Your Aspect")],
+    opponent: Annotated[
+        Character,
+        Who(
+            "A character or NPC; with their_level, any name",
+            need="target",
+            required=True,
+            sheetless=by_level("their_level"),
+        ),
+    ],
+    against: Annotated[Aspect | None, Parameter("Their Aspect, if not the same")] = None,
+    dice: Dice = 0,
+    inspire: Inspire = False,
+    character: Actor,
+    level: Level = None,
+    their_level: Annotated[int | None, Numeric("For an opponent without a sheet", 1, 5)] = None,
+) -> None:
+    require_two(character, opponent)
+    scene.title("⚖️ **{who}** against **{other}**", who=character, other=opponent)
+    first = Effort(character.id, aspect, dice, inspire)
+    step = Oppose(first, Effort(opponent.id, against or aspect), first.check(scene).left)
+    (step.settle if opponent.id < 0 else step.wait)(scene)
 
 
 class Oppose(Step, frozen=True, tag="empyrean.contest"):
     first: Effort
     second: Effort
-    pool: Side | None = None
+    pool: Side
     """The first side's, as it stood when the contest began."""
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        first, second = scene[self.first.sheet], scene[self.second.sheet]
-        if not answer.key:
-            begun = replace(self, pool=scene.plan(self.first.text(scene), first).left)
-            title = say("⚖️ **{}** against **{}**", first.name, second.name, about=[])
-            report = begun._settled(scene) if second.id < 0 else begun._waiting(scene)
-            lines = (*self.first.lines(scene), *report.lines)
-            return replace(report, title=title, lines=lines, paid=self.first.costs(scene))
+    def run(self, scene: Scene, answer: Answer) -> None:
         if answer.key == CANCEL.key:
-            return cancelled(scene, self.first)
-        require_answerer(scene, second.id)
-        if answer.key == MODIFIERS:
-            return replace(self, second=self.second.modified(answer))._waiting(scene)
-        return self._settled(scene)
+            return self.first.cancel(scene)
+        step = replace(self, second=self.second.answered(scene, answer))
+        return step.wait(scene) if answer.key == MODIFIERS else step.settle(scene)
 
-    def _waiting(self, scene: Scene) -> Report:
-        second = scene[self.second.sheet]
-        aspects = self.second.aspect, self.first.aspect
-        question = say("⏳ {}, roll {} against their {}.", second.name, *aspects, about=[])
-        return waiting_for(
-            scene, self.second, question, [Option("roll", "Roll", chosen=True)], self
+    def wait(self, scene: Scene) -> None:
+        question = msg(
+            "⏳ {who}, roll {own} against their {theirs}.",
+            who=scene[self.second.sheet],
+            own=self.second.aspect,
+            theirs=self.first.aspect,
         )
+        self.second.ask(scene, question, self, ROLL)
 
-    def _settled(self, scene: Scene) -> Report:
-        first, second = scene[self.first.sheet], scene[self.second.sheet]
-        assert self.pool
-        theirs = scene.plan(self.second.text(scene), second).left
-        result = scene.roller.roll(opposed(self.pool, theirs))
-        winner = verdict(result, first.name, second.name, "**Stalemate.**")
-        shown = Shown(first.name, result, verdict=False)
-        lines: tuple[Line, ...] = (*self.second.lines(scene), shown, winner)
-        return Report(lines=lines, paid=self.second.costs(scene))
+    def settle(self, scene: Scene) -> None:
+        first, second = scene[self.first.sheet].name, scene[self.second.sheet].name
+        result = scene.show(scene.versus(self.pool, self.second.check(scene)), first, verdict=False)
+        scene.announce(verdict(result, first, second, msg("**Stalemate.**")))

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape
 from bot.core.names import name_key
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
+from bot.core.refusal import Refusal
 from bot.games.twod6 import gear
 from bot.games.twod6.magic import MAX_LEVEL, magnitude
 from bot.games.twod6.spellbook import (
@@ -21,8 +22,9 @@ from bot.games.twod6.spellbook import (
     torata_spell,
 )
 from bot.games.twod6.working import GAME, Working, heading
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Change, Put, Raise, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, SPELL, Entry

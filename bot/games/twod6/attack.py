@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
+from bot.core.markup import code, escape, with_sign
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice.tree import Side
-from bot.rules.planning.planner import opposed
-from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6 import gear
 from bot.games.twod6.defence import Defence, deflect, deflect_options, readied_tier, usual_defence
 from bot.games.twod6.gear import Qualities
@@ -23,8 +23,10 @@ from bot.games.twod6.working import (
     skill_terms,
     term,
 )
-from bot.core.markup import code, escape, with_sign
-from bot.core.refusal import Refusal
+from bot.rules.planning.planner import opposed
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject

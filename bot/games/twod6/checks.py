@@ -3,10 +3,11 @@
 import re
 from typing import Literal, TypeAlias
 
+from bot.core.markup import code
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.dice.notation.spelling import spell_name
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step, say
 from bot.games.twod6.difficulties import (
     TABLE,
     bonus_of,
@@ -17,8 +18,9 @@ from bot.games.twod6.difficulties import (
 )
 from bot.games.twod6.lingering import under
 from bot.games.twod6.working import GAME, Working, asked_twice, heading, item_term, named, term
-from bot.core.markup import code
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 
@@ -65,7 +67,7 @@ class SkillCheck(Step, frozen=True, tag="2d6.check"):
             result = scene.roll(text, character)
         working.show(result)
         for note in result.check.left.notes:
-            working.say("-# {}", note, about=[character])
+            working.say("-# {}", str(note), about=[character])
         if self.bonus is None and not self.stat and _lacks_stat(character, skill):
             working.say("-# {} has no governing stat, so none was added", skill, about=[character])
         return working.report()

@@ -2,7 +2,6 @@
 
 from typing import Literal, TypeAlias
 
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step
 from bot.games.twod6.energy import can_pay, pay
 from bot.games.twod6.magic import EP_A_TIER, GRAMS_AN_EP, KESSHO
 from bot.games.twod6.spellbook import (
@@ -13,6 +12,9 @@ from bot.games.twod6.spellbook import (
     torata_name,
 )
 from bot.games.twod6.working import Working, heading
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Adjust
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM

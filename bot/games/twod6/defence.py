@@ -1,13 +1,13 @@
 """What a target rolls against an attack: its skill, a Ward, or Deflect."""
 
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Option
 from bot.games.twod6 import gear
 from bot.games.twod6.energy import can_pay, pay
 from bot.games.twod6.lingering import is_helpless, power_roll, standing, under, ward_on
 from bot.games.twod6.magic import EP_A_TIER, USES
 from bot.games.twod6.spellbook import known_tiers
 from bot.games.twod6.working import Working, skill_terms
+from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
 
 

@@ -6,12 +6,12 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Menu, Option
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.twod6.magic import INSTANT
 from bot.games.twod6.spellbook import SYSTEM
 from bot.games.twod6.topics import time_text
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Menu, Option
 from bot.sheets.sheet import SPELL, Entry
 
 Affects: TypeAlias = Literal["HP", "EP", "weapon", "armour"]

@@ -3,12 +3,12 @@
 import math
 from itertools import product
 
+from bot.core.markup import code
 from bot.core.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
+from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import Exact, Named, Negate, Node, has_dice, terms_of, walk
 from bot.rules.declaration import load
-from bot.core.markup import code
-from bot.core.refusal import Refusal
 
 TABLE = load("bot.games.twod6", "difficulties.toml", dict[str, tuple[int, ...]])
 LAST_COLUMN = 5

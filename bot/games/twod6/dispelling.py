@@ -1,11 +1,11 @@
 """Dispel Magic, and undoing a spell by casting it again."""
 
+from bot.core.markup import code, escape
 from bot.core.names import begins_a_word, name_key
+from bot.core.refusal import Refusal
 from bot.games.twod6.casting import Casting
 from bot.games.twod6.lingering import TO_BEAT, standing
 from bot.games.twod6.working import versus
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry

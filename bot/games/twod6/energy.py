@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from bot.rules.procedures.procedure import Answer, Report, Scene, Step
+from bot.core.markup import escape
+from bot.core.refusal import Refusal
 from bot.games.twod6.magic import EP_A_TIER, GRAMS_AN_EP, KESSHO, USES
 from bot.games.twod6.spellbook import castable_tiers, casts_freely, not_learned
 from bot.games.twod6.working import Working, heading, term
-from bot.core.markup import escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.procedure import Report
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put, Raise, SetTrack, Shift
-from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import EFFECT, VALUE, Entry
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT, VALUE, Entry, Gauge
 
 StoneUse: TypeAlias = Literal["grams", "sun", "touch", "draw"]
 RITUAL_DC = 7

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from bot.core.markup import code, escape
+from bot.core.message import Message
 from bot.core.names import MIN_PREFIX
+from bot.core.refusal import Refusal
 from bot.dice.notation.syntax import DiceTerm, Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
-from bot.rules.planning.binding import Binding
-from bot.rules.declaration import Topic
-from bot.rules.game import Game, Lowered, NamedTarget
-from bot.rules.planning.scope import Scope
 from bot.games.twod6.difficulties import (
     TABLE,
     bonus_of,
@@ -21,8 +20,10 @@ from bot.games.twod6.difficulties import (
 )
 from bot.games.twod6.spellbook import over_limit
 from bot.games.twod6.topics import table_topics
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
+from bot.rules.declaration import Topic
+from bot.rules.game import Game, Lowered, NamedTarget
+from bot.rules.planning.binding import Binding
+from bot.rules.planning.names import HouseRules
 from bot.sheets.character import Character
 
 TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")
@@ -69,13 +70,13 @@ class TwoD6(Game):
         if not _is_check(left):
             raise Refusal(f"`{row}` is a difficulty for a 2d6 roll. Give other dice a number.")
         if name.column is None:
-            return self.shared_target(row, [left], binding.scope)
+            return self.shared_target(row, [left], binding.scope.house)
         column = held_to_table(name.column)
         return _target(row, column, f"{row}@{column}")
 
-    def shared_target(self, name: str, sides: Sequence[Side], scope: Scope) -> NamedTarget:
+    def shared_target(self, name: str, sides: Sequence[Side], house: HouseRules) -> NamedTarget:
         average = Fraction(sum(bonus_of(side.node) for side in sides), len(sides))
-        return _target(name, column_for(average, scope.rule(self, "difficulty")), name)
+        return _target(name, column_for(average, self.rule(house, "difficulty")), name)
 
     def mistaken_comment(self, words: str, left: Side) -> str | None:
         if not _is_check(left):
@@ -88,8 +89,8 @@ class TwoD6(Game):
         ]
         return f"Put {code('vs ' + like[0])} straight after the roll." if like else None
 
-    def warnings(self, character: Character) -> list[str]:
-        return [warning] if (warning := over_limit(character)) else []
+    def warnings(self, character: Character) -> list[Message]:
+        return [Message(warning)] if (warning := over_limit(character)) else []
 
     def topics(self) -> list[Topic]:
         return super().topics() + table_topics()
@@ -122,3 +123,6 @@ def _require_training(character: Character, name: str) -> None:
             f"{escape(character.name)} is not trained in {code(name)}, which cannot be rolled "
             f"untrained. Add it with {character.command('sheet set', values=f'{name} 1')}."
         )
+
+
+GAME = TwoD6.from_package("bot.games.twod6")

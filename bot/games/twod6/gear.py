@@ -3,12 +3,12 @@
 import re
 from itertools import combinations
 
-from bot.core.names import name_key
-from bot.dice.notation.plain import make_plain
 from bot.core.frozen import Frozen
-from bot.rules.declaration import load
 from bot.core.markup import code
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
+from bot.rules.declaration import load
 from bot.sheets.belongings import at_hand
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.core.markup import escape, shorten
 from bot.core.names import name_key, starting_with
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
+from bot.core.refusal import Refusal
 from bot.games.twod6.attack import DAMAGE
 from bot.games.twod6.design import Affects, Design, saved_design
 from bot.games.twod6.lingering import is_forestalled, is_salted, spell_effect
@@ -22,8 +23,9 @@ from bot.games.twod6.working import (
     term,
     twice,
 )
-from bot.core.markup import escape, shorten
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets import limits
 from bot.sheets.changes import Change, Put, Shift
 from bot.sheets.character import Character

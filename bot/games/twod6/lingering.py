@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from bot.core.markup import shorten
 from bot.core.names import name_key
 from bot.dice.rolling.results import Result
 from bot.games.twod6.working import Working, term, twice, versus
-from bot.core.markup import shorten
 from bot.sheets import limits
 from bot.sheets.changes import Remove
 from bot.sheets.character import Character

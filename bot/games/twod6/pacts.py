@@ -4,9 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from bot.dice.notation.plain import make_plain
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.games.twod6.magic import EP_A_TIER
 from bot.games.twod6.spellbook import (
     castable_tiers,
@@ -16,8 +17,9 @@ from bot.games.twod6.spellbook import (
     torata_name,
 )
 from bot.games.twod6.working import Working, heading
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Remove, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT

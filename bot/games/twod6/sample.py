@@ -2,15 +2,17 @@
 
 from msgspec.structs import replace
 
-from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
+from bot.core.markup import escape, with_sign
+from bot.core.refusal import Refusal
 from bot.games.twod6.attack import Part, Strike
 from bot.games.twod6.lingering import is_forestalled, is_salted, spell_effect
 from bot.games.twod6.magic import MAX_LEVEL, SAMPLE, Pace, magnitude
 from bot.games.twod6.spellbook import casts_freely, has_talent, not_learned, sample_spell
 from bot.games.twod6.spellcasting import SKILL, outlook, skill_level
 from bot.games.twod6.working import GAME, Working, heading, skill_terms, term, twice
-from bot.core.markup import escape, with_sign
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.belongings import at_hand
 from bot.sheets.changes import Put, Shift
 from bot.sheets.character import Character

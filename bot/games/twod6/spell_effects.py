@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.procedures.procedure import Answer, Option, Prompt, Report, Scene, Step, say
 from bot.games.twod6.attack import Part, wound
 from bot.games.twod6.casting import Casting
 from bot.games.twod6.energy import energy
@@ -13,6 +12,9 @@ from bot.games.twod6.lingering import DEFENDS_WITH, standing, ward_on
 from bot.games.twod6.magic import EP_A_TIER, Does
 from bot.games.twod6.pacts import HELD_EP, held_spells
 from bot.games.twod6.working import GAME, Working
+from bot.rules.procedures.lines import Answer, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Append, Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property

@@ -1,10 +1,10 @@
 """Which spell a name means, in which system, and how much of it a character knows."""
 
-from bot.core.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
 from bot.core.frozen import Frozen
-from bot.games.twod6.magic import SAMPLE, TORATA, SampleSpell, System, TorataSpell, spell_limit
 from bot.core.markup import code, either, escape
+from bot.core.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
 from bot.core.refusal import Refusal
+from bot.games.twod6.magic import SAMPLE, TORATA, SampleSpell, System, TorataSpell, spell_limit
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Entry
 

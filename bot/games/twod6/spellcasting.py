@@ -1,12 +1,12 @@
 """What sample and instant magic share: the Spellcasting roll and its chance."""
 
+from bot.core.markup import escape, with_sign
+from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import has_dice, terms_of
-from bot.rules.procedures.procedure import Scene
 from bot.games.twod6.working import fitting_skill
-from bot.core.markup import escape, with_sign
 from bot.odds.chance import chance_of
-from bot.core.refusal import Refusal
+from bot.rules.procedures.scene import Scene
 from bot.sheets.character import Character
 
 SKILL = "Spellcasting"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.rules.declaration import Topic
+from bot.core.markup import typeset
 from bot.games.twod6.difficulties import table_text
 from bot.games.twod6.magic import EP_A_TIER, INSTANT, SAMPLE, TORATA, Range, TorataSpell, Use
-from bot.core.markup import typeset
+from bot.rules.declaration import Topic
 
 _UNITS = {unit.rounds: unit.unit for unit in reversed(INSTANT.durations) if unit.rounds}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.procedures.procedure import Answer, Menu, Option, Prompt, Report, Scene, Step, say
+from bot.core.refusal import Refusal
 from bot.games.twod6 import dispelling, spell_effects
 from bot.games.twod6.casting import Casting, Twist
 from bot.games.twod6.energy import pay
@@ -20,7 +20,9 @@ from bot.games.twod6.spellbook import (
 )
 from bot.games.twod6.topics import time_text
 from bot.games.twod6.working import GAME, Working, heading
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option, Prompt
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
 

@@ -5,28 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.core.names import name_key
-from bot.dice.rolling.results import Result
 from bot.dice.notation.spelling import spell_name
+from bot.dice.rolling.results import Result
 from bot.dice.tree import Check, Side
+from bot.games.twod6 import game
 from bot.rules.planning.planner import opposed
-from bot.rules.procedures.procedure import (
-    Line,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Shown,
-    Step,
-    say,
-)
-from bot.games.shipped import GAMES
+from bot.rules.procedures.lines import Line, Option, Prompt, Say, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import VALUE, Entry
 
-GAME = GAMES["2d6"]
+GAME = game.GAME
 
 
 def term(amount: int, label: str = "") -> str:

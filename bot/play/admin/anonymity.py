@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
+from bot.core.message import with_texts
 from bot.dice.rolling.results import Result
 from bot.store.records import Record
 from bot.store.settings import Gm
@@ -40,7 +42,12 @@ def without_user(record: Record, user: int, names: Collection[str] = ()) -> Reco
 
 def _relabelled(results: Sequence[Result], found: re.Pattern[str]) -> tuple[Result, ...]:
     return tuple(
-        replace(each, check=replace(each.check, comment=found.sub(_SOMEONE, each.check.comment)))
+        replace(
+            each,
+            check=replace(
+                each.check, comment=with_texts(each.check.comment, partial(found.sub, _SOMEONE))
+            ),
+        )
         for each in results
     )
 

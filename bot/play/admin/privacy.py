@@ -4,22 +4,22 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.rules.fight import Clock, Fight, Fighter
-from bot.rules.procedures.procedure import Shown
+from bot.core.refusal import Refusal
 from bot.play import audience
+from bot.play.context import Caller, Context, Services
 from bot.play.procedures import procedure_view
 from bot.play.procedures.procedure_view import PlayView
-from bot.play.context import Services, Caller, Context
-from bot.core.refusal import Refusal
+from bot.rules.fight import Clock, Fight, Fighter
+from bot.rules.procedures.lines import Shown
 from bot.sheets.sheet import Entry, Sheet
 from bot.store import fights, macros, rolls, settings, sheets
-from bot.store.upkeep import personal
 from bot.store.engine.database import Reader, Writer
 from bot.store.engine.failures import Unavailable
 from bot.store.journal import NOBODY
 from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
+from bot.store.upkeep import personal
 
 _decode_play = msgspec.json.Decoder(Play).decode
 

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
-from bot.core.refusal import Refusal
 from bot.store import macros, settings
 from bot.store.journal import SettingEdit
 from bot.store.settings import SERVER, Gm

@@ -4,14 +4,11 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.core.names import did_you_mean, name_key, near_misses
-from bot.rules.declaration import HouseRule
-from bot.rules.game import Game
-from bot.games.shipped import GAMES
 from bot.core.markup import code, either
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits
 from bot.play.context import Context
-from bot.core.refusal import Refusal
 from bot.store import settings
 from bot.store.journal import SettingEdit
 from bot.store.settings import SERVER, Gm
@@ -19,12 +16,6 @@ from bot.store.settings import SERVER, Gm
 Reach: TypeAlias = Literal["server", "channel"]
 DEFAULT = "default"
 MAX_RULE_TEXT = 4_000
-
-RULES: dict[str, tuple[Game, HouseRule]] = {
-    f"{game.key}.{rule.key}": (game, rule)
-    for game in GAMES.values()
-    for rule in game.house_rules.values()
-}
 
 
 def _edit(context: Context, reach: Reach, key: str, value: str | None) -> SettingEdit:
@@ -52,9 +43,13 @@ async def name_gm(context: Context, reach: Reach, gm: Gm, named: bool) -> tuple[
 
 def rule_called(context: Context, typed: str) -> str:
     """The game's name may be left off."""
-    keys = {name_key(key): key for key in RULES}
-    found = [key for key, (_, rule) in RULES.items() if name_key(typed) == name_key(rule.key)]
-    found = [key for key in found if RULES[key][0] is context.game] or found
+    keys = {name_key(key): key for key in context.games.house_rules}
+    found = [
+        key
+        for key, (_, rule) in context.games.house_rules.items()
+        if name_key(typed) == name_key(rule.key)
+    ]
+    found = [key for key in found if context.games.house_rules[key][0] is context.game] or found
     if name_key(typed) in keys or len(found) == 1:
         return keys.get(name_key(typed)) or found[0]
     hint = did_you_mean(found or [keys[key] for key in near_misses(name_key(typed), keys)])
@@ -64,7 +59,7 @@ def rule_called(context: Context, typed: str) -> str:
 async def set_rule(context: Context, reach: Reach, key: str, typed: str) -> str | None:
     """Returns the value, or None where the rule went back to its default."""
     setting_edits.require_right(context, _edit(context, reach, key, None))
-    game, rule = RULES[key]
+    game, rule = context.games.house_rules[key]
     value: str | None = typed.strip()
     if name_key(typed) == DEFAULT:
         value = None

@@ -7,20 +7,20 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.frozen import Frozen
+from bot.core.markup import code, escape, tidy_name
 from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
-from bot.core.frozen import Frozen
-from bot.rules.orders import Count, Damage, Heal, Order, Rest
-from bot.rules.planning.planner import plan_amount
-from bot.core.markup import code, escape, tidy_name
 from bot.play import audience
 from bot.play.characters import finding, ledger
-from bot.play.rolls import effort, rolling
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls import effort, rolling
+from bot.rules.orders import Count, Damage, Heal, Order, Rest
+from bot.rules.planning.planner import plan_amount
 from bot.sheets.character import Character
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, TRACK
@@ -49,7 +49,7 @@ async def _book(
         job = partial(plan_amount, amount, scope)
         checks.append(await rolling.plan_in_turn(job, [amount], scope))
     if not names and "#" not in amount:
-        await _refuse_names_in(context, checks[0].comment)
+        await _refuse_names_in(context, str(checks[0].comment))
     heavy = len(checks) > 1 and effort.is_heavy(checks)
     distinct = await workload.off_loop(lambda: _distinct(checks, targets), when=heavy)
     results = await rolling.throw_in_turn(context, distinct)

@@ -4,15 +4,14 @@ import re
 from functools import partial
 
 from bot.core import workload
-from bot.core.names import did_you_mean, may_mean, name_key, strict_key
-from bot.rules.game import Game
-from bot.rules.orders import Changes, SetValues, is_heavy
-from bot.games.shipped import game_of
 from bot.core.markup import code, escape, tidy_name
+from bot.core.names import did_you_mean, may_mean, name_key, strict_key
+from bot.core.refusal import Refusal
 from bot.play.characters import finding, ledger, lookups
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.rules.game import Game
+from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Relabel
 from bot.sheets.character import Character
@@ -38,7 +37,10 @@ async def draft(
 
 
 def _warnings(character: Character, from_values: tuple[str, ...]) -> list[str]:
-    return [*from_values, *([] if character.sheet.npc else game_of(character).warnings(character))]
+    return [
+        *from_values,
+        *([] if character.sheet.npc else map(str, character.game.warnings(character))),
+    ]
 
 
 async def new(context: Context, game: Game, name: str, values: str) -> tuple[Character, list[str]]:

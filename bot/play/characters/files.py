@@ -1,18 +1,18 @@
 """Taking characters away as a file, and bringing them in from one."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.games.shipped import GAMES, character_of
+from bot.core.refusal import Refusal
 from bot.play.characters import finding, ledger
-from bot.play.rolls.effort import Together
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls.effort import Together
+from bot.rules.catalogue import Catalogue
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.exporting import Format, write_file
@@ -21,8 +21,10 @@ from bot.sheets.files.labels import Labels
 from bot.sheets.sheet import PRIVATE_NOTES, TEXT
 from bot.store import sheets
 
-_RULES = {key: game.rules for key, game in GAMES.items()}
-_LABELS = Labels(_RULES.values())
+
+@lru_cache(maxsize=64)
+def _labels(games: Catalogue) -> Labels:
+    return Labels(each.rules for each in games)
 
 
 class Export(Frozen, frozen=True):
@@ -36,7 +38,7 @@ async def export_one(context: Context, name: str | None, form: Format) -> Export
     if not await finding.controls(context, character.sheet):
         private = character.sheet.entry(TEXT, PRIVATE_NOTES)
         entries = tuple(entry for entry in character.sheet.entries if entry != private)
-        character = character_of(replace(character.sheet, entries=entries))
+        character = Character(replace(character.sheet, entries=entries), character.game)
     return await _export(context, [character], form)
 
 
@@ -56,7 +58,9 @@ async def export_own(context: Context, form: Format) -> Export:
 def _as_shown(character: Character) -> Character:
     entries = tuple(entry.public for entry in character.sheet.entries)
     same = entries == character.sheet.entries
-    return character if same else character_of(replace(character.sheet, entries=entries))
+    return (
+        character if same else Character(replace(character.sheet, entries=entries), character.game)
+    )
 
 
 async def _export(context: Context, found: list[Character], form: Format) -> Export:
@@ -66,7 +70,11 @@ async def _export(context: Context, found: list[Character], form: Format) -> Exp
             each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
             for each in shown
         )
-        return Export(tuple(each.name for each in shown), write_file(shown, form, _LABELS), secret)
+        return Export(
+            tuple(each.name for each in shown),
+            write_file(shown, form, _labels(context.games)),
+            secret,
+        )
 
     return await workload.off_loop(write)
 
@@ -81,7 +89,7 @@ async def import_file(
     """Only ever adds characters: a name that the user already has refuses the whole file."""
     limits.check_size(size)
     hints = replace(hints, channel_game=context.game.key if context.game else "")
-    reading = partial(read_file, await download(), filename, _RULES, hints)
+    reading = partial(read_file, await download(), filename, context.games.by_key, hints)
     imported = await workload.off_loop(reading)
     try:
         return await ledger.create(context, "Import", imported.sheets), imported

@@ -5,23 +5,19 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import Literal, TypeAlias
 
 from bot.core import workload
-from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses, strict_key
-from bot.rules.game import Game
-from bot.games.shipped import game_of
 from bot.core.markup import code, either, escape
-from bot.play.rolls.effort import Together
-from bot.play.context import Context, Transaction
+from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses, strict_key
 from bot.core.refusal import Refusal
+from bot.play.context import Context, Transaction
+from bot.play.rolls.effort import Together
+from bot.rules.actions import Need
+from bot.rules.game import Game
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import claims, sheets
 from bot.store.engine.failures import Unavailable
-
-Need: TypeAlias = Literal["change", "see", "target"]
-"""A `target` may be a hidden NPC of this channel, if it is named in full or is in the fight."""
 
 MAX_SEVERAL = 25
 _NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")
@@ -137,7 +133,7 @@ async def find(
             f"You have no{of_game} character here yet. Make one with `/sheet new`, or choose one "
             "with `/sheet use`."
         )
-    if game and game_of(character) is not game:
+    if game and character.game is not game:
         raise Refusal(
             f"{escape(character.name)} is not a {game.title} character. Name another, or switch "
             "with `/sheet use`."

@@ -7,14 +7,14 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.names import strict_key
 from bot.core.frozen import Frozen
-from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.core.markup import tidy_name
+from bot.core.names import strict_key
+from bot.core.refusal import Refusal
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets import limits
 from bot.sheets.applying import edited
 from bot.sheets.changes import Change, Put, Relabel, Remove, SetTrack

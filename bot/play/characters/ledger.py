@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
-from bot.rules.orders import Changes, Order, is_heavy
-from bot.games.shipped import character_of
 from bot.core.markup import escape
-from bot.play.characters import finding
-from bot.play.rolls.effort import Together
-from bot.play.context import Context, Transaction
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.context import Context, Transaction
+from bot.play.rolls.effort import Together
+from bot.rules.orders import Changes, Order, is_heavy
 from bot.sheets import limits
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Relabel, Revision, creation
@@ -126,7 +125,7 @@ async def create(context: Context, title: str, new: Sequence[Sheet]) -> Done:
         for sheet in new:
             check_name(sheet.name)
             room.take(sheet)
-        made = [character_of(await sheets.insert(inside.writer, sheet)) for sheet in new]
+        made = [context.games.character(await sheets.insert(inside.writer, sheet)) for sheet in new]
         if len(made) == 1 and not made[0].sheet.npc:
             await sheets.play(inside.writer, caller.channel, caller.user, made[0].id)
         revisions = tuple(creation(each.sheet) for each in made)

@@ -1,10 +1,10 @@
 """Looking characters up: a player's, a channel's, the NPCs, the deleted."""
 
-from bot.core.names import begins_a_word, name_key
 from bot.core.markup import code, escape
+from bot.core.names import begins_a_word, name_key
+from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import claims, journal, sheets

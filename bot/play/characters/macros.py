@@ -6,18 +6,18 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.markup import code, either, escape, one_line, tidy_name
 from bot.core.names import did_you_mean, may_mean, name_key, near_misses
+from bot.core.refusal import Refusal
 from bot.dice.notation.parser import checked
 from bot.dice.notation.spelling import spell_name
-from bot.rules.planning.binding import UnknownName
-from bot.rules.planning.planner import plan
-from bot.core.markup import code, either, escape, one_line, tidy_name
-from bot.play.characters import finding, ledger
-from bot.play.rolls import rolling
 from bot.play.admin import setting_edits
+from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls import rolling
+from bot.rules.planning.binding import UnknownName
+from bot.rules.planning.planner import plan
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put, Remove
 from bot.sheets.character import Character, Missing

@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
-from bot.rules.game import Game
 from bot.core.markup import escape
-from bot.play.characters import finding, editing, ledger
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
+from bot.play.characters import editing, finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.rules.game import Game
 from bot.sheets.changes import Field, Relabel
 from bot.store import sheets
 

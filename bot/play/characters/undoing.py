@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.rules import replay
 from bot.core.markup import escape, shorten
-from bot.play.characters import finding, ledger
+from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits
-from bot.play.rolls.effort import Together
+from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
-from bot.core.refusal import Refusal
+from bot.play.rolls.effort import Together
+from bot.rules import replay
 from bot.sheets.changes import ABOUT
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from bot.core.frozen import Frozen
-from bot.rules.fight import Fight
 from bot.play import audience
+from bot.play.context import Context
 from bot.play.fights import fighting
 from bot.play.fights.fighting import Joined, Joiner
-from bot.play.context import Context
-from bot.sheets.character import Character, Gauge
-from bot.sheets.sheet import EFFECT, Entry
+from bot.rules.fight import Fight
+from bot.sheets.character import Character, Condition
+from bot.sheets.sheet import EFFECT, Entry, Gauge
 
 
 class Row(Frozen, frozen=True):
     name: str
     order: int | None
     has_turn: bool
-    condition: str = ""
+    condition: Condition | None = None
     health: Gauge | None = None
     effects: tuple[Entry, ...] = ()
 
@@ -40,7 +40,7 @@ async def view(context: Context, fight: Fight, *, public: bool) -> FightView:
         order = fighter.order if hidden.isdisjoint(fighter.about) else None
         known = fighting.name_of(fighter, cast), order, fighter == current
         character = cast.get(fighter.sheet)
-        condition = character.condition if character else ""
+        condition = character.condition if character else None
         if character is None or fighter.sheet in hidden:
             rows.append(Row(*known, condition))
             continue

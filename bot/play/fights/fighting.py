@@ -4,22 +4,21 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.dice.rolling.abridging import abridged
-from bot.dice.memo import size_of
+from bot.core.markup import code, escape, one_line
 from bot.core.names import may_mean, name_key, strict_key
+from bot.core.refusal import Refusal
+from bot.dice.memo import size_of
+from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
-from bot.rules.procedures.entrants import names_in
-from bot.rules.fight import Cast, Fight, Fighter, Tick
-from bot.rules.planning.planner import made_by, plan_one
-from bot.games.shipped import GAMES, game_of
-from bot.core.markup import code, escape, one_line
 from bot.play.characters import finding, ledger
-from bot.play.rolls import rolling
-from bot.play.rolls.effort import Together
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
-from bot.core.refusal import Refusal
+from bot.play.rolls import rolling
+from bot.play.rolls.effort import Together
+from bot.rules.fight import Cast, Fight, Fighter, Tick
+from bot.rules.planning.planner import made_by, plan_one
+from bot.rules.procedures.entrants import names_in
 from bot.sheets.changes import Change
 from bot.sheets.character import Character
 from bot.sheets.validation import check_name
@@ -79,6 +78,8 @@ async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], or
     first = next((each for each in joiners if isinstance(each, Character)), None)
     if not fight.game and first and not fight.steps:
         fight = replace(fight, game=first.sheet.game)
+    at_once = context.games[fight.game].declared.simultaneous and not fight.order
+    fight = replace(fight, simultaneous=at_once)
     lineup = fight.lineup(cast)
     joined: Joined = []
     for joiner in joiners:
@@ -131,8 +132,8 @@ async def _order_check(context: Context, fight: Fight, joiner: Joiner, typed: st
             raise Refusal("Everyone acts at once in this fight, so it takes no `order`.")
         return None
     character = joiner if isinstance(joiner, Character) else None
-    game = game_of(character) if character else GAMES.get(fight.game)
-    text = typed or fight.order or (game.declared.order if game else "")
+    game = context.games[character.game.key if character else fight.game]
+    text = typed or fight.order or game.declared.order
     if not text:
         return None
     scope = await rolling.scope_for(context, character, [text])

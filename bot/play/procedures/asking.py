@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping
 
+from bot.core.markup import code, escape
+from bot.core.refusal import Refusal
+from bot.play.characters import finding, lookups
+from bot.play.context import Context
+from bot.play.rolls import rolling
+from bot.rules.planning.planner import made_by
 from bot.rules.procedures.ask import MOST_ASKED, Ask
 from bot.rules.procedures.contest import Contest, side_of
 from bot.rules.procedures.entrants import Entrant
-from bot.rules.planning.planner import made_by
-from bot.core.markup import code, escape
-from bot.play.characters import finding, lookups
-from bot.play.rolls import rolling
-from bot.play.context import Context
-from bot.core.refusal import Refusal
 from bot.sheets.character import Character
 
 _EVERYONE = re.compile(r"@(everyone|here)\b")

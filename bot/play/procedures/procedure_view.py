@@ -7,19 +7,17 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.rules.procedures.procedure import Line, Prompt, Say, Shown
-from bot.games.shipped import game_of
-from bot.play import audience
-from bot.play.procedures import pending_changes
-from bot.play.context import Context
+from bot.core.message import Text, declared, msg
 from bot.core.refusal import Refusal
+from bot.play import audience
+from bot.play.context import Context
+from bot.play.procedures import pending_changes
+from bot.rules.procedures.lines import Line, Prompt, Say, Shown
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.store import sheets
 from bot.store.plays import Applied, Play
-
-_FALLEN = ("down", "out")
 
 
 class Outcome(Frozen, frozen=True):
@@ -27,8 +25,7 @@ class Outcome(Frozen, frozen=True):
 
     name: str
     revision: Revision | None = None
-    word: str = ""
-    """Markdown."""
+    word: Text = ""
 
 
 class Settled(Frozen, frozen=True):
@@ -66,7 +63,7 @@ async def view(context: Context, play: Play, *, public: bool) -> PlayView:
     prompt, waits = (None, ()) if play.withdrawn else (play.prompt, play.proposed)
     if prompt:
         question = audience.veiled_say(prompt.question, hidden, is_gm)
-        prompt = replace(prompt, question=question or Say("Waiting for an answer."))
+        prompt = replace(prompt, question=question or Say(message=msg("Waiting for an answer.")))
     meant = await pending_changes.still_meant(context, waits)
     proposed = [
         await workload.off_loop(partial(_preview, who, meant, id in hidden), when=who.is_heavy)
@@ -94,17 +91,20 @@ def _settled(applied: Applied, cast: Mapping[int, Character], hidden: frozenset[
 
 def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome:
     if hidden:
-        return Outcome(character.name, word="for the GM")
+        return Outcome(character.name, word=msg("for the GM"))
     try:
         _, revision = apply(character, [c for c in meant if c.sheet == character.id])
     except Refusal as refusal:
-        return Outcome(character.name, word=str(refusal))
+        return Outcome(character.name, word=refusal.message)
     return Outcome(character.name, revision)
 
 
 def _outcome(character: Character, revision: Revision, hidden: bool) -> Outcome:
     if hidden:
         # Any finer word would tell whether its armour had stopped the blow.
-        condition = game_of(character).condition(character)
-        return Outcome(character.name, word=condition if condition in _FALLEN else "applied")
+        condition = character.game.condition(character)
+        return Outcome(
+            character.name,
+            word=declared(condition.word) if condition and condition.is_down else msg("applied"),
+        )
     return Outcome(character.name, revision)

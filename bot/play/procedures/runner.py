@@ -5,46 +5,45 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.names import name_key
-from bot.rules.game import Game
-from bot.rules.orders import Changes
-from bot.rules.procedures.procedure import Answer, Line, Prompt, Report, Shown, Step, restore_step
-from bot.games.shipped import character_of
-from bot.core.markup import shorten, tidy_name
+from bot.core.frozen import Frozen
+from bot.core.message import ENGLISH, word
+from bot.core.refusal import Refusal
 from bot.play import audience
-from bot.play.characters import finding, ledger, undoing
-from bot.play.rolls import effort, rolling
-from bot.play.procedures import scenes, pending_changes
+from bot.play.characters import finding, ledger, lookups, undoing
 from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context, Transaction
-from bot.core.refusal import Refusal
-from bot.sheets.applying import apply as apply_changes
+from bot.play.procedures import pending_changes, scenes
+from bot.play.rolls import effort, rolling
+from bot.rules import sheetless
+from bot.rules.game import Game
+from bot.rules.orders import Changes
+from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Line, Option, Prompt, Shown
+from bot.rules.procedures.scene import Scene, Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
-from bot.sheets.limits import MAX_NAME
-from bot.sheets.sheet import Sheet
 from bot.sheets.validation import validate
-from bot.sheets.values import assign
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
 
 _DISMISSED = "That was dismissed. **Bring back** offers it again."
 
 
-def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
-    """Someone without a sheet, from typed values. Changes to them are not kept.
+class Played(Frozen, frozen=True):
+    """A procedure after one of its steps."""
 
-    Two in one procedure need different numbers.
-    """
-    # The name may be someone's on Discord, which no sheet would take.
-    name = shorten(tidy_name(name), MAX_NAME) if name_key(name) else "Someone"
-    blank = game.character(Sheet(name, game.key, id=-number))
-    return apply_changes(blank, assign(blank, values).changes)[0]
+    play: Play
+    ping: tuple[int, ...]
+    secret_options: bool
+    """The options of the command that began it must not show beside the reply."""
+
+
+def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
+    return sheetless.stand_in(game, name, values, (), number)
 
 
 async def start(
-    context: Context, step: Step, cast: Sequence[Character], players: Mapping[int, str]
-) -> tuple[Play, Report]:
+    context: Context, step: Step, cast: Sequence[Character], players: Mapping[int, str] = {}
+) -> Played:
     """The caller has checked that the user may act as, or on, each of the cast."""
     play = Play(
         context.caller.user,
@@ -54,12 +53,13 @@ async def start(
         macros=await rolling.macros_to_keep(context, *step.dictates),
     )
     async with context.transaction() as inside:
-        played = await _run(inside, play, step, Answer())
-    _log(context, *played)
-    return played
+        play, scene = await _run(inside, play, step, Answer())
+    _log(context, play, scene)
+    acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
+    return Played(play, scene.ping, scene.secret_options or acts_for_hidden)
 
 
-async def answer(context: Context, id: int, turn: int, given: Answer) -> tuple[Play, Report]:
+async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
     async with context.transaction() as inside:
         play = await _unwithdrawn(inside, id)
         prompt = play.prompt
@@ -67,11 +67,12 @@ async def answer(context: Context, id: int, turn: int, given: Answer) -> tuple[P
             raise Refusal("That has already been answered.")
         await _require_say(inside, play, prompt)
         _require_offered(prompt, given)
-        played = await _run(
-            inside, replace(play, turn=play.turn + 1), restore_step(play.step), given
-        )
-    _log(context, *played)
-    return played
+        step, cast = restore_step(play.step), play.cast
+        if any(menu.adds_target and menu.key == given.key for menu in prompt.menus):
+            cast = tuple(dict.fromkeys([*cast, *map(int, given.values)]))
+        play, scene = await _run(inside, replace(play, turn=play.turn + 1, cast=cast), step, given)
+    _log(context, play, scene)
+    return Played(play, scene.ping, False)
 
 
 async def apply(context: Context, id: int) -> None:
@@ -159,10 +160,10 @@ async def load(context: Context, id: int) -> Play:
     return play
 
 
-async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Report]:
-    scene, report = await scenes.run(context, play, step, given)
-    title = report.title or play.title
-    names = {id: scene[id].name for id in play.cast if title and scene[id].name in title.values}
+async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Scene]:
+    report = await scenes.run(context, play, step, given)
+    title = report.heading or play.title
+    names = {id: report[id].name for id in play.cast if title and report[id].name in title.values}
     proposed = [
         await pending_changes.anchored(context, each) for each in report.proposed if each.sheet > 0
     ]
@@ -172,7 +173,7 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> t
         play,
         title=title,
         lines=earlier + effort.in_brief(lines, earlier, faces=False),
-        prompt=report.prompt,
+        prompt=report.prompt and await _with_targets(context, report.prompt),
         step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
         proposed=play.proposed + tuple(proposed),
         private=report.private,
@@ -181,9 +182,27 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> t
     if paid := [change for change in report.paid if change.sheet > 0]:
         dones.append(await ledger.commit(context, _title(play), paid))
     if report.creates:
-        validate(character_of(report.creates), report.creates.entries)
+        validate(context.games.character(report.creates), report.creates.entries)
         dones.append(await ledger.create(context, _title(play), [report.creates]))
     return await _store(context, play, dones, is_cost=report.is_cost), report
+
+
+async def _with_targets(context: Context, prompt: Prompt) -> Prompt:
+    """Fill in a menu of targets with those here whose names everyone may know."""
+    if not any(menu.adds_target for menu in prompt.menus):
+        return prompt
+    found = await sheets.fighting_in(context.reader, context.caller.channel)
+    found += await lookups.party(context)
+    npcs = await sheets.npcs(context.reader)
+    found += [each for each in npcs if each.home == context.caller.parent and not each.hidden]
+    options = tuple({each.id: Option(str(each.id), each.name) for each in found}.values())
+    if not options:
+        raise Refusal("There is nobody here to pick as a target.")
+    menus = (
+        replace(menu, options=options[:MOST_OPTIONS]) if menu.adds_target else menu
+        for menu in prompt.menus
+    )
+    return replace(prompt, menus=tuple(menus))
 
 
 def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
@@ -221,7 +240,7 @@ def _title(play: Play) -> str:
     title = play.title
     while title and (title.about or title.gm_only):
         title = title.otherwise
-    return title.template.replace("*", "").format(*title.values) if title else "Play"
+    return word(title.sentence, ENGLISH, plain=True) if title else "Play"
 
 
 async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost: bool) -> Play:
@@ -235,7 +254,7 @@ async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost
     return play
 
 
-def _log(context: Context, play: Play, report: Report) -> None:
+def _log(context: Context, play: Play, report: Scene) -> None:
     results = []
     for line in report.lines:
         if isinstance(line, Shown) and not line.repeated:

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.markup import code
+from bot.core.refusal import Refusal
 from bot.dice import limits
+from bot.dice.notation.plain import make_plain
 from bot.dice.rolling.adjusting import adjusted
 from bot.dice.rolling.faces import Faces, unshared
-from bot.dice.notation.plain import make_plain
 from bot.dice.rolling.results import Result
-from bot.rules.planning.planner import plan_amount
-from bot.core.markup import code
 from bot.play.characters import finding
-from bot.play.rolls import effort, rolling
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls import effort, rolling
+from bot.rules.planning.planner import plan_amount
 from bot.store import rolls
 from bot.store.records import Adjustment, Record
 

@@ -4,9 +4,8 @@ import re
 
 from bot.core.names import name_key
 from bot.dice.notation.spelling import spell_name
-from bot.games.shipped import FREEFORM, GAMES, game_of
-from bot.play.rolls import rolling
 from bot.play.context import Context
+from bot.play.rolls import rolling
 from bot.sheets.character import Character
 from bot.store import rolls
 
@@ -33,11 +32,11 @@ async def complete(context: Context, character: Character | None, typed: str) ->
         known = dict.fromkeys(character.vocabulary.names.values())
         names += sorted(known, key=lambda name: not character.is_set(name))
     if _AFTER_VS.search(before):
-        names = [name for game in GAMES.values() for name in game.target_names()] + names
+        names = context.games.target_names + names
     if "#" in typed or (last[1] and not key):
         names = []
     completed = [before + spell_name(name) for name in names if name_key(name).startswith(key)]
     if typed.strip():
         return [typed, *recent, *completed]
-    game = context.game or (game_of(character) if character else FREEFORM)
-    return [*recent, *completed] or [example for example, _ in game.declared.examples]
+    game = context.game or context.games[character.game.key if character else ""]
+    return [*recent, *completed] or [each.type for each in game.declared.examples]

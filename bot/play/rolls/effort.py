@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.core.refusal import Refusal
 from bot.dice import limits
-from bot.dice.rolling.abridging import abridged
 from bot.dice.memo import size_of
-from bot.dice.rolling.results import Result
 from bot.dice.notation.syntax import Name
+from bot.dice.rolling.abridging import abridged
+from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
 from bot.rules.planning.binding import meanings, owner_of
-from bot.rules.procedures.procedure import Line, Shown
 from bot.rules.planning.scope import Scope
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Line, Shown
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_BYTES_TOGETHER
 

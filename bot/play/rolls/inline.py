@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
+from bot.core.frozen import Frozen
+from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_ROLLS
 from bot.dice.notation.plain import shadow, tidy
 from bot.dice.tree import Check
-from bot.core.frozen import Frozen
-from bot.rules.planning.planner import plan
-from bot.games.shipped import GAMES
-from bot.rules.planning.scope import Scope
 from bot.play.characters import finding
-from bot.play.rolls import effort, rolling
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls import effort, rolling
+from bot.rules.planning.names import Names
+from bot.rules.planning.planner import plan
+from bot.rules.planning.scope import Scope
 from bot.store.rolls import Record
 
 _SKIPPED = re.compile(
@@ -41,8 +41,7 @@ _BARE = re.compile(
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
 _NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|[-+( "])*')
-_DIFFICULTIES = "|".join(name.lower() for game in GAMES.values() for name in game.target_names())
-_TARGET = re.compile(rf"\bvs\.? *(\d+|{_DIFFICULTIES})\b")
+_TARGET = re.compile(r"\bvs\.? *(?:\d+|([a-z]+))\b")
 
 
 class Found(Frozen, frozen=True):
@@ -89,7 +88,7 @@ def is_bare_roll(text: str) -> bool:
     if len(text) > 200 or not has_dice(text):
         return False
     try:
-        return not any(roll.words for roll in Scope().parse(text))
+        return not any(roll.words for roll in Names().parse(text))
     except Refusal:
         return False
 
@@ -106,7 +105,8 @@ def is_meant(text: str, scope: Scope) -> bool:
     plain = shadow(tidy(text))
     opening = _NAME_STARTS.match(plain)
     end = scope.end_of_name(plain, opening.end() if opening else 0)
-    if end or _TARGET.search(plain):
+    difficulties = ["", *map(str.lower, scope.games.target_names)]
+    if end or any(name in difficulties for name in _TARGET.findall(plain)):
         return True
     try:
         return any(check.left.sheets or check.left.dice for check in plan(text, scope))

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bot.core import workload
-from bot.dice.rolling.results import Throw
 from bot.core.frozen import Frozen
+from bot.dice.rolling.results import Throw
 from bot.dice.tree import Span
 from bot.play import audience
-from bot.play.rolls import history
 from bot.play.context import Context
+from bot.play.rolls import history
 from bot.store import sheets
 from bot.store.rolls import Record
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from bot.core import workload
-from bot.dice.tree import Check
 from bot.core.frozen import Frozen
+from bot.dice.tree import Check
 from bot.odds.forecast import Forecast, forecast, one_or_two
 from bot.play import audience
-from bot.play.rolls import rolling
 from bot.play.context import Context
+from bot.play.rolls import rolling
 from bot.sheets.character import Character
 
 T = TypeVar("T")

@@ -8,22 +8,22 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice import limits
+from bot.dice.notation.spelling import spell_name
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.faces import EnteredFaces, read_faces, unshared
-from bot.core.names import name_key
 from bot.dice.rolling.results import Result
 from bot.dice.rolling.roller import Roller
-from bot.dice.notation.spelling import spell_name
 from bot.dice.tree import Check
-from bot.rules.planning.planner import macros_used, made_by, plan
-from bot.rules.planning.scope import Scope
 from bot.odds.work import pause
 from bot.play import audience
 from bot.play.characters import finding
-from bot.play.rolls import effort
 from bot.play.context import Context
-from bot.core.refusal import Refusal
+from bot.play.rolls import effort
+from bot.rules.planning.planner import macros_used, made_by, plan
+from bot.rules.planning.scope import Scope
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
 from bot.store import macros, rolls, sheets
@@ -47,7 +47,7 @@ async def scope_for(
     """With the user's macros, and the characters that the texts mention and the user may see."""
     shared = await macros.of(context.reader, macros.SERVER)
     own = await macros.of(context.reader, context.caller.user)
-    scope = Scope(context.game, context.house_rules, character, shared | own if shared else own)
+    scope = context.scope(character, shared | own if shared else own)
     if character and character.sheet.owner != context.caller.user:
         scope = replace(scope, dictated=True)
     text = ";".join(texts)[: 4 * limits.MAX_LENGTH]
@@ -61,7 +61,7 @@ async def dictated_scope(
 ) -> Scope:
     """For a text that someone else wrote. `kept` is the macros that it drew on then."""
     shared = await macros.of(context.reader, macros.SERVER)
-    return Scope(context.game, context.house_rules, character, {**shared, **kept}, dictated=True)
+    return replace(context.scope(character, {**shared, **kept}), dictated=True)
 
 
 async def macros_to_keep(context: Context, *texts: str) -> dict[str, Entry]:
@@ -166,7 +166,9 @@ def planned(text: str, scope: Scope) -> tuple[Check, ...]:
     checks, character = plan(text, scope), scope.character
     if character and character.sheet.hidden:
         # A comment that was not typed comes from one of the NPC's macros.
-        typed = [c if c.comment in text.strip()[1:] else replace(c, comment="") for c in checks]
+        typed = [
+            c if str(c.comment) in text.strip()[1:] else replace(c, comment="") for c in checks
+        ]
         return tuple(made_by(check, character.id) for check in typed)
     return checks
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
 
+from bot.core.markup import MINUS, escape, numeral, typeset
 from bot.dice.arithmetic import decimal
 from bot.dice.rolling.results import (
     ADDED,
@@ -30,7 +31,6 @@ from bot.dice.tree import (
     Product,
     Sum,
 )
-from bot.core.markup import MINUS, escape, typeset
 
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
@@ -41,14 +41,6 @@ _NEVER = repeat(False)
 _OPERATORS = {"*": " × ", "/": " ÷ "}
 _SUFFIXES = ((EXPLODED, "!"), (HIT, "✓"), (DOUBLE_HIT, "✓✓"), (MISS, "✗"))
 _JOIN = "\1"
-
-
-class _Numerals(dict[int, str]):
-    def __missing__(self, number: int) -> str:
-        return typeset(number)
-
-
-numeral = _Numerals({number: str(number) for number in range(1001)}).__getitem__
 
 
 def throw_text(throw: Throw) -> str:

@@ -4,15 +4,26 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from textwrap import wrap
 
+from bot.core.markup import code, escape, typeset
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell
 from bot.dice.tree import Number
-from bot.games.shipped import game_of
-from bot.core.markup import code, escape, typeset
-from bot.sheets.character import WHOLE, Character, Gauge, Missing
-from bot.sheets.ruleset import GroupRule
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, NOTES, PRIVATE_NOTES, RESTS, SPELL, TRACK, VALUE
 from bot.render.text.changes import entry_text, gauge_text, paged
+from bot.render.wording import word
+from bot.sheets.character import WHOLE, Character, Missing
+from bot.sheets.ruleset import GroupRule
+from bot.sheets.sheet import (
+    EFFECT,
+    ITEM,
+    MACRO,
+    NOTES,
+    PRIVATE_NOTES,
+    RESTS,
+    SPELL,
+    TRACK,
+    VALUE,
+    Gauge,
+)
 
 _PAGE = 1_400
 _SECTION = 1_024
@@ -32,7 +43,7 @@ def bar(gauge: Gauge) -> str:
 
 def track_lines(character: Character) -> Iterator[str]:
     for gauge in character.gauges.values():
-        note = game_of(character).annotate(character, gauge.name)
+        note = word(character.game.annotate(character, gauge.name))
         entry = character.sheet.entry(TRACK, gauge.name)
         rests = "↻" if entry and entry.flag(RESTS) else ""
         parts = bar(gauge), escape(gauge.name), f"**{gauge_text(gauge)}**", rests, note
@@ -90,7 +101,7 @@ def _value_lines(character: Character, names: list[str]) -> Iterator[str]:
     for name in names:
         value = value_text(character, name)
         text = f"{escape(name)}\u00a0{value}"
-        note = "" if value == "–" else game_of(character).annotate(character, name)
+        note = "" if value == "–" else word(character.game.annotate(character, name))
         if row and (note or sum(map(len, row)) > _ROW):
             yield " · ".join(row)
             row = []

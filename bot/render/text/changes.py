@@ -4,15 +4,26 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
+from bot.core.markup import code, escape, numeral, shorten, typeset
 from bot.core.names import strict_key
-from bot.core.markup import code, escape, shorten, typeset
 from bot.play.characters.undoing import Undoable
-from bot.sheets.belongings import ROUNDS_IN, STOWED
+from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import ABOUT, Edit, Revision
-from bot.sheets.character import WHOLE, Gauge
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TEXT, TRACK, VALUE, Entry, Property
+from bot.sheets.character import WHOLE
+from bot.sheets.sheet import (
+    EFFECT,
+    ITEM,
+    MACRO,
+    RESTS,
+    STOWED,
+    TEXT,
+    TRACK,
+    VALUE,
+    Entry,
+    Gauge,
+    Property,
+)
 from bot.store.journal import NOBODY, Deed, SettingEdit
-from bot.render.text.breakdown import numeral
 
 
 def plural(count: int, word: str) -> str:

@@ -1,11 +1,11 @@
 """The tracker: a line a fighter, shedding detail until it fits one message."""
 
-from bot.core.markup import either, escape, shorten
-from bot.play.fights.fighting import Joined
+from bot.core.markup import either, escape, numeral, shorten
 from bot.play.fights.fight_view import FightView, Row
+from bot.play.fights.fighting import Joined
 from bot.render.text.changes import duration_text, gauge_text, paged, plural
 from bot.render.text.rolls import MESSAGE_LIMIT, result_text
-from bot.render.text.breakdown import numeral
+from bot.render.wording import tr_term
 
 _FULL, _NO_EFFECTS, _BARE = range(3)
 _SHORT_NAME = 16
@@ -17,8 +17,8 @@ def _row_text(row: Row, detail: int, numbered: bool) -> str:
     parts = [f"{order}▶️ **{name}**" if row.has_turn else order + name]
     if row.health and detail != _BARE:
         parts.append(f"{escape(row.health.name)}\u00a0{gauge_text(row.health)}")
-    if row.condition and (row.health is None or row.condition != "unhurt"):
-        parts.append(row.condition)
+    if row.condition and (row.health is None or not row.condition.is_unhurt):
+        parts.append(tr_term(row.condition.word))
     text = " · ".join(parts)
     if row.effects and detail == _FULL:
         text += "\n-# ↳ " + ", ".join(

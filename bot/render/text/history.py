@@ -5,15 +5,15 @@ import io
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from bot.dice.rolling.results import Result, Rolled
 from bot.core.markup import escape, shorten
+from bot.dice.rolling.results import Result, Rolled
 from bot.play.rolls.history import Page
-from bot.sheets.files.cells import guard
-from bot.store.rolls import Record
-from bot.store.upkeep.expiry import KEEP_DAYS
 from bot.render.text.changes import plural
 from bot.render.text.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
+from bot.sheets.files.cells import guard
+from bot.store.rolls import Record
+from bot.store.upkeep.expiry import KEEP_DAYS
 
 _COLUMNS = (
     "time (UTC)", "who", "comment", "roll", "faces", "total",

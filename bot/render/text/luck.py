@@ -1,13 +1,11 @@
 """A player's faces against fair dice, in words that claim no more than the test does."""
 
+from bot.core.markup import escape, numeral, percent, typeset
 from bot.dice.tree import Span
-from bot.core.markup import escape, typeset
 from bot.play.rolls.fairness import Bar, Fairness
 from bot.play.rolls.luck import MOST_COUNTED, Tally
-from bot.store.upkeep.expiry import KEEP_DAYS
 from bot.render.text.changes import plural
-from bot.render.text.rolls import percent
-from bot.render.text.breakdown import numeral
+from bot.store.upkeep.expiry import KEEP_DAYS
 
 _ORDINARY, _RARE = 0.05, 0.001
 _RAREST_TOLD = 1_000

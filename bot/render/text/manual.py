@@ -1,14 +1,14 @@
 """The words of `/help` and `/rules`."""
 
 import tomllib
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 
-from bot.rules.declaration import HouseRule, Topic
-from bot.rules.game import Game
-from bot.games.shipped import FREEFORM, GAMES
 from bot.core.markup import code
 from bot.render.text.setup import rule_text, with_warning
+from bot.rules.catalogue import Catalogue
+from bot.rules.declaration import HouseRule, Topic
+from bot.rules.game import Game
 
 PAGES: dict[str, str] = tomllib.loads(
     files("bot.render.text").joinpath("help.toml").read_text("utf-8")
@@ -17,16 +17,16 @@ START = "Start here"
 _ORIGINS = {"text": "From the text", "base game": "From the base game", "ruling": "Our ruling"}
 
 
-def start_text(game: Game | None, limitation: str = "") -> str:
+def start_text(games: Catalogue, game: Game | None, limitation: str = "") -> str:
     """`limitation` says why rolls in chat messages go unseen here, if they do."""
     if game:
-        examples = game.declared.examples
+        examples = tuple((each.type, each.does) for each in game.declared.examples)
     else:
-        examples = tuple((each.declared.examples[0][0], each.title) for each in GAMES.values())
-    sheet_of = game or next(iter(GAMES.values()))
+        examples = tuple((each.declared.examples[0].type, each.title) for each in games)
+    sheet_of = game or next(iter(games))
     name, values = sheet_of.declared.sample
     values = ", ".join(values.split(", ")[:4])
-    lines = [f"**Rolling{f' in {game.title}' if game and game is not FREEFORM else ''}**"]
+    lines = [f"**Rolling{f' in {game.title}' if game and game is not games.freeform else ''}**"]
     lines += ["Use `/roll`." if limitation else "Use `/roll`, or put `[[…]]` in any message."]
     lines += [f"- {code(typed)} – {meaning}" for typed, meaning in examples]
     lines += [
@@ -47,12 +47,12 @@ def _house_rule_topic(game: Game, rule: HouseRule) -> Topic:
     )
 
 
-@cache
-def topics() -> dict[str, tuple[Game, Topic]]:
+@lru_cache(maxsize=64)
+def topics(games: Catalogue) -> dict[str, tuple[Game, Topic]]:
     """By the name that people type."""
     return {
         f"{topic.title} ({game.title})": (game, topic)
-        for game in GAMES.values()
+        for game in games
         for topic in (
             *game.topics(),
             *(_house_rule_topic(game, r) for r in game.house_rules.values()),

@@ -4,14 +4,23 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from bot.core.markup import (
+    code,
+    escape,
+    escape_comment,
+    numeral,
+    percent,
+    shorten,
+    shorten_comment,
+    typeset,
+)
 from bot.dice.arithmetic import half_up
-from bot.dice.rolling.roller import Roller
 from bot.dice.notation.spelling import reading
+from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check
-from bot.core.markup import code, escape, escape_comment, shorten, shorten_comment, typeset
 from bot.odds.forecast import Forecast
-from bot.render.text.rolls import SIGNS, notes_of, percent, reading_text
-from bot.render.text.breakdown import numeral
+from bot.render.text.rolls import SIGNS, notes_of, reading_text
+from bot.render.wording import plain
 
 GOOD = ("success", "win")
 _SWATCHES = ("🟦 ", "🟧 ")
@@ -98,7 +107,9 @@ def _block(odds: Forecast, swatch: str) -> list[str]:
     theirs = f" vs {SIGNS[check.comparison]}{reading_text(right)}" if right and right.dice else ""
     if len(shown := reading_text(check.left) + theirs) > _MAX_READING:
         shown = code(roll, _MAX_READING)
-    comment = f" · {escape_comment(shorten_comment(check.comment, 60))}" if check.comment else ""
+    comment = (
+        f" · {escape_comment(shorten_comment(plain(check.comment), 60))}" if check.comment else ""
+    )
     lines = [f"{swatch}{shown}{target}{comment}"]
     if odds.outcomes:
         good, *others = _chances(odds)

@@ -12,11 +12,11 @@ import msgspec
 
 from bot.core.markup import escape
 from bot.play.admin.privacy import Holding
-from bot.sheets.sheet import Sheet
-from bot.store.rolls import Record
 from bot.render.text.changes import plural
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
+from bot.sheets.sheet import Sheet
+from bot.store.rolls import Record
 
 POLICY = files("bot.render.text").joinpath("privacy.md").read_text(encoding="utf-8")
 LARGEST_UNZIPPED = 5 * 2**20

@@ -2,31 +2,28 @@
 
 from msgspec.structs import replace
 
-from bot.rules.procedures.procedure import Line, Say
-from bot.core.markup import escape, escape_comment
+from bot.core.markup import escape
 from bot.play.procedures.procedure_view import Outcome, PlayView
 from bot.render.text.changes import revision_text
 from bot.render.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
-from bot.render.text.breakdown import numeral
+from bot.render.wording import plain, word
+from bot.rules.procedures.lines import Line, Say
 
 
 def say_text(line: Say) -> str:
-    values = [numeral(value) if isinstance(value, int) else escape(value) for value in line.values]
-    if line.commented:
-        values[-1] = escape_comment(str(line.values[-1]))
-    return line.template.format(*values)
+    return word(line.sentence)
 
 
 def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
         return say_text(line)
     result = line.result if line.verdict else replace(line.result, outcome=None)
-    text = result_text(result, detail, line.verdict, line.against)
-    return f"{escape(line.label)} {text}" if line.label else text
+    text = result_text(result, detail, line.verdict, plain(line.against))
+    return f"{word(line.label)} {text}" if line.label else text
 
 
 def _outcome_text(outcome: Outcome) -> str:
-    what = revision_text(outcome.revision) if outcome.revision else outcome.word
+    what = revision_text(outcome.revision) if outcome.revision else word(outcome.word)
     return f"{escape(outcome.name)}: {what}"
 
 

@@ -1,8 +1,8 @@
 """A logged roll, with what is unusual about how it was made."""
 
 from bot.core.markup import escape, with_sign
-from bot.store.records import Adjustment, Record
 from bot.render.text.rolls import MESSAGE_LIMIT, fitted, rolls_text, shed
+from bot.store.records import Adjustment, Record
 
 _SECRETS = {"me": "private", "gm": "secret, for the GM", "blind": "blind, for the GM alone"}
 

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 from itertools import count
 
+from bot.core.markup import (
+    code,
+    escape,
+    escape_comment,
+    numeral,
+    percent,
+    shorten,
+    shorten_comment,
+    typeset,
+)
+from bot.core.message import Text
 from bot.dice.memo import Memo, by_key
-from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.notation.spelling import spell
+from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side
-from bot.core.markup import code, escape, escape_comment, shorten, shorten_comment, typeset
 from bot.odds.chance import chance_of
-from bot.render.text.breakdown import STRUCK, THROW, layout, numeral, throw_text
+from bot.render.text.breakdown import STRUCK, THROW, layout, throw_text
+from bot.render.wording import plain, word
 
 MESSAGE_LIMIT = 2_000
 SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
@@ -19,13 +30,6 @@ _MISHAPS = ("fumble", "botch")
 
 # How much of a roll is shown. A long reply sheds its dice, then its reading and comments.
 FULL, NO_DICE, TOTALS = range(3)
-
-
-def percent(chance: float) -> str:
-    """Never 0% or 100% for something that is merely near them."""
-    if chance in (0, 1):
-        return f"{chance:.0%}"
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def reading_text(side: Side) -> str:
@@ -70,10 +74,14 @@ def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
         return f"{code(side.reading, 60)} {total}"
     reading, pieces = _frames[side]
     text = _working(side, rolled.attempts[rolled.kept], pieces)
-    if side.twice:
-        other = rolled.attempts[1 - rolled.kept]
-        unused = f"{_working(side, other, pieces)[1:]} = {numeral(other.total)}".replace("~~", "")
-        return f"{reading} ~~{unused}~~ ·{text} {total}"
+    if side.twice or rolled.replaced:
+        unused = [*(rolled.replaced.attempts if rolled.replaced else ()), *rolled.attempts]
+        del unused[rolled.kept - len(rolled.attempts)]
+        for other in unused:
+            struck = f"{_working(side, other, pieces)[1:]} = {numeral(other.total)}"
+            reading += f" ~~{struck.replace('~~', '')}~~ ·"
+        if rolled.replaced:
+            reading += f" ↻ {escape(side.second_chance)} ·"
     return f"{reading}{text} {total}"
 
 
@@ -93,7 +101,7 @@ def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against
         return f"\nvs {sign}{against}{side_text(right, rolled, detail)}{_flags(rolled, None)}"
     total = numeral(rolled.total)
     if check.difficulty:
-        return f" vs {check.difficulty}, DC {sign}{total}"
+        return f" vs {word(check.difficulty)}, DC {sign}{total}"
     if check.implied and check.left.pool:
         return ""
     if detail == FULL and right.reading != str(rolled.total):
@@ -133,7 +141,8 @@ def result_text(
 
 def notes_of(check: Check) -> tuple[str, ...]:
     notes = check.left.notes + check.right.notes if check.right else check.left.notes
-    return ("working too long to show", *notes) if check.abridged else notes
+    worded = tuple(map(plain, notes))
+    return ("working too long to show", *worded) if check.abridged else worded
 
 
 def small_print(notes: Sequence[str]) -> str:
@@ -146,16 +155,15 @@ def rolls_text(
     """`who` and `marks` are plain text. The marks come first in the small print, and are whole."""
     notes: tuple[str, ...] = ()
     lines = [f"**{escape(who)}**"] if who else []
-    comment = ""
+    comment: Text = ""
     previous = None
     for result in results:
         check = result.check
         if check is not previous:
             previous = check
             if check.comment and check.comment != comment and detail != TOTALS:
-                shown = escape_comment(
-                    shorten_comment(check.comment, 60) if detail else check.comment
-                )
+                said = plain(check.comment)
+                shown = escape_comment(shorten_comment(said, 60) if detail else said)
                 if who and result is results[0]:
                     lines[0] += f" · {shown}"
                 else:

@@ -1,9 +1,8 @@
 """How a place has been set up."""
 
-from bot.rules.declaration import HouseRule
 from bot.core.markup import code, escape, shorten
-from bot.play.admin.setup import RULES
 from bot.play.context import Context
+from bot.rules.declaration import HouseRule
 from bot.store.settings import SERVER, Gm
 
 INLINE = {
@@ -69,7 +68,7 @@ def setup_text(context: Context) -> str:
     ]
     rules = [
         f"- {rule_text(key, rule, context.here.get(key, rule.default))}{source(key)}"
-        for key, (owner, rule) in RULES.items()
+        for key, (owner, rule) in context.games.house_rules.items()
         if owner is game or game is None or key in context.here
     ]
     return "\n".join([*lines, *(["**House rules**", *rules] if rules else [])])

@@ -5,14 +5,15 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.dice.arithmetic import decimal
+from bot.core.markup import code, either
+from bot.core.message import Text
 from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.refusal import Refusal
+from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell_name
 from bot.dice.notation.syntax import Chain, Function, Keyword, Link, Minus, Name
 from bot.dice.tree import Named, Node
-from bot.rules.planning.scope import Scope
-from bot.core.markup import code, either
-from bot.core.refusal import Refusal
+from bot.rules.planning.names import Names
 from bot.sheets.character import Character, SheetLowering
 from bot.sheets.ruleset import split_subject
 
@@ -26,12 +27,13 @@ class UnknownName(Refusal):
 
 
 class Binding(SheetLowering):
-    def __init__(self, scope: Scope, tens_from_zero: bool, purpose: Purpose) -> None:
+    def __init__(self, scope: Names, tens_from_zero: bool, purpose: Purpose) -> None:
         super().__init__(scope.character, tens_from_zero)
         self.scope = scope
         self.purpose = purpose
         self.read_from: dict[int, Character] = {}
-        self.notes: list[str] = []
+        self.notes: list[Text] = []
+        self.named: set[str] = set()
         self._located: dict[Name, tuple[Character, str]] = {}
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
@@ -56,6 +58,7 @@ class Binding(SheetLowering):
     def value_of(self, character: Character, proper: str) -> Named:
         named = self.read(character, proper)
         self.read_from[character.id] = character
+        self.named.add(proper)
         if boost := named.boost.value:
             self.notes.append(f"{proper} includes {'+' * (boost > 0)}{decimal(boost)} from effects")
         if character is self.scope.character:
@@ -78,7 +81,7 @@ class Binding(SheetLowering):
         return found
 
 
-def owner_of(scope: Scope, name: Name) -> Character | None:
+def owner_of(scope: Names, name: Name) -> Character | None:
     """Whose sheet a name would be read from."""
     if not name.character:
         return scope.character
@@ -96,7 +99,7 @@ def meanings(character: Character | None, name: Name) -> list[str]:
     return character.vocabulary.candidates(name.text, prefixes=not name.words_after)
 
 
-def locate(scope: Scope, name: Name) -> tuple[Character, str]:
+def locate(scope: Names, name: Name) -> tuple[Character, str]:
     character = owner_of(scope, name)
     found = meanings(character, name)
     if character and len(found) == 1:
@@ -112,7 +115,7 @@ def locate(scope: Scope, name: Name) -> tuple[Character, str]:
     raise _unknown(scope, name, character)
 
 
-def _unknown(scope: Scope, name: Name, character: Character | None) -> Refusal:
+def _unknown(scope: Names, name: Name, character: Character | None) -> Refusal:
     if name.character and character is None:
         return Refusal(f"There is no character called {code(name.character)} that you can see.")
     typed = code(f"{name.text} {name.words_after}", 40)

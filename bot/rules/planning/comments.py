@@ -2,11 +2,11 @@
 
 import re
 
+from bot.core.markup import code
 from bot.core.names import name_key
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, RollSyntax
-from bot.rules.planning.scope import Scope
-from bot.core.markup import code
+from bot.rules.planning.names import Names
 
 _JOINED = re.compile(r"(\band|\bwith|\bplus|\bminus|\busing|\bvs\.?|\bversus|\bagainst|[-+*/&]) *$")
 _LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
@@ -16,7 +16,7 @@ _PROSE = re.compile(
 _WORD = re.compile(r"(?<!\w)\w")
 
 
-def mistaken_name(roll: RollSyntax, scope: Scope) -> str | None:
+def mistaken_name(roll: RollSyntax, scope: Names) -> str | None:
     if not scope.has_names:
         return None
     words = shadow(roll.words)
@@ -41,12 +41,12 @@ def mistaken_name(roll: RollSyntax, scope: Scope) -> str | None:
     return None
 
 
-def _proper(typed: str, scope: Scope) -> str:
+def _proper(typed: str, scope: Names) -> str:
     found = scope.character.vocabulary.candidates(typed, True) if scope.character else []
     return found[0] if found else name_key(typed)
 
 
-def _counts(typed: str, scope: Scope) -> bool:
+def _counts(typed: str, scope: Names) -> bool:
     """`2d6 damage` is a comment even where the game keeps a hidden tally of that name."""
     character = scope.character
     name = character.vocabulary.exact(typed) if character else None

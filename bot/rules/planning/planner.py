@@ -5,31 +5,26 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.core.markup import code
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
 from bot.dice import limits
+from bot.dice.memo import Memo, by_text
 from bot.dice.notation.comments import not_a_comment, vet_comment
 from bot.dice.notation.macros import Expansion, Macro
-from bot.dice.memo import Memo, by_text
-from bot.core.names import name_key
 from bot.dice.notation.parser import checked, parse
-from bot.dice.pools import criticals_only
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
+from bot.dice.pools import criticals_only
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
+from bot.rules.catalogue import Catalogue
+from bot.rules.checks import Trial, influenced
+from bot.rules.game import Game, Lowered
 from bot.rules.planning.binding import Binding, Purpose, meanings, owner_of
 from bot.rules.planning.comments import mistaken_name
-from bot.rules.game import Game, Lowered
-from bot.games.shipped import FREEFORM, GAMES, game_of
-from bot.rules.planning.scope import HouseRules, Scope
-from bot.core.markup import code
-from bot.core.refusal import Refusal
+from bot.rules.planning.names import HouseRules
+from bot.rules.planning.scope import Scope
 from bot.sheets.sheet import Entry
 
-_NOTATION = {mark: game for game in GAMES.values() for mark in game.declared.notation}
-_TENS_FROM_ZERO = {game for game in GAMES.values() if game.rules.tens_from_zero}
-_OMENS = {
-    game.declared.omens.dice: (game, game.declared.omens.omens)
-    for game in GAMES.values()
-    if game.declared.omens
-}
 # How a fractional target rounds so that whole totals compare as they would with the fraction.
 _TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
 
@@ -40,25 +35,41 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
         rolls = scope.parse(text)
         if any(map(_may_use_names, rolls)):
             return _checks(_written_out(rolls, scope), scope)
-    return plan_plain(text, scope.game, scope.house)
+    return plan_plain(text, scope.games, scope.game, scope.house)
 
 
-_plans = Memo[tuple[str, Game | None, HouseRules], tuple[Check, ...]](
-    lambda key: _checks(parse(checked(key[0])), Scope(key[1], key[2])),
+_plans = Memo[tuple[str, Catalogue, Game | None, HouseRules], tuple[Check, ...]](
+    lambda key: _checks(parse(checked(key[0])), Scope(games=key[1], game=key[2], house=key[3])),
     lambda key, checks: by_text(key[0]) + 8 * len(checks),
 )
 
 
-def plan_plain(text: str, game: Game | None = None, house: HouseRules = ()) -> tuple[Check, ...]:
+def plan_plain(
+    text: str, games: Catalogue, game: Game | None = None, house: HouseRules = ()
+) -> tuple[Check, ...]:
     """Without a sheet, the same text always means the same checks."""
-    return _plans[text, game, house]
+    return _plans[text, games, game, house]
 
 
-def plan_one(text: str, scope: Scope) -> Check:
+def plan_one(text: str, scope: Scope, target: str = "") -> Check:
+    """`target` is what would follow `vs`, where it is given apart from the roll."""
     check, *more = plan(text, scope)
     if more:
-        raise Refusal(f"{code(text)} is several rolls, and one is needed here.")
-    return check
+        raise Refusal("{text:code} is several rolls, and one is needed here.", text=text)
+    if not target:
+        return check
+    if check.right and not check.implied:
+        raise Refusal("{text:code} has a target already. Give only one.", text=text)
+    roll = _written_out(scope.parse(text), scope)[0]
+    aim, *more_aims = _written_out(scope.parse(f"d1 vs {target}"), scope)
+    if more_aims:
+        raise Refusal("{text:code} is several rolls, and one is needed here.", text=target)
+    return _check(replace(roll, right=aim.right, comparison=aim.comparison, words=aim.words), scope)
+
+
+def plan_syntax(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
+    """A roll that an action has built. Its names are the sheet's own, never macros."""
+    return _check(roll, scope, using)
 
 
 def plan_amount(text: str, scope: Scope) -> Check:
@@ -96,7 +107,7 @@ def _written_out(rolls: Sequence[RollSyntax], scope: Scope) -> Sequence[RollSynt
         is_target = (
             scope.dictated and name not in rolled and name_key(name.text) not in scope.macros
         )
-        if is_target and any(game.knows_target(name) for game in GAMES.values()):
+        if is_target and any(game.knows_target(name) for game in scope.games):
             return None
         return scope.macro(name)
 
@@ -144,16 +155,16 @@ def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
     return checks
 
 
-def _check(roll: RollSyntax, scope: Scope) -> Check:
+def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
     lowered, game, binding = _lower(
-        roll.left, scope, difficulty[0] if difficulty else None, "check"
+        roll.left, scope, difficulty[0] if difficulty else None, "check", using
     )
     left, options = lowered.side, roll.left.options
     if len(binding.dice) == 1 and left.dice == 2:
-        owner, omens = _OMENS.get(f"2{binding.dice[0].suffix}", (None, ()))
-        if omens and (roll.right or owner is game):
-            left = replace(left, omens=omens)
+        owner = scope.games.by_omen_dice.get(f"2{binding.dice[0].suffix}")
+        if owner and owner.declared.omens and (roll.right or owner is game):
+            left = replace(left, omens=owner.declared.omens.omens)
     comment = _comment(roll, left, scope) if roll.words else roll.remark
     if roll.words and left.sheets and not left.dice and not roll.left.marks:
         raise not_a_comment(roll.words, f"{code(left.reading)} alone rolls no dice.")
@@ -195,7 +206,7 @@ def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
     own = None if scope.dictated else scope.character
     if name.column is None and own and own.vocabulary.exact(name.text):
         return None
-    for game in GAMES.values():
+    for game in scope.games:
         if game.knows_target(name):
             if len(right.chain) > 1 or right.chain[0].operator != "+":
                 raise Refusal(
@@ -211,34 +222,49 @@ def _lower(
     scope: Scope,
     claimed_by: Game | None,
     purpose: Purpose,
+    using: str = "",
 ) -> tuple[Lowered, Game, Binding]:
     """A game's own notation chooses the game; failing that the sheet does, and then the channel."""
     setting = [scope.game] if scope.game else []
     for name in syntax.names[::-1]:
         if (character := owner_of(scope, name)) and meanings(character, name):
-            setting.insert(0, game_of(character))
+            setting.insert(0, scope.games[character.game.key])
     for mark in syntax.marks:
-        if claimed_by and claimed_by is not _NOTATION[mark]:
+        owner = scope.games.by_notation[mark]
+        if claimed_by and claimed_by is not owner:
             raise Refusal(
-                f"That mixes the notation of {claimed_by.title} and {_NOTATION[mark].title} in one "
-                "roll."
+                "That mixes the notation of {one} and {other} in one roll.",
+                one=claimed_by.title,
+                other=owner.title,
             )
-        claimed_by = _NOTATION[mark]
+        claimed_by = owner
     if claimed_by:
         setting.insert(0, claimed_by)
-    game = setting[0] if setting else FREEFORM
-    if game is FREEFORM and scope.game:
+    game = setting[0] if setting else scope.games.freeform
+    if game is scope.games.freeform and scope.game:
         game = scope.game
 
-    binding = Binding(scope, not _TENS_FROM_ZERO.isdisjoint(setting), purpose)
+    binding = Binding(scope, any(each.rules.tens_from_zero for each in setting), purpose)
     lowered = game.lower(syntax, binding)
+    if lowered.abilities:
+        lowered = replace(lowered, side=_as_they_stand(lowered, game, binding, using))
     if binding.tens_from_zero and any(dice.low == 0 for dice in binding.dice):
         binding.notes.append("d10 reads 0–9")
     if binding.read_from or binding.notes:
-        notes = tuple(dict.fromkeys(binding.notes))
+        notes = tuple(dict.fromkeys([*binding.notes, *lowered.side.notes]))
         side = replace(lowered.side, notes=notes, sheets=tuple(binding.read_from))
         lowered = replace(lowered, side=side)
     return lowered, game, binding
+
+
+def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -> Side:
+    """The side with what its roller's state does to it. Every route to a check comes here."""
+    who = lowered.abilities[0][0]
+    abilities = tuple(name for whose, name in lowered.abilities if whose is who)
+    if who.game is not game:
+        return lowered.side
+    trial = Trial(who, abilities, frozenset(binding.named), using)
+    return influenced(lowered.side, game.influence(trial))
 
 
 def _split_options(
@@ -275,7 +301,7 @@ def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
     if roll.words:
         vet_comment(roll.words)
         unbracketed = words.lstrip("(")
-        for game in GAMES.values():
+        for game in scope.games:
             if advice := game.mistaken_comment(unbracketed, left):
                 raise not_a_comment(roll.words, advice)
         if advice := mistaken_name(roll, scope):

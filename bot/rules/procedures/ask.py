@@ -4,7 +4,12 @@ import re
 
 from msgspec.structs import replace
 
+from bot.core.message import msg, sentences
+from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Number, Side
+from bot.rules.game import NamedTarget
+from bot.rules.planning.planner import made_by, plan_one
+from bot.rules.planning.scope import Scope
 from bot.rules.procedures.entrants import (
     VALUE_MENU,
     Entrant,
@@ -13,28 +18,12 @@ from bot.rules.procedures.entrants import (
     names_in,
     standing_in,
 )
-from bot.rules.game import NamedTarget
-from bot.rules.planning.planner import made_by, plan_one
-from bot.rules.procedures.procedure import (
-    Answer,
-    Menu,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Shown,
-    Step,
-    say,
-)
-from bot.games.shipped import GAMES
-from bot.rules.planning.scope import Scope
-from bot.core.markup import code, escape
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import ROLL, Answer, Menu, Option, Prompt, Say, Shown, with_comment
+from bot.rules.procedures.scene import Scene, Step
 
 MOST_ASKED = 25
 _LEADING_VS = re.compile(r"^(vs\b\.?|versus\b) *", re.IGNORECASE)
-_ROLL, _CLOSE, _ABSENT = "roll", "close", "absent"
+_CLOSE, _ABSENT = "close", "absent"
 
 
 class Ask(Step, frozen=True, tag="ask"):
@@ -54,18 +43,19 @@ class Ask(Step, frozen=True, tag="ask"):
     def dictates(self) -> tuple[str, ...]:
         return self.roll, f"0 vs {_LEADING_VS.sub('', self.target) or 0}"
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
+    def run(self, scene: Scene, answer: Answer) -> None:
         if not answer.key:
             return self._begin(scene)
         if answer.key in (_CLOSE, _ABSENT) and not scene.is_gm:
             raise Refusal("That is for the GM. To make your own roll, press **Roll**.")
         if answer.key == _CLOSE:
-            return Report(lines=(self._summary(scene),))
+            return self._close(scene)
         if answer.key == _ABSENT:
             rollers = [each for each in self.waiting if each.key in answer.values]
         else:
             rollers = self._own(scene)
-        lines = tuple(self._rolled(scene, each, answer) for each in rollers)
+        lines = [self._rolled(scene, each, answer) for each in rollers]
+        scene.lines += lines
         after = replace(
             self,
             waiting=tuple(each for each in self.waiting if each not in rollers),
@@ -73,24 +63,20 @@ class Ask(Step, frozen=True, tag="ask"):
             successes=self.successes + sum(line.result.succeeded for line in lines),
             judged=any(line.result.outcome for line in lines),
         )
-        if not after.waiting and (self.waiting or len(after.done) >= MOST_ASKED):
-            return Report(lines=(*lines, after._summary(scene)))
-        return Report(lines=lines, prompt=after._prompt(scene), then=after)
+        is_over = not after.waiting and (self.waiting or len(after.done) >= MOST_ASKED)
+        return after._close(scene) if is_over else after._wait(scene)
 
-    def _begin(self, scene: Scene) -> Report:
+    def _begin(self, scene: Scene) -> None:
         if self.secret and not self.target:
             raise Refusal("To hide a target, give it in the `target` option, apart from the roll.")
         checks, scope = self._trial(scene)
         begun = replace(self, shared=_shared_target(checks, scope))
-        roll, _, remark = self.roll.partition("#")
-        template = "🎲 Roll **{}**" + " · {}" * bool(remark.strip())
-        return Report(
-            replace(say(template, roll.strip(), remark.strip(), about=[]), commented=True),
-            begun._target_lines(),
-            prompt=begun._prompt(scene),
-            then=begun,
-            ping=tuple(dict.fromkeys(each.user for each in self.waiting)),
-        )
+        roll, _, remark = map(str.strip, self.roll.partition("#"))
+        scene.title(with_comment(msg("🎲 Roll **{roll}**", roll=roll), remark))
+        begun._tell_target(scene)
+        begun._wait(scene)
+        scene.ping = tuple(dict.fromkeys(each.user for each in self.waiting))
+        scene.secret_options = self.secret
 
     def _trial(self, scene: Scene) -> tuple[list[Check], Scope]:
         """The roll as each would make it, so that a slip is the GM's to mend and not theirs."""
@@ -115,25 +101,21 @@ class Ask(Step, frozen=True, tag="ask"):
         return untrained if can_roll(self.roll, untrained) else standing_in(scope, self.roll, 1)
 
     def _plan(self, scope: Scope) -> Check:
-        check = plan_one(self.roll, scope)
-        if self.target:
-            if check.right and not check.implied:
-                raise Refusal(f"{code(self.roll)} has a target already. Give only one.")
-            target = _LEADING_VS.sub("", self.target)
-            check = plan_one(f"{check.left.reading} vs {target}", scope)
+        check = plan_one(self.roll, scope, _LEADING_VS.sub("", self.target))
         if self.shared and check.difficulty:
             right = Side(Number(self.shared.value), self.shared.reading)
             check = replace(check, right=right, difficulty=self.shared.difficulty)
         return check
 
-    def _target_lines(self) -> tuple[Say, ...]:
-        shared = self.shared
-        if not (shared or self.target):
-            return ()
-        target = f"{shared.difficulty}, DC {shared.value}" if shared else self.target
-        line = say("-# Target: {}", _LEADING_VS.sub("", target), about=[])
-        hidden = say("-# The target is hidden.", about=[])
-        return (replace(line, gm_only=True, otherwise=hidden) if self.secret else line,)
+    def _tell_target(self, scene: Scene) -> None:
+        if shared := self.shared:
+            line = msg("-# Target: {name}, DC {dc}", name=shared.difficulty, dc=shared.value)
+        elif self.target:
+            line = msg("-# Target: {target}", target=_LEADING_VS.sub("", self.target))
+        else:
+            return
+        hidden = msg("-# The target is hidden.")
+        scene.say(line, about=(), gm_only=self.secret, otherwise=hidden)
 
     def _own(self, scene: Scene) -> list[Entrant]:
         if own := [each for each in self.waiting if each.user == scene.user]:
@@ -141,16 +123,17 @@ class Ask(Step, frozen=True, tag="ask"):
         if any(each.user == scene.user for each in self.done):
             raise Refusal("You have already rolled for this.")
         if not self.open:
-            hint = " To roll for someone absent, use the menu." * scene.is_gm
-            raise Refusal(f"You were not asked for this roll.{hint}")
+            hint = msg("To roll for someone absent, use the menu.") if scene.is_gm else None
+            raise Refusal("You were not asked for this roll.").plus(hint)
         return [acting(scene)]
 
     def _rolled(self, scene: Scene, entrant: Entrant, answer: Answer) -> Shown:
         scope, label = entrant.rolling_scope(scene, self.roll, answer), entrant.label(scene)
         if scope.character is None and names_in(self.roll, scope):
             raise Refusal(
-                f"{escape(label)} has no character here. They can pick their number in the menu, "
-                "or make one with `/sheet new`."
+                "{who} has no character here. They can pick their number in the menu, or make one "
+                "with `/sheet new`.",
+                who=label,
             )
         if scope.character and scope.character.sheet.hidden:
             # Its verdict, beside a target that everyone knows, would give its bonus away.
@@ -163,10 +146,10 @@ class Ask(Step, frozen=True, tag="ask"):
             raise
         if scope.character:
             check = made_by(check, scope.character.id)
-        label += " (by the GM)" * (answer.key == _ABSENT)
-        return Shown(label, scene.roller.roll(check), secret_target=self.secret)
+        shown = msg("{who} (by the GM)", who=label) if answer.key == _ABSENT else label
+        return Shown(shown, scene.roller.roll(check), secret_target=self.secret)
 
-    def _prompt(self, scene: Scene) -> Prompt:
+    def _wait(self, scene: Scene) -> None:
         scopes = [each.scope(scene) for each in self.waiting]
         lacking = any(
             not (scope.character and scope.character.sheet.hidden)
@@ -178,26 +161,26 @@ class Ask(Step, frozen=True, tag="ask"):
         labels = [each.label(scene) for each in self.waiting]
         if self.waiting:
             options = tuple(map(Option, (each.key for each in self.waiting), labels))
-            menus.append(Menu(_ABSENT, "GM: roll for someone absent", options, most=len(options)))
-        question = "⏳ Waiting for {}" if labels else "⏳ Anyone may roll."
-        return Prompt(
-            say(question, ", ".join(labels), about=[]),
-            (
-                Option(_ROLL, "Roll", chosen=True),
-                Option(_CLOSE, "Close" if self.done else "Cancel"),
-            ),
-            tuple(menus),
-            anyone=True,
-            shared=True,
+            absent = msg("GM: roll for someone absent")
+            menus.append(Menu(_ABSENT, absent, options, most=len(options)))
+        question = (
+            msg("⏳ Waiting for {names}", names=labels) if labels else msg("⏳ Anyone may roll.")
         )
+        buttons = ROLL, Option(_CLOSE, msg("Close") if self.done else msg("Cancel"))
+        scene.prompt = Prompt(
+            Say(message=question), buttons, tuple(menus), anyone=True, shared=True
+        )
+        scene.then = self
 
-    def _summary(self, scene: Scene) -> Say:
+    def _close(self, scene: Scene) -> None:
         if not self.done:
-            return say("Cancelled.", about=[])
-        count = len(self.done)
-        tally = f"**{self.successes} of {count}** succeeded." if self.judged else "Done."
-        missing = ", ".join(each.label(scene) for each in self.waiting)
-        return say(tally + " No roll from {}." * bool(missing), missing, about=[])
+            return scene.announce("Cancelled.")
+        tally = msg(
+            "**{passed} of {rolled}** succeeded.", passed=self.successes, rolled=len(self.done)
+        )
+        missing = [each.label(scene) for each in self.waiting]
+        absent = msg("No roll from {names}.", names=missing) if missing else None
+        return scene.announce(sentences(tally if self.judged else msg("Done."), absent))
 
 
 def _shared_target(checks: list[Check], scope: Scope) -> NamedTarget | None:
@@ -205,8 +188,8 @@ def _shared_target(checks: list[Check], scope: Scope) -> NamedTarget | None:
     if not (first.difficulty and first.right and isinstance(first.right.node, Number)):
         return None
     name = first.right.reading
-    for game in GAMES.values():
+    for game in scope.games:
         if name in game.target_names():
-            return game.shared_target(name, [check.left for check in checks], scope)
+            return game.shared_target(name, [check.left for check in checks], scope.house)
     # The GM named the column.
     return NamedTarget(first.right.node.numerator, name, first.difficulty)

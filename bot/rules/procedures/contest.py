@@ -2,28 +2,24 @@
 
 from msgspec.structs import replace
 
-from bot.dice.rolling.abridging import abridged
-from bot.dice.memo import size_of
-from bot.dice.rolling.results import Result, Rolled
-from bot.dice.rolling.roller import judge
-from bot.dice.tree import Check, Named, Side, walk
-from bot.rules.procedures.entrants import VALUE_MENU, Entrant, acting, names_in, standing_in
-from bot.rules.planning.planner import macros_used, made_by, opposed, plan_one
-from bot.rules.procedures.procedure import (
-    Answer,
-    Option,
-    Prompt,
-    Report,
-    Say,
-    Scene,
-    Shown,
-    Step,
-    say,
-)
-from bot.core.markup import code
+from bot.core.message import Message, Text, msg
 from bot.core.refusal import Refusal
+from bot.dice.memo import size_of
+from bot.dice.rolling.abridging import abridged
+from bot.dice.rolling.results import Result, Rolled
+from bot.dice.tree import Check, Named, Side, walk
+from bot.rules.planning.planner import macros_used, made_by, opposed, plan_one
+from bot.rules.procedures.entrants import VALUE_MENU, Entrant, acting, names_in, standing_in
+from bot.rules.procedures.lines import (
+    CANCEL,
+    ROLL,
+    Answer,
+    Prompt,
+    Say,
+    with_comment,
+)
+from bot.rules.procedures.scene import Scene, Step
 
-CANCEL = Option("cancel", "Cancel")
 _MOST_SEALED_BYTES = 45_000
 
 
@@ -34,68 +30,62 @@ class Contest(Step, frozen=True, tag="contest"):
     """What the other side rolls."""
     opponent: Entrant | None = None
     """With none, whoever takes it up."""
-    comment: str = ""
+    comment: Text = ""
     sealed: Rolled | None = None
 
     @property
     def dictates(self) -> tuple[str, ...]:
         return (self.against,)
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
+    def run(self, scene: Scene, answer: Answer) -> None:
         if self.sealed is None:
             return self._begin(scene)
         opponent = self.opponent or acting(scene)
         if answer.key == CANCEL.key:
             if self.opponent is None and scene.user != scene.starter and not scene.is_gm:
                 raise Refusal("Only whoever began this contest, or the GM, can cancel it.")
-            return Report(lines=(say("Cancelled. The sealed roll stays unseen.", about=[]),))
+            return scene.announce("Cancelled. The sealed roll stays unseen.")
         if not self._runs(scene, opponent):
             raise Refusal("That roll is the other side's to make.")
         right = self._other_side(scene, opponent, answer)
-        result = judge(opposed(self.side, right), self.sealed, scene.roller.roll_side(right))
+        result = scene.roller.answer(opposed(self.side, right), self.sealed)
         other = opponent.label(scene)
-        lines = (
-            Shown(self.name, result, verdict=False),
-            verdict(result, self.name, other, "**A tie.**"),
-        )
-        return Report(self._title(other), lines)
+        self._title(scene, other)
+        scene.show(result, self.name, against=other, verdict=False)
+        return scene.announce(verdict(result, self.name, other, msg("**A tie.**")))
 
-    def _begin(self, scene: Scene) -> Report:
+    def _begin(self, scene: Scene) -> None:
         opponent = self.opponent
         scope = opponent.scope(scene) if opponent else scene.players[scene.user].scope
         character = scope.character if opponent else None
         by_number = False
         # Whether the roll suits a hidden sheet is for those who run it to learn.
-        if not (character and character.sheet.hidden) or (opponent and self._runs(scene, opponent)):
+        if character is None or scene.sees(character):
             scope = replace(scope, character=character)
             by_number = character is None and bool(names_in(self.against, scope))
             trial = standing_in(scope, self.against, 1) if by_number else scope
             opposed(self.side, side_of(plan_one(self.against, trial), self.against))
-        other = opponent.label(scene) if opponent else "anyone"
-        question = say(
-            "🔒 {}'s roll is sealed.\n⏳ Waiting for {} to roll **{}**",
-            self.name,
-            other,
-            self.against,
-            about=[],
+        other = opponent.label(scene) if opponent else msg("anyone")
+        self._title(scene, other)
+        # The other side should know what the challenger's macros will have them roll.
+        for macro in list(macros_used(self.dictates, scope).values())[:3]:
+            scene.announce("-# {macro} is {roll}", macro=macro, roll=macro.text)
+        question = msg(
+            "🔒 {who}'s roll is sealed.\n⏳ Waiting for {other} to roll **{roll}**",
+            who=self.name,
+            other=other,
+            roll=self.against,
         )
-        prompt = Prompt(
-            question,
-            (Option("roll", "Roll", chosen=True), CANCEL),
-            (VALUE_MENU,) * by_number,
+        scene.prompt = Prompt(
+            Say(message=question),
+            (ROLL, CANCEL),
+            (VALUE_MENU,) if by_number else (),
             owners_of=(opponent.sheet,) if opponent and opponent.sheet else (),
             users=(scene.starter, opponent.user) if opponent else (),
             anyone=opponent is None,
         )
-        # The other side should know what the challenger's macros will have them roll.
-        used = macros_used(self.dictates, scope).values()
-        return Report(
-            self._title(other),
-            tuple(say("-# {} is {}", each.name, each.text, about=[]) for each in used)[:3],
-            prompt=prompt,
-            then=self._sealed(scene),
-            ping=(opponent.user,) if opponent and opponent.user != scene.user else (),
-        )
+        scene.then = self._sealed(scene)
+        scene.ping = (opponent.user,) if opponent and opponent.user != scene.user else ()
 
     def _sealed(self, scene: Scene) -> "Contest":
         """With the first side rolled, and without its working if that is too long to store."""
@@ -104,9 +94,9 @@ class Contest(Step, frozen=True, tag="contest"):
             (result,) = abridged([result])
         return replace(self, side=result.check.left, sealed=result.left)
 
-    def _title(self, other: str) -> Say:
-        template = "⚖️ **{}** against **{}**" + " · {}" * bool(self.comment)
-        return replace(say(template, self.name, other, self.comment, about=[]), commented=True)
+    def _title(self, scene: Scene, other: Text) -> None:
+        title = msg("⚖️ **{who}** against **{other}**", who=self.name, other=other)
+        scene.title(with_comment(title, self.comment))
 
     def _runs(self, scene: Scene, opponent: Entrant) -> bool:
         """Whether whoever is acting may roll for the other side."""
@@ -127,18 +117,22 @@ class Contest(Step, frozen=True, tag="contest"):
 
 def side_of(check: Check, typed: str) -> Side:
     if check.right and not check.implied:
-        raise Refusal(f"{code(typed)} has a target. In a contest the other side's roll is that.")
+        raise Refusal(
+            "{roll:code} has a target. In a contest the other side's roll is that.", roll=typed
+        )
     stands_for_dice = any(
         isinstance(part, Named) and part.role == "dice" for part in walk(check.left.node)
     )
     if not check.left.dice and not stands_for_dice:
-        raise Refusal(f"{code(typed)} rolls no dice. For a fixed target, use `/roll` with `vs`.")
+        raise Refusal(
+            "{roll:code} rolls no dice. For a fixed target, use `/roll` with `vs`.", roll=typed
+        )
     return check.left
 
 
-def verdict(result: Result, first: str, second: str, tie: str) -> Say:
+def verdict(result: Result, first: str, second: str, tie: Message) -> Message:
     """Names the winner and the margin, which follow from the two totals alone."""
     if not result.margin:
-        return say(tie, about=[])
+        return tie
     winner = first if result.margin > 0 else second
-    return say("🏆 **{}** wins by **{}**.", winner, abs(result.margin), about=[])
+    return msg("🏆 **{winner}** wins by **{margin}**.", winner=winner, margin=abs(result.margin))

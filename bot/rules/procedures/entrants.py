@@ -3,18 +3,19 @@
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
+from bot.core.markup import typeset
+from bot.core.message import msg
+from bot.core.refusal import Refusal
 from bot.rules.game import Game
 from bot.rules.planning.planner import plan_one
-from bot.rules.procedures.procedure import Answer, Menu, Option, Scene
-from bot.games.shipped import FREEFORM, GAMES
 from bot.rules.planning.scope import Scope
-from bot.core.markup import typeset
-from bot.core.refusal import Refusal
+from bot.rules.procedures.lines import Answer, Menu, Option
+from bot.rules.procedures.scene import Scene
 from bot.sheets.sheet import VALUE, Entry, Sheet
 
 VALUE_MENU = Menu(
     "value",
-    "No sheet? Pick a bonus or level",
+    msg("No sheet? Pick a bonus or level"),
     tuple(Option(str(value), typeset(value)) for value in range(-4, 21)),
 )
 
@@ -74,7 +75,9 @@ def standing_in(scope: Scope, roll: str, value: int) -> Scope:
     names = names_in(roll, scope)
     if not names:
         return scope
-    game = scope.game or next((game for game in GAMES.values() if _known(game, names[0])), FREEFORM)
+    game = scope.game or next(
+        (game for game in scope.games if _known(game, names[0])), scope.games.freeform
+    )
     entries = {
         proper: Entry(VALUE, proper, text=str(value if at == 0 else 0))
         for at, name in reversed([*enumerate(names)])

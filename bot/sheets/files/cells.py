@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 from typing import Final
 
-from bot.dice.notation.plain import make_plain
 from bot.core.frozen import Frozen
 from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.sheets.character import WHOLE
 from bot.sheets.limits import MAX_FORMULA
 

@@ -92,7 +92,7 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
 
 def _values(character: Character, labels: Labels) -> Iterator[_Line]:
     sheet, rules = character.sheet, character.rules
-    blank = Character(Sheet(sheet.name, sheet.game), rules)
+    blank = Character(Sheet(sheet.name, sheet.game), character.game)
     tracks = character.gauges
     declared = [rule.name for rule, _ in rules.values.values()]
     own = [entry.name for entry in sheet.entries if entry.kind in (VALUE, TRACK)]

@@ -8,11 +8,11 @@ from pathlib import PurePath
 import chardet
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
 from bot.core.markup import code, either, one_line
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.sheets.character import Character
+from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.building import build
 from bot.sheets.files.facts import Fact, Record, Report, blaming
@@ -22,7 +22,6 @@ from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, evident_game
 from bot.sheets.files.notes import read_notes
 from bot.sheets.files.tables import read_table
 from bot.sheets.limits import MAX_NAME
-from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 
@@ -49,7 +48,7 @@ class Imported(Frozen, frozen=True):
     warnings: tuple[str, ...]
 
 
-def read_file(data: bytes, filename: str, games: Mapping[str, Ruleset], hints: Hints) -> Imported:
+def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints: Hints) -> Imported:
     limits.check_size(len(data))
     text, path, report = _decode(data, hints.language), PurePath(filename), Report()
     if path.suffix.lower() == ".json" or _JSON.match(text):
@@ -102,7 +101,7 @@ def _decode(data: bytes, language: str) -> str:
 
 
 def _from_json(
-    text: str, games: Mapping[str, Ruleset], hints: Hints, report: Report
+    text: str, games: Mapping[str, SheetGame], hints: Hints, report: Report
 ) -> list[Character]:
     found = read_json(text, report)
     _check_name_option(hints, len(found))
@@ -117,12 +116,12 @@ def _from_json(
 
 
 def _from_text(
-    text: str, path: PurePath, games: Mapping[str, Ruleset], hints: Hints, report: Report
+    text: str, path: PurePath, games: Mapping[str, SheetGame], hints: Hints, report: Report
 ) -> list[Character]:
     text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     limits.check_count(text.count("\n"), limits.MAX_LINES, "lines")
-    labels = Labels(games.values())
+    labels = Labels(each.rules for each in games.values())
     rows = read_grid(text, labels, expected=path.suffix.lower() in (".csv", ".tsv"))
     records = read_notes(text, labels, report) if rows is None else read_table(rows, labels, report)
     _check_name_option(hints, len(records))
@@ -175,7 +174,7 @@ def _name(record: Record, otherwise: str) -> str:
     return name
 
 
-def _game(record: Record, evident: list[str], games: Mapping[str, Ruleset], hints: Hints) -> str:
+def _game(record: Record, evident: list[str], games: Mapping[str, SheetGame], hints: Hints) -> str:
     if fact := _field(record, GAME):
         with blaming(fact.line):
             return _stated_game(fact.text, games, hints)
@@ -184,7 +183,7 @@ def _game(record: Record, evident: list[str], games: Mapping[str, Ruleset], hint
     raise Refusal(f"That file does not say which game it is for. {_choose(games)}")
 
 
-def _stated_game(stated: str, games: Mapping[str, Ruleset], hints: Hints) -> str:
+def _stated_game(stated: str, games: Mapping[str, SheetGame], hints: Hints) -> str:
     key = key_of(stated) + " "
     game = next((game for game in games if key.startswith(name_key(game) + " ")), hints.game)
     if not game:
@@ -197,5 +196,5 @@ def _stated_game(stated: str, games: Mapping[str, Ruleset], hints: Hints) -> str
     return game
 
 
-def _choose(games: Mapping[str, Ruleset]) -> str:
+def _choose(games: Mapping[str, SheetGame]) -> str:
     return f"Import it again with `game` set to {either([code(game) for game in games])}."

@@ -7,17 +7,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
 from bot.core.markup import code
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import limits as sheet_limits
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
-from bot.sheets.character import Character
+from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.facts import Report
-from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import TRACK, VALUE, Address, Entry, Sheet
 
 FORMAT = "astragal-sheets"
@@ -83,8 +82,9 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
             yield from sorted(entry.keys() - Entry.__struct_fields__)
 
 
-def restore(saved: Saved, games: Mapping[str, Ruleset]) -> Character:
-    rules = games[saved.game]
+def restore(saved: Saved, games: Mapping[str, SheetGame]) -> Character:
+    game = games[saved.game]
+    rules = game.rules
     limits.check_count(len(saved.entries), sheet_limits.MAX_ALL_ENTRIES, "entries on one sheet")
     entries: dict[Address, Entry] = {}
     for entry in saved.entries:
@@ -96,4 +96,4 @@ def restore(saved: Saved, games: Mapping[str, Ruleset]) -> Character:
         if entries.setdefault(entry.address, entry) != entry:
             raise Refusal(f"{code(entry.name)} is given twice, with different values.")
     blank = Sheet(saved.name, saved.game, npc=saved.npc, hidden=saved.npc and saved.hidden)
-    return apply(Character(blank, rules), [Put(0, entry) for entry in entries.values()])[0]
+    return apply(Character(blank, game), [Put(0, entry) for entry in entries.values()])[0]

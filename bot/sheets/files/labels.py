@@ -9,6 +9,7 @@ import msgspec
 
 from bot.core.names import name_key
 from bot.dice.notation.plain import make_plain
+from bot.sheets.character import SheetGame
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
 from bot.sheets.sheet import PRIVATE_NOTES
@@ -102,11 +103,12 @@ class Labels:
         return bool(label and (field_of(label) or self.is_value(label) or self.list_of(label)))
 
 
-def evident_games(labels: Iterable[str], games: Mapping[str, Ruleset]) -> list[str]:
+def evident_games(labels: Iterable[str], games: Mapping[str, SheetGame]) -> list[str]:
     """The games that have three quarters of a full set of their stats among these labels."""
     keys = set(map(key_of, labels))
     found = []
-    for game, rules in games.items():
+    for game, each in games.items():
+        rules = each.rules
         given = {rules.names[key] for key in keys & rules.names.keys()}
         sets: dict[str, set[str]] = {}
         for rule, group in rules.values.values():

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.markup import code, one_line
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.belongings import split_count
 from bot.sheets.character import WHOLE

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from bot.dice.notation.plain import make_plain
 from bot.core.markup import code
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number, split_remark, unguard
 from bot.sheets.files.facts import Fact, Record, Report, blaming

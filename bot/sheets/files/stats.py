@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.arithmetic import decimal
-from bot.core.names import did_you_mean, name_key
-from bot.dice.notation.plain import make_plain
 from bot.core.frozen import Frozen
 from bot.core.markup import code, escape
+from bot.core.names import did_you_mean, name_key
 from bot.core.refusal import Refusal
+from bot.dice.arithmetic import decimal
+from bot.dice.notation.plain import make_plain
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing

@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
+from bot.rules.catalogue import Catalogue, Catalogues
 from bot.store.engine.cache import UNKNOWN, Cache, Topic, watching_script
 from bot.store.engine.failures import cause_of
 from bot.store.engine.group import Group
@@ -37,6 +38,10 @@ class Reader:
         self.guild = guild
         self.cache: Cache | None = database.cache
         self._connection = connection
+
+    @property
+    def games(self) -> Catalogue:
+        return self.database.catalogues.of(self.guild)
 
     async def rows(self, sql: str, **values: Any) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, {"guild": self.guild, **values}))
@@ -106,7 +111,9 @@ class Writer(Reader):
 
 
 class Database:
-    def __init__(self, reading: aiosqlite.Connection, writing: aiosqlite.Connection) -> None:
+    def __init__(
+        self, reading: aiosqlite.Connection, writing: aiosqlite.Connection, catalogues: Catalogues
+    ) -> None:
         self._reading = reading
         self._writing = writing
         self._guilds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -117,16 +124,17 @@ class Database:
         self._ending: asyncio.Task[None] | None = None
         self._background: set[asyncio.Task[None]] = set()
         self.cache = Cache()
+        self.catalogues = catalogues
         self.on_sheets_changed: Callable[[int, set[int]], None] = lambda guild, sheets: None
 
     @classmethod
-    async def open(cls, path: Path) -> Database:
+    async def open(cls, path: Path, catalogues: Catalogues) -> Database:
         await asyncio.to_thread(migrate, path)
         reading = await _connect(path, "PRAGMA query_only = ON")
         writing = await _connect(
             path, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;" + watching_script()
         )
-        return cls(reading, writing)
+        return cls(reading, writing, catalogues)
 
     async def close(self) -> None:
         for task in self._background:

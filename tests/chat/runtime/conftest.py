@@ -5,9 +5,9 @@ import itertools
 import pytest
 import pytest_asyncio
 
+from tests.chat.runtime.party import Party
 from tests.loopback.process import Process
 from tests.loopback.server import FakeDiscord
-from tests.chat.runtime.party import Party
 
 _GUILDS = 40
 _numbers = itertools.count()

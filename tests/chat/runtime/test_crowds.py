@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.loopback.people import control_in
 from tests.chat.runtime.party import shares_a_process
+from tests.loopback.people import control_in
 
 pytestmark = shares_a_process
 SLOW, UNEVEN = (0.6, 0.6), (0.1, 0.6)

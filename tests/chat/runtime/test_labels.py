@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.games.shipped import GAMES
+from tests.shipped import GAMES
 
 # The other options of the commands whose labels differ from their values.
 OTHERS = {"setup rule": {"name": "2d6.magic", "value": "default"}}

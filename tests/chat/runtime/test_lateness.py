@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
+from tests.chat.runtime.party import Party, shares_a_process
 from tests.loopback.process import Process
 from tests.loopback.server import FakeDiscord
-from tests.chat.runtime.party import Party, shares_a_process
 
 pytestmark = shares_a_process
 DROPPED = "refused an acknowledgement: 404 10062"

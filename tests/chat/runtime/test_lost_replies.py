@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.chat.runtime.party import shares_a_process
 from tests.loopback import rules
 from tests.loopback.people import control_in
-from tests.chat.runtime.party import shares_a_process
 
 pytestmark = shares_a_process
 STANDS = "That went through"

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.chat.runtime.party import Party, shares_a_process
 from tests.loopback import payloads
 from tests.loopback.people import control_in
 from tests.loopback.process import Process
 from tests.loopback.server import FakeDiscord
-from tests.chat.runtime.party import Party, shares_a_process
 
 pytestmark = shares_a_process
 INVITE = f"client_id={payloads.APPLICATION}&scope=bot+applications.commands"

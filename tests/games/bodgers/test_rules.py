@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.core.refusal import Refusal
 from bot.games.bodgers import gear, spells, tables, wounds
 from bot.games.bodgers.advancement import weeks_taught
 from bot.games.bodgers.attacks import criticals
 from bot.games.bodgers.rolls import BODGERS
 from bot.play.procedures.runner import stand_in
-from bot.core.refusal import Refusal
+from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.sheet import ITEM, Entry
-from bot.render.text.rolls import MESSAGE_LIMIT
 
 DERIVED = ("CHA", "Evade", "Melee", "Missile", "DM", "HP", "MP", "EA", "Move", "Speak (Own)")
 

@@ -4,12 +4,12 @@ import pytest
 
 from bot.dice.rolling.faces import EnteredFaces
 from bot.dice.rolling.roller import Roller
-from bot.games.empyrean.creation import EMPYREAN
 from bot.games.empyrean.game import ASPECTS
-from bot.rules.planning.planner import plan_one
-from bot.rules.planning.scope import Scope
+from bot.games.empyrean.game import GAME as EMPYREAN
 from bot.play.procedures.runner import stand_in
+from bot.rules.planning.planner import plan_one
 from bot.sheets.applying import apply
+from tests.shipped import scope_of
 
 
 @pytest.mark.parametrize("aspect", ASPECTS)
@@ -18,7 +18,7 @@ from bot.sheets.applying import apply
     [(1, 2, 8, 12), (2, 2, 7, 12), (3, 3, 7, 12), (4, 3, 6, 11), (5, 4, 6, 10)],
 )
 def test_each_face_of_each_level(aspect, level, dice, success, critical):
-    check = plan_one(aspect, Scope(character=stand_in(EMPYREAN, "A", f"{aspect} {level}")))
+    check = plan_one(aspect, scope_of(character=stand_in(EMPYREAN, "A", f"{aspect} {level}")))
     assert check.left.dice == dice
     scores = [
         Roller(EnteredFaces([face] + [2] * (dice - 1))).roll(check).total for face in range(1, 13)

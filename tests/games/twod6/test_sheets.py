@@ -5,15 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bot.rules.planning.planner import plan_one
-from bot.rules.planning.scope import Scope
+from bot.core.refusal import Refusal
 from bot.games.twod6 import gear
 from bot.games.twod6.energy import shares
 from bot.games.twod6.sample import amplifier_bonus
 from bot.games.twod6.working import GAME
 from bot.play.procedures.runner import stand_in
-from bot.core.refusal import Refusal
+from bot.rules.planning.planner import plan_one
 from bot.sheets.sheet import EFFECT, ITEM, Entry
+from tests.shipped import scope_of
 
 
 def sheet(values, *entries):
@@ -49,9 +49,9 @@ def test_a_four_stat_npc():
 
 
 def test_several_rollers_share_the_column_of_their_average_bonus():
-    sides = [plan_one(roll, Scope(GAME)).left for roll in ("2d6+1", "2d6+4", "2d6+3")]
-    assert GAME.shared_target("Challenging", sides, Scope(GAME)).value == 9
-    fixed = Scope(GAME, (("2d6.difficulty", "5"),))
+    sides = [plan_one(roll, scope_of(GAME)).left for roll in ("2d6+1", "2d6+4", "2d6+3")]
+    assert GAME.shared_target("Challenging", sides, scope_of(GAME)).value == 9
+    fixed = scope_of(GAME, (("2d6.difficulty", "5"),))
     assert GAME.shared_target("Challenging", sides, fixed).value == 12
 
 

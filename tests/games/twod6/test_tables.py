@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.games.shipped import GAMES
 from bot.games.twod6.design import Design, saved_design
 from bot.games.twod6.difficulties import TABLE, chance_to_reach
 from bot.games.twod6.magic import SAMPLE, TORATA, USES, magnitude, spell_limit
+from tests.shipped import GAMES
 
 # The printed chance, the ways in 36 to make it, and the DCs from +0 to +5.
 DIFFICULTIES = {

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.games.shipped import GAMES
 from bot.render.text.manual import topics
+from tests.shipped import GAMES
 from tests.world import controls, text
 
 

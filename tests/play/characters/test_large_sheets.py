@@ -9,10 +9,10 @@ import pytest
 from bench.filling import COMBO_VALUES, names
 from bot.dice.rolling.roller import Roller
 from bot.play.rolls import rolling
+from bot.render.text import cards, changes
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM, Entry
 from bot.store import journal, sheets
-from bot.render.text import cards, changes
 from tests.hosting.stored import query
 from tests.world import text
 

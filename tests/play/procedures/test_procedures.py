@@ -3,11 +3,12 @@
 import pytest
 from discord import app_commands
 
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
-from bot.rules.procedures.procedure import Option, Prompt, Report, Shown, Step, say
-from bot.games.shipped import game_of
+from bot.chat.runtime.client import Interaction, context_of
 from bot.play.characters import finding
+from bot.rules.procedures.lines import Option, Prompt, Shown
+from bot.rules.procedures.procedure import Report, say
+from bot.rules.procedures.scene import Step
 from bot.sheets.changes import Shift
 from tests.world import labels, text
 
@@ -28,7 +29,7 @@ class Shove(Step, frozen=True, tag="test.shove"):
             )
         result = scene.contest("str", attacker, "tou", defender)
         armour = say("Armour {}", defender.whole("Armour"), about=[defender])
-        damage = game_of(defender).damage(defender, result.margin)
+        damage = defender.game.damage(defender, result.margin)
         return Report(lines=(Shown("", result), armour), proposed=tuple(damage))
 
 

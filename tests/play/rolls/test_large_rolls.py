@@ -5,13 +5,13 @@ import threading
 import msgspec
 import pytest
 
+from bot.core.workload import Accounts
 from bot.dice.rolling.roller import Roller
 from bot.rules.planning.planner import plan_plain
 from bot.store.records import Record
-from bot.core.workload import Accounts
+from tests.hosting.stored import query
 from tests.play.rolls.test_history import exported, totals
 from tests.play.rolls.test_roll import adjust
-from tests.hosting.stored import query
 from tests.world import text
 
 MOST_BYTES = 100_000

@@ -4,12 +4,12 @@ import msgspec
 import pytest
 
 from bot.play.admin.anonymity import without_user
+from bot.render.text.records import record_text
 from bot.store import rolls
 from bot.store.records import Record
-from bot.render.text.records import record_text
+from tests.hosting.stored import query
 from tests.play.rolls.test_history import exported
 from tests.play.rolls.test_roll import adjust
-from tests.hosting.stored import query
 from tests.world import text
 
 BY_HAND = "faces entered by hand"

@@ -2,7 +2,6 @@ from pathlib import Path
 
 from hypothesis import settings
 
-from bot.games.shipped import GAMES, character_of
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.files.exporting import SUFFIXES, write_file
@@ -10,8 +9,9 @@ from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
 from bot.sheets.sheet import TRACK, VALUE, Sheet
 from bot.sheets.values import assign
+from tests.shipped import GAMES, character_of
 
-RULES = {key: game.rules for key, game in GAMES.items()}
+RULES = GAMES
 SAMPLES = Path(__file__).parent / "samples"
 SEEDED = settings(max_examples=150)
 
@@ -33,7 +33,7 @@ def one(content, filename="sheet.csv", **hints):
 
 
 def written(form, *characters):
-    return write_file(characters, form, Labels(RULES.values()))
+    return write_file(characters, form, Labels(each.rules for each in RULES.values()))
 
 
 def again(form, *characters):
@@ -50,7 +50,7 @@ def party(imported):
 
 def essence(sheet):
     """All but the order of entries, and the game's own tracks where they have not moved."""
-    declared = RULES[sheet.game].track_rules
+    declared = RULES[sheet.game].rules.track_rules
     entries = {
         address: entry
         for address, entry in sheet.index.items()

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bot.games.shipped import GAMES, character_of
 from bot.core.refusal import Refusal
 from bot.sheets.sheet import Entry
 from tests.sheets.files.support import SAMPLES, SEEDED, again, essence, made, one, read, written
+from tests.shipped import GAMES, character_of
 
 FORMS = ["json", "csv", "text"]
 RAVEN = made(

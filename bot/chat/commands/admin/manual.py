@@ -11,22 +11,21 @@ from bot.chat.runtime.reach import inline_limitation
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, containing, suggester
-from bot.core.names import did_you_mean, name_key, near_misses
-from bot.rules.game import Game
-from bot.rules.procedures.procedure import Option
-from bot.games.shipped import GAMES, game_of
 from bot.core.markup import code
+from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.core.refusal import Refusal
 from bot.render.text.changes import paged
 from bot.render.text.manual import PAGES, START, start_text, topic_text, topics
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.rules.game import Game
+from bot.rules.procedures.lines import Option
 
 
 async def _game_here(context: Context) -> Game | None:
     character = None if context.game else await finding.active(context)
-    return game_of(character) if character else context.game
+    return context.games[character.game.key] if character else context.game
 
 
 def _commands_of(interaction: Interaction, game: Game) -> list[str]:
@@ -42,10 +41,11 @@ def _commands_of(interaction: Interaction, game: Game) -> list[str]:
 
 
 async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
-    game = await _game_here(await context_of(interaction))
-    pages = {START: [start_text(game, inline_limitation(interaction))]}
+    context = await context_of(interaction)
+    game = await _game_here(context)
+    pages = {START: [start_text(context.games, game, inline_limitation(interaction))]}
     pages |= {name: [text] for name, text in PAGES.items()}
-    pages |= {g.title: lines for g in GAMES.values() if (lines := _commands_of(interaction, g))}
+    pages |= {g.title: lines for g in context.games if (lines := _commands_of(interaction, g))}
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
     options = [Option(name, name, chosen=name == title) for name in pages]
     items = [menu("More help…", options, "help"), *page_buttons(page, count, "help", title)]
@@ -62,22 +62,22 @@ async def help_page(interaction: Interaction, title: str = "", page: str = "0") 
     await update(interaction, await _help(interaction, title or chosen(interaction)[0], int(page)))
 
 
-def _ours_first(names: Iterable[str], game: Game | None) -> list[str]:
-    return sorted(names, key=lambda name: topics()[name][0] is not game)
+def _ours_first(context: Context, names: Iterable[str], game: Game | None) -> list[str]:
+    return sorted(names, key=lambda name: topics(context.games)[name][0] is not game)
 
 
 @suggester
 async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
-    return _ours_first(containing(typed, topics()), await _game_here(context))
+    return _ours_first(context, containing(typed, topics(context.games)), await _game_here(context))
 
 
-def _topics_for(typed: str, game: Game | None) -> list[str]:
+def _topics_for(context: Context, typed: str, game: Game | None) -> list[str]:
     """By whole title, else by a word of the title, else by a word of the body."""
-    key, known = name_key(typed), topics()
+    key, known = name_key(typed), topics(context.games)
     exact = [n for n, (_, topic) in known.items() if key in (name_key(n), name_key(topic.title))]
     found = exact or containing(typed, known)
     found = found or [
-        n for n, (_, topic) in known.items() if typed.casefold() in topic.body.casefold()
+        n for n, (_, topic) in known.items() if typed.casefold() in str(topic.body).casefold()
     ]
     if not found:
         titles = {name_key(topic.title): name for name, (_, topic) in known.items()}
@@ -87,12 +87,12 @@ def _topics_for(typed: str, game: Game | None) -> list[str]:
 
 
 async def _rules(context: Context, typed: str) -> Reply:
-    first, *others = _topics_for(typed, await _game_here(context))
+    first, *others = _topics_for(context, typed, await _game_here(context))
     if others:
         options = [Option(name, name) for name in (first, *others)[:MOST]]
         more = " Type part of a name to find the rest." * (len(others) >= MOST)
         return Reply(f"Which one?{more}", [menu("Topics…", options, "rules")], private=True)
-    return Reply(topic_text(*topics()[first], context.here), private=True)
+    return Reply(topic_text(*topics(context.games)[first], context.here), private=True)
 
 
 @app_commands.command(description="Look up a table, spell, procedure or house rule")

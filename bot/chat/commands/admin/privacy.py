@@ -6,18 +6,18 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.core import workload
+from bot.chat.commands.characters.card import COLOUR
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Astragal, Interaction
-from bot.chat.commands.characters.card import COLOUR
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.registry import control, listener
 from bot.chat.runtime.replies import Reply, Upload
-from bot.play.admin import privacy
+from bot.core import workload
 from bot.core.refusal import Refusal
-from bot.store.upkeep import expiry
-from bot.store.engine.failures import Unavailable
+from bot.play.admin import privacy
 from bot.render.text.privacy import POLICY, export_file, warning_text
+from bot.store.engine.failures import Unavailable
+from bot.store.upkeep import expiry
 
 group = app_commands.Group(name="privacy", description="What I store about you")
 CONFIRM_WITHIN_SECONDS = 15 * 60

@@ -5,22 +5,21 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.runtime.controls import menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
-from bot.rules.procedures.procedure import Option
-from bot.games.shipped import GAMES
-from bot.play.admin import setup
-from bot.play.admin.setup import DEFAULT, RULES, Reach
-from bot.play.context import Context
 from bot.core.refusal import Refusal
-from bot.store.settings import SERVER, Gm
+from bot.play.admin import setup
+from bot.play.admin.setup import DEFAULT, Reach
+from bot.play.context import Context
 from bot.render.text.setup import INLINE, gms_text, rule_text, setup_text, with_warning
+from bot.rules.procedures.lines import Option
+from bot.store.settings import SERVER, Gm
 
 group = app_commands.Group(name="setup", description="Set up this server or channel")
 SCOPE = "The whole server (the default), or only this channel and its threads"
@@ -42,13 +41,15 @@ async def show(interaction: Interaction) -> None:
 async def game(interaction: Interaction, game: str, scope: Reach = "server") -> None:
     context = await context_of(interaction)
     await setup.choose(context, scope, "game", game)
-    if game not in GAMES:
+    if game not in context.games.by_key:
         await respond(interaction, Reply(f"Cleared the game of {_where(scope)}.", private=True))
         return
     now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
-    lines = [f"The game of {_where(scope)} is now **{GAMES[game].title}**. `/help` shows it."]
+    lines = [
+        f"The game of {_where(scope)} is now **{context.games[game].title}**. `/help` shows it."
+    ]
     items = []
-    for key, (owner, rule) in RULES.items():
+    for key, (owner, rule) in context.games.house_rules.items():
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
             options = [Option(each, text, "", each == value) for each, text in rule.choices.items()]
@@ -98,13 +99,18 @@ async def inline(
 
 @suggester
 async def rule_names(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
-    keys = sorted(containing(typed, RULES), key=lambda key: RULES[key][0] is not context.game)
-    return [explained(key, RULES[key][1].reason) for key in keys]
+    keys = sorted(
+        containing(typed, context.games.house_rules),
+        key=lambda key: context.games.house_rules[key][0] is not context.game,
+    )
+    return [explained(key, context.games.house_rules[key][1].reason) for key in keys]
 
 
 @suggester
 async def rule_values(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
-    _, rule = RULES[setup.rule_called(context, interaction.namespace.name or "")]
+    _, rule = context.games.house_rules[
+        setup.rule_called(context, interaction.namespace.name or "")
+    ]
     if typed and not rule.choices:
         return [typed]
     choices = {**rule.choices, DEFAULT: "Back to the default"}
@@ -129,6 +135,8 @@ async def _set_rule(
 ) -> None:
     value = await setup.set_rule(context, scope, key, typed)
     text = (
-        f"`{key}` is back to its default" if value is None else rule_text(key, RULES[key][1], value)
+        f"`{key}` is back to its default"
+        if value is None
+        else rule_text(key, context.games.house_rules[key][1], value)
     )
     await respond(interaction, Reply(f"In {_where(scope)}, {text}.", private=True))

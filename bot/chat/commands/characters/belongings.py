@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from discord import app_commands
 
+from bot.chat.commands.characters.bookkeeping import SEVERAL, TARGETS
+from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.bookkeeping import SEVERAL, TARGETS
-from bot.chat.commands.characters.undo import done_reply
-from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.suggesting import entry_names, from_sheet
 from bot.core.names import name_key
-from bot.rules.orders import Changes, Order, SetEffect, SetItem
 from bot.play.characters import finding, ledger
+from bot.rules.orders import Changes, Order, SetEffect, SetItem
 from bot.sheets import belongings
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM

@@ -3,15 +3,15 @@
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import announce, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.play.characters import bookkeeping
 from bot.play.characters.bookkeeping import Booked
+from bot.render.text.rolls import fitted
 from bot.sheets.belongings import rounds_in
 from bot.sheets.character import WHOLE, Character
-from bot.render.text.rolls import fitted
 
 SEVERAL = "One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin"
 TARGETS = character_names("change", several=True)

@@ -2,23 +2,22 @@
 
 import discord
 
-from bot.core import workload
+from bot.chat.commands.rolls.roll import deliver
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.rolls.roll import deliver
 from bot.chat.runtime.controls import Item, button, menu, page_buttons
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, chosen, is_public
-from bot.rules.procedures.procedure import Option
-from bot.games.shipped import game_of
+from bot.core import workload
 from bot.core.markup import escape
-from bot.play.characters import finding
-from bot.play.rolls import rolling
-from bot.play.context import Context
 from bot.core.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.play.rolls import rolling
+from bot.render.text.cards import card_pages, rollable
+from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
 from bot.sheets.sheet import PORTRAIT
-from bot.render.text.cards import card_pages, rollable
 
 COLOUR = discord.Colour(0xC9A26B)
 _MENUS = 3
@@ -50,7 +49,7 @@ async def card(
         else:
             embed.description = body
     kind = "hidden NPC" if sheet.hidden else "NPC" if sheet.npc else ""
-    footer = (game_of(character).title, kind, f"page {page + 1} of {count}" * (count > 1))
+    footer = (character.game.title, kind, f"page {page + 1} of {count}" * (count > 1))
     embed.set_footer(text=" · ".join(filter(None, footer)))
     embed.set_thumbnail(url=sheet.text(PORTRAIT) or None)
 

@@ -3,29 +3,28 @@
 import discord
 from discord import app_commands
 
-from bot.chat.runtime.answering import respond, update
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, menu, page_buttons, page_of
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
-from bot.rules.procedures.procedure import Option
-from bot.games.shipped import GAMES
 from bot.core.markup import escape
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
-from bot.sheets.sheet import Sheet
 from bot.render.text.cards import status_line
 from bot.render.text.changes import deed_text
+from bot.rules.procedures.lines import Option
+from bot.sheets.sheet import Sheet
 
 _LISTED = 12
 _LOGGED = 8
 
 
-def _opener(found: list[Sheet]) -> list[Item]:
-    options = [Option(str(each.id), each.name, GAMES[each.game].title) for each in found]
+def _opener(context: Context, found: list[Sheet]) -> list[Item]:
+    options = [Option(str(each.id), each.name, context.games[each.game].title) for each in found]
     return [menu("Show a character…", options, "open")] if options else []
 
 
@@ -40,14 +39,14 @@ async def _listing(context: Context, user: int, page: int) -> Reply:
     found, page, pages = page_of(await lookups.owned_by(context, user), page, _LISTED)
     playing = await finding.active(context, user)
     lines = [
-        f"**{escape(each.name)}** · {GAMES[each.game].title}"
+        f"**{escape(each.name)}** · {context.games[each.game].title}"
         + " · playing here" * (playing is not None and playing.id == each.id)
         for each in found
     ]
     none = "You have no characters here yet. Make one with `/sheet new`."
     if user != context.caller.user:
         none = f"<@{user}> has no characters here."
-    items = [*_opener(found), *page_buttons(page, pages, "list", user)]
+    items = [*_opener(context, found), *page_buttons(page, pages, "list", user)]
     return Reply("\n".join(lines) or none, items, private=True)
 
 
@@ -81,7 +80,7 @@ async def _party(context: Context, page: int) -> Reply:
         )
     room = 1_990 // len(found)
     lines = [status_line(await finding.load(context, each.id), room) for each in found]
-    return Reply("\n".join(lines), [*_opener(found), *page_buttons(page, pages, "party")])
+    return Reply("\n".join(lines), [*_opener(context, found), *page_buttons(page, pages, "party")])
 
 
 @app_commands.command(description="The characters playing in this channel, and how they are")

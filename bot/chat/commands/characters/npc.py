@@ -3,16 +3,15 @@
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.sheet import GAME_CHOICES
+from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.card import card
-from bot.chat.commands.characters.undo import done_reply
-from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
-from bot.games.shipped import game_called
 from bot.core.markup import escape
 from bot.play.characters import finding, lookups, npcs
 from bot.play.characters.finding import MAX_SEVERAL
@@ -40,7 +39,7 @@ async def add(
     count: app_commands.Range[int, 1, MAX_SEVERAL] = 1,
 ) -> None:
     context = await context_of(interaction)
-    done, warnings = await npcs.add(context, game_called(game), name, values, count)
+    done, warnings = await npcs.add(context, context.games.called(game), name, values, count)
     first, last = await finding.load(context, done.changed[0][0].id), done.changed[-1][0]
     made = f"**{escape(first.name)}**" + f" to **{escape(last.name)}**" * (count > 1)
     lines = [f"Made {made}, hidden until `/npc reveal`.", *(f"-# {line}" for line in warnings[:10])]

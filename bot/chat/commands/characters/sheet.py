@@ -4,18 +4,18 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.chat.runtime.answering import respond
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply
+from bot.chat.runtime.answering import respond
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
-from bot.games.shipped import GAMES, game_called
 from bot.core.markup import code, escape
-from bot.play.characters import finding, editing, lookups
+from bot.games.shipped import SHIPPED
+from bot.play.characters import editing, finding, lookups
 
 sheet = app_commands.Group(name="sheet", description="Character sheets")
-GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in GAMES]
+GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in SHIPPED.by_key]
 VALUES = "Names and values on one line: STR 3, agi=2; First Aid: 4"
 WHICH = "Which character, if not the one you use here"
 
@@ -24,7 +24,8 @@ WHICH = "Which character, if not the one you use here"
 @app_commands.describe(name="The character's name", game="Which game it is for", values=VALUES)
 @app_commands.choices(game=GAME_CHOICES)
 async def new(interaction: Interaction, name: str, game: str, values: str = "") -> None:
-    context, chosen = await context_of(interaction), game_called(game)
+    context = await context_of(interaction)
+    chosen = context.games.called(game)
     character, warnings = await editing.new(context, chosen, name, values)
     example = ", ".join(chosen.declared.sample[1].split(", ")[:3])
     hint = "Roll from the menu, or use its names in `/roll`."

@@ -9,22 +9,21 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.chat.runtime.answering import defer, respond
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
+from bot.chat.runtime.answering import defer, respond
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names
-from bot.games.shipped import game_of
 from bot.core.markup import escape, one_line
+from bot.core.refusal import Refusal
 from bot.play.characters import files
 from bot.play.characters.ledger import Done
-from bot.core.refusal import Refusal
-from bot.sheets.files.exporting import SUFFIXES, Format
-from bot.sheets.files.importing import Hints, Imported
 from bot.render.text.changes import paged
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.sheets.files.exporting import SUFFIXES, Format
+from bot.sheets.files.importing import Hints, Imported
 
 _MORE = "-# The rest is in the attached file."
 _NAMES_SHOWN = 10
@@ -104,7 +103,7 @@ async def _download(file: discord.Attachment) -> bytes:
 
 def _summary(done: Done, imported: Imported) -> Iterator[str]:
     made = [character for character, _ in done.changed]
-    names = [f"**{escape(each.name)}** ({game_of(each).title})" for each in made[:_NAMES_SHOWN]]
+    names = [f"**{escape(each.name)}** ({each.game.title})" for each in made[:_NAMES_SHOWN]]
     rest = len(made) - len(names)
     yield f"Imported {', '.join(names)}{f' and {rest} more' * bool(rest)}."
     if any(each.sheet.npc for each in made):

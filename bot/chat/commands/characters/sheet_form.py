@@ -4,18 +4,18 @@ from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import ask, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.undo import done_reply
-from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import code, either
+from bot.core.refusal import Refusal
 from bot.play.characters import finding, forms
 from bot.play.characters.forms import NAME, VALUES, Form
-from bot.core.refusal import Refusal
 from bot.sheets.limits import MAX_NAME, MAX_NOTE
 from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES
 

@@ -3,14 +3,14 @@
 import discord
 from discord import app_commands
 
+from bot.chat.commands.characters.sheet import WHICH, sheet
+from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.characters.undo import done_reply
-from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.suggesting import character_names, from_sheet, suggester
-from bot.play.characters import finding, editing, lookups
-from bot.play.context import Context
 from bot.core.refusal import Refusal
+from bot.play.characters import editing, finding, lookups
+from bot.play.context import Context
 from bot.sheets.sheet import TRACK, VALUE
 
 OWN = character_names("change")

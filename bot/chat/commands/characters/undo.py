@@ -13,11 +13,11 @@ from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, is_public, overflow
 from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, suggester
 from bot.core.markup import escape, shorten
+from bot.core.refusal import Refusal
 from bot.play.characters import undoing
 from bot.play.characters.ledger import Done
-from bot.play.context import Context
 from bot.play.characters.undoing import Switched
-from bot.core.refusal import Refusal
+from bot.play.context import Context
 from bot.render.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.render.text.rolls import MESSAGE_LIMIT
 

@@ -2,18 +2,18 @@
 
 from discord import app_commands
 
+from bot.chat.commands.fights import tracker
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.fights import tracker
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import either, escape, shorten
-from bot.play.characters import finding, lookups
-from bot.play.fights import fighting, fight_view
-from bot.play.fights.fighting import Joiner
-from bot.play.context import Context
 from bot.core.refusal import Refusal
+from bot.play.characters import finding, lookups
+from bot.play.context import Context
+from bot.play.fights import fight_view, fighting
+from bot.play.fights.fighting import Joiner
 from bot.render.text.fights import joined_text, over_text, tracker_text, turn_text
 
 group = app_commands.Group(name="fight", description="Turn order, rounds and effects")

@@ -15,7 +15,6 @@ import discord
 from cachetools import TTLCache
 from msgspec.structs import replace
 
-from bot.core import workload
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, aside, respond
 from bot.chat.runtime.client import Astragal, Interaction, context_of
@@ -23,13 +22,14 @@ from bot.chat.runtime.controls import button
 from bot.chat.runtime.reach import is_all_private, limitation, sees_channel
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, persistently
-from bot.rules.fight import Fight
-from bot.play.fights import fighting, fight_view
-from bot.play.context import Caller, Context
+from bot.core import workload
 from bot.core.refusal import Refusal
+from bot.play.context import Caller, Context
+from bot.play.fights import fight_view, fighting
+from bot.render.text.fights import tracker_text
+from bot.rules.fight import Fight
 from bot.store import fights
 from bot.store.engine.failures import Unavailable
-from bot.render.text.fights import tracker_text
 
 log = logging.getLogger(__name__)
 _TOKEN_SECONDS = 14 * 60

@@ -5,16 +5,15 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.procedures.messages import begin
 from bot.chat.commands.rolls.roll import expressions
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.reach import require_company
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.rules.procedures.entrants import Entrant
-from bot.games.shipped import GAMES
-from bot.play.procedures import asking
-from bot.play.context import Context
 from bot.core.refusal import Refusal
+from bot.play.context import Context
+from bot.play.procedures import asking
+from bot.rules.procedures.entrants import Entrant
 
 Text = app_commands.Range[str, 1, 200]
 
@@ -33,7 +32,7 @@ def _mentioned(interaction: Interaction) -> dict[int, str]:
 
 @suggester
 async def targets(context: Context, interaction: Interaction, typed: str) -> list[str]:
-    games = [context.game] if context.game else GAMES.values()
+    games = [context.game] if context.game else context.games
     return [typed, *containing(typed, (name for game in games for name in game.target_names()))]
 
 
@@ -54,7 +53,7 @@ async def ask(
     context = await context_of(interaction)
     step, cast = await asking.ask(context, roll, target, hidden, players, _mentioned(interaction))
     names = {each.user: each.name for each in step.waiting}
-    await begin(interaction, context, step, cast, players=names, secret_options=hidden)
+    await begin(interaction, context, step, cast, players=names)
 
 
 @app_commands.command(description="An opposed roll: yours stays sealed until the other side rolls")

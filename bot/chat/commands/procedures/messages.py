@@ -13,16 +13,19 @@ from bot.chat.runtime.controls import Button, Item, button, menu, status
 from bot.chat.runtime.reach import has_audience
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
-from bot.rules.procedures.procedure import Answer, Step
 from bot.core.markup import shorten
-from bot.play.procedures import runner, procedure_view
-from bot.play.procedures.procedure_view import PlayView, Settled
-from bot.play.context import Context
+from bot.core.message import Text
 from bot.core.refusal import Refusal
-from bot.sheets.character import Character
-from bot.store.plays import Play
+from bot.play.context import Context
+from bot.play.procedures import procedure_view, runner
+from bot.play.procedures.procedure_view import PlayView, Settled
+from bot.play.procedures.runner import Played
 from bot.render.text.procedures import play_text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.scene import Step
+from bot.sheets.character import Character
+from bot.store.plays import Play
 
 _ROWS = _A_ROW = 5
 
@@ -40,10 +43,19 @@ async def begin(
 
     `cast` is every character that any step reads or changes; `players` is users' names by id.
     """
-    play, report = await runner.start(context, step, cast, players or {})
-    reply = await _reply(context, play, report.ping)
-    acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
-    if play.private or not (secret_options or acts_for_hidden):
+    played = await runner.start(context, step, cast, players or {})
+    await answer_with(
+        interaction,
+        context,
+        replace(played, secret_options=played.secret_options or secret_options),
+    )
+
+
+async def answer_with(interaction: Interaction, context: Context, played: Played) -> None:
+    """Reply to the command that began a procedure."""
+    play = played.play
+    reply = await _reply(context, play, played.ping)
+    if play.private or not played.secret_options:
         await respond(interaction, reply)
         return
     # Anyone can read the options of a command whose answer is public.
@@ -104,7 +116,7 @@ def _change_buttons(view: PlayView) -> list[Button]:
         items.append(reversing(results[-1], True))
     if costs:
         items.append(button("Undo all" if named else "Undo", "unapply", view.id, costs[0].deed))
-    labelled: dict[str, Button] = {}
+    labelled: dict[Text, Button] = {}
     for each in items:
         labelled.setdefault(each.label, each)
     return list(labelled.values())
@@ -154,10 +166,11 @@ async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
 async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> None:
     given = Answer(":".join(key), tuple(chosen(interaction)))
     async with _clicked(interaction, int(id)) as context:
-        play, report = await runner.answer(context, int(id), int(turn), given)
+        played = await runner.answer(context, int(id), int(turn), given)
+        play = played.play
         if not play.private and not has_audience(interaction, private=False):
             await update(interaction, Reply("Done."))
-            await announce(interaction, await _reply(context, play, report.ping))
+            await announce(interaction, await _reply(context, play, played.ping))
         elif play.private and is_public(interaction):
             await respond(interaction, await _reply(context, play))
 

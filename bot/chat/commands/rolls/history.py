@@ -5,25 +5,25 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.core import workload
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
-from bot.dice.tree import Span
+from bot.core import workload
 from bot.core.markup import escape
+from bot.core.refusal import Refusal
+from bot.dice.tree import Span
 from bot.play.characters import finding
+from bot.play.context import Context
 from bot.play.rolls import effort, history, luck
 from bot.play.rolls.fairness import Fairness, fairness
 from bot.play.rolls.history import Wanted
-from bot.play.context import Context
-from bot.core.refusal import Refusal
-from bot.store.scanning import NEWEST
 from bot.render.text.changes import plural
 from bot.render.text.history import csv_file, page_text, secrets_of
 from bot.render.text.luck import alt_text, die_name, luck_text, nothing_text
+from bot.store.scanning import NEWEST
 
 _MOST_DICE_OFFERED = 10
 

@@ -11,9 +11,9 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.chat.commands.rolls.roll import deliver, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
-from bot.chat.commands.rolls.roll import deliver, roll_reply
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import (
     UNDELIVERED,
@@ -25,12 +25,12 @@ from bot.chat.runtime.replies import (
     send,
 )
 from bot.core.markup import shorten
+from bot.core.refusal import Refusal
+from bot.core.workload import Request
 from bot.play.characters import finding
 from bot.play.rolls import inline, rolling
 from bot.play.rolls.inline import Found
-from bot.core.refusal import Refusal
 from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.core.workload import Request
 
 log = logging.getLogger(__name__)
 _MOST_EXPLAINED = 2

@@ -2,16 +2,16 @@
 
 from discord import app_commands
 
-from bot.chat.runtime.answering import respond, update
-from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.commands.rolls.roll import expressions
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.dice.notation.spelling import spell_name
 from bot.core.markup import code, tidy_name
+from bot.dice.notation.spelling import spell_name
 from bot.play.characters import macros
 from bot.play.characters.macros import Owner
 from bot.play.context import Context

@@ -4,9 +4,9 @@ from functools import partial
 
 from discord import app_commands
 
+from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.odds.forecast import Forecast

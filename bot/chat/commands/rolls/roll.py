@@ -2,19 +2,19 @@
 
 from discord import app_commands
 
-from bot.core import workload
 from bot.chat.runtime.answering import acknowledge, announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
-from bot.play.rolls import adjusting, completion, effort, rolling
+from bot.core import workload
 from bot.play import audience
 from bot.play.context import Context
-from bot.store.rolls import Record, To
+from bot.play.rolls import adjusting, completion, effort, rolling
 from bot.render.text.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.store.rolls import Record, To
 
 _rolling_again: set[tuple[int, str]] = set()
 

@@ -1,0 +1,208 @@
+"""The one way into every game's actions: it finds whom the options name, and runs it."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from bot.core.markup import tidy_name
+from bot.core.message import Message, msg
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
+from bot.play.characters import finding, ledger, lookups
+from bot.play.context import Context
+from bot.play.procedures import runner
+from bot.play.procedures.runner import Played
+from bot.play.rolls.effort import Together
+from bot.rules import sheetless
+from bot.rules.actions import Action, Around, AsTyped, Given, Option, Sheetless, Typing, Who, Words
+from bot.rules.game import Game
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
+from bot.store import sheets
+
+_PARTY = "party"
+
+
+class _Members(Struct, frozen=True):
+    """An argument that is some of the cast, who are read afresh inside the transaction."""
+
+    ids: tuple[int, ...]
+    several: bool
+
+    def of(self, scene: Scene) -> list[Character] | Character | None:
+        found = [scene[id] for id in self.ids]
+        return found if self.several else next(iter(found), None)
+
+
+class _Opening(Step, frozen=True, tag="opening"):
+    """An action as a procedure's first step. It never waits, so it is never stored."""
+
+    action: Action
+    arguments: dict[str, Any]
+
+    @property
+    def dictates(self) -> tuple[str, ...]:
+        options = self.action.options
+        rolls = (each for each in options if isinstance(each.kind, Words) and each.kind.is_roll)
+        return tuple(filter(None, (self.arguments[each.name] for each in rolls)))
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        arguments = {
+            name: value.of(scene) if isinstance(value, _Members) else value
+            for name, value in self.arguments.items()
+        }
+        self.action.run(scene, **arguments)
+
+
+async def perform(context: Context, game: Game, action: Action, chosen: Given) -> Played:
+    """`chosen` has the options that the user gave, by name."""
+    if action.gm_only:
+        context.require_gm()
+    given = {each.name: _tidied(each, chosen.get(each.name)) for each in action.options}
+    casting = _Casting(context, game, given)
+    arguments = dict(given)
+    for option in sorted(action.options, key=lambda each: each.name != "character"):
+        if isinstance(option.kind, Who):
+            arguments[option.name] = casting.add(await casting.meant(option), option.several)
+        elif isinstance(option.kind, Words) and option.kind.new_character:
+            await ledger.require_room(context, Sheet(given[option.name], game.key))
+    for name, wanted in action.supplied.items():
+        if isinstance(wanted, AsTyped):
+            arguments[name] = given[wanted.option]
+        elif isinstance(wanted, Around):
+            arguments[name] = casting.add(await casting.around(wanted), several=True)
+        else:
+            fighters = await sheets.fighting_in(context.reader, context.caller.channel)
+            arguments[name] = frozenset(each.id for each in fighters)
+    return await runner.start(context, _Opening(action, arguments), [*casting.cast.values()])
+
+
+def _tidied(option: Option, value: Any) -> Any:
+    if value is None:
+        return option.default
+    return tidy_name(value) if isinstance(value, str) and not option.choices else value
+
+
+class _Casting:
+    """Finds the characters of one action. The first one found is whoever acts."""
+
+    def __init__(self, context: Context, game: Game, given: Given) -> None:
+        self._context = context
+        self._game = game
+        self._given = given
+        self.cast: dict[int, Character] = {}
+
+    def add(self, found: list[Character], several: bool) -> _Members:
+        self.cast |= {each.id: each for each in found}
+        return _Members(tuple(each.id for each in found), several)
+
+    async def meant(self, option: Option) -> list[Character]:
+        who, typed = option.kind, self._given[option.name]
+        assert isinstance(who, Who)
+        if typed and name_key(typed) in map(name_key, who.words):
+            return []
+        how = who.sheetless
+        if how and how.option and self._given[how.option] not in (None, ""):
+            return await self._from_option(option, who, how)
+        if how and not how.option and sheetless.is_number(typed):
+            return [self._stand_in(how, "", typed)]
+        try:
+            return await self._with_sheets(option, who)
+        except Refusal as refusal:
+            if how and not how.option and sheetless.are_values(self._game, typed):
+                return [self._stand_in(how, "", typed)]
+            raise refusal.plus(self._hint(option, how) if how else None) from None
+
+    async def _from_option(self, option: Option, who: Who, how: Sheetless) -> list[Character]:
+        typed, found = self._given[option.name], []
+        if typed and (how.sheet_first or not self.cast):
+            with suppress(Refusal):
+                found = await self._with_sheets(option, who)
+        if found and not how.sheet_first:
+            raise Refusal(
+                "{numbers:code} is for someone without a sheet, so leave out {option:code}.",
+                numbers=how.option,
+                option=option.name,
+            )
+        return found or [self._stand_in(how, typed, str(self._given[how.option]))]
+
+    def _number_is(self, how: Sheetless) -> list[str]:
+        names = how.number_is(self._given) if callable(how.number_is) else how.number_is
+        actor = next(iter(self.cast.values()), None)
+        # The other side of an opposed roll is given the actor's skill, perhaps by a short name.
+        found = [actor.vocabulary.candidates(name, True) if actor else [] for name in names]
+        return [alike[0] if len(alike) == 1 and not self._game.rules.rule_for(name) else name
+                for name, alike in zip(names, found, strict=True)]  # fmt: skip
+
+    def _stand_in(self, how: Sheetless, name: str, values: str) -> Character:
+        name = name or how.called or self._context.caller.name
+        place = 1 + sum(id < 0 for id in self.cast)
+        return sheetless.stand_in(self._game, name, values, self._number_is(how), place)
+
+    def _hint(self, option: Option, how: Sheetless) -> Message | None:
+        typed = self._given[option.name]
+        if how.option and typed and self.cast and not how.sheet_first:
+            return msg("For someone without a sheet, add {option:code}.", option=how.option)
+        if typed:
+            return None
+        if how.option:
+            return msg("Or give your numbers in {option:code}.", option=how.option)
+        example = f"{self._number_is(how)[0]} 6"
+        return msg(
+            "Or give numbers as the {option:code}: {example:code}.",
+            option=option.name,
+            example=example,
+        )
+
+    async def _with_sheets(self, option: Option, who: Who) -> list[Character]:
+        context, typed = self._context, self._given[option.name]
+        if who.left_out == "party" and (name_key(typed) == _PARTY or (context.is_gm and not typed)):
+            party = [
+                each.id for each in await lookups.party(context) if each.game == self._game.key
+            ]
+            if not party:
+                raise Refusal(
+                    "Nobody is playing a {game} character here. Name one in {option:code}.",
+                    game=self._game.title,
+                    option=option.name,
+                )
+            return await finding.load_all(context, party)
+        if not typed and who.left_out in ("actor", "none"):
+            return [*self.cast.values()][: who.left_out == "actor"]
+        if not typed and who.left_out == "anyone":
+            own = await finding.active(context)
+            if own is None or own.game is not self._game:
+                return [self._stand_in(Sheetless(), "", "")]
+        if option.several:
+            return await finding.find_several(context, typed, who.need, self._game)
+        return [await finding.find(context, typed, who.need, self._game)]
+
+    async def around(self, wanted: Around) -> list[Character]:
+        context = self._context
+        if not wanted.when(self._given):
+            return []
+        npcs = [
+            each for each in await sheets.npcs(context.reader) if each.home == context.caller.parent
+        ]
+        found, together = [], Together()
+        for sheet in await lookups.party(context) + npcs:
+            if sheet.game == self._game.key:
+                character = await finding.load(context, sheet.id, "target")
+                found += [together.add(character)] if wanted.which(character, self._given) else []
+        return found
+
+
+async def suggested(
+    context: Context, game: Game, words: Words, chosen: Mapping[str, Any]
+) -> Iterable[str]:
+    """What an option may be, given the options that have been filled in so far."""
+    who = game.character(Sheet(game.title, game.key, id=-1))
+    with suppress(Refusal):
+        who, *_ = await finding.find_several(context, chosen.get(words.of), "see", game)
+    rule = partial(game.rule, context.house_rules)
+    return words.suggest(Typing(who, rule)) if words.suggest else ()

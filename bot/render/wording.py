@@ -1,0 +1,48 @@
+"""Wording messages in the language of whoever is being answered."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from gettext import NullTranslations
+
+from bot.core import message
+from bot.core.message import Text, Value, msg, plural
+
+_language: ContextVar[NullTranslations | None] = ContextVar("language", default=None)
+
+
+def language() -> NullTranslations:
+    return _language.get() or message.ENGLISH
+
+
+@contextmanager
+def speaking(translations: NullTranslations) -> Iterator[None]:
+    token = _language.set(translations)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def word(text: Text) -> str:
+    """As Markdown. Text that is no message is escaped."""
+    return message.word(text, language())
+
+
+def plain(text: Text) -> str:
+    """For a label, a suggestion or a chart, where no formatting shows."""
+    return message.word(text, language(), plain=True)
+
+
+def tr(template: str, /, **values: Value) -> str:
+    """A literal template, worded at once as Markdown."""
+    return word(msg(template, **values))
+
+
+def tr_plural(one: str, many: str, /, count: int, **values: Value) -> str:
+    return word(plural(one, many, count, **values))
+
+
+def tr_term(key: str) -> str:
+    """A label, flag or other `term`, as plain text. A user's own word comes back as it is."""
+    return key and language().gettext(key)

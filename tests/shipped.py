@@ -1,0 +1,13 @@
+"""Short ways to the shipped games, for tests that need no server."""
+
+from bot.games.shipped import SHIPPED
+from bot.rules.planning.scope import Scope
+
+GAMES = SHIPPED.by_key
+character_of = SHIPPED.character
+
+
+def scope_of(game=None, house=(), character=None, macros=None, **more):
+    return Scope(
+        games=SHIPPED, game=game, house=house, character=character, macros=macros or {}, **more
+    )
