@@ -15,7 +15,7 @@ from icepool.evaluator import SumEvaluator
 
 from bot.odds import chance
 from bot.odds.forecast import forecast
-from bot.rules.planning.planner import plan_plain
+from tests.shipped import plan_plain
 
 SECONDS_EACH = 0.1
 GOAL = 10

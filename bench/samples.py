@@ -1,19 +1,22 @@
-"""One use of every command and control, in an order that works. A new command needs a line here.
+"""One use of every command and control, in an order that works.
+
+A new command needs a line here, and a new action one in its game's `tests/games/*/samples.py`.
 
 Each option that autocompletes is tried unasked. `then` names the controls to use next, each on the
 newest message that has it: a control's name or a button's label, with `?` if the dice may not
 offer it. The player is the GM too, and FRIEND is someone else.
 """
 
+from tests.games.bodgers import samples as bodgers
+from tests.games.empyrean import samples as empyrean
+from tests.games.twod6 import samples as twod6
+from tests.sampling import use
+
 FRIEND = object()
 MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
 TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
 """By a modal's control name. Other fields are sent back as they came."""
 PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
-
-
-def use(command, /, then="", **options):
-    return command, options, [each.strip() for each in then.split(",") if each]
 
 
 SAMPLES = [
@@ -60,35 +63,7 @@ SAMPLES = [
     use("roll", expression="2d6", to="gm", then="view, reveal"),
     use("Roll this"),
     use("odds", expression="2d6+3 vs 9"),
-    # 2d6. The figures are high enough that no throw of the dice gets a later line refused.
-    use("sheet set", values="Spellcasting 30, Melee 30, EP 900/900, HP 900/900"),
-    use("sheet set", values="HP 900/900", character="Ogre"),
-    use("2d6 xp award", amount=900, character="Raven"),
-    use("2d6 xp spend", on="Notice", cost=2),
-    use("sheet entry", kind="talent", name="Fast Caster"),
-    use("2d6 xp ledger", then="xp-ledger"),
-    use("2d6 check", skill="Notice", dc="Challenging"),
-    use("2d6 difficulties"),
-    use("2d6 gear", item="Sword", free=True),
-    use("2d6 attack", target="Ogre", then="answer?, details, apply?, unapply?"),
-    use("2d6 learn", spell="Healing", free=True),
-    use("2d6 cast", spell="Healing", target="Raven"),
-    use("2d6 instant", target="Ogre"),
-    use("2d6 kessho", do="grams", amount=50),
-    use("2d6 learn", spell="Energy Shunt", free=True),
-    use("2d6 shunt", target="Ogre"),
-    use("2d6 circle", ep=2, members="Raven, Wren 1"),
-    use("2d6 ritual", ep=5, take7=True, elsewhere=True),
-    use("2d6 craft", what="potion", spell="Healing"),
-    use("2d6 learn", spell="Pact", free=True),
-    use(
-        "2d6 cast",
-        spell="Pact",
-        target="Wren 2",
-        detail="Healing 1",
-        then="dismiss, recall, apply, unapply, reapply",
-    ),
-    use("2d6 trigger", character="Wren 2"),
+    *twod6.SAMPLES,
     # The table
     use("ask", roll="Notice", target="Challenging", then="answer"),
     use("contest", roll="melee", opponent="Wren 3", then="answer?"),
@@ -104,53 +79,8 @@ SAMPLES = [
     use("fight end"),
     use("history", then="history, history_export"),
     use("luck", then="luck"),
-    # Empyrean
-    use("setup game", game="empyrean"),
-    use("empyrean create", name="Ilen", drives="Mercy", then="answer"),
-    use("sheet use", character="Seraphel"),
-    use("sheet entry", kind="drive", name="Justice"),
-    use("empyrean test", aspect="Force"),
-    use("empyrean contest", aspect="Force", opponent="Guard", their_level=2),
-    use(
-        "empyrean attack",
-        target="Guard",
-        their_values="Force 2, Adeptness 2, Fortitude 2, Insight 2, Spirit 2",
-        then="answer?",
-    ),
-    use("empyrean willpower", use="move"),
-    # BODGERS
-    use("setup game", game="bodgers"),
-    use(
-        "bodgers convert",
-        name="Rurik",
-        values="STR 13 CON 11 SIZ 15 INT 12 POW 9 DEX 10 APP 8",
-        npc=True,
-    ),
-    use("bodgers create", name="Jar", age=20),
-    use("bodgers improve", skills="Sword"),
-    use("sheet use", character="Harmast"),
-    use("sheet set", values="HP 900/900, MP 900/900, Enchantment 30, INT 30, POW 30"),
-    use("bodgers award", character="Harmast", skill="Sword"),
-    use("bodgers increase"),
-    use("bodgers research", skill="Bow"),
-    use("bodgers train", skill="Bow", teacher="12", weeks=6),
-    use("bodgers check", skill="Climb"),
-    use("bodgers lift", kg=40),
-    use("bodgers move"),
-    use("bodgers stance", style="fight"),
-    use("bodgers melee", target="Rurik", then="answer?"),
-    use("bodgers shoot", target="15"),
-    use("bodgers spirit", target="8"),
-    use("bodgers learn", spell="Bladesharp", points=2),
-    use("bodgers cast", spell="Bladesharp"),
-    use("npc add", name="Tome", game="bodgers", values="Grimoire 8, Enchantment 8"),
-    use("bodgers grimoire", book="Tome"),
-    use("bodgers ritual", kind="mp matrix", grimoire="8"),
-    use("bodgers wound", damage="3", armour=False, then="apply?"),
-    use("bodgers treat"),
-    use("bodgers poison", potency=4),
-    use("bodgers disease", name="Shakes"),
-    use("bodgers fire", strength=3),
+    *empyrean.SAMPLES,
+    *bodgers.SAMPLES,
     # Last, since it deletes the player.
     use("privacy policy"),
     use("privacy export"),

@@ -1,6 +1,7 @@
 """Short ways to the shipped games, for tests that need no server."""
 
 from bot.games.shipped import SHIPPED
+from bot.rules.planning import planner
 from bot.rules.planning.scope import Scope
 
 GAMES = SHIPPED.by_key
@@ -11,3 +12,7 @@ def scope_of(game=None, house=(), character=None, macros=None, **more):
     return Scope(
         games=SHIPPED, game=game, house=house, character=character, macros=macros or {}, **more
     )
+
+
+def plan_plain(text, game=None):
+    return planner.plan_plain(text, SHIPPED, game)

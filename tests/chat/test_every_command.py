@@ -149,11 +149,12 @@ async def test_commands_fit_discords_limits(world):
 
 
 async def test_every_command_is_in_the_manual(world):
+    """A game's actions are listed by `/help`, from their declarations."""
     manual = "".join(
         page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")
     )
     assert not [
         each.qualified_name
         for each in commands_of(world)
-        if f"/{each.qualified_name}" not in manual
+        if f"/{each.qualified_name}" not in manual and each.qualified_name.split()[0] not in GAMES
     ]

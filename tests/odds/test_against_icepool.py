@@ -8,7 +8,7 @@ import pytest
 from icepool import Die, d
 
 from bot.odds.forecast import forecast
-from bot.rules.planning.planner import plan_plain
+from tests.shipped import plan_plain
 
 POOL_DIE = d(12).map(lambda face: -1 if face == 1 else (face >= 6) + (face >= 10))
 CHAIN = (d(10) - 1).explode(depth=14)

@@ -11,8 +11,8 @@ from bot.dice.tree import Dice, walk
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
 from bot.odds.reach import reach_of
-from bot.rules.planning.planner import plan_plain
 from tests.odds.enumeration import Enumeration
+from tests.shipped import plan_plain
 
 
 def joined(*parts):

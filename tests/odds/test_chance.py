@@ -3,7 +3,7 @@ import pytest
 import bot
 from bot.odds.chance import chance_of
 from bot.odds.forecast import forecast
-from bot.rules.planning.planner import plan_plain
+from tests.shipped import plan_plain
 
 
 def chance(text):

@@ -6,7 +6,7 @@ import pytest
 from bot.core.refusal import Refusal
 from bot.odds import forecast as forecasting
 from bot.odds.forecast import forecast
-from bot.rules.planning.planner import plan_plain
+from tests.shipped import plan_plain
 
 
 class SeededFaces:

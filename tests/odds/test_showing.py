@@ -11,7 +11,7 @@ from bot.render.images.bars import bars_for
 from bot.render.images.chart import chart
 from bot.render.text.odds import alt_text, odds_text
 from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.rules.planning.planner import plan_plain
+from tests.shipped import plan_plain
 
 BLUE, GREY = (0x55, 0xAC, 0xEE), (0x7C, 0x80, 0x8A)
 

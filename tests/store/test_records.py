@@ -1,8 +1,8 @@
 from msgspec.structs import replace
 
 from bot.dice.rolling.roller import Roller
-from bot.rules.planning.planner import plan_plain
 from bot.store.records import Record, decode, encode
+from tests.shipped import plan_plain
 
 
 def record_of(checks):

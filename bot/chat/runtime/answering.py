@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, TypeVarTuple
 
 import discord
 from cachetools import LRUCache
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from bot.chat.runtime.clock import DiscordClock, seconds_since
 from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import (
     UNDELIVERED,
     Field,
@@ -26,6 +27,7 @@ from bot.chat.runtime.replies import (
     send,
 )
 from bot.core import workload
+from bot.core.message import Text
 from bot.core.refusal import Refusal
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import word
@@ -33,6 +35,7 @@ from bot.render.wording import word
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+A = TypeVarTuple("A")
 
 APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
 SAVED = (
@@ -173,13 +176,13 @@ async def acknowledge(interaction: AnyInteraction) -> bool:
 
 async def ask(
     interaction: AnyInteraction,
-    title: str,
+    title: Text,
     fields: Sequence[Field],
-    control: str,
-    *arguments: object,
+    control: Control[*A],
+    *arguments: *A,
 ) -> None:
     """Answer with a modal, which Discord takes only as the first response."""
-    modal = modal_of(title, fields, control, *arguments)
+    modal = modal_of(title, fields, control.custom_id(*arguments))
     if not (await _respond_first(interaction, lambda: interaction.response.send_modal(modal)))[0]:
         raise Refusal("Discord was too slow just now for me to open the form. Try again.")
 

@@ -15,7 +15,7 @@ from discord import app_commands
 from bot.chat.runtime.answering import apologise, attend
 from bot.chat.runtime.clock import DiscordClock
 from bot.chat.runtime.reach import require_own_message
-from bot.chat.runtime.registry import CONTROLS, LISTENERS, discover
+from bot.chat.runtime.registry import LISTENERS, discover, tell_listeners, use_control
 from bot.chat.runtime.replies import read_labels_as_values
 from bot.chat.runtime.syncing import sync_if_changed
 from bot.core.refusal import Refusal
@@ -93,8 +93,8 @@ class Astragal(discord.AutoShardedClient):
         )
         for command in discover():
             self.tree.add_command(command)
-        for event, handler in LISTENERS.items():
-            setattr(self, event, partial(handler, self))
+        for event in LISTENERS:
+            setattr(self, event, partial(tell_listeners, event, self))
 
     async def setup_hook(self) -> None:
         database = await Database.open(self.database_path, Catalogues(SHIPPED))
@@ -150,12 +150,8 @@ class Astragal(discord.AutoShardedClient):
 
 
 async def _use_control(interaction: Interaction) -> None:
-    data: Any = interaction.data
-    name, *arguments = data["custom_id"].split(":")
-    if name not in CONTROLS:
-        raise Refusal("That button no longer works. Run its command again.")
     require_own_message(interaction)
-    await CONTROLS[name](interaction, *arguments)
+    await use_control(interaction)
 
 
 def caller_of(

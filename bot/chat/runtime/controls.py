@@ -1,17 +1,21 @@
 """Buttons and menus as plain values, and the discord.py views that carry them."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 import discord
 
+from bot.chat.runtime.registry import Control
 from bot.core.frozen import Frozen
 from bot.core.markup import shorten
-from bot.core.message import Text
+from bot.core.message import Text, msg
 from bot.render.wording import plain
 from bot.rules.procedures.lines import Option
 
 T = TypeVar("T")
+A = TypeVarTuple("A")
+ROWS = A_ROW = 5
+"""In one message, and buttons in one row."""
 
 
 class Button(Frozen, frozen=True):
@@ -57,35 +61,35 @@ class Menu(Frozen, frozen=True):
         )
 
 
-Item: TypeAlias = Button | Menu
+class Row(Frozen, frozen=True):
+    """Buttons that have a row to themselves. Other buttons fill rows of five, in order."""
+
+    buttons: tuple[Button, ...]
 
 
-def custom_id(control: str, *arguments: object) -> str:
-    for argument in arguments:
-        control += f":{argument}"
-    return control
+Item: TypeAlias = Button | Menu | Row
 
 
 def button(
-    label: Text, control: str, *arguments: object, primary: bool = False, disabled: bool = False
+    label: Text, control: Control[*A], *arguments: *A, primary: bool = False, disabled: bool = False
 ) -> Button:
-    return Button(custom_id(control, *arguments), label, primary, disabled)
+    return Button(control.custom_id(*arguments), label, primary, disabled)
 
 
 def status(label: Text) -> Button:
     """A button that cannot be pressed. It keeps Undo or Redo from under a thumb that taps twice."""
-    return button(label, "status", disabled=True)
+    return Button("status", label, primary=False, disabled=True)
 
 
 def menu(
     placeholder: Text,
     options: Sequence[Option],
-    control: str,
-    *arguments: object,
+    control: Control[*A],
+    *arguments: *A,
     least: int = 1,
     most: int = 1,
-) -> Item:
-    return Menu(custom_id(control, *arguments), placeholder, tuple(options), least, most)
+) -> Menu:
+    return Menu(control.custom_id(*arguments), placeholder, tuple(options), least, most)
 
 
 def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, int]:
@@ -95,20 +99,35 @@ def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, in
     return list(things[page * size : (page + 1) * size]), page, pages
 
 
-def page_buttons(page: int, pages: int, control: str, *arguments: object) -> list[Item]:
+def page_buttons(page: int, pages: int, control: Control[*A, int], *arguments: *A) -> list[Item]:
     """The control gets the page's number, from 0, as its last argument."""
     if pages < 2:
         return []
     return [
-        button("◀ Back", control, *arguments, page - 1, disabled=page == 0),
-        button("Next ▶", control, *arguments, page + 1, disabled=page == pages - 1),
+        button(msg("◀ Back"), control, *arguments, page - 1, disabled=page == 0),
+        button(msg("Next ▶"), control, *arguments, page + 1, disabled=page == pages - 1),
     ]
+
+
+def rows_of(items: Sequence[Item]) -> list[list[Button | Menu]]:
+    rows: list[list[Button | Menu]] = []
+    has_room = False
+    for item in items:
+        if isinstance(item, Button) and has_room:
+            rows[-1].append(item)
+        else:
+            rows.append([*item.buttons] if isinstance(item, Row) else [item])
+        has_room = isinstance(item, Button) and len(rows[-1]) < A_ROW
+    return [row for row in rows if row]
 
 
 def view_of(items: Sequence[Item]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for item in items:
-        view.add_item(item.widget())
+    for number, row in enumerate(rows_of(items)):
+        for item in row:
+            widget = item.widget()
+            widget.row = number
+            view.add_item(widget)
     # Clicks are routed by custom id, so discord.py has no need to remember the view.
     view.stop()
     return view

@@ -13,6 +13,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.chat.runtime.answering import acknowledge, mark_told, update
+from bot.chat.runtime.controls import rows_of
 from bot.chat.runtime.reach import AnyInteraction
 from bot.chat.runtime.replies import Reply
 
@@ -84,7 +85,7 @@ def _shows(message: discord.Message, reply: Reply) -> bool:
     rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
     ids = {control.custom_id for row in rows for control in row.children}
     same_text = message.content.strip().endswith(reply.text.strip())
-    return same_text and ids == {item.custom_id for item in reply.items}
+    return same_text and ids == {item.custom_id for row in rows_of(reply.items) for item in row}
 
 
 async def redraw_if_stale(interaction: AnyInteraction, draw: Draw) -> None:

@@ -1,44 +1,88 @@
 """Finding the commands, controls and listeners that the modules under `chat` declare."""
 
+import inspect
 import pkgutil
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
+import msgspec
 from discord import app_commands
 
 from bot import chat
+from bot.core.refusal import Refusal
 
-Control = Callable[..., Awaitable[None]]
+A = TypeVarTuple("A")
 Listener = Callable[..., Coroutine[Any, Any, None]]
-C = TypeVar("C", bound=Control)
 L = TypeVar("L", bound=Listener)
 TopLevel = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
 
-CONTROLS: dict[str, Control] = {}
-LISTENERS: dict[str, Listener] = {}
+CONTROLS: dict[str, "Control[*tuple[Any, ...]]"] = {}
+LISTENERS: defaultdict[str, list[Listener]] = defaultdict(list)
 
 
-def control(name: str) -> Callable[[C], C]:
-    """Handles the buttons, menus and modals whose custom id is `name:argument:…`.
+class Control(Generic[*A]):
+    """A kind of button, menu or modal, with the types of the arguments in its custom id.
 
-    It is called with the interaction and those arguments as strings. They are all the state it
-    has, so it works after a restart; the name is in old messages, so it never changes.
+    The arguments are all the state that it has, so it works after a restart. Its name is in old
+    messages, so it never changes, and arguments may only be added at the end, with defaults. Only
+    the last one may hold a colon.
     """
 
-    def register(handler: C) -> C:
-        assert name not in CONTROLS
-        CONTROLS[name] = handler
-        return handler
+    def __init__(self, name: str) -> None:
+        self.name = name
 
-    return register
+    def handler(
+        self, handle: Callable[[Any, *A], Awaitable[None]]
+    ) -> Callable[[Any, *A], Awaitable[None]]:
+        """Decorates the function that takes the interaction and the arguments."""
+        assert self.name not in CONTROLS
+        CONTROLS[self.name] = self
+        self._handle: Callable[..., Awaitable[None]] = handle
+        _, *self._parameters = inspect.signature(handle, eval_str=True).parameters.values()
+        return handle
+
+    def custom_id(self, *arguments: *A) -> str:
+        parts = (int(each) if isinstance(each, bool) else each for each in arguments)
+        return ":".join(map(str, (self.name, *parts)))
+
+    def _arguments(self, texts: list[str]) -> list[Any]:
+        missing = self._parameters[len(texts) :]
+        if len(texts) > len(self._parameters) or any(p.default is p.empty for p in missing):
+            raise msgspec.ValidationError
+        pairs = zip(texts, self._parameters, strict=False)
+        return [msgspec.convert(text, each.annotation, strict=False) for text, each in pairs]
+
+
+async def use_control(interaction: Any) -> None:
+    name, colon, rest = interaction.data["custom_id"].partition(":")
+    try:
+        control = CONTROLS[name]
+        arguments = control._arguments(
+            rest.split(":", len(control._parameters) - 1) if colon else []
+        )
+    except (KeyError, msgspec.ValidationError):
+        raise Refusal("That button no longer works. Run its command again.") from None
+    await control._handle(interaction, *arguments)
 
 
 def listener(handler: L) -> L:
     """Handles the discord.py event that it is named after, with the client as first argument."""
-    assert handler.__name__ not in LISTENERS
-    LISTENERS[handler.__name__] = handler
+    LISTENERS[handler.__name__].append(handler)
     return handler
+
+
+async def tell_listeners(event: str, /, *arguments: Any) -> None:
+    """Each in turn. One that fails does not keep the others from hearing of it."""
+    failures = []
+    for handler in LISTENERS[event]:
+        try:
+            await handler(*arguments)
+        except Exception as error:
+            failures.append(error)
+    if failures:
+        raise failures[0] if len(failures) == 1 else ExceptionGroup(event, failures)
 
 
 def discover() -> list[TopLevel]:

@@ -10,9 +10,11 @@ import discord
 from discord import app_commands
 from msgspec import Struct
 
-from bot.chat.runtime.controls import Item, custom_id, view_of
+from bot.chat.runtime.controls import Item, view_of
 from bot.core.markup import shorten
+from bot.core.message import Text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import plain
 
 T = TypeVar("T")
 _BROKEN = (aiohttp.ClientError, ConnectionError, TimeoutError)
@@ -73,27 +75,25 @@ def read_labels_as_values(interaction: discord.Interaction[Any]) -> None:
 
 class Field(Struct, frozen=True):
     key: str
-    label: str
+    label: Text
     longest: int
-    placeholder: str | None = None
+    placeholder: Text = ""
     text: str = ""
     required: bool = False
 
 
-def modal_of(
-    title: str, fields: Sequence[Field], control: str, *arguments: object
-) -> discord.ui.Modal:
-    modal = discord.ui.Modal(title=shorten(title, 45), custom_id=custom_id(control, *arguments))
+def modal_of(title: Text, fields: Sequence[Field], custom_id: str) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=shorten(plain(title), 45), custom_id=custom_id)
     for field in fields:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=field.key,
             style=discord.TextStyle.long if field.longest > 1_000 else discord.TextStyle.short,
             max_length=field.longest,
-            placeholder=field.placeholder,
+            placeholder=plain(field.placeholder) or None,
             default=field.text or None,
             required=field.required,
         )
-        modal.add_item(discord.ui.Label(text=field.label, component=box))
+        modal.add_item(discord.ui.Label(text=plain(field.label), component=box))
     # It too is routed by custom id; a dismissed one would otherwise stay in memory.
     modal.stop()
     return modal

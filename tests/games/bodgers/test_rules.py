@@ -83,7 +83,7 @@ def test_condition(blows, word):
     who = someone("HP 12")
     for blow in blows:
         who, _ = apply(who, BODGERS.damage(who, blow))
-    assert BODGERS.condition(who) == word
+    assert BODGERS.condition(who).word == word
 
 
 @pytest.mark.parametrize(

@@ -45,4 +45,4 @@ def test_damage_goes_down_the_health_levels(fortitude, bruised):
     whole = stand_in(EMPYREAN, "A", f"Fortitude {fortitude}")
     expected = ["unhurt", *["bruised"] * bruised, "wounded", "crippled", "out", "out"]
     hurt = [apply(whole, EMPYREAN.damage(whole, levels))[0] for levels in range(len(expected))]
-    assert [EMPYREAN.condition(each) for each in hurt] == expected
+    assert [EMPYREAN.condition(each).word for each in hurt] == expected

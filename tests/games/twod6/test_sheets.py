@@ -50,8 +50,8 @@ def test_a_four_stat_npc():
 
 def test_several_rollers_share_the_column_of_their_average_bonus():
     sides = [plan_one(roll, scope_of(GAME)).left for roll in ("2d6+1", "2d6+4", "2d6+3")]
-    assert GAME.shared_target("Challenging", sides, scope_of(GAME)).value == 9
-    fixed = scope_of(GAME, (("2d6.difficulty", "5"),))
+    assert GAME.shared_target("Challenging", sides, ()).value == 9
+    fixed = (("2d6.difficulty", "5"),)
     assert GAME.shared_target("Challenging", sides, fixed).value == 12
 
 

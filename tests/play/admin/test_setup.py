@@ -1,5 +1,6 @@
 import pytest
 
+from bot.games.shipped import SHIPPED
 from bot.render.text.manual import topics
 from tests.shipped import GAMES
 from tests.world import controls, text
@@ -58,7 +59,7 @@ async def test_help_teaches_the_channels_game_with_examples_that_roll(world, gam
     await world.run(world.admin, "setup game", game=game.key)
     await world.make(world.ann, game.declared.sample[0], game.key, game.declared.sample[1])
     shown = await world.say(world.ann, "help")
-    for example, _ in game.declared.examples:
+    for example in (each.type for each in game.declared.examples):
         assert example in shown
         assert not (await world.run(world.ann, "roll", expression=example)).ephemeral
 
@@ -71,9 +72,9 @@ async def test_every_page_of_help_opens(world):
 
 
 async def test_every_topic_opens_whole_and_says_where_it_comes_from(world):
-    for name, (game, topic) in topics().items():
+    for name, (game, topic) in topics(SHIPPED).items():
         shown = await world.say(world.ann, "rules", topic=name)
-        assert topic.body in shown
+        assert str(topic.body) in shown
         assert shown.endswith(game.declared.credit)
         assert ("Our ruling" in shown.splitlines()[-2]) == (topic.origin == "ruling")
         assert "/setup rule" in shown or not topic.rule

@@ -7,11 +7,11 @@ import pytest
 
 from bot.core.workload import Accounts
 from bot.dice.rolling.roller import Roller
-from bot.rules.planning.planner import plan_plain
 from bot.store.records import Record
 from tests.hosting.stored import query
 from tests.play.rolls.test_history import exported, totals
 from tests.play.rolls.test_roll import adjust
+from tests.shipped import plan_plain
 from tests.world import text
 
 MOST_BYTES = 100_000

@@ -8,7 +8,7 @@ from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import menu, page_buttons, page_of
 from bot.chat.runtime.reach import inline_limitation
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, containing, suggester
 from bot.core.markup import code
@@ -21,6 +21,9 @@ from bot.render.text.manual import PAGES, START, start_text, topic_text, topics
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
+
+HELP = Control[str, int]("help")
+RULES = Control[()]("rules")
 
 
 async def _game_here(context: Context) -> Game | None:
@@ -48,7 +51,7 @@ async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
     pages |= {g.title: lines for g in context.games if (lines := _commands_of(interaction, g))}
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
     options = [Option(name, name, chosen=name == title) for name in pages]
-    items = [menu("More help…", options, "help"), *page_buttons(page, count, "help", title)]
+    items = [menu("More help…", options, HELP, "", 0), *page_buttons(page, count, HELP, title)]
     return Reply(text, items, private=True)
 
 
@@ -57,9 +60,9 @@ async def help_command(interaction: Interaction) -> None:
     await respond(interaction, await _help(interaction, START))
 
 
-@control("help")
-async def help_page(interaction: Interaction, title: str = "", page: str = "0") -> None:
-    await update(interaction, await _help(interaction, title or chosen(interaction)[0], int(page)))
+@HELP.handler
+async def help_page(interaction: Interaction, title: str = "", page: int = 0) -> None:
+    await update(interaction, await _help(interaction, title or chosen(interaction)[0], page))
 
 
 def _ours_first(context: Context, names: Iterable[str], game: Game | None) -> list[str]:
@@ -91,7 +94,7 @@ async def _rules(context: Context, typed: str) -> Reply:
     if others:
         options = [Option(name, name) for name in (first, *others)[:MOST]]
         more = " Type part of a name to find the rest." * (len(others) >= MOST)
-        return Reply(f"Which one?{more}", [menu("Topics…", options, "rules")], private=True)
+        return Reply(f"Which one?{more}", [menu("Topics…", options, RULES)], private=True)
     return Reply(topic_text(*topics(context.games)[first], context.here), private=True)
 
 
@@ -102,6 +105,6 @@ async def rules(interaction: Interaction, topic: str = "") -> None:
     await respond(interaction, await _rules(await context_of(interaction), topic.strip()))
 
 
-@control("rules")
+@RULES.handler
 async def rules_menu(interaction: Interaction) -> None:
     await respond(interaction, await _rules(await context_of(interaction), chosen(interaction)[0]))

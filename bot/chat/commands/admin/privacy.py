@@ -10,7 +10,7 @@ from bot.chat.commands.characters.card import COLOUR
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Astragal, Interaction
 from bot.chat.runtime.controls import button
-from bot.chat.runtime.registry import control, listener
+from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import Reply, Upload
 from bot.core import workload
 from bot.core.refusal import Refusal
@@ -21,6 +21,8 @@ from bot.store.upkeep import expiry
 
 group = app_commands.Group(name="privacy", description="What I store about you")
 CONFIRM_WITHIN_SECONDS = 15 * 60
+KEEPME = Control[()]("keepme")
+FORGETME = Control[int, int]("forgetme")
 
 
 @group.command(description="What is stored, who sees it and for how long")
@@ -46,20 +48,20 @@ async def delete(interaction: Interaction) -> None:
     user = interaction.user.id
     at_stake = await privacy.characters_at_stake(interaction.client.services, user)
     items = [
-        button("Keep it", "keepme", primary=True),
-        button("Delete everything", "forgetme", user, int(time.time())),
+        button("Keep it", KEEPME, primary=True),
+        button("Delete everything", FORGETME, user, int(time.time())),
     ]
     await respond(interaction, Reply(warning_text(at_stake), items, private=True))
 
 
-@control("keepme")
+@KEEPME.handler
 async def keep(interaction: Interaction) -> None:
     await update(interaction, Reply("Nothing was deleted."))
 
 
-@control("forgetme")
-async def confirm(interaction: Interaction, user: str, asked_at: str) -> None:
-    if int(user) != interaction.user.id or time.time() - int(asked_at) > CONFIRM_WITHIN_SECONDS:
+@FORGETME.handler
+async def confirm(interaction: Interaction, user: int, asked_at: int) -> None:
+    if user != interaction.user.id or time.time() - asked_at > CONFIRM_WITHIN_SECONDS:
         raise Refusal("That question has lapsed, and nothing was deleted. Run `/privacy delete`.")
     await acknowledge(interaction)
     await privacy.erase(interaction.client.services, interaction.user.id)

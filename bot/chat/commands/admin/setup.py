@@ -10,7 +10,7 @@ from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
 from bot.core.refusal import Refusal
@@ -23,6 +23,7 @@ from bot.store.settings import SERVER, Gm
 
 group = app_commands.Group(name="setup", description="Set up this server or channel")
 SCOPE = "The whole server (the default), or only this channel and its threads"
+RULE = Control[Reach, str]("rule")
 
 
 def _where(scope: Reach) -> str:
@@ -53,7 +54,7 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
             options = [Option(each, text, "", each == value) for each, text in rule.choices.items()]
-            items.append(menu(rule.key, options, "rule", scope, key))
+            items.append(menu(rule.key, options, RULE, scope, key))
             lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
     if not context.gms:
         lines.append("-# Name a GM with `/setup gm`.")
@@ -125,7 +126,7 @@ async def rule(interaction: Interaction, name: str, value: str, scope: Reach = "
     await _set_rule(interaction, context, scope, setup.rule_called(context, name), value)
 
 
-@control("rule")
+@RULE.handler
 async def rule_menu(interaction: Interaction, scope: Reach, key: str) -> None:
     await _set_rule(interaction, await context_of(interaction), scope, key, chosen(interaction)[0])
 

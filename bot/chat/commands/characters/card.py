@@ -6,7 +6,7 @@ from bot.chat.commands.rolls.roll import deliver
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button, menu, page_buttons
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
 from bot.core.markup import escape
@@ -23,6 +23,10 @@ COLOUR = discord.Colour(0xC9A26B)
 _MENUS = 3
 _A_MENU = 25
 _LIGHT_BYTES = 50_000
+EDIT = Control[int, str]("edit")
+CARD = Control[int, int]("card")
+POST = Control[int]("post")
+CARDROLL = Control[int, int, int]("cardroll")
 
 
 async def card(
@@ -58,42 +62,42 @@ async def card(
     for number, names in enumerate(shown):
         options = [Option(name, label) for name, label in names]
         title = "Roll…" if names is menus[0] else f"Roll more: {names[0][0]}…"
-        items.append(menu(title, options, "cardroll", sheet.id, page, number))
-    items += page_buttons(page, count, "card", sheet.id)
+        items.append(menu(title, options, CARDROLL, sheet.id, page, number))
+    items += page_buttons(page, count, CARD, sheet.id)
     if controls and not public:
-        items.append(button("Edit", "edit", sheet.id))
+        items.append(button("Edit", EDIT, sheet.id, ""))
     if not public and not sheet.hidden and not context.alone:
-        items.append(button("Show everyone", "post", sheet.id))
+        items.append(button("Show everyone", POST, sheet.id))
     return Reply("", items, not public, embed)
 
 
-async def _load(context: Context, id: str, public: bool) -> Character:
-    character = await finding.load(context, int(id))
+async def _load(context: Context, id: int, public: bool) -> Character:
+    character = await finding.load(context, id)
     if public and character.sheet.hidden:
         raise Refusal("That NPC is hidden. Reveal it first with `/npc reveal`.")
     return character
 
 
-@control("card")
-async def turn_page(interaction: Interaction, id: str, page: str) -> None:
+@CARD.handler
+async def turn_page(interaction: Interaction, id: int, page: int) -> None:
     context, public = await context_of(interaction), is_public(interaction)
     character = await _load(context, id, public)
-    await update(interaction, await card(context, character, int(page), public=public))
+    await update(interaction, await card(context, character, page, public=public))
 
 
-@control("post")
-async def post(interaction: Interaction, id: str) -> None:
+@POST.handler
+async def post(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
     await respond(interaction, await card(context, await _load(context, id, True), public=True))
 
 
-@control("cardroll")
-async def roll_from_card(interaction: Interaction, id: str, page: str, _: str) -> None:
+@CARDROLL.handler
+async def roll_from_card(interaction: Interaction, id: int, page: int, _: int) -> None:
     context = await context_of(interaction)
-    character = await finding.load(context, int(id), "change")
+    character = await finding.load(context, id, "change")
     record = await rolling.roll_entry(context, chosen(interaction)[0], character)
     # Redrawing the card clears the menu, so that the same line can be picked again.
     public = is_public(interaction)
     if not (public and character.sheet.hidden):
-        await update(interaction, await card(context, character, int(page), public=public))
+        await update(interaction, await card(context, character, page, public=public))
     await deliver(interaction, context, record)

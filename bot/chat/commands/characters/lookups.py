@@ -8,7 +8,7 @@ from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, menu, page_buttons, page_of
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import escape
@@ -21,14 +21,18 @@ from bot.sheets.sheet import Sheet
 
 _LISTED = 12
 _LOGGED = 8
+OPEN = Control[()]("open")
+LIST = Control[int, int]("list")
+PARTY_CONTROL = Control[int]("party")
+LOG = Control[int, int]("log")
 
 
 def _opener(context: Context, found: list[Sheet]) -> list[Item]:
     options = [Option(str(each.id), each.name, context.games[each.game].title) for each in found]
-    return [menu("Show a character…", options, "open")] if options else []
+    return [menu("Show a character…", options, OPEN)] if options else []
 
 
-@control("open")
+@OPEN.handler
 async def open_card(interaction: Interaction) -> None:
     context = await context_of(interaction)
     character = await finding.load(context, int(chosen(interaction)[0]))
@@ -46,7 +50,7 @@ async def _listing(context: Context, user: int, page: int) -> Reply:
     none = "You have no characters here yet. Make one with `/sheet new`."
     if user != context.caller.user:
         none = f"<@{user}> has no characters here."
-    items = [*_opener(context, found), *page_buttons(page, pages, "list", user)]
+    items = [*_opener(context, found), *page_buttons(page, pages, LIST, user)]
     return Reply("\n".join(lines) or none, items, private=True)
 
 
@@ -57,9 +61,9 @@ async def list_sheets(interaction: Interaction, player: discord.User | None = No
     await respond(interaction, await _listing(await context_of(interaction), user, 0))
 
 
-@control("list")
-async def list_page(interaction: Interaction, user: str, page: str) -> None:
-    await update(interaction, await _listing(await context_of(interaction), int(user), int(page)))
+@LIST.handler
+async def list_page(interaction: Interaction, user: int, page: int) -> None:
+    await update(interaction, await _listing(await context_of(interaction), user, page))
 
 
 @app_commands.context_menu(name="Characters")
@@ -80,7 +84,9 @@ async def _party(context: Context, page: int) -> Reply:
         )
     room = 1_990 // len(found)
     lines = [status_line(await finding.load(context, each.id), room) for each in found]
-    return Reply("\n".join(lines), [*_opener(context, found), *page_buttons(page, pages, "party")])
+    return Reply(
+        "\n".join(lines), [*_opener(context, found), *page_buttons(page, pages, PARTY_CONTROL)]
+    )
 
 
 @app_commands.command(description="The characters playing in this channel, and how they are")
@@ -88,9 +94,9 @@ async def party(interaction: Interaction) -> None:
     await respond(interaction, await _party(await context_of(interaction), 0))
 
 
-@control("party")
-async def party_page(interaction: Interaction, page: str) -> None:
-    await update(interaction, await _party(await context_of(interaction), int(page)))
+@PARTY_CONTROL.handler
+async def party_page(interaction: Interaction, page: int) -> None:
+    await update(interaction, await _party(await context_of(interaction), page))
 
 
 async def _log(context: Context, id: int, page: int) -> Reply:
@@ -98,7 +104,7 @@ async def _log(context: Context, id: int, page: int) -> Reply:
     deeds = await lookups.log_of(context, character, page * _LOGGED, _LOGGED + 1)
     lines = [f"**{escape(character.name)}**", *(deed_text(deed, 230) for deed in deeds[:_LOGGED])]
     pages = page + 1 + (len(deeds) > _LOGGED)
-    return Reply("\n".join(lines), page_buttons(page, pages, "log", id), private=True)
+    return Reply("\n".join(lines), page_buttons(page, pages, LOG, id), private=True)
 
 
 @sheet.command(description="Who changed a character, when, and from what to what")
@@ -110,6 +116,6 @@ async def log(interaction: Interaction, character: str | None = None) -> None:
     await respond(interaction, await _log(context, found.id, 0))
 
 
-@control("log")
-async def log_page(interaction: Interaction, id: str, page: str) -> None:
-    await update(interaction, await _log(await context_of(interaction), int(id), int(page)))
+@LOG.handler
+async def log_page(interaction: Interaction, id: int, page: int) -> None:
+    await update(interaction, await _log(await context_of(interaction), id, page))

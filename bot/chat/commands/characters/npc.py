@@ -9,7 +9,7 @@ from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import escape
@@ -21,6 +21,7 @@ from bot.render.text.cards import status_line
 group = app_commands.Group(name="npc", description="Characters that the GM runs")
 WHICH = "One or several: Ogre, Goblin 2. Goblin alone means every numbered Goblin"
 _A_PAGE = 10
+NPCS = Control[int]("npcs")
 
 
 @group.command(description="Make NPCs, hidden from the players until you reveal them")
@@ -50,7 +51,7 @@ async def _listing(context: Context, page: int) -> Reply:
     found, page, pages = page_of(await lookups.npcs(context), page, _A_PAGE)
     text = "\n".join([status_line(await finding.load(context, each.id), 180) for each in found])
     empty = "There are no NPCs that you can see. Make one with `/npc add`."
-    return Reply(text or empty, page_buttons(page, pages, "npcs"), private=True)
+    return Reply(text or empty, page_buttons(page, pages, NPCS), private=True)
 
 
 @group.command(name="list", description="The NPCs that you can see")
@@ -58,9 +59,9 @@ async def list_npcs(interaction: Interaction) -> None:
     await respond(interaction, await _listing(await context_of(interaction), 0))
 
 
-@control("npcs")
-async def turn_page(interaction: Interaction, page: str) -> None:
-    await update(interaction, await _listing(await context_of(interaction), int(page)))
+@NPCS.handler
+async def turn_page(interaction: Interaction, page: int) -> None:
+    await update(interaction, await _listing(await context_of(interaction), page))
 
 
 @group.command(description="Let everyone see an NPC's sheet and rolls")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
+from bot.chat.commands.characters.undo import UNDO
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
@@ -80,7 +81,7 @@ async def import_file(
     if len(done.changed) == 1:
         reply = await card(context, done.changed[0][0])
     else:
-        reply = Reply(items=[button("Undo", "undo", done.id)], private=True)
+        reply = Reply(items=[button("Undo", UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
     await respond(interaction, replace(reply, text=text + f"\n{_MORE}" * bool(more), uploads=whole))
 

@@ -4,12 +4,13 @@ from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.characters.card import EDIT
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import ask, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import code, either
@@ -29,10 +30,12 @@ _FIELDS = (
 # Refused forms, by user and sheet, so that a slip does not cost what was typed.
 _refused: LRUCache[tuple[int, int], Form] = LRUCache(200)
 
+EDITED = Control[int, int]("edited")
+
 
 async def _show(interaction: Interaction, form: Form) -> None:
     fields = [replace(field, text=form.fields[field.key]) for field in _FIELDS]
-    await ask(interaction, form.fields[NAME], fields, "edited", form.sheet, form.version)
+    await ask(interaction, form.fields[NAME], fields, EDITED, form.sheet, form.version)
 
 
 def _as_file(form: Form) -> list[Upload]:
@@ -49,24 +52,24 @@ async def edit(interaction: Interaction, character: str | None = None) -> None:
     await _show(interaction, await forms.open_form(context, found))
 
 
-@control("edit")
-async def edit_button(interaction: Interaction, id: str, again: str = "") -> None:
+@EDIT.handler
+async def edit_button(interaction: Interaction, id: int, again: str = "") -> None:
     context = await context_of(interaction)
-    character = await finding.load(context, int(id), "change")
+    character = await finding.load(context, id, "change")
     refused = _refused.get((context.caller.user, character.id)) if again else None
     await _show(interaction, refused or await forms.open_form(context, character))
 
 
-@control("edited")
-async def edited(interaction: Interaction, id: str, version: str) -> None:
+@EDITED.handler
+async def edited(interaction: Interaction, id: int, version: int) -> None:
     context = await context_of(interaction)
     typed = filled_in(interaction)
-    form = Form(int(id), int(version), {field.key: typed.get(field.key, "") for field in _FIELDS})
+    form = Form(id, version, {field.key: typed.get(field.key, "") for field in _FIELDS})
     try:
         done, warnings, clashes = await forms.submit(context, form)
     except Refusal as refusal:
         _refused[context.caller.user, form.sheet] = form
-        fix = [button("Fix it", "edit", id, "again", primary=True)]
+        fix = [button("Fix it", EDIT, id, "again", primary=True)]
         await respond(interaction, Reply(f"Not saved. {refusal}", fix, True, None, _as_file(form)))
         return
     _refused.pop((context.caller.user, form.sheet), None)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button, status
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, is_public, overflow
 from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, suggester
 from bot.core.markup import escape, shorten
@@ -21,9 +21,11 @@ from bot.play.context import Context
 from bot.render.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.render.text.rolls import MESSAGE_LIMIT
 
+UNDO = Control[int]("undo")
+
 
 def undo_button(done: Done) -> list[Item]:
-    return [button("Undo", "undo", done.id)] if done.id else []
+    return [button("Undo", UNDO, done.id)] if done.id else []
 
 
 def done_reply(done: Done, *, private: bool, before: str = "", after: Sequence[str] = ()) -> Reply:
@@ -52,12 +54,12 @@ def _switched_reply(switched: Switched) -> Reply:
     reply = done_reply(done, private=private, before="\n".join(lines), after=after)
     if switched.redone:
         return replace(reply, items=[*reply.items, status("Done again")])
-    return replace(reply, items=[status("Undone"), button("Redo", "undo", done.id)])
+    return replace(reply, items=[status("Undone"), button("Redo", UNDO, done.id)])
 
 
-@control("undo")
-async def reverse(interaction: Interaction, id: str) -> None:
-    switched = await undoing.reverse(await context_of(interaction), int(id))
+@UNDO.handler
+async def reverse(interaction: Interaction, id: int) -> None:
+    switched = await undoing.reverse(await context_of(interaction), id)
     reply = _switched_reply(switched)
     if switched.done.has_secrets and is_public(interaction):
         await update(interaction, Reply("↪ Done again." if switched.redone else "↩ Undone."))

@@ -3,9 +3,15 @@
 from discord import app_commands
 
 from bot.chat.commands.fights import tracker
+from bot.chat.commands.fights.tracker import (
+    FIGHT_BACK,
+    FIGHT_JOIN,
+    FIGHT_NEXT,
+    FIGHT_REFRESH,
+    FIGHT_VIEW,
+)
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.registry import control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import either, escape, shorten
@@ -119,38 +125,38 @@ async def end(interaction: Interaction) -> None:
     await tracker.retire(interaction.client, context, fight, f"-# {over}")
 
 
-@control("fight_next")
-async def next_button(interaction: Interaction, id: str, steps: str) -> None:
-    async with tracker.clicked(interaction, int(id)) as context:
-        await fighting.advance(context, int(id), int(steps))
+@FIGHT_NEXT.handler
+async def next_button(interaction: Interaction, id: int, steps: int) -> None:
+    async with tracker.clicked(interaction, id) as context:
+        await fighting.advance(context, id, steps)
 
 
-@control("fight_back")
-async def back_button(interaction: Interaction, id: str, steps: str) -> None:
-    async with tracker.clicked(interaction, int(id)) as context:
-        await fighting.go_back(context, int(id), int(steps))
+@FIGHT_BACK.handler
+async def back_button(interaction: Interaction, id: int, steps: int) -> None:
+    async with tracker.clicked(interaction, id) as context:
+        await fighting.go_back(context, id, steps)
 
 
-@control("fight_join")
-async def join_button(interaction: Interaction, id: str) -> None:
-    async with tracker.clicked(interaction, int(id)) as context:
+@FIGHT_JOIN.handler
+async def join_button(interaction: Interaction, id: int) -> None:
+    async with tracker.clicked(interaction, id) as context:
         joiners = [await _own(context)]
-        joined = await fighting.join(context, joiners, id=int(id))
+        joined = await fighting.join(context, joiners, id=id)
     if any(result for _, result in joined):
         private = await fight_view.any_hidden(context, joiners, joined)
         await respond(interaction, Reply(joined_text(joined), private=private))
 
 
-@control("fight_refresh")
-async def refresh_button(interaction: Interaction, id: str) -> None:
-    async with tracker.clicked(interaction, int(id)) as context:
-        await fighting.load(context, int(id))
+@FIGHT_REFRESH.handler
+async def refresh_button(interaction: Interaction, id: int) -> None:
+    async with tracker.clicked(interaction, id) as context:
+        await fighting.load(context, id)
 
 
-@control("fight_view")
-async def view_button(interaction: Interaction, id: str) -> None:
+@FIGHT_VIEW.handler
+async def view_button(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
-    fight = await fighting.load(context, int(id))
+    fight = await fighting.load(context, id)
     view = await fight_view.view(context, fight, public=False)
     if view == await fight_view.view(context, fight, public=True):
         raise Refusal("The rest of that is for the GM.")

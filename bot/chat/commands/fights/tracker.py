@@ -20,7 +20,7 @@ from bot.chat.runtime.answering import announce, aside, respond
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.reach import is_all_private, limitation, sees_channel
-from bot.chat.runtime.registry import listener
+from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, persistently
 from bot.core import workload
 from bot.core.refusal import Refusal
@@ -41,25 +41,31 @@ Edit = Callable[..., Awaitable[Any]]
 
 _tokens: TTLCache[tuple[int, int], Edit] = TTLCache(_REMEMBERED, _TOKEN_SECONDS)
 
+FIGHT_NEXT = Control[int, int]("fight_next")
+FIGHT_BACK = Control[int, int]("fight_back")
+FIGHT_JOIN = Control[int]("fight_join")
+FIGHT_REFRESH = Control[int]("fight_refresh")
+FIGHT_VIEW = Control[int]("fight_view")
+
 
 async def _tracker(context: Context, fight: Fight) -> Reply:
     view = await fight_view.view(context, fight, public=True)
     items = [
         button(
             "Next round" if view.simultaneous else "Next",
-            "fight_next",
+            FIGHT_NEXT,
             fight.id,
             fight.steps,
             primary=True,
         ),
-        button("Join", "fight_join", fight.id),
+        button("Join", FIGHT_JOIN, fight.id),
     ]
     if fight.before:
-        items.append(button("Back", "fight_back", fight.id, fight.steps))
+        items.append(button("Back", FIGHT_BACK, fight.id, fight.steps))
     if view.veiled:
-        items.append(button("GM's view", "fight_view", fight.id))
+        items.append(button("GM's view", FIGHT_VIEW, fight.id))
     if not fight.reachable:
-        items.append(button("Refresh", "fight_refresh", fight.id))
+        items.append(button("Refresh", FIGHT_REFRESH, fight.id))
     return Reply(tracker_text(view), items)
 
 

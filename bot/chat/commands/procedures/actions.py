@@ -43,7 +43,7 @@ def _suggestions(game: Game, option: Option) -> Autocomplete | None:
         return None
 
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
-        names = await actions.suggested(context, game, kind, dict(interaction.namespace))
+        names = await actions.suggested(context, game, kind, vars(interaction.namespace))
         return continuing(typed, names) if kind.several else containing(typed, names)
 
     return suggester(suggest)
@@ -72,8 +72,8 @@ def command_for(game: Game, action: Action) -> Command:
     command: Command = app_commands.Command(
         name=action.name.split()[-1], description=action.description, callback=callback
     )
+    app_commands.describe(**{each.name: each.kind.description for each in action.options})(command)
     for option in action.options:
-        app_commands.describe(**{option.name: option.kind.description})(command)
         if choices := [
             app_commands.Choice(name=word(label, ENGLISH, plain=True), value=value)
             for value, label in option.choices.items()

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import shorten, with_sign
@@ -22,6 +22,7 @@ from bot.rules.game import Game
 from bot.sheets.character import Character
 
 _PAGE = 1_500
+XP_LEDGER = Control[int, int]("xp-ledger")
 
 
 async def _listing(context: Context, who: Character, page: int) -> Reply:
@@ -49,7 +50,7 @@ async def _listing(context: Context, who: Character, page: int) -> Reply:
         earned=history.left + history.spent,
         spent=history.spent,
     )
-    return Reply(f"{head}\n{text}", page_buttons(page, pages, "xp-ledger", who.id), private=True)
+    return Reply(f"{head}\n{text}", page_buttons(page, pages, XP_LEDGER, who.id), private=True)
 
 
 def ledger_command(game: Game, ledger: Ledger) -> app_commands.Command[Any, ..., None]:
@@ -64,8 +65,8 @@ def ledger_command(game: Game, ledger: Ledger) -> app_commands.Command[Any, ...,
     return show
 
 
-@control("xp-ledger")
-async def turn_page(interaction: Interaction, sheet: str, page: str) -> None:
+@XP_LEDGER.handler
+async def turn_page(interaction: Interaction, sheet: int, page: int) -> None:
     context = await context_of(interaction)
-    who = await finding.load(context, int(sheet))
-    await update(interaction, await _listing(context, who, int(page)))
+    who = await finding.load(context, sheet)
+    await update(interaction, await _listing(context, who, page))

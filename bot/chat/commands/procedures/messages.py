@@ -6,15 +6,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.chat.commands.characters.undo import UNDO
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Button, Item, button, menu, status
+from bot.chat.runtime.controls import ROWS, Button, Item, button, menu, rows_of, status
 from bot.chat.runtime.reach import has_audience
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.core.markup import shorten
-from bot.core.message import Text
+from bot.core.message import Text, msg
 from bot.core.refusal import Refusal
 from bot.play.context import Context
 from bot.play.procedures import procedure_view, runner
@@ -27,7 +28,13 @@ from bot.rules.procedures.scene import Step
 from bot.sheets.character import Character
 from bot.store.plays import Play
 
-_ROWS = _A_ROW = 5
+ANSWER = Control[int, int, str]("answer")
+APPLY = Control[int]("apply")
+UNAPPLY = Control[int, int]("unapply")
+REAPPLY = Control[int, int]("reapply")
+DISMISS = Control[int]("dismiss")
+RECALL = Control[int]("recall")
+DETAILS = Control[int]("details")
 
 
 async def begin(
@@ -67,19 +74,24 @@ def _items(view: PlayView) -> list[Item]:
     items: list[Item] = []
     if prompt := view.prompt:
         for each in prompt.menus:
-            arguments = ("answer", view.id, view.turn, each.key)
+            arguments = (view.id, view.turn, each.key)
             items.append(
-                menu(each.placeholder, each.options, *arguments, least=each.least, most=each.most)
+                menu(
+                    each.placeholder,
+                    each.options,
+                    ANSWER,
+                    *arguments,
+                    least=each.least,
+                    most=each.most,
+                )
             )
         items += [
-            button(each.label, "answer", view.id, view.turn, each.key, primary=each.chosen)
+            button(each.label, ANSWER, view.id, view.turn, each.key, primary=each.chosen)
             for each in prompt.buttons
         ]
     items += _change_buttons(view)
-    menus = len(prompt.menus) if prompt else 0
-    if view.veiled and len(items) - menus < _A_ROW * (_ROWS - menus):
-        items.append(button("GM's view", "details", view.id))
-    return items
+    detailed = [*items, button(msg("GM's view"), DETAILS, view.id)]
+    return detailed if view.veiled and len(rows_of(detailed)) <= ROWS else items
 
 
 def _change_buttons(view: PlayView) -> list[Button]:
@@ -87,7 +99,7 @@ def _change_buttons(view: PlayView) -> list[Button]:
 
     def reversing(settled: Settled, named: bool) -> Button:
         names = ", ".join(outcome.name for outcome in settled.outcomes) if named else ""
-        label, control = ("Redo", "reapply") if settled.undone else ("Undo", "unapply")
+        label, control = ("Redo", REAPPLY) if settled.undone else ("Undo", UNAPPLY)
         return button(shorten(f"{label} {names}".strip(), 40), control, view.id, settled.deed)
 
     costs = [each for each in view.applied if each.is_cost]
@@ -99,23 +111,23 @@ def _change_buttons(view: PlayView) -> list[Button]:
     named = len(view.applied) > 1 or bool(view.proposed and results)
     if view.proposed:
         items += [
-            button("Apply", "apply", view.id, primary=True),
-            button("Dismiss", "dismiss", view.id),
+            button("Apply", APPLY, view.id, primary=True),
+            button("Dismiss", DISMISS, view.id),
         ]
     elif results:
         last = results.pop()
         pair = reversing(last, named), status("Undone" if last.undone else "Applied")
         items += pair if last.undone else pair[::-1]
     elif view.dismissed:
-        items += [button("Bring back", "recall", view.id), status("Dismissed")]
+        items += [button("Bring back", RECALL, view.id), status("Dismissed")]
     elif costs and view.turn and not view.prompt:
         items.append(status("Done"))
     if view.dismissed and (view.proposed or len(results) < len(view.applied) - len(costs)):
-        items.append(button("Bring back", "recall", view.id))
+        items.append(button("Bring back", RECALL, view.id))
     elif results:
         items.append(reversing(results[-1], True))
     if costs:
-        items.append(button("Undo all" if named else "Undo", "unapply", view.id, costs[0].deed))
+        items.append(button("Undo all" if named else "Undo", UNAPPLY, view.id, costs[0].deed))
     labelled: dict[Text, Button] = {}
     for each in items:
         labelled.setdefault(each.label, each)
@@ -135,7 +147,7 @@ async def _details(context: Context, play: Play) -> Reply:
     text, whole = play_text(replace(view, prompt=None))
     shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
     unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
-    items = [button("Undo all", "undo", deed) for deed in unshown[:1]]
+    items = [button("Undo all", UNDO, deed) for deed in unshown[:1]]
     return Reply(text, items, private=True, uploads=overflow(whole))
 
 
@@ -162,11 +174,11 @@ async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
     await live.redraw_clicked(interaction, draw)
 
 
-@control("answer")
-async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> None:
-    given = Answer(":".join(key), tuple(chosen(interaction)))
-    async with _clicked(interaction, int(id)) as context:
-        played = await runner.answer(context, int(id), int(turn), given)
+@ANSWER.handler
+async def answer(interaction: Interaction, id: int, turn: int, key: str) -> None:
+    given = Answer(key, tuple(chosen(interaction)))
+    async with _clicked(interaction, id) as context:
+        played = await runner.answer(context, id, turn, given)
         play = played.play
         if not play.private and not has_audience(interaction, private=False):
             await update(interaction, Reply("Done."))
@@ -175,40 +187,40 @@ async def answer(interaction: Interaction, id: str, turn: str, *key: str) -> Non
             await respond(interaction, await _reply(context, play))
 
 
-@control("apply")
-async def apply(interaction: Interaction, id: str) -> None:
-    async with _clicked(interaction, int(id)) as context:
-        await runner.apply(context, int(id))
+@APPLY.handler
+async def apply(interaction: Interaction, id: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.apply(context, id)
 
 
-@control("unapply")
-async def unapply(interaction: Interaction, id: str, deed: str) -> None:
-    async with _clicked(interaction, int(id)) as context:
-        await runner.switch(context, int(id), int(deed), redo=False)
+@UNAPPLY.handler
+async def unapply(interaction: Interaction, id: int, deed: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.switch(context, id, deed, redo=False)
 
 
-@control("reapply")
-async def reapply(interaction: Interaction, id: str, deed: str) -> None:
-    async with _clicked(interaction, int(id)) as context:
-        await runner.switch(context, int(id), int(deed), redo=True)
+@REAPPLY.handler
+async def reapply(interaction: Interaction, id: int, deed: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.switch(context, id, deed, redo=True)
 
 
-@control("dismiss")
-async def dismiss(interaction: Interaction, id: str) -> None:
-    async with _clicked(interaction, int(id)) as context:
-        await runner.dismiss(context, int(id), bring_back=False)
+@DISMISS.handler
+async def dismiss(interaction: Interaction, id: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.dismiss(context, id, bring_back=False)
 
 
-@control("recall")
-async def recall(interaction: Interaction, id: str) -> None:
-    async with _clicked(interaction, int(id)) as context:
-        await runner.dismiss(context, int(id), bring_back=True)
+@RECALL.handler
+async def recall(interaction: Interaction, id: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.dismiss(context, id, bring_back=True)
 
 
-@control("details")
-async def details(interaction: Interaction, id: str) -> None:
+@DETAILS.handler
+async def details(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
-    play = await runner.load(context, int(id))
+    play = await runner.load(context, id)
     if await procedure_view.view(context, play, public=False) == await procedure_view.view(
         context, play, public=True
     ):

@@ -5,10 +5,11 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from bot.chat.commands.rolls.roll import REVEAL
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.core import workload
@@ -26,6 +27,9 @@ from bot.render.text.luck import alt_text, die_name, luck_text, nothing_text
 from bot.store.scanning import NEWEST
 
 _MOST_DICE_OFFERED = 10
+HISTORY = Control[int, int, str, int]("history")
+HISTORY_EXPORT = Control[int, int, int]("history_export")
+LUCK = Control[int, bool, int, int, str]("luck")
 
 
 async def _page(
@@ -39,13 +43,13 @@ async def _page(
     items: list[Item] = []
     if page.older or page.newer:
         items += [
-            button("◀ Older", "history", *who, "older", page.older, disabled=not page.older),
-            button("Newer ▶", "history", *who, "newer", page.newer, disabled=not page.newer),
+            button("◀ Older", HISTORY, *who, "older", page.older, disabled=not page.older),
+            button("Newer ▶", HISTORY, *who, "newer", page.newer, disabled=not page.newer),
         ]
     if items or page.records:
-        items.append(button("Export", "history_export", *who, NEWEST))
+        items.append(button("Export", HISTORY_EXPORT, *who, NEWEST))
     for number, record in enumerate(secrets_of(page), 1):
-        items.append(button(f"Reveal 🔒 {number}", "reveal", record.id))
+        items.append(button(f"Reveal 🔒 {number}", REVEAL, record.id))
     heavy = effort.is_heavy(result.check for record in page.records for result in record.results)
     text = await workload.off_loop(lambda: page_text(page, whose), when=heavy)
     return Reply(text, items, private=True)
@@ -62,20 +66,20 @@ async def show_history(
     await respond(interaction, await _page(context, Wanted(player.id if player else 0, sheet)))
 
 
-@control("history")
-async def turn_page(interaction: Interaction, user: str, sheet: str, way: str, start: str) -> None:
-    context, wanted = await context_of(interaction), Wanted(int(user), int(sheet))
-    await update(interaction, await _page(context, wanted, int(start), way == "newer"))
+@HISTORY.handler
+async def turn_page(interaction: Interaction, user: int, sheet: int, way: str, start: int) -> None:
+    context, wanted = await context_of(interaction), Wanted(user, sheet)
+    await update(interaction, await _page(context, wanted, start, way == "newer"))
 
 
-@control("history_export")
-async def export(interaction: Interaction, user: str, sheet: str, start: str) -> None:
+@HISTORY_EXPORT.handler
+async def export(interaction: Interaction, user: int, sheet: int, start: int) -> None:
     context = await context_of(interaction)
     await defer(interaction, private=True)
-    found = await history.export(context, Wanted(int(user), int(sheet)), int(start))
+    found = await history.export(context, Wanted(user, sheet), start)
     rows = await workload.off_loop(lambda: csv_file(found.records))
     text = plural(sum(len(record.results) for record in found.records), "roll") + "."
-    more = [button("Export older", "history_export", user, sheet, found.older)] * bool(found.older)
+    more = [button("Export older", HISTORY_EXPORT, user, sheet, found.older)] * bool(found.older)
     await respond(interaction, Reply(text, more, private=True, uploads=[Upload("rolls.csv", rows)]))
 
 
@@ -100,7 +104,7 @@ async def _luck(
     picture = Upload("luck.png", png, alt_text(test))
     offered = list(tally.faces)[:_MOST_DICE_OFFERED]
     items = [
-        button(die_name(each), "luck", user, int(everywhere), *each, name, disabled=each == die)
+        button(die_name(each), LUCK, user, everywhere, *each, name, disabled=each == die)
         for each in offered * (len(offered) > 1)
     ]
     return Reply(luck_text(name, tally, test), items, uploads=[picture])
@@ -119,14 +123,13 @@ async def show_luck(interaction: Interaction, player: discord.User | None = None
     await respond(interaction, await _luck(context, who.id, who.display_name, everywhere, None))
 
 
-@control("luck")
+@LUCK.handler
 async def other_die(
-    interaction: Interaction, user: str, everywhere: str, low: str, high: str, *name: str
+    interaction: Interaction, user: int, whole_server: bool, low: int, high: int, name: str
 ) -> None:
     context = await context_of(interaction)
-    whole_server = everywhere == "1"
-    if whole_server and int(user) != context.caller.user:
+    if whole_server and user != context.caller.user:
         raise Refusal("Those buttons are that player's. See their dice here with `/luck player`.")
     await acknowledge(interaction)
-    die = int(low), int(high)
-    await update(interaction, await _luck(context, int(user), ":".join(name), whole_server, die))
+    die = low, high
+    await update(interaction, await _luck(context, user, name, whole_server, die))

@@ -7,7 +7,7 @@ from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import code, tidy_name
@@ -21,6 +21,7 @@ from bot.render.text.rolls import MESSAGE_LIMIT
 group = app_commands.Group(name="macro", description="Saved rolls")
 _WHOSE = "For a character's macro: which, if not the one you use here"
 _HEADINGS = {"character": "Your character's", "player": "Yours", "server": "The server's"}
+MACROS = Control[int]("macros")
 
 
 @group.command(description="Save a roll under a name, to use alone or inside any roll")
@@ -54,7 +55,7 @@ async def _listing(context: Context, page: int) -> Reply:
         lines += [f"**{_HEADINGS[owner]}**", *map(entry_text, entries)] if entries else []
     empty = "No macros yet. Save one with `/macro save`."
     (text,), page, pages = page_of(paged(lines or [empty], MESSAGE_LIMIT), page, 1)
-    return Reply(text, page_buttons(page, pages, "macros"), private=True)
+    return Reply(text, page_buttons(page, pages, MACROS), private=True)
 
 
 @group.command(name="list", description="The macros that you can use here")
@@ -62,9 +63,9 @@ async def list_macros(interaction: Interaction) -> None:
     await respond(interaction, await _listing(await context_of(interaction), 0))
 
 
-@control("macros")
-async def turn_page(interaction: Interaction, page: str) -> None:
-    await update(interaction, await _listing(await context_of(interaction), int(page)))
+@MACROS.handler
+async def turn_page(interaction: Interaction, page: int) -> None:
+    await update(interaction, await _listing(await context_of(interaction), page))
 
 
 @suggester

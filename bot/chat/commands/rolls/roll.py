@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.chat.runtime.answering import acknowledge, announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
-from bot.chat.runtime.registry import control
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
 from bot.core import workload
@@ -16,7 +16,13 @@ from bot.render.text.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.store.rolls import Record, To
 
-_rolling_again: set[tuple[int, str]] = set()
+_rolling_again: set[tuple[int, int]] = set()
+
+AGAIN = Control[int]("again")
+VIEW = Control[int]("view")
+REVEAL = Control[int]("reveal")
+ADJUST = Control[int]("adjust")
+ADJUSTED = Control[int, int]("adjusted")
 
 
 async def roll_reply(
@@ -33,13 +39,13 @@ async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | N
 
 async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
     text, whole = await _text(shown, room)
-    items = [button("Roll again", "again", record.id), button("±", "adjust", record.id)]
+    items = [button("Roll again", AGAIN, record.id), button("±", ADJUST, record.id)]
     if not record.texts:
         items = []
     if record.secret:
-        items.append(button("Reveal", "reveal", record.id))
+        items.append(button("Reveal", REVEAL, record.id))
     elif shown is not record:
-        items.append(button("GM's view", "view", record.id))
+        items.append(button("GM's view", VIEW, record.id))
     return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
 
 
@@ -57,10 +63,10 @@ async def deliver(interaction: Interaction, context: Context, record: Record) ->
     if audience.may_view(context, record):
         await respond(interaction, await roll_reply(context, record, public=False))
     else:
-        again = [button("Roll again", "again", record.id)]
+        again = [button("Roll again", AGAIN, record.id)]
         await respond(interaction, Reply("Rolled. Only the GM can see the result.", again, True))
     if record.to != "me" and not context.alone:
-        view = [button("View", "view", record.id)]
+        view = [button("View", VIEW, record.id)]
         await announce(
             interaction, Reply(notice_text(await rolling.noticed(context, record)), view)
         )
@@ -94,8 +100,8 @@ async def roll(
     )
 
 
-@control("again")
-async def again(interaction: Interaction, id: str) -> None:
+@AGAIN.handler
+async def again(interaction: Interaction, id: int) -> None:
     click = interaction.user.id, id
     # The button may be used again and again, but not while its last roll is still on its way.
     if click in _rolling_again:
@@ -104,41 +110,39 @@ async def again(interaction: Interaction, id: str) -> None:
     _rolling_again.add(click)
     try:
         context = await context_of(interaction)
-        await deliver(interaction, context, await rolling.again(context, int(id)))
+        await deliver(interaction, context, await rolling.again(context, id))
     finally:
         _rolling_again.remove(click)
 
 
-@control("view")
-async def view(interaction: Interaction, id: str) -> None:
+@VIEW.handler
+async def view(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
-    record = await rolling.view(context, int(id))
+    record = await rolling.view(context, id)
     await respond(interaction, await roll_reply(context, record, public=False))
 
 
-@control("reveal")
-async def reveal(interaction: Interaction, id: str) -> None:
+@REVEAL.handler
+async def reveal(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
-    record = await rolling.reveal(context, int(id))
+    record = await rolling.reveal(context, id)
     await update(interaction, Reply("Revealed."))
     await announce(interaction, await roll_reply(context, record, public=True))
 
 
-@control("adjust")
-async def adjust(interaction: Interaction, id: str) -> None:
-    record = await adjusting.adjustable(await context_of(interaction), int(id))
+@ADJUST.handler
+async def adjust(interaction: Interaction, id: int) -> None:
+    record = await adjusting.adjustable(await context_of(interaction), id)
     fields = [Field("modifier", "The modifier that was forgotten", 60, "+2", required=True)]
     if len(record.results) > 1:
         fields.append(Field("which", f"Which roll, 1 to {len(record.results)}", 3, "all of them"))
-    await ask(interaction, "Adjust the roll", fields, "adjusted", id, record.times_adjusted)
+    await ask(interaction, "Adjust the roll", fields, ADJUSTED, id, record.times_adjusted)
 
 
-@control("adjusted")
-async def adjusted(interaction: Interaction, id: str, seen: str) -> None:
+@ADJUSTED.handler
+async def adjusted(interaction: Interaction, id: int, seen: int) -> None:
     context, typed = await context_of(interaction), filled_in(interaction)
-    record = await adjusting.adjust(
-        context, int(id), int(seen), typed["modifier"], typed.get("which", "")
-    )
+    record = await adjusting.adjust(context, id, seen, typed["modifier"], typed.get("which", ""))
     public = is_public(interaction)
     await update(interaction, await roll_reply(context, record, public=public))
     if not public and not record.secret:
