@@ -32,6 +32,7 @@ async def world(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("bot.core.workload.BURST_SECONDS", 10**6)
     # Each simulated server gives its messages the same ids.
     monkeypatch.setattr("bot.chat.runtime.live._shown", {})
+    monkeypatch.setattr("bot.chat.runtime.live._tokens", {})
     world = World(tmp_path / "astragal.sqlite3")
     env = EagerEnv(world.new_bot(), settle_timeout=8)
     await env.start()

@@ -8,6 +8,7 @@ how its value is shown:
     {names:or}           `a, b or c`; also `and`, `lines`, `dots` and `sentences`
     {name:code}          in a code span, cut at 80 letters, or at 30 with `code30`
     {bonus:+}            with its sign
+    {most:,}             with its thousands marked
     {chance:%}           0.25 as 25%
     {id:user}            a mention; also `role`, `channel`, and `ago` or `date` for a Unix time
     {comment:comment}    a user's text whose mentions and emoji still show
@@ -167,6 +168,8 @@ def _shown(
         if plain or style == "raw":
             return value
         return markup.escape_comment(value) if style == "comment" else markup.escape(value)
+    if style == ",":
+        return markup.typeset(f"{value:,}")
     if style == "%":
         return markup.percent(value)
     return "+" * (style == "+" and value >= 0) + markup.numeral(value)

@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.core.message import msg, plural, sentences
 from bot.core.refusal import Refusal
 
 T = TypeVar("T")
@@ -39,11 +40,15 @@ _WORKER = ThreadPoolExecutor(1, thread_name_prefix="heavy")
 
 
 class TooMuchWork(Refusal):
-    def __init__(self, seconds: str) -> None:
-        super().__init__(
-            f"That is a lot of heavy work in a short time. Give me {seconds} seconds, so that "
-            "other tables get their turn."
-        )
+    def __init__(self, seconds: int | None = None) -> None:
+        wait = msg("Give me a few seconds, so that other tables get their turn.")
+        if seconds:
+            wait = plural(
+                "Give me {count} second, so that other tables get their turn.",
+                "Give me {count} seconds, so that other tables get their turn.",
+                seconds,
+            )
+        super().__init__(sentences(msg("That is a lot of heavy work in a short time."), wait))
 
 
 class _Budget:
@@ -57,7 +62,7 @@ class _Budget:
         if user in self._clear_at:
             wait = self._clear_at[user] - time.monotonic() - BURST_SECONDS
             if wait > 0:
-                raise TooMuchWork(str(math.ceil(wait) + 1))
+                raise TooMuchWork(math.ceil(wait) + 1)
 
     def spend(self, user: int, seconds: float) -> None:
         since = max(self._clear_at.get(user, 0), time.monotonic())
@@ -135,7 +140,7 @@ class Request:
             raise Refusal("I am busy with other heavy work just now. Ask again in a few seconds.")
         line = accounts.lines.setdefault(user, _Line())
         if refusable and line.jobs >= _JOBS_A_USER:
-            raise TooMuchWork("a few")
+            raise TooMuchWork
         times: list[float] = []
         line.jobs += 1
         try:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from bot.core import workload
 from bot.core.frozen import Frozen
+from bot.core.message import Text
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.rules.game import Game
@@ -107,17 +108,19 @@ class Context:
         everywhere = self.is_gm_of(SERVER)
         return [home for home in self.settings.gms if self.is_gm_of(home) != everywhere], everywhere
 
-    def require_gms(self, what: str) -> None:
+    def require_gms(self, what: Text) -> None:
         if not self.gms:
             raise Refusal(
-                f"{what} needs a GM, and none is named here yet. Someone with Manage Server can "
-                "name one with `/setup gm`."
+                "{what} needs a GM, and none is named here yet. Someone with Manage Server can "
+                "name one with `/setup gm`.",
+                what=what,
             )
 
-    def require_gm(self, what: str = "That") -> None:
+    def require_gm(self, what: Text) -> None:
+        """`what` is a noun phrase for the thing that was tried."""
         self.require_gms(what)
         if not self.is_gm:
-            raise Refusal(f"{what} is for this channel's GM.")
+            raise Refusal("{what} is for this channel's GM.", what=what)
 
     def may_see(self, sheet: Sheet) -> bool:
         return not sheet.hidden or sheet.owner == self.caller.user or self.is_gm_of(sheet.home)

@@ -37,6 +37,8 @@ class Topic(Declared, frozen=True):
     origin: Origin = "text"
     rule: str = ""
     """The house rule that changes it."""
+    is_house_rule: bool = False
+    """The page is about that rule itself."""
 
 
 class Omens(Declared, frozen=True):

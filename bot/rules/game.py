@@ -11,7 +11,6 @@ from typing import Self
 from msgspec import Struct
 
 from bot.core.frozen import Frozen
-from bot.core.markup import escape
 from bot.core.message import Message, Text, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
@@ -160,9 +159,10 @@ class Game:
         name = self.rules.health
         if not character.is_track(name) and not character.formula(name):
             raise Refusal(
-                f"{escape(character.name)} has no {name}. Add it with "
-                f"{character.command('sheet set', values=f'{name} 10/10')}, or move another "
-                "counter with `/track`."
+                "{who} has no {name}. Add it with {how}, or move another counter with `/track`.",
+                who=character,
+                name=name,
+                how=character.command("sheet set", values=f"{name} 10/10"),
             )
         return name
 

@@ -27,27 +27,29 @@ from bot.chat.runtime.replies import (
     send,
 )
 from bot.core import workload
-from bot.core.message import Text
+from bot.core.message import Message, Text, msg
 from bot.core.refusal import Refusal
 from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.render.wording import word
+from bot.render.wording import tr, word
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 A = TypeVarTuple("A")
 
-APOLOGY = "Sorry, something went wrong on my side. It has been logged for whoever hosts me."
-SAVED = (
+APOLOGY = msg("Sorry, something went wrong on my side. It has been logged for whoever hosts me.")
+SAVED = msg(
     "That went through, but I could not show the result. Don't repeat it: `/sheet log`, "
     "`/history` and `/fight show` have things as they stand."
 )
-_NOT_SHOWN = (
+_NOT_SHOWN = msg(
     "Discord would not take my reply. Nothing was changed. If I rolled for you, `/history` has it."
 )
-_ROLL_NOT_SHOWN = "I rolled that, but Discord would not take my reply. `/history` has the result."
-_PART_NOT_SHOWN = "Discord would not take the rest of my reply. What I told you stands."
-_SAVED_EARLIER = (
+_ROLL_NOT_SHOWN = msg(
+    "I rolled that, but Discord would not take my reply. `/history` has the result."
+)
+_PART_NOT_SHOWN = msg("Discord would not take the rest of my reply. What I told you stands.")
+_SAVED_EARLIER = msg(
     "Something that you did earlier went through, though I could not reach Discord to say so. "
     "`/undo` lists your latest changes, and `/history` has the rolls."
 )
@@ -126,10 +128,12 @@ async def _add_notices(interaction: AnyInteraction) -> None:
         _told_of_privacy[who] = await aside(interaction, limitation(interaction))
 
 
-async def aside(interaction: AnyInteraction, text: str) -> bool:
+async def aside(interaction: AnyInteraction, text: Message | None) -> bool:
     """Add a private remark, whose loss is no failure of the command. Returns whether it arrived."""
+    if text is None:
+        return False
     try:
-        await _respond(interaction, Reply(text, private=True))
+        await _respond(interaction, Reply(word(text), private=True))
     except UNDELIVERED:
         return False
     return True
@@ -286,7 +290,7 @@ async def _post_instead(
     interaction: AnyInteraction, reply: Reply, error: Exception
 ) -> discord.Message:
     """Raises the error again where the channel cannot have the reply either."""
-    signed = f"{reply.text}\n-# For <@{interaction.user.id}>".strip()
+    signed = "\n".join([reply.text, tr("-# For {user:user}", user=interaction.user.id)]).strip()
     reply = replace(reply, text=signed) if len(signed) <= MESSAGE_LIMIT else reply
     if (
         reply.private
@@ -296,7 +300,7 @@ async def _post_instead(
         raise error
     log.warning("Discord refused a reply, which went to the channel: %s", describe(error))
     if isinstance(error, discord.HTTPException) and error.status == 400:
-        await aside(interaction, "The result is in the channel.")
+        await aside(interaction, msg("The result is in the channel."))
     return message
 
 
@@ -308,7 +312,10 @@ async def own_up_to_roll(message: discord.Message, error: Exception) -> None:
     """
     user = message.author.id
     if not isinstance(error, discord.HTTPException) or error.status == 400:
-        notice, nonce = Reply(f"<@{user}> {_ROLL_NOT_SHOWN}", ping=[user]), secrets.randbits(63)
+        notice, nonce = (
+            Reply(f"<@{user}> {word(_ROLL_NOT_SHOWN)}", ping=[user]),
+            secrets.randbits(63),
+        )
         with suppress(*UNDELIVERED):
             await persistently(lambda: send(message.channel.send, notice, nonce=nonce))
             return
@@ -325,16 +332,15 @@ async def apologise(interaction: AnyInteraction, error: BaseException) -> None:
     else:
         if not isinstance(error, Refusal):
             log.error("An interaction failed", exc_info=error)
-        text = (
-            word(error.message) if isinstance(error, Refusal) else APOLOGY
-        ) + f"\n{SAVED}" * untold
+        cause = error.message if isinstance(error, Refusal) else APOLOGY
+        text = msg("{lines:lines}", lines=[cause, SAVED] if untold else [cause])
     if not (_is_dead(error) or _is_throttled(error)):
         try:
-            await _respond(interaction, Reply(text, private=True))
+            await _respond(interaction, Reply(word(text), private=True))
             return
         except UNDELIVERED as second:
             log.warning("Discord refused an apology: %s", describe(second))
     user = interaction.user.id
-    notice = Reply(f"<@{user}> {SAVED}", ping=[user])
+    notice = Reply(f"<@{user}> {word(SAVED)}", ping=[user])
     if untold and (_is_throttled(error) or not await _post(interaction, notice)):
         _untold[interaction.guild_id, user] = True

@@ -6,8 +6,8 @@ import discord
 
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import is_public
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
-from bot.render.text import setup
 
 AnyInteraction: TypeAlias = discord.Interaction[Any]
 
@@ -18,6 +18,23 @@ _PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     read_message_history=True,
+)
+_IN_GROUP_DM = msg(
+    "In a DM between people, each person has their own characters and fights, and buttons work "
+    "only for whoever ran the command. I cannot see `[[2d6]]` in messages here. To play together, "
+    "use a server."
+)
+_OUTSIDE_THREAD = msg(
+    "I am not in this private thread, so I cannot see `[[2d6]]` in messages, and a fight's "
+    "tracker needs its Refresh button. Mention me here to bring me in."
+)
+_UNSEEN_CHANNEL = msg(
+    "I lack View Channel here, so I cannot see `[[2d6]]` in messages, and a fight's tracker needs "
+    "its Refresh button. Someone who manages this channel can give me that permission."
+)
+_NO_MESSAGE_CONTENT = msg(
+    "My host has Message Content switched off, so I see `[[2d6]]` only in DMs and in messages "
+    "that mention me."
 )
 
 
@@ -73,28 +90,40 @@ def has_audience(interaction: AnyInteraction, *, private: bool) -> bool:
     return is_public(interaction) != (private or is_all_private(interaction))
 
 
-def limitation(interaction: AnyInteraction) -> str:
-    """What does not work in this place, and the remedy. Empty where everything does."""
+def limitation(interaction: AnyInteraction) -> Message | None:
+    """What does not work in this place, and the remedy. None where everything does."""
     if sees_channel(interaction):
-        return ""
+        return None
     if interaction.guild_id is None:
-        return setup.IN_GROUP_DM
+        return _IN_GROUP_DM
     if is_member(interaction):
-        return setup.OUTSIDE_THREAD if _is_outside_thread(interaction) else setup.UNSEEN_CHANNEL
-    text = setup.ALL_PRIVATE if is_all_private(interaction) else setup.NOT_A_MEMBER
-    return text.format(link=invite_link(interaction.application_id))
+        return _OUTSIDE_THREAD if _is_outside_thread(interaction) else _UNSEEN_CHANNEL
+    link = invite_link(interaction.application_id)
+    if is_all_private(interaction):
+        return msg(
+            "Only you can see my replies here, because you lack this server's Use External Apps "
+            "permission. I cannot see `[[2d6]]` in messages either. Someone with Manage Server can "
+            "[add me to this server](<{link:raw}>), which mends both.",
+            link=link,
+        )
+    return msg(
+        "Only my commands are installed here, so I cannot see `[[2d6]]` in messages, and a fight's "
+        "tracker needs its Refresh button. Someone with Manage Server can "
+        "[add me to this server](<{link:raw}>).",
+        link=link,
+    )
 
 
-def inline_limitation(interaction: AnyInteraction) -> str:
-    """Why rolls in chat messages go unseen here. Empty where they are seen."""
+def inline_limitation(interaction: AnyInteraction) -> Message | None:
+    """Why rolls in chat messages go unseen here. None where they are seen."""
     is_blind = interaction.guild_id and not interaction.client.intents.message_content
-    return limitation(interaction) or (setup.NO_MESSAGE_CONTENT if is_blind else "")
+    return limitation(interaction) or (_NO_MESSAGE_CONTENT if is_blind else None)
 
 
 def require_company(interaction: AnyInteraction) -> None:
     """Refuse to put a question to other people where they could not answer it."""
     if is_group_dm(interaction) or is_all_private(interaction):
-        raise Refusal(f"Nobody else could answer that here.\n{limitation(interaction)}")
+        raise Refusal("Nobody else could answer that here.").plus(limitation(interaction))
 
 
 def require_own_message(interaction: AnyInteraction) -> None:
@@ -104,7 +133,7 @@ def require_own_message(interaction: AnyInteraction) -> None:
     """
     origin = interaction.message and interaction.message.interaction_metadata
     if is_group_dm(interaction) and origin and origin.user.id != interaction.user.id:
-        raise Refusal(f"Only <@{origin.user.id}> can use that.\n{setup.IN_GROUP_DM}")
+        raise Refusal("Only {user:user} can use that.", user=origin.user.id).plus(_IN_GROUP_DM)
 
 
 @listener

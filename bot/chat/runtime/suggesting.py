@@ -9,10 +9,12 @@ from discord import app_commands
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import LABEL_MARK
 from bot.core.markup import shorten
+from bot.core.message import Text
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
+from bot.render.wording import plain
 from bot.rules.actions import Need
 from bot.rules.game import Game
 from bot.sheets.character import Character
@@ -46,9 +48,9 @@ def suggester(suggest: Suggest) -> Autocomplete:
     return autocomplete
 
 
-def explained(value: str, meaning: str) -> Suggestion:
+def explained(value: str, meaning: Text) -> Suggestion:
     """A value shown with its meaning. A command that is sent this label gets the value."""
-    return f"{value}{LABEL_MARK}{meaning}", value
+    return f"{value}{LABEL_MARK}{plain(meaning)}", value
 
 
 def containing(typed: str, names: Iterable[str]) -> list[str]:

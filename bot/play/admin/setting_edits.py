@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.characters import ledger
@@ -20,7 +21,7 @@ NAMED = "named"
 def require_right(context: Context, edit: SettingEdit) -> None:
     if edit.of == "macro":
         if edit.place == macros.SERVER:
-            context.require_gm("A server's macro")
+            context.require_gm(msg("A server's macro"))
         elif edit.place != context.caller.user:
             raise Refusal("That macro is someone else's.")
     elif not (context.alone or context.caller.manages_server):
@@ -52,13 +53,15 @@ async def write(context: Transaction, edit: SettingEdit) -> None:
     if edit.of == "macro":
         await macros.put(context.writer, edit.place, edit.key, edit.after)
         if edit.after and len(await macros.of(context.reader, edit.place)) > MAX_MACROS:
-            raise Refusal(f"A player or a server can keep {MAX_MACROS} macros. Delete some first.")
+            raise Refusal(
+                "A player or a server can keep {most} macros. Delete some first.", most=MAX_MACROS
+            )
     elif edit.of == "setting":
         await settings.put(context.writer, edit.place, edit.key, edit.after)
     else:
         await settings.put_gm(context.writer, edit.place, _gm(edit), edit.after is not None)
         if len((await settings.load(context.reader)).gms.get(edit.place, ())) > MAX_GMS:
-            raise Refusal(f"Name up to {MAX_GMS} GMs here, or name a role.")
+            raise Refusal("Name up to {most} GMs here, or name a role.", most=MAX_GMS)
 
 
 async def make(context: Context, title: str, edit: SettingEdit) -> Done:

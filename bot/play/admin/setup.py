@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.core.markup import code, either
-from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.message import msg
+from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits
 from bot.play.context import Context
@@ -52,8 +52,9 @@ def rule_called(context: Context, typed: str) -> str:
     found = [key for key in found if context.games.house_rules[key][0] is context.game] or found
     if name_key(typed) in keys or len(found) == 1:
         return keys.get(name_key(typed)) or found[0]
-    hint = did_you_mean(found or [keys[key] for key in near_misses(name_key(typed), keys)])
-    raise Refusal(f"{code(typed)} is not one house rule.{hint or ' `/setup show` lists them.'}")
+    hint = suggestion(found or [keys[key] for key in near_misses(name_key(typed), keys)])
+    refusal = Refusal("{typed:code} is not one house rule.", typed=typed)
+    raise refusal.plus(hint or msg("`/setup show` lists them."))
 
 
 async def set_rule(context: Context, reach: Reach, key: str, typed: str) -> str | None:
@@ -67,9 +68,10 @@ async def set_rule(context: Context, reach: Reach, key: str, typed: str) -> str 
         spelled = typed.strip().removeprefix("+").casefold()
         value = next((choice for choice in rule.choices if choice.casefold() == spelled), None)
         if value is None:
-            raise Refusal(f"{code(key)} is {either([*map(code, rule.choices), code(DEFAULT)])}.")
+            choices = [*rule.choices, DEFAULT]
+            raise Refusal("{rule:code} is {choices:code or}.", rule=key, choices=choices)
     elif len(typed) > MAX_RULE_TEXT:
-        raise Refusal(f"A house rule may have up to {MAX_RULE_TEXT:,} characters.")
+        raise Refusal("A house rule may have up to {most:,} characters.", most=MAX_RULE_TEXT)
     else:
         game.check_rule(rule.key, typed.strip())
     await setting_edits.make(context, "Set-up", _edit(context, reach, key, value))

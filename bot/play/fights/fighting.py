@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.core.markup import code, escape, one_line
+from bot.core.markup import one_line
+from bot.core.message import Message, msg
 from bot.core.names import may_mean, name_key, strict_key
 from bot.core.refusal import Refusal
 from bot.dice.memo import size_of
@@ -37,8 +38,8 @@ async def load(context: Context, id: int | None = None) -> Fight:
     """`id` is the fight that a button was made for."""
     fight = await fights.get(context.reader, context.caller.channel)
     if fight is None or id not in (None, fight.id):
-        over = "That fight is over." if id else "There is no fight here."
-        raise Refusal(over + " Begin one with `/fight start`." * (fight is None))
+        hint = msg("Begin one with `/fight start`.") if fight is None else None
+        raise Refusal("That fight is over." if id else "There is no fight here.").plus(hint)
     return fight
 
 
@@ -91,7 +92,9 @@ async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], or
             await _require_runs(context, fight, there, cast)
             lineup.remove(there)
         if len(lineup) >= MOST_FIGHTERS:
-            raise Refusal(f"A fight holds {MOST_FIGHTERS}. Take some out with `/fight leave`.")
+            raise Refusal(
+                "A fight holds {most}. Take some out with `/fight leave`.", most=MOST_FIGHTERS
+            )
         check = await _order_check(context, fight, joiner, order)
         result = await _throw(context, check) if check else None
         if result:
@@ -143,12 +146,15 @@ async def _order_check(context: Context, fight: Fight, joiner: Joiner, typed: st
         )
     if character is None and not typed and names_in(text, scope):
         raise Refusal(
-            f"This fight is ordered by {code(text)}, which needs a sheet. Give your number or roll "
-            "in the `order` option of `/fight join`."
+            "This fight is ordered by {text:code}, which needs a sheet. Give your number or roll "
+            "in the `order` option of `/fight join`.",
+            text=text,
         )
     planned = await rolling.plan_in_turn(lambda: plan_one(text, scope), [text], scope)
     if planned.right and not planned.implied:
-        raise Refusal(f"An order is a number or a roll, and {code(text)} has a target too.")
+        raise Refusal(
+            "An order is a number or a roll, and {text:code} has a target too.", text=text
+        )
     check = Check(planned.left)
     return made_by(check, character.id) if character else check
 
@@ -205,7 +211,9 @@ async def _meant(context: Context, fight: Fight, cast: Cast, typed: str | None) 
         # Of namesakes, one's own goes first.
         same.sort(key=lambda each: _user_of(each, cast) != context.caller.user)
         if not (meant := same[:1] or numbered or begun * (len(begun) == 1)):
-            raise Refusal(f"No one fighter here is called {code(name)}. See `/fight show`.")
+            raise Refusal(
+                "No one fighter here is called {name:code}. See `/fight show`.", name=name
+            )
         found += meant
     return list(dict.fromkeys(found))
 
@@ -229,15 +237,15 @@ async def _runs(context: Context, fight: Fight, fighter: Fighter | None, cast: C
 async def _require_runs(context: Context, fight: Fight, fighter: Fighter, cast: Cast) -> None:
     if not await _runs(context, fight, fighter, cast):
         raise Refusal(
-            f"That is for whoever runs {escape(name_of(fighter, cast))}, the GM, or whoever "
-            "started the fight."
+            "That is for whoever runs {who}, the GM, or whoever started the fight.",
+            who=name_of(fighter, cast),
         )
 
 
-def _require_lead(context: Context, fight: Fight, what: str) -> None:
+def _require_lead(context: Context, fight: Fight, what: Message) -> None:
     if not _leads(context, fight):
-        hint = "" if context.gms else " No GM is named here yet: see `/setup gm`."
-        raise Refusal(f"{what} is for the GM, or whoever started the fight.{hint}")
+        hint = None if context.gms else msg("No GM is named here yet: see `/setup gm`.")
+        raise Refusal("{what} is for the GM, or whoever started the fight.", what=what).plus(hint)
 
 
 async def advance(context: Context, id: int | None = None, steps: int | None = None) -> Done:
@@ -259,8 +267,9 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
     timed = sum(bool(effect.amount) for each in cast.values() for effect in each.sheet.entries)
     if timed > MOST_TIMED_EFFECTS:
         raise Refusal(
-            f"A fight counts down up to {MOST_TIMED_EFFECTS:,} effects. End some, or take their "
-            "bearers out with `/fight leave`."
+            "A fight counts down up to {most:,} effects. End some, or take their bearers out with"
+            " `/fight leave`.",
+            most=MOST_TIMED_EFFECTS,
         )
     fight = fight.advanced(cast)
     bearers = await _bearers(context, fight.clock.ticks)
@@ -285,7 +294,7 @@ async def _bearers(context: Context, ticks: Sequence[Tick]) -> dict[int, Charact
 async def go_back(context: Context, id: int, steps: int) -> None:
     async with context.transaction() as inside:
         fight = await _unmoved(inside, id, steps)
-        _require_lead(inside, fight, "Going back")
+        _require_lead(inside, fight, msg("Going back"))
         if fight.before is None:
             raise Refusal("I can only go back one step.")
         present = {each.sheet for each in fight.fighters}
@@ -309,7 +318,7 @@ async def _by_the_rules(context: Context, title: str, changes: list[Change]) -> 
 async def end(context: Context) -> Fight:
     async with context.transaction() as inside:
         fight = await load(inside)
-        _require_lead(inside, fight, "Ending it")
+        _require_lead(inside, fight, msg("Ending it"))
         await fights.remove(inside.writer, context.caller.channel)
     return fight
 

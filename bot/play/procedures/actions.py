@@ -62,7 +62,7 @@ class _Opening(Step, frozen=True, tag="opening"):
 async def perform(context: Context, game: Game, action: Action, chosen: Given) -> Played:
     """`chosen` has the options that the user gave, by name."""
     if action.gm_only:
-        context.require_gm()
+        context.require_gm(msg("{command:code}", command=f"/{game.key} {action.name}"))
     given = {each.name: _tidied(each, chosen.get(each.name)) for each in action.options}
     casting = _Casting(context, game, given)
     arguments = dict(given)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bot.core.markup import code, escape
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
@@ -27,8 +27,7 @@ async def _require_own_values(context: Context, *texts: str) -> None:
     written = ";".join([*texts, *(macro.text for macro in used.values())])
     for other in (await rolling.mentioned(context, written)).values():
         raise Refusal(
-            f"Others roll from their own sheets. Give the value of {escape(other.name)} as a "
-            "number."
+            "Others roll from their own sheets. Give the value of {who} as a number.", who=other
         )
 
 
@@ -36,7 +35,7 @@ async def ask(
     context: Context, roll: str, target: str, secret: bool, who: str, known: Mapping[int, str]
 ) -> tuple[Ask, list[Character]]:
     """`who` holds mentions and characters' names; `known` is the mentioned users' names."""
-    context.require_gm("Asking for a roll")
+    context.require_gm(msg("Asking for a roll"))
     _require_company(context)
     await _require_own_values(context, roll, target)
     if "<@&" in who:
@@ -55,13 +54,18 @@ async def ask(
     cast = await finding.find_several(context, names, "target") if names.strip(" ,;") else []
     for each in cast:
         if each.sheet.hidden:
-            raise Refusal(f"{escape(each.name)} is a hidden NPC. Roll for it with `/roll`.")
+            raise Refusal("{who} is a hidden NPC. Roll for it with `/roll`.", who=each)
     asked = [Entrant(each.sheet.owner, each.name, each.id) for each in cast]
     named = {each.user for each in asked}
     users = [user for user in dict.fromkeys(users) if user not in named]
-    asked += [Entrant(user, known.get(user, f"Player {at}")) for at, user in enumerate(users, 1)]
+    asked += [
+        Entrant(user, known.get(user) or msg("Player {number}", number=at))
+        for at, user in enumerate(users, 1)
+    ]
     if len(asked) > MOST_ASKED:
-        raise Refusal(f"Ask up to {MOST_ASKED} players at a time, naming them in `players`.")
+        raise Refusal(
+            "Ask up to {most} players at a time, naming them in `players`.", most=MOST_ASKED
+        )
     return Ask(roll.strip(), target.strip(), secret, tuple(asked), everyone), cast
 
 
@@ -79,7 +83,7 @@ async def contest(
     scope = await rolling.scope_for(context, character, [roll])
     check, *more = rolling.planned(roll, scope)
     if more:
-        raise Refusal(f"{code(roll)} is several rolls, and a contest takes one.")
+        raise Refusal("{roll:code} is several rolls, and a contest takes one.", roll=roll)
     if opponent and (character.id if character else 0) == opponent.sheet > 0:
         raise Refusal("A contest needs two sides. Name someone else as the opponent.")
     ids = {*check.left.sheets, *([opponent.sheet] if opponent and opponent.sheet else [])}
@@ -98,6 +102,6 @@ async def contest(
 
 async def opponent_called(context: Context, typed: str, known: Mapping[int, str]) -> Entrant:
     if mention := finding.MENTION.fullmatch(typed.strip()):
-        return Entrant(int(mention[1]), known.get(int(mention[1]), "The other side"))
+        return Entrant(int(mention[1]), known.get(int(mention[1])) or msg("The other side"))
     found = await finding.find(context, typed, "target")
     return Entrant(found.sheet.owner, found.name, found.id)

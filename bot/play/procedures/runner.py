@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import ENGLISH, word
+from bot.core.message import ENGLISH, msg, word
 from bot.core.refusal import Refusal
 from bot.play import audience
 from bot.play.characters import finding, ledger, lookups, undoing
@@ -25,7 +25,7 @@ from bot.sheets.validation import validate
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
 
-_DISMISSED = "That was dismissed. **Bring back** offers it again."
+_DISMISSED = msg("That was dismissed. **Bring back** offers it again.")
 
 
 class Played(Frozen, frozen=True):
@@ -213,7 +213,7 @@ def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
 
 async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:
     if prompt.gm_only:
-        return context.require_gm("That choice")
+        return context.require_gm(msg("That choice"))
     user = context.caller.user
     named = [id for id in prompt.owners_of if id > 0]
     for_starter = len(named) < len(prompt.owners_of) or not (named or prompt.users)

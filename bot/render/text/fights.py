@@ -1,11 +1,12 @@
 """The tracker: a line a fighter, shedding detail until it fits one message."""
 
-from bot.core.markup import either, escape, numeral, shorten
+from bot.core.markup import escape, numeral, shorten
+from bot.core.message import msg
 from bot.play.fights.fight_view import FightView, Row
 from bot.play.fights.fighting import Joined
-from bot.render.text.changes import duration_text, gauge_text, paged, plural
+from bot.render.text.changes import duration_text, gauge_text, paged
 from bot.render.text.rolls import MESSAGE_LIMIT, result_text
-from bot.render.wording import tr_term
+from bot.render.wording import plain, tr, tr_plural, tr_term
 
 _FULL, _NO_EFFECTS, _BARE = range(3)
 _SHORT_NAME = 16
@@ -29,14 +30,20 @@ def _row_text(row: Row, detail: int, numbered: bool) -> str:
 
 
 def _ended_lines(view: FightView) -> list[str]:
-    ended = ", ".join(f"{effect} on {name}" for name, effect in view.ended)
-    return [f"⌛ Ended: {escape(shorten(ended, 200))}"] if ended else []
+    ended = [msg("{effect} on {who}", effect=effect, who=name) for name, effect in view.ended]
+    listed = shorten(plain(msg("{ended}", ended=ended)), 200)
+    return [tr("⌛ Ended: {ended}", ended=listed)] if ended else []
 
 
 def tracker_text(view: FightView) -> str:
-    head = f"⚔️ **Round {view.round}**" + " · everyone acts at once" * view.simultaneous
+    head = tr(
+        "⚔️ **Round {round}** · everyone acts at once"
+        if view.simultaneous
+        else "⚔️ **Round {round}**",
+        round=view.round,
+    )
     if not view.rows:
-        return f"{head}\nNobody has joined yet."
+        return "\n".join([head, tr("Nobody has joined yet.")])
     tail = _ended_lines(view)
     numbered = any(row.order is not None for row in view.rows)
     for detail in (_FULL, _NO_EFFECTS, _BARE):
@@ -45,22 +52,38 @@ def tracker_text(view: FightView) -> str:
             return text
     turn = next((at for at, row in enumerate(view.rows) if row.has_turn), 0)
     first = paged(lines[turn:] + lines[:turn], MESSAGE_LIMIT - 100)[0]
-    return f"{head}\n{first}\n… and {len(lines) - len(first.splitlines())} more"
+    left = len(lines) - len(first.splitlines())
+    return "\n".join([head, first, tr_plural("… and {count} more", "… and {count} more", left)])
 
 
 def turn_text(view: FightView) -> str:
     """Where the fight stands, in a line."""
-    whose = "".join(f" · **{escape(row.name)}**'s turn" for row in view.rows if row.has_turn)
-    return "\n".join([f"⚔️ Round {view.round}{whose}", *_ended_lines(view)])
+    head = tr("⚔️ Round {round}", round=view.round)
+    for row in (row for row in view.rows if row.has_turn):
+        head = tr("⚔️ Round {round} · **{who}**'s turn", round=view.round, who=row.name)
+    return "\n".join([head, *_ended_lines(view)])
 
 
 def joined_text(joined: Joined) -> str:
-    lines = [f"**{escape(name)}** joins · {result_text(roll)}" for name, roll in joined if roll]
-    if others := [f"**{escape(name)}**" for name, roll in joined if roll is None]:
-        lines.append(f"{either(others, 'and')} join{'s' * (len(others) == 1)}.")
+    lines = [
+        tr("**{who}** joins · {roll:raw}", who=name, roll=result_text(roll))
+        for name, roll in joined
+        if roll
+    ]
+    if others := [msg("**{who}**", who=name) for name, roll in joined if roll is None]:
+        lines.append(tr_plural("{who:and} joins.", "{who:and} join.", len(others), who=others))
     first, *more = paged(lines, MESSAGE_LIMIT - 50)
-    return first + "\n… and the rest are on the tracker." * bool(more)
+    return "\n".join([first, tr("… and the rest are on the tracker.")]) if more else first
+
+
+def left_text(names: list[str]) -> str:
+    who = shorten(plain(msg("{names:and}", names=names)), 900)
+    return tr_plural("{who} left the fight.", "{who} left the fight.", len(names), who=who)
 
 
 def over_text(rounds: int) -> str:
-    return f"🏁 The fight is over, after {plural(rounds, 'round')}."
+    return tr_plural(
+        "🏁 The fight is over, after {count} round.",
+        "🏁 The fight is over, after {count} rounds.",
+        rounds,
+    )

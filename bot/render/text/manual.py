@@ -1,49 +1,79 @@
 """The words of `/help` and `/rules`."""
 
-import tomllib
 from functools import lru_cache
-from importlib.resources import files
 
-from bot.core.markup import code
-from bot.render.text.setup import rule_text, with_warning
+from bot.core.message import Message, declared, msg, term
+from bot.render.text.setup import rule_as_set, with_warning
+from bot.render.wording import tr, word
 from bot.rules.catalogue import Catalogue
-from bot.rules.declaration import HouseRule, Topic
+from bot.rules.declaration import HouseRule, Topic, load
 from bot.rules.game import Game
 
-PAGES: dict[str, str] = tomllib.loads(
-    files("bot.render.text").joinpath("help.toml").read_text("utf-8")
-)
-START = "Start here"
-_ORIGINS = {"text": "From the text", "base game": "From the base game", "ruling": "Our ruling"}
+PAGES = load("bot.render.text", "help.toml", dict[str, list[Topic]])["pages"]
+START = term("Start here")
+_ORIGINS = {
+    "text": msg("From the text."),
+    "base game": msg("From the base game."),
+    "ruling": msg("Our ruling."),
+}
 
 
-def start_text(games: Catalogue, game: Game | None, limitation: str = "") -> str:
+def start_text(games: Catalogue, game: Game | None, limitation: Message | None = None) -> str:
     """`limitation` says why rolls in chat messages go unseen here, if they do."""
     if game:
-        examples = tuple((each.type, each.does) for each in game.declared.examples)
+        examples = [(each.type, word(declared(each.does))) for each in game.declared.examples]
     else:
-        examples = tuple((each.declared.examples[0].type, each.title) for each in games)
+        examples = [(each.declared.examples[0].type, word(each.title)) for each in games]
     sheet_of = game or next(iter(games))
     name, values = sheet_of.declared.sample
     values = ", ".join(values.split(", ")[:4])
-    lines = [f"**Rolling{f' in {game.title}' if game and game is not games.freeform else ''}**"]
-    lines += ["Use `/roll`." if limitation else "Use `/roll`, or put `[[…]]` in any message."]
-    lines += [f"- {code(typed)} – {meaning}" for typed, meaning in examples]
-    lines += [
+    is_named = game and game is not games.freeform
+    lines = [
+        tr("**Rolling in {game}**", game=sheet_of.title) if is_named else tr("**Rolling**"),
+        tr("Use `/roll`." if limitation else "Use `/roll`, or put `[[…]]` in any message."),
+        *(tr("- {typed:code} – {does:raw}", typed=typed, does=does) for typed, does in examples),
         "",
-        "**A character, in one line**",
-        code(f"/sheet new name:{name} game:{sheet_of.key} values:{values}", 200),
-        "Then its names work in rolls, and `/sheet show` has a menu that rolls them.",
+        tr("**A character, in one line**"),
+        tr(
+            "`/sheet new name:{name:raw} game:{game:raw} values:{values:raw}`",
+            name=name,
+            game=sheet_of.key,
+            values=values,
+        ),
+        tr("Then its names work in rolls, and `/sheet show` has a menu that rolls them."),
     ]
     if game is None:
-        lines.append("-# `/setup game` tells me which game is played here.")
+        lines.append(tr("-# `/setup game` tells me which game is played here."))
     return with_warning("\n".join(lines), limitation)
 
 
-def _house_rule_topic(game: Game, rule: HouseRule) -> Topic:
-    choices = [f"- {code(value)}: {meaning}" for value, meaning in rule.choices.items()]
-    return Topic(
-        f"House rule: {rule.key}", "\n".join([rule.reason, *choices]), rule.origin, rule.key
+def commands_lines(game: Game) -> list[str]:
+    """A game's page of `/help`, made from its declarations."""
+    listed = {each.name: each.description for each in game.actions}
+    if ledger := game.declared.ledger:
+        listed[ledger.command] = ledger.description
+    lines = [
+        f"`/{game.key} {name}` {word(declared(does))}" for name, does in sorted(listed.items())
+    ]
+    return [f"**{word(game.title)}**", *lines, f"-# {word(declared(game.declared.credit))}"]
+
+
+def body_of(topic: Topic) -> str:
+    return word(declared(topic.body) if isinstance(topic.body, str) else topic.body)
+
+
+def _house_rule_topic(rule: HouseRule) -> Topic:
+    choices = [
+        msg("- {value:code}: {meaning}", value=value, meaning=declared(meaning))
+        for value, meaning in rule.choices.items()
+    ]
+    body = msg("{lines:lines}", lines=[declared(rule.reason), *choices])
+    return Topic(f"House rule: {rule.key}", body, rule.origin, rule.key, is_house_rule=True)
+
+
+def title_of(topic: Topic) -> Message:
+    return (
+        msg("House rule: {key}", key=topic.rule) if topic.is_house_rule else declared(topic.title)
     )
 
 
@@ -53,19 +83,22 @@ def topics(games: Catalogue) -> dict[str, tuple[Game, Topic]]:
     return {
         f"{topic.title} ({game.title})": (game, topic)
         for game in games
-        for topic in (
-            *game.topics(),
-            *(_house_rule_topic(game, r) for r in game.house_rules.values()),
-        )
+        for topic in (*game.topics(), *map(_house_rule_topic, game.house_rules.values()))
     }
 
 
 def topic_text(game: Game, topic: Topic, chosen: dict[str, str]) -> str:
-    origin = f"-# {_ORIGINS[topic.origin]}. "
     if topic.rule:
         key, rule = f"{game.key}.{topic.rule}", game.house_rules[topic.rule]
-        origin += f"Here, {rule_text(key, rule, chosen.get(key, rule.default))}. "
-        origin += "Change it with `/setup rule`."
+        now = rule_as_set(key, rule, chosen.get(key, rule.default))
+        how = tr("Here, {rule}. Change it with `/setup rule`.", rule=now)
     else:
-        origin += "To play it differently, override the value on a sheet or roll it with `/roll`."
-    return f"**{topic.title}** · {game.title}\n{topic.body}\n{origin}\n-# {game.declared.credit}"
+        how = tr("To play it differently, override the value on a sheet or roll it with `/roll`.")
+    return "\n".join(
+        [
+            f"**{word(title_of(topic))}** · {word(game.title)}",
+            body_of(topic),
+            f"-# {word(_ORIGINS[topic.origin])} {how}",
+            f"-# {word(declared(game.declared.credit))}",
+        ]
+    )

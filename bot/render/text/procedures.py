@@ -6,17 +6,13 @@ from bot.core.markup import escape
 from bot.play.procedures.procedure_view import Outcome, PlayView
 from bot.render.text.changes import revision_text
 from bot.render.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
-from bot.render.wording import plain, word
+from bot.render.wording import plain, tr, word
 from bot.rules.procedures.lines import Line, Say
-
-
-def say_text(line: Say) -> str:
-    return word(line.sentence)
 
 
 def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
-        return say_text(line)
+        return word(line.sentence)
     result = line.result if line.verdict else replace(line.result, outcome=None)
     text = result_text(result, detail, line.verdict, plain(line.against))
     return f"{word(line.label)} {text}" if line.label else text
@@ -28,19 +24,19 @@ def _outcome_text(outcome: Outcome) -> str:
 
 
 def _whole(view: PlayView, detail: int) -> tuple[list[str], list[str]]:
-    head = [say_text(view.title)] if view.title else []
+    head = [word(view.title.sentence)] if view.title else []
     head += [_line_text(line, detail) for line in view.lines]
     tail = []
     for settled in view.applied:
         for outcome in settled.outcomes:
             text = _outcome_text(outcome)
-            tail.append(f"> ↩ {escape(outcome.name)}: undone" if settled.undone else f"> ✓ {text}")
+            tail.append(tr("> ↩ {who}: undone", who=outcome) if settled.undone else f"> ✓ {text}")
     tail += [f"> ☐ {_outcome_text(outcome)}" for outcome in view.proposed]
-    tail += [f"> ✗ {escape(name)}: dismissed" for name in view.dismissed if not view.withdrawn]
+    tail += [tr("> ✗ {who}: dismissed", who=name) for name in view.dismissed if not view.withdrawn]
     if view.withdrawn:
-        tail.append("-# Withdrawn.")
+        tail.append(tr("-# Withdrawn."))
     if view.prompt:
-        tail.append(say_text(view.prompt.question))
+        tail.append(word(view.prompt.question.sentence))
     return head, tail
 
 
@@ -53,4 +49,4 @@ def play_text(view: PlayView, room: int = MESSAGE_LIMIT) -> tuple[str, str | Non
         if len(text) <= room:
             return text, whole
         whole = whole or text
-    return "\n".join([*head[:1], "The working is in the file.", *tail[-1:]])[:room], whole
+    return "\n".join([*head[:1], tr("The working is in the file."), *tail[-1:]])[:room], whole

@@ -130,7 +130,7 @@ def side_of(check: Check, typed: str) -> Side:
     return check.left
 
 
-def verdict(result: Result, first: str, second: str, tie: Message) -> Message:
+def verdict(result: Result, first: str, second: Text, tie: Message) -> Message:
     """Names the winner and the margin, which follow from the two totals alone."""
     if not result.margin:
         return tie

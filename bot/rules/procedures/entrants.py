@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
 from bot.core.markup import typeset
-from bot.core.message import msg
+from bot.core.message import Text, msg
 from bot.core.refusal import Refusal
 from bot.rules.game import Game
 from bot.rules.planning.planner import plan_one
@@ -22,7 +22,7 @@ VALUE_MENU = Menu(
 
 class Entrant(Frozen, frozen=True):
     user: int
-    name: str
+    name: Text
     sheet: int = 0
     """One of the cast; with none, whoever the user plays here when the roll is made."""
 
@@ -38,7 +38,7 @@ class Entrant(Frozen, frozen=True):
         is_hidden = scope.character and scope.character.sheet.hidden
         return replace(scope, character=None) if is_hidden else scope
 
-    def label(self, scene: Scene) -> str:
+    def label(self, scene: Scene) -> Text:
         character = self.scope(scene).character
         return character.name if character else self.name
 

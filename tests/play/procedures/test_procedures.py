@@ -1,16 +1,33 @@
 """The runner, driven through a small procedure of the tests' own."""
 
-import pytest
-from discord import app_commands
+from typing import Annotated
 
-from bot.chat.commands.procedures.messages import begin
-from bot.chat.runtime.client import Interaction, context_of
-from bot.play.characters import finding
-from bot.rules.procedures.lines import Option, Prompt, Shown
-from bot.rules.procedures.procedure import Report, say
-from bot.rules.procedures.scene import Step
+import pytest
+
+from bot.chat.commands.procedures.actions import command_for
+from bot.core.message import msg
+from bot.games.shipped import SHIPPED
+from bot.rules.actions import Who, action
+from bot.rules.procedures.lines import Option
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Shift
+from bot.sheets.character import Character
 from tests.world import labels, text
+
+GAME = SHIPPED["2d6"]
+
+
+@action("Shove")
+def shove(
+    scene: Scene,
+    *,
+    target: Annotated[Character, Who("Whom", need="target", required=True)],
+    character: Annotated[Character, Who("Who")],
+) -> None:
+    scene.title("**{who}** shoves {foe}", who=character, foe=target)
+    scene.charge(Shift(character.id, "EP", -1, cost=True))
+    brace = Option("brace", msg("Brace"))
+    scene.ask(msg("{foe}, brace?", foe=target), Shove(character.id, target.id), brace, of=target)
 
 
 class Shove(Step, frozen=True, tag="test.shove"):
@@ -18,32 +35,15 @@ class Shove(Step, frozen=True, tag="test.shove"):
     defender: int
 
     def run(self, scene, answer):
-        attacker, defender = scene[self.attacker], scene[self.defender]
-        if not answer.key:
-            question = say("{}, brace?", defender.name, about=[])
-            return Report(
-                say("**{}** shoves {}", attacker.name, defender.name, about=[]),
-                paid=(Shift(attacker.id, "EP", -1, cost=True),),
-                prompt=Prompt(question, (Option("brace", "Brace"),), owners_of=(defender.id,)),
-                then=self,
-            )
-        result = scene.contest("str", attacker, "tou", defender)
-        armour = say("Armour {}", defender.whole("Armour"), about=[defender])
-        damage = defender.game.damage(defender, result.margin)
-        return Report(lines=(Shown("", result), armour), proposed=tuple(damage))
-
-
-@app_commands.command(description="Shove")
-async def shove(interaction: Interaction, target: str):
-    table = await context_of(interaction)
-    attacker = await finding.find(table, None, "change")
-    defender = await finding.find(table, target, "target")
-    await begin(interaction, table, Shove(attacker.id, defender.id), [attacker, defender])
+        who, foe = scene[self.attacker], scene[self.defender]
+        result = scene.show(scene.versus(scene.check(who, "STR"), scene.check(foe, "TOU")))
+        scene.say("Armour {armour}", armour=foe.whole("Armour"), about=foe)
+        scene.propose(foe, *GAME.damage(foe, result.margin))
 
 
 @pytest.fixture
 async def table(world):
-    world.bot.tree.add_command(shove)
+    world.bot.tree.add_command(command_for(GAME, shove))
     await world.bot.tree.sync()
     await world.name_gm()
     await world.make(world.ann, "Raven", "2d6", "STR 3")

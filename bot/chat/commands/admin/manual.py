@@ -11,14 +11,24 @@ from bot.chat.runtime.reach import inline_limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, containing, suggester
-from bot.core.markup import code
-from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.message import Message, msg
+from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.render.text.changes import paged
-from bot.render.text.manual import PAGES, START, start_text, topic_text, topics
+from bot.render.text.manual import (
+    PAGES,
+    START,
+    body_of,
+    commands_lines,
+    start_text,
+    title_of,
+    topic_text,
+    topics,
+)
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import tr, tr_term
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
 
@@ -31,27 +41,15 @@ async def _game_here(context: Context) -> Game | None:
     return context.games[character.game.key] if character else context.game
 
 
-def _commands_of(interaction: Interaction, game: Game) -> list[str]:
-    group = interaction.client.tree.get_command(game.key)
-    if not isinstance(group, app_commands.Group):
-        return []
-    lines = [
-        f"`/{each.qualified_name}` {each.description}"
-        for each in group.walk_commands()
-        if isinstance(each, app_commands.Command)
-    ]
-    return [f"**{game.title}**", *lines, f"-# {game.declared.credit}"]
-
-
 async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
     context = await context_of(interaction)
     game = await _game_here(context)
     pages = {START: [start_text(context.games, game, inline_limitation(interaction))]}
-    pages |= {name: [text] for name, text in PAGES.items()}
-    pages |= {g.title: lines for g in context.games if (lines := _commands_of(interaction, g))}
+    pages |= {each.title: [body_of(each)] for each in PAGES}
+    pages |= {each.title: commands_lines(each) for each in context.games if each.actions}
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
-    options = [Option(name, name, chosen=name == title) for name in pages]
-    items = [menu("More help…", options, HELP, "", 0), *page_buttons(page, count, HELP, title)]
+    options = [Option(name, tr_term(name), chosen=name == title) for name in pages]
+    items = [menu(msg("More help…"), options, HELP, "", 0), *page_buttons(page, count, HELP, title)]
     return Reply(text, items, private=True)
 
 
@@ -63,6 +61,11 @@ async def help_command(interaction: Interaction) -> None:
 @HELP.handler
 async def help_page(interaction: Interaction, title: str = "", page: int = 0) -> None:
     await update(interaction, await _help(interaction, title or chosen(interaction)[0], page))
+
+
+def _label(context: Context, name: str) -> Message:
+    game, topic = topics(context.games)[name]
+    return msg("{topic} ({game})", topic=title_of(topic), game=game.title)
 
 
 def _ours_first(context: Context, names: Iterable[str], game: Game | None) -> list[str]:
@@ -80,21 +83,26 @@ def _topics_for(context: Context, typed: str, game: Game | None) -> list[str]:
     exact = [n for n, (_, topic) in known.items() if key in (name_key(n), name_key(topic.title))]
     found = exact or containing(typed, known)
     found = found or [
-        n for n, (_, topic) in known.items() if typed.casefold() in str(topic.body).casefold()
+        n for n, (_, topic) in known.items() if typed.casefold() in body_of(topic).casefold()
     ]
     if not found:
         titles = {name_key(topic.title): name for name, (_, topic) in known.items()}
-        hint = did_you_mean(titles[title] for title in near_misses(key, titles))
-        raise Refusal(f"I have nothing on {code(typed)}.{hint or ' `/rules` alone lists topics.'}")
+        hint = suggestion(titles[title] for title in near_misses(key, titles))
+        refusal = Refusal("I have nothing on {typed:code}.", typed=typed)
+        raise refusal.plus(hint or msg("`/rules` alone lists topics."))
     return [name for name in found if known[name][0] is game] or found
 
 
 async def _rules(context: Context, typed: str) -> Reply:
     first, *others = _topics_for(context, typed, await _game_here(context))
     if others:
-        options = [Option(name, name) for name in (first, *others)[:MOST]]
-        more = " Type part of a name to find the rest." * (len(others) >= MOST)
-        return Reply(f"Which one?{more}", [menu("Topics…", options, RULES)], private=True)
+        options = [Option(name, _label(context, name)) for name in (first, *others)[:MOST]]
+        text = tr(
+            "Which one?"
+            if len(others) < MOST
+            else "Which one? Type part of a name to find the rest."
+        )
+        return Reply(text, [menu(msg("Topics…"), options, RULES)], private=True)
     return Reply(topic_text(*topics(context.games)[first], context.here), private=True)
 
 

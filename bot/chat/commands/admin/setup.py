@@ -13,21 +13,23 @@ from bot.chat.runtime.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
+from bot.core.message import Message, declared, msg, term
 from bot.core.refusal import Refusal
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.play.context import Context
-from bot.render.text.setup import INLINE, gms_text, rule_text, setup_text, with_warning
+from bot.render.text.setup import INLINE, gms_named, rule_as_set, setup_text, with_warning
+from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 from bot.store.settings import SERVER, Gm
 
 group = app_commands.Group(name="setup", description="Set up this server or channel")
-SCOPE = "The whole server (the default), or only this channel and its threads"
+SCOPE = term("The whole server (the default), or only this channel and its threads")
 RULE = Control[Reach, str]("rule")
 
 
-def _where(scope: Reach) -> str:
-    return f"this {scope}"
+def _where(scope: Reach) -> Message:
+    return msg("this server" if scope == "server" else "this channel")
 
 
 @group.command(description="How this channel is set up")
@@ -43,21 +45,31 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
     context = await context_of(interaction)
     await setup.choose(context, scope, "game", game)
     if game not in context.games.by_key:
-        await respond(interaction, Reply(f"Cleared the game of {_where(scope)}.", private=True))
+        cleared = tr("Cleared the game of {where}.", where=_where(scope))
+        await respond(interaction, Reply(cleared, private=True))
         return
     now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
     lines = [
-        f"The game of {_where(scope)} is now **{context.games[game].title}**. `/help` shows it."
+        tr(
+            "The game of {where} is now **{game}**. `/help` shows it.",
+            where=_where(scope),
+            game=context.games[game].title,
+        )
     ]
     items = []
     for key, (owner, rule) in context.games.house_rules.items():
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
-            options = [Option(each, text, "", each == value) for each, text in rule.choices.items()]
+            options = [
+                Option(each, declared(text), "", each == value)
+                for each, text in rule.choices.items()
+            ]
             items.append(menu(rule.key, options, RULE, scope, key))
-            lines.append(f"**{rule.key.capitalize()}**: {rule.reason}")
+            lines.append(
+                tr("**{rule}**: {reason}", rule=rule.key.capitalize(), reason=declared(rule.reason))
+            )
     if not context.gms:
-        lines.append("-# Name a GM with `/setup gm`.")
+        lines.append(tr("-# Name a GM with `/setup gm`."))
     text = with_warning("\n".join(lines), limitation(interaction))
     await respond(interaction, Reply(text, items, private=True))
 
@@ -72,12 +84,14 @@ async def gm(
 ) -> None:
     named = Gm(who.id, isinstance(who, discord.Role))
     if named.is_role and not remove and not is_member(interaction):
-        refusal = "I can only see roles in a server that I have been added to. Name a member."
-        raise Refusal(with_warning(refusal, limitation(interaction)))
+        refusal = Refusal(
+            "I can only see roles in a server that I have been added to. Name a member."
+        )
+        raise refusal.plus(limitation(interaction))
     gms = await setup.name_gm(await context_of(interaction), scope, named, not remove)
-    text = f"GMs of {_where(scope)}: {gms_text(gms)}."
+    text = tr("GMs of {where}: {gms}.", where=_where(scope), gms=gms_named(gms))
     if scope == "channel":
-        text += " They replace the server's here." if gms else " The server's GMs run it."
+        text += " " + tr("They replace the server's here." if gms else "The server's GMs run it.")
     # Everyone should know who can see secrets.
     await respond(interaction, Reply(text))
 
@@ -92,7 +106,7 @@ async def inline(
     scope: Reach = "server",
 ) -> None:
     await setup.choose(await context_of(interaction), scope, "inline", mode)
-    text = f"Inline rolls in {_where(scope)}: {INLINE.get(mode, 'back to the default')}."
+    text = tr("Inline rolls in {where}: {how}.", where=_where(scope), how=INLINE[mode])
     if mode != "off":
         text = with_warning(text, inline_limitation(interaction))
     await respond(interaction, Reply(text, private=True))
@@ -104,7 +118,7 @@ async def rule_names(context: Context, interaction: Interaction, typed: str) -> 
         containing(typed, context.games.house_rules),
         key=lambda key: context.games.house_rules[key][0] is not context.game,
     )
-    return [explained(key, context.games.house_rules[key][1].reason) for key in keys]
+    return [explained(key, declared(context.games.house_rules[key][1].reason)) for key in keys]
 
 
 @suggester
@@ -114,7 +128,8 @@ async def rule_values(context: Context, interaction: Interaction, typed: str) ->
     ]
     if typed and not rule.choices:
         return [typed]
-    choices = {**rule.choices, DEFAULT: "Back to the default"}
+    choices = {value: declared(meaning) for value, meaning in rule.choices.items()}
+    choices[DEFAULT] = msg("Back to the default")
     return [explained(value, choices[value]) for value in containing(typed, choices)]
 
 
@@ -135,9 +150,9 @@ async def _set_rule(
     interaction: Interaction, context: Context, scope: Reach, key: str, typed: str
 ) -> None:
     value = await setup.set_rule(context, scope, key, typed)
-    text = (
-        f"`{key}` is back to its default"
-        if value is None
-        else rule_text(key, context.games.house_rules[key][1], value)
-    )
-    await respond(interaction, Reply(f"In {_where(scope)}, {text}.", private=True))
+    if value is None:
+        text = tr("In {where}, {rule:code} is back to its default.", where=_where(scope), rule=key)
+    else:
+        now = rule_as_set(key, context.games.house_rules[key][1], value)
+        text = tr("In {where}, {rule}.", where=_where(scope), rule=now)
+    await respond(interaction, Reply(text, private=True))

@@ -14,16 +14,16 @@ from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.core.markup import either, escape, shorten
+from bot.core.message import msg, term
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
 from bot.play.fights import fight_view, fighting
 from bot.play.fights.fighting import Joiner
-from bot.render.text.fights import joined_text, over_text, tracker_text, turn_text
+from bot.render.text.fights import joined_text, left_text, over_text, tracker_text, turn_text
 
 group = app_commands.Group(name="fight", description="Turn order, rounds and effects")
-WHO = "One or several: Ogre, Goblin. Goblin alone means every numbered Goblin"
+WHO = term("One or several: Ogre, Goblin. Goblin alone means every numbered Goblin")
 Order = app_commands.Range[str, 1, 200]
 
 
@@ -36,7 +36,7 @@ async def _named(context: Context, names: str | None) -> list[Joiner]:
 
 
 async def _party(context: Context) -> list[Joiner]:
-    context.require_gm("Bringing in the whole party")
+    context.require_gm(msg("Bringing in the whole party"))
     ids = [
         each.id for each in await lookups.party(context) if await finding.controls(context, each)
     ]
@@ -98,9 +98,7 @@ async def fighters(context: Context, interaction: Interaction, typed: str) -> li
 async def leave(interaction: Interaction, characters: str | None = None) -> None:
     context = await context_of(interaction)
     names = await fighting.leave(context, characters)
-    await respond(
-        interaction, Reply(f"{escape(shorten(either(names, 'and'), 900))} left the fight.")
-    )
+    await respond(interaction, Reply(left_text(names)))
     await tracker.keep_current(interaction, context)
 
 

@@ -13,6 +13,7 @@ from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.refusal import Refusal
 from bot.play.context import Context
 from bot.play.procedures import asking
+from bot.render.wording import plain
 from bot.rules.procedures.entrants import Entrant
 
 Text = app_commands.Range[str, 1, 200]
@@ -52,7 +53,7 @@ async def ask(
     require_company(interaction)
     context = await context_of(interaction)
     step, cast = await asking.ask(context, roll, target, hidden, players, _mentioned(interaction))
-    names = {each.user: each.name for each in step.waiting}
+    names = {each.user: plain(each.name) for each in step.waiting}
     await begin(interaction, context, step, cast, players=names)
 
 
@@ -89,4 +90,6 @@ async def contest(
     if other is None or other.user != interaction.user.id:
         require_company(interaction)
     step, cast = await asking.contest(context, roll, character, other, against)
-    await begin(interaction, context, step, cast, players={other.user: other.name} if other else {})
+    await begin(
+        interaction, context, step, cast, players={other.user: plain(other.name)} if other else {}
+    )

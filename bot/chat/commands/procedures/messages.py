@@ -15,7 +15,7 @@ from bot.chat.runtime.reach import has_audience
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.core.markup import shorten
-from bot.core.message import Text, msg
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Context
 from bot.play.procedures import procedure_view, runner
@@ -23,6 +23,7 @@ from bot.play.procedures.procedure_view import PlayView, Settled
 from bot.play.procedures.runner import Played
 from bot.render.text.procedures import play_text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import plain, tr
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Step
 from bot.sheets.character import Character
@@ -98,39 +99,44 @@ def _change_buttons(view: PlayView) -> list[Button]:
     """At most four. After a tap, what reverses it is never where the tapped button was."""
 
     def reversing(settled: Settled, named: bool) -> Button:
-        names = ", ".join(outcome.name for outcome in settled.outcomes) if named else ""
-        label, control = ("Redo", REAPPLY) if settled.undone else ("Undo", UNAPPLY)
-        return button(shorten(f"{label} {names}".strip(), 40), control, view.id, settled.deed)
+        who = shorten(", ".join(outcome.name for outcome in settled.outcomes), 35) if named else ""
+        if settled.undone:
+            return button(
+                msg("Redo {who}" if who else "Redo", who=who), REAPPLY, view.id, settled.deed
+            )
+        return button(msg("Undo {who}" if who else "Undo", who=who), UNAPPLY, view.id, settled.deed)
 
     costs = [each for each in view.applied if each.is_cost]
     results = [each for each in view.applied if not each.is_cost]
     if view.withdrawn:
         redo = reversing(costs[0], False)
-        return [redo, status("Undone")] if results or view.turn else [status("Undone"), redo]
+        return (
+            [redo, status(msg("Undone"))] if results or view.turn else [status(msg("Undone")), redo]
+        )
     items: list[Button] = []
     named = len(view.applied) > 1 or bool(view.proposed and results)
     if view.proposed:
         items += [
-            button("Apply", APPLY, view.id, primary=True),
-            button("Dismiss", DISMISS, view.id),
+            button(msg("Apply"), APPLY, view.id, primary=True),
+            button(msg("Dismiss"), DISMISS, view.id),
         ]
     elif results:
         last = results.pop()
-        pair = reversing(last, named), status("Undone" if last.undone else "Applied")
+        pair = reversing(last, named), status(msg("Undone" if last.undone else "Applied"))
         items += pair if last.undone else pair[::-1]
     elif view.dismissed:
-        items += [button("Bring back", RECALL, view.id), status("Dismissed")]
+        items += [button(msg("Bring back"), RECALL, view.id), status(msg("Dismissed"))]
     elif costs and view.turn and not view.prompt:
-        items.append(status("Done"))
+        items.append(status(msg("Done")))
     if view.dismissed and (view.proposed or len(results) < len(view.applied) - len(costs)):
-        items.append(button("Bring back", RECALL, view.id))
+        items.append(button(msg("Bring back"), RECALL, view.id))
     elif results:
         items.append(reversing(results[-1], True))
     if costs:
-        items.append(button("Undo all" if named else "Undo", UNAPPLY, view.id, costs[0].deed))
-    labelled: dict[Text, Button] = {}
+        items.append(button(msg("Undo all" if named else "Undo"), UNAPPLY, view.id, costs[0].deed))
+    labelled: dict[str, Button] = {}
     for each in items:
-        labelled.setdefault(each.label, each)
+        labelled.setdefault(plain(each.label), each)
     return list(labelled.values())
 
 
@@ -147,7 +153,7 @@ async def _details(context: Context, play: Play) -> Reply:
     text, whole = play_text(replace(view, prompt=None))
     shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
     unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
-    items = [button("Undo all", UNDO, deed) for deed in unshown[:1]]
+    items = [button(msg("Undo all"), UNDO, deed) for deed in unshown[:1]]
     return Reply(text, items, private=True, uploads=overflow(whole))
 
 
@@ -165,13 +171,8 @@ async def _drawn(context: Context, id: int, interaction: Interaction) -> Reply |
 async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
     """Around what a click does. Its message is then redrawn from what is stored."""
     context = await context_of(interaction)
-    draw = partial(_drawn, context, id, interaction)
-    try:
+    async with live.around_click(interaction, partial(_drawn, context, id, interaction)):
         yield context
-    except Refusal:
-        await live.redraw_if_stale(interaction, draw)
-        raise
-    await live.redraw_clicked(interaction, draw)
 
 
 @ANSWER.handler
@@ -181,7 +182,7 @@ async def answer(interaction: Interaction, id: int, turn: int, key: str) -> None
         played = await runner.answer(context, id, turn, given)
         play = played.play
         if not play.private and not has_audience(interaction, private=False):
-            await update(interaction, Reply("Done."))
+            await update(interaction, Reply(tr("Done.")))
             await announce(interaction, await _reply(context, play, played.ping))
         elif play.private and is_public(interaction):
             await respond(interaction, await _reply(context, play))

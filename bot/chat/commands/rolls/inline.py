@@ -31,6 +31,7 @@ from bot.play.characters import finding
 from bot.play.rolls import inline, rolling
 from bot.play.rolls.inline import Found
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import word
 
 log = logging.getLogger(__name__)
 _MOST_EXPLAINED = 2
@@ -108,7 +109,7 @@ async def _answer(
         reply, refused = Reply(f"⚠ {refusal}"), frozenset()
     except Exception:
         log.exception("An inline roll failed")
-        reply, refused = Reply(APOLOGY), frozenset()
+        reply, refused = Reply(word(APOLOGY)), frozenset()
     if reply is None:
         return
     if reply.uploads and not allowed.attach_files:
