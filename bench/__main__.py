@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from statistics import geometric_mean
 
-from bench import limits, memory, rates, scale
+from bench import limits, memory, rates, release, scale
 from bench.measuring import Row
 
 
@@ -38,6 +38,7 @@ PARTS = {
     "rolls": beside_d20,
     "odds": beside_icepool,
     "rates": rates.measure,
+    "release": release.measure,
     "scale": scale.measure,
     "memory": memory.measure,
     **{f"limits.{name}": partial(limits.measure, name) for name in limits.CASES},

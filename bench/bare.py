@@ -1,9 +1,11 @@
 """The yardstick: a discord.py bot, as lean as the library allows, that answers with a constant."""
 
+import asyncio
 import gc
 import os
 
 import discord
+import uvloop
 import yarl
 
 discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
@@ -35,6 +37,7 @@ async def on_ready():
 
 
 # As in Astragal, so that the ratio is of the work and not of the tuning.
+asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 gc.freeze()
 gc.set_threshold(20_000)
 client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

@@ -71,7 +71,7 @@ async def timed(bot, work):
     return cpu_seconds(bot) - cpu, wall
 
 
-async def compare(path, least, bare, ours, events=EVENTS):
+async def compare(path, least, bare, ours, events=EVENTS, beside="the bare bot's"):
     turns = [(*await timed(*bare), *await timed(*ours)) for _ in range(TURNS)]
     bare_cpu, bare_wall, cpu, wall = map(median, zip(*turns, strict=True))
     notes = (
@@ -79,7 +79,7 @@ async def compare(path, least, bare, ours, events=EVENTS):
         f"{bare_wall / wall:.2f}, at {events / wall:,.0f} a second"
     )
     ratio = median(turn[0] / turn[2] for turn in turns)
-    return Row(f"{path}, rate / the bare bot's", ratio, least, notes=notes)
+    return Row(f"{path}, rate / {beside}", ratio, least, notes=notes)
 
 
 async def measure():

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import sys
 from contextlib import suppress
 
 from bot.cli import Subcommands, logs
@@ -24,6 +25,15 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop's, which spends less time on each event, wherever it runs."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
 def _run() -> int:
     from bot.chat.serving import Unreachable, serve
     from bot.settings import load
@@ -38,8 +48,8 @@ def _run() -> int:
         )
     logs.start(settings.log_level)
     try:
-        with claimed(settings.database_path):
-            asyncio.run(serve(settings))
+        with claimed(settings.database_path), asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(serve(settings))
     except Refusal:
         raise
     except Unreachable as error:

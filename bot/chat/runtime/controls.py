@@ -14,6 +14,8 @@ from bot.rules.procedures.lines import Option
 
 T = TypeVar("T")
 A = TypeVarTuple("A")
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
+_PRIMARY, _SECONDARY = discord.ButtonStyle.primary.value, discord.ButtonStyle.secondary.value
 ROWS = A_ROW = 5
 """In one message, and buttons in one row."""
 
@@ -24,14 +26,14 @@ class Button(Frozen, frozen=True):
     primary: bool
     disabled: bool
 
-    def widget(self) -> discord.ui.Button[Any]:
-        style = discord.ButtonStyle.primary if self.primary else discord.ButtonStyle.secondary
-        return discord.ui.Button(
-            custom_id=self.custom_id,
-            label=shorten(plain(self.label), 80),
-            style=style,
-            disabled=self.disabled,
-        )
+    def payload(self) -> dict[str, Any]:
+        return {
+            "type": _BUTTON,
+            "style": _PRIMARY if self.primary else _SECONDARY,
+            "custom_id": self.custom_id,
+            "label": shorten(plain(self.label), 80),
+            "disabled": self.disabled,
+        }
 
 
 class Menu(Frozen, frozen=True):
@@ -41,24 +43,25 @@ class Menu(Frozen, frozen=True):
     least: int
     most: int
 
-    def widget(self) -> discord.ui.Select[Any]:
+    def payload(self) -> dict[str, Any]:
         options = [
             discord.SelectOption(
                 label=shorten(plain(each.label), 100),
                 value=each.key,
                 description=shorten(plain(each.description), 100) or None,
                 default=each.chosen,
-            )
+            ).to_dict()
             for each in self.options
         ]
-        return discord.ui.Select(
-            placeholder=shorten(plain(self.placeholder), 150),
-            custom_id=self.custom_id,
-            options=options,
-            min_values=self.least,
-            max_values=min(self.most, len(options)),
-            required=self.least > 0,
-        )
+        return {
+            "type": discord.ComponentType.select.value,
+            "custom_id": self.custom_id,
+            "placeholder": shorten(plain(self.placeholder), 150),
+            "options": options,
+            "min_values": self.least,
+            "max_values": min(self.most, len(options)),
+            "required": self.least > 0,
+        }
 
 
 class Row(Frozen, frozen=True):
@@ -121,13 +124,15 @@ def rows_of(items: Sequence[Item]) -> list[list[Button | Menu]]:
     return [row for row in rows if row]
 
 
-def view_of(items: Sequence[Item]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(rows_of(items)):
-        for item in row:
-            widget = item.widget()
-            widget.row = number
-            view.add_item(widget)
-    # Clicks are routed by custom id, so discord.py has no need to remember the view.
-    view.stop()
-    return view
+class ItemsView(discord.ui.View):
+    """Carries items to Discord. Clicks are routed by custom id, so it has no widgets or state."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows_of(items)
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [
+            {"type": _ROW, "components": [each.payload() for each in row]} for row in self._rows
+        ]

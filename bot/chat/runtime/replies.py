@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from msgspec import Struct
 
-from bot.chat.runtime.controls import Item, view_of
+from bot.chat.runtime.controls import Item, ItemsView
 from bot.core.markup import shorten
 from bot.core.message import Text
 from bot.render.text.rolls import MESSAGE_LIMIT
@@ -141,7 +141,7 @@ def edit(call: Callable[..., Awaitable[T]], reply: Reply) -> Awaitable[T]:
 def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> Awaitable[T]:
     fields["content"] = shorten(reply.text, MESSAGE_LIMIT) or None
     if reply.items:
-        fields["view"] = view_of(reply.items)
+        fields["view"] = ItemsView(reply.items)
     return call(**fields)
 
 
