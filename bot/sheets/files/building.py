@@ -13,10 +13,10 @@ from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import Labels, field_of
-from bot.sheets.files.lists import read_entries
+from bot.sheets.files.lists import opens_secret, read_entries
 from bot.sheets.files.stats import put_values
 from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
-from bot.sheets.pairs import MAX_LINE, read_pairs
+from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry
 from bot.sheets.validation import validate
 
@@ -43,6 +43,12 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
         elif entry.text:
             with blaming(parts[0].line):
                 listed.add(entry)
+    for fact in texts.get(NOTES, ()):
+        if any(opens_secret(line.lstrip("#*_- ")) for line in fact.text.split("\n")):
+            report.warnings.append(
+                f"Line {fact.line}: these notes are public, though part of them is headed as "
+                "private. Move that part with `/sheet edit`."
+            )
 
     # Wounds count towards a track's number in the file, and effects do not.
     entries = listed.entries.values()
@@ -74,8 +80,8 @@ class _Lists:
 
     def read(self, kind: str, fact: Fact) -> None:
         for line in fact.text.split("\n"):
-            if len(line) > MAX_LINE:
-                raise Refusal(f"A line may have up to {MAX_LINE:,} characters.")
+            if len(line) > limits.MAX_ENTRY_LINE:
+                raise Refusal(f"A line may have up to {limits.MAX_ENTRY_LINE:,} characters.")
             for entry in read_entries(kind, line, self._blank.rules):
                 if not entry.name and kind in self.tallies:
                     count = sum(other == kind for other, _ in self.entries)

@@ -17,8 +17,13 @@ FIXED: Final = "fixed"
 """Kept to the letter, even where it equals what the game would work out."""
 COUNTER: Final = "counter"
 """A track with no maximum."""
+RESTING: Final = ("no rest", "rests")
+"""A track that a rest leaves alone, and one that it refills. This mark follows any other."""
 
-_MARK = re.compile(rf" ?\(({AUTO}|{FIXED}|{COUNTER})\)$", re.IGNORECASE)
+_MARK = re.compile(
+    rf"(?= ?\()(?: ?\(({AUTO}|{FIXED}|{COUNTER})\))?(?: ?\(({'|'.join(RESTING)})\))?$",
+    re.IGNORECASE,
+)
 _OF = re.compile(r"([-+]?\d+) (?:out )?of (.+)", re.IGNORECASE)
 _SLASH = re.compile(r"([-+]?\d+) ?/ ?(\d+)")
 _NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?: \d{3})+|(?=[.,]))(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
@@ -37,18 +42,20 @@ class Cell(Frozen, frozen=True):
     value: str
     maximum: str = ""
     mark: str = ""
+    rests: int | None = None
 
 
 def read_cell(text: str) -> Cell:
     if len(text) > 2 * MAX_FORMULA:
         raise Refusal(f"A value has up to {MAX_FORMULA} characters.")
     text = " ".join(make_plain(text).split())
-    mark = ""
+    mark, rests = "", None
     if marked := _MARK.search(text):
-        text, mark = text[: marked.start()], marked[1].lower()
+        text, mark = text[: marked.start()], (marked[1] or "").lower()
+        rests = RESTING.index(marked[2].lower()) if marked[2] else None
     if track := _OF.fullmatch(text) or (mark != FIXED and _SLASH.fullmatch(text)):
-        return Cell(track[1].removeprefix("+"), track[2], mark)
-    return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark)
+        return Cell(track[1].removeprefix("+"), track[2], mark, rests)
+    return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark, rests=rests)
 
 
 def split_remark(text: str) -> tuple[str, str]:

@@ -9,18 +9,20 @@ from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
-from bot.sheets.files.cells import AUTO, COUNTER, FIXED, Cell, guard, read_cell
+from bot.sheets.files.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
 from bot.sheets.files.lists import write_entry
 from bot.sheets.files.stats import END, game_formula, worked_out
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, TRACK, VALUE, Sheet
+from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, RESTS, TRACK, VALUE, Sheet
 from bot.sheets.values import needs_quotes, value_name
 
 Format: TypeAlias = Literal["json", "csv", "text"]
 SUFFIXES: dict[Format, str] = {"json": ".json", "csv": ".csv", "text": ".txt"}
-_ABOUT, _VALUES, _LISTS, _TEXTS = range(4)
+_ABOUT, _VALUES, _LISTS, _NOTES, _PRIVATE = range(5)
+_LONGEST_CELL = 30_000
+"""Excel cuts off a cell that is much longer."""
 
 
 class _Line(Frozen, frozen=True):
@@ -45,17 +47,27 @@ def write_file(characters: Sequence[Character], form: Format, labels: Labels) ->
 
 def _csv(sheets: list[list[_Line]]) -> str:
     """Names down the side, and a column for each character."""
-    rows: dict[tuple[int, str], list[str]] = {}
+    rows: dict[tuple[int, str, int], list[str]] = {}
     for column, lines in enumerate(sheets):
         for line in lines:
-            rows.setdefault((line.part, line.label), [""] * len(sheets))[column] = line.text
-    filled = len(rows) + sum(map(len, sheets))
+            for at, cell in enumerate(_cells(line.text)):
+                rows.setdefault((line.part, line.label, at), [""] * len(sheets))[column] = cell
+    filled = len(rows) + sum(len(cells) - cells.count("") for cells in rows.values())
     if filled > limits.MAX_FACTS or len(rows) * len(sheets) > limits.MAX_CELLS:
         raise Refusal("That would be too large a table to import again. Export them as JSON.")
     out = io.StringIO()
-    for (_, label), cells in sorted(rows.items(), key=lambda row: row[0][0]):
+    for (_, label, _), cells in sorted(rows.items(), key=lambda row: row[0][0]):
         csv.writer(out).writerow(map(guard, (label, *cells)))
     return out.getvalue()
+
+
+def _cells(text: str) -> Iterator[str]:
+    """Cut a long list between its entries, to go on in further rows."""
+    while len(text) > _LONGEST_CELL and "\n" in text:
+        end = max(text.rfind("\n", 0, _LONGEST_CELL), text.index("\n"))
+        yield text[:end]
+        text = text[end + 1 :]
+    yield text
 
 
 def _text(lines: list[_Line]) -> str:
@@ -85,9 +97,9 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
     for kind, title in list_titles(rules).items():
         if entries := sheet.all(kind):
             yield _Line(_LISTS, title, "\n".join(write_entry(entry, rules) for entry in entries))
-    for name in (NOTES, PRIVATE_NOTES):
+    for part, name in ((_NOTES, NOTES), (_PRIVATE, PRIVATE_NOTES)):
         if text := sheet.text(name):
-            yield _Line(_TEXTS, name.capitalize(), text.replace("\r\n", "\n").replace("\r", "\n"))
+            yield _Line(part, name.capitalize(), text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _values(character: Character, labels: Labels) -> Iterator[_Line]:
@@ -110,7 +122,10 @@ def _values(character: Character, labels: Labels) -> Iterator[_Line]:
         if text:
             label = f'"{name}"' if _mistakable(name, blank, labels) else name
             stat = f" [{entry.data['stat']}]" if entry and "stat" in entry.data else ""
-            yield _Line(_VALUES, label + stat, f"{text} ({mark})" if mark else text)
+            track = sheet.entry(TRACK, name) if name in tracks else None
+            rests = RESTING[track.flag(RESTS)] if track and RESTS in track.data else ""
+            marks = "".join(f" ({each})" for each in (mark, rests) if each)
+            yield _Line(_VALUES, label + stat, text + marks)
 
 
 def _reads_back(formula: str) -> bool:

@@ -47,6 +47,12 @@ class Report:
     def skip(self, line: int, text: str, why: str = "") -> None:
         self.left_out.append((line, f"{code(text, 50)} {why}".strip()))
 
+    def kept_private(self, line: int, label: str) -> None:
+        self.warnings.append(
+            f"Line {line}: {code(label, 50)} comes under a private heading, so it is in the "
+            "private notes. Move it above that heading if anyone may read it."
+        )
+
 
 @contextmanager
 def blaming(place: int | str) -> Iterator[None]:

@@ -18,6 +18,7 @@ _SAMPLE_ROWS = 100
 _SAMPLE_LENGTH = 100_000
 _END = "\uffff"
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"? *$', re.IGNORECASE | re.MULTILINE)
+_BOLD = re.compile(r"^\*\*(.+)\*\* *$")
 _RULE = re.compile(r":?-{2,}:?")
 
 
@@ -56,6 +57,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if not (separator == "|" and any(_RULE.fullmatch(cell.strip()) for cell in cells)):
+                if separator == "|":
+                    cells = [_BOLD.sub(r"\1", cell) for cell in cells]
                 yield Row(line, tuple(unguard(cell).strip() for cell in cells))
             line = reader.line_num + 1
     except csv.Error:

@@ -16,8 +16,9 @@ from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
+from bot.sheets.files.cells import is_number
 from bot.sheets.files.facts import Report
-from bot.sheets.sheet import TRACK, VALUE, Address, Entry, Sheet
+from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
 
 FORMAT = "astragal-sheets"
 VERSION = 1
@@ -71,6 +72,13 @@ def read_json(text: str, report: Report) -> tuple[Saved, ...]:
     limits.check_count(len(characters), limits.MAX_CHARACTERS, "characters")
     for key in dict.fromkeys(_unknown_keys(raw)):
         report.skip(0, key)
+    for entry in (each for saved in characters for each in saved.entries if each.kind == EFFECT):
+        for key, value in entry.data.items():
+            if isinstance(value, str) and is_number(value) and not key.startswith("_"):
+                report.warnings.append(
+                    f"The {code(key)} of {code(entry.name)} is text, so it adds nothing. Write "
+                    "the number without quotes."
+                )
     return characters
 
 

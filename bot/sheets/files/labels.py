@@ -12,7 +12,7 @@ from bot.dice.notation.plain import make_plain
 from bot.sheets.character import SheetGame
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
-from bot.sheets.sheet import PRIVATE_NOTES
+from bot.sheets.sheet import NOTES, PRIVATE_NOTES
 
 NAME: Final = "name"
 GAME: Final = "game"
@@ -58,6 +58,11 @@ def hints_at_secret(label: str) -> bool:
     return not WORDS.secret.isdisjoint(key_of(label).split())
 
 
+def may_be_private(label: str) -> bool:
+    """Whether it heads notes without saying that they are public."""
+    return field_of(label) == NOTES and key_of(label) != "public notes"
+
+
 def split_label(label: str) -> tuple[str, str, bool]:
     """The name, its governing stat, and whether the name was in quotes."""
     parts = _LABEL.fullmatch(" ".join(make_plain(label[: 4 * MAX_NAME]).split()))
@@ -98,6 +103,12 @@ class Labels:
     def list_of(self, label: str) -> str:
         key = key_of(label)
         return "" if key in self._values else self._lists.get(key, "")
+
+    def is_private(self, heading: str) -> bool:
+        """`GM notes` and `Secret gear` are private headings, and `Hidden Blade` is not."""
+        topic = " ".join(word for word in key_of(heading).split() if word not in WORDS.secret)
+        of_a_part = hints_at_secret(heading) and (self.is_heading(topic) or self.list_of(topic))
+        return bool(of_a_part) or field_of(heading) == PRIVATE_NOTES
 
     def knows(self, label: str) -> bool:
         return bool(label and (field_of(label) or self.is_value(label) or self.list_of(label)))

@@ -7,6 +7,8 @@ MAX_BYTES = 5_000_000
 MAX_CHARACTERS = MAX_SHEETS_A_PLAYER + MAX_NPCS_A_PLAYER
 MAX_LINES = 50_000
 """Of CSV or text."""
+MAX_ENTRY_LINE = 120_000
+"""One entry of a list, with all its properties at their longest and every letter escaped."""
 MAX_CELLS = 500_000
 MAX_FACTS = 60_000
 """Filled cells of CSV or values in text, understood or not."""

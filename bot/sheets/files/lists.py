@@ -125,7 +125,7 @@ def write_entry(entry: Entry, rules: Ruleset) -> str:
     """The plainest spelling that reads back the same."""
     for quoted in (0, 1):
         line = _spelled(entry, quoted)
-        if line != one_line(line) or is_number(line) or (not quoted and _opens_secret(line)):
+        if line != one_line(line) or is_number(line) or (not quoted and opens_secret(line)):
             continue
         with suppress(Refusal):
             if list(read_entries(entry.kind, line, rules)) == [entry]:
@@ -133,7 +133,7 @@ def write_entry(entry: Entry, rules: Ruleset) -> str:
     return _spelled(entry, 2)
 
 
-def _opens_secret(line: str) -> bool:
+def opens_secret(line: str) -> bool:
     """In notes, such a line would start the private ones."""
     return field_of(re.split("[:=]| [-–—] ", line)[0]) == PRIVATE_NOTES
 

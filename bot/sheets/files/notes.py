@@ -1,15 +1,28 @@
 """Finding the characters in plain text or Markdown."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from bot.core.markup import code
+from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number, split_remark, unguard
 from bot.sheets.files.facts import Fact, Record, Report, blaming
-from bot.sheets.files.labels import GAME, NAME, WORDS, Labels, field_of, hints_at_secret, key_of
+from bot.sheets.files.labels import (
+    GAME,
+    NAME,
+    WORDS,
+    Labels,
+    field_of,
+    hints_at_secret,
+    key_of,
+    may_be_private,
+)
 from bot.sheets.files.lists import BULLET
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
@@ -21,6 +34,8 @@ _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=：\t]| [-–—] |$)\s*(.*)")
 # In notes, a dash with space on both sides or a row of dots only leads to the number.
 _LEADER = re.compile(r"(?<=[^\W\d]|\))(?: - | ?\.{2,} ?)(?=[-+]?\d)")
 _MAX_TITLE_WORDS = 6
+_HASHES = re.compile(r" {0,3}(#+)")
+_UNDERLINE = re.compile(r"(={3,})|-{3,}")
 
 
 @dataclass
@@ -32,13 +47,43 @@ class _Passage:
     keys: set[str] = field(default_factory=set)
 
 
+@dataclass
+class _PrivateHeading:
+    """A heading of private notes, while the lines under it are being read."""
+
+    level: int
+    """Its own in Markdown, or else that of the heading it stands under, or 0."""
+    is_markdown: bool
+    is_set_in: bool = False
+    """Its text is indented or quoted, which shows where that ends."""
+
+
 def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
     reader = _Reader(labels, report)
     lines = unguard(text).split("\n")
     for number, line in enumerate(lines, 1):
         with blaming(number):
-            reader.read(number, line, next(filter(None, lines[number : number + 2]), ""))
-    return _join(reader.passages, report)
+            reader.read(number, line, [*lines[number : number + 2], ""])
+    records = _join(reader.passages, report)
+    for record in records:
+        record.facts = list(_private_from_heading(record.facts, reader.private_headings, report))
+    return records
+
+
+def _private_from_heading(facts: list[Fact], headings: set[int], report: Report) -> Iterator[Fact]:
+    """After a private heading, all of a character's further notes are private too."""
+    after, last = False, ""
+    for fact in facts:
+        if fact.line in headings:
+            after = True
+        elif after and may_be_private(fact.label):
+            if fact.label != last:
+                report.kept_private(fact.line, fact.label)
+                yield Fact(fact.line, PRIVATE_NOTES, f"{fact.label}:")
+            yield replace(fact, label=PRIVATE_NOTES)
+        else:
+            yield fact
+        last = fact.label
 
 
 def _join(passages: list[_Passage], report: Report) -> list[Record]:
@@ -72,28 +117,52 @@ class _Reader:
         self._gap = 0
         """How many blank lines came just before this one."""
         self._names_above: list[str] = []
+        self.private_headings: set[int] = set()
+        """Their lines."""
+        self._under: _PrivateHeading | None = None
+        self._level = 0
+        """Of the last Markdown heading."""
+        self._name_level = 0
+        """Of the last title before the file's first fact."""
 
-    def read(self, number: int, raw: str, following: str) -> None:
-        if len(raw) > MAX_LINE:
-            raise Refusal(f"A line may have up to {MAX_LINE:,} characters.")
+    def read(self, number: int, raw: str, below: list[str]) -> None:
+        is_listed = raw.startswith(" ") and self._labels.list_of(self._section)
+        if len(raw) > (longest := limits.MAX_ENTRY_LINE if is_listed else MAX_LINE):
+            raise Refusal(f"A line may have up to {longest:,} characters.")
         self._number = number
+        if self._under and self._section_is_empty and raw.strip():
+            self._under.is_set_in = raw[0] == ">" or _depth(raw) > self._section_depth
         if raw.startswith(">") and self._in_notes:
             self._continue_section(raw[1:].removeprefix(" "))
         elif not raw.strip() or _RULE.fullmatch(raw.strip()):
             self._gap += 1
             return
         else:
-            self._read_filled(raw, following)
+            self._read_filled(raw, next(filter(None, below), ""), _heading_level(raw, below[0]))
         self._gap = 0
 
     @property
     def _in_notes(self) -> bool:
         return field_of(self._section) in (NOTES, PRIVATE_NOTES)
 
-    def _read_filled(self, raw: str, following: str) -> None:
+    def _read_filled(self, raw: str, following: str, level: int) -> None:
         line = _plain(raw)
         labelled = _LABELLED.fullmatch(line)
         label, rest = labelled.groups() if labelled else ("", "")
+        if self._under and self._stays_private(self._under, raw, label, following, level):
+            if self._labels.knows(label) and field_of(label) != PRIVATE_NOTES:
+                self._report.kept_private(self._number, label)
+            self._continue_section(raw.strip())
+            return
+        self._under, self._level = None, level or self._level
+        if self._heads_private(raw, label or line, rest, following, level):
+            self._read_labelled(PRIVATE_NOTES, "", raw)
+            self._add(PRIVATE_NOTES, "", repeats=False)
+            self.private_headings.add(self._number)
+            if not field_of(label):
+                self._report.kept_private(self._number, line)
+            self._under = _PrivateHeading(self._level, bool(level))
+            return
         if self._in_notes and hints_at_secret(label) and not (field_of(label) or is_number(rest)):
             label, rest = PRIVATE_NOTES, line
         # What is set in under a label belongs to it, but a secret is a secret anywhere.
@@ -107,6 +176,38 @@ class _Reader:
             self._section = ""
             if not self._read_columns(line):
                 self._read_other(line, label, rest, heading=raw[0] == "#")
+
+    def _heads_private(self, raw: str, label: str, rest: str, following: str, level: int) -> bool:
+        """Whether the line is a heading of private notes, with no text of its own."""
+        if rest or not hints_at_secret(label):
+            return False
+        if field_of(label) == PRIVATE_NOTES:
+            return True
+        if self._labels.is_private(label):
+            return not self._labels.list_of(self._section) or _depth(raw) <= self._section_depth
+        # `# Hidden Dragon` is a name where it opens the file, or heads stats as other names do.
+        is_first = not (self.passages[-1].record.title or self._facts)
+        as_names_are = level <= self._name_level or not self._facts
+        is_name = is_first or (self._opens_stats(following) and as_names_are)
+        is_label = not _depth(raw) and raw.rstrip().endswith((":", "**"))
+        return bool(level or is_label) and not is_name
+
+    def _stays_private(
+        self, under: _PrivateHeading, raw: str, label: str, following: str, level: int
+    ) -> bool:
+        """Whether a line still comes under a private heading, whatever its own label."""
+        line = _plain(raw)
+        if 0 < level <= under.level:
+            # A heading that means nothing to us may as well be more of the secret.
+            is_known = self._labels.knows(label) or self._labels.is_heading(label)
+            if is_known or self._opens_stats(following) or level < under.level:
+                self._section = ""
+            return bool(self._section)
+        if not under.is_markdown and not level and _depth(raw) <= self._section_depth:
+            meaning = field_of(label) or self._labels.list_of(label)
+            if meaning == NAME or (under.is_set_in and meaning):
+                return False
+        return not self._ends_section(raw, line, following)
 
     def _ends_section(self, raw: str, line: str, following: str) -> bool:
         new_character = bool(self._gap) and _is_title(line) and self._is_stats(_plain(following))
@@ -194,6 +295,7 @@ class _Reader:
 
     def _title(self, title: str, fresh: bool) -> None:
         last = self.passages[-1].record
+        self._name_level = self._name_level if self._facts else self._level
         if last.title and not last.facts and not fresh:
             self._report.skip(self._number, title)
         else:
@@ -219,6 +321,9 @@ class _Reader:
                 fact = Fact.of(self._number, pair)
                 self._add(fact.label, fact.text, equation="=" in line)
 
+    def _opens_stats(self, raw: str) -> bool:
+        return self._is_stats(_plain(raw)) or self._labels.is_heading(_plain(raw))
+
     def _is_stats(self, line: str) -> bool:
         pairs = _pairs(line)
         numeric = bool(pairs) and all(is_number(pair.value) for pair in pairs)
@@ -230,8 +335,16 @@ class _Reader:
         limits.check_count(self._facts, limits.MAX_FACTS, "values")
         passage = self.passages[-1]
         passage.record.facts.append(Fact(self._number, label, text, equation))
-        if repeats and (key := key_of(label)):
-            passage.keys.add(key)
+        if repeats and key_of(label):
+            passage.keys.add(strict_key(label))
+
+
+def _heading_level(raw: str, below: str) -> int:
+    """From 1 for a Markdown heading, and 0 for any other line."""
+    if hashes := _HASHES.match(raw):
+        return len(hashes[1])
+    underline = _UNDERLINE.fullmatch(below.strip())
+    return (1 if underline[1] else 2) if underline and ":" not in raw and not _depth(raw) else 0
 
 
 def _plain(raw: str) -> str:

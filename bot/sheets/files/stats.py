@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
 from bot.core.markup import code, escape
-from bot.core.names import did_you_mean, name_key
+from bot.core.names import did_you_mean, name_key, strict_key
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.plain import make_plain
@@ -18,7 +18,7 @@ from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell, s
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import TRACK, VALUE, Entry
+from bot.sheets.sheet import RESTS, TRACK, VALUE, Entry
 from bot.sheets.validation import check_name, validate
 from bot.sheets.values import assign_pairs, supposing, value_name
 
@@ -36,6 +36,7 @@ class _Stated(Frozen, frozen=True):
     mark: str = ""
     end: str = ""
     """`max` or `current`, where the label says which end of a track this is."""
+    rests: int | None = None
 
 
 def put_values(character: Character, facts: Iterable[Fact], report: Report) -> Character:
@@ -72,7 +73,7 @@ class _Values:
 
     def put(self, facts: Iterable[Fact]) -> Character:
         facts = list(facts)
-        labels = {name_key(split_label(fact.label)[0]) for fact in facts}
+        labels = {strict_key(split_label(fact.label)[0]) for fact in facts}
         for fact in facts:
             if stated := self._read(fact, labels.__contains__):
                 self._merge(stated)
@@ -86,6 +87,11 @@ class _Values:
         changes: list[Change] = [*assignment.changes]
         changes += [Put(0, Entry(VALUE, pair.name, text=pair.value)) for pair in limits]
         changes += [Put(0, entry) for entry in self._new_tracks()]
+        changes += [
+            Put(0, Entry(TRACK, stated.name, data={RESTS: stated.rests}))
+            for stated in stated_values
+            if stated.current and stated.rests is not None
+        ]
         moves = [SetTrack(0, s.name, int(s.current)) for s in stated_values if s.current]
         with blaming(self._blank.name):
             character, _ = apply(self._blank, changes)
@@ -118,8 +124,10 @@ class _Values:
             return None
         if remark:
             self._report.skip(fact.line, remark, f"after {code(f'{name} {text}')}")
-        stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end)
+        stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end, rests=cell.rests)
         counts = self._blank.is_track(name) and not self._blank.formula(name) and end != "max"
+        if cell.rests is not None and not (cell.maximum or cell.mark or end or counts):
+            cell = replace(cell, maximum=cell.value)
         if cell.maximum or cell.mark == COUNTER or end == "current" or counts:
             if not WHOLE.fullmatch(cell.value):
                 self._reject(fact, "A counter takes a whole number.", vital=bool(declared))
@@ -136,7 +144,7 @@ class _Values:
 
     def _split_end(self, typed: str, has_label: Callable[[str], bool]) -> tuple[str, str]:
         """`Max HP` and `HP (current)` are the two ends of one track."""
-        parts = END.fullmatch(name_key(typed))
+        parts = END.fullmatch(strict_key(typed))
         if parts is None:
             return typed, ""
         key, word = parts[2] or parts[3], parts[1] or parts[4]
@@ -147,7 +155,7 @@ class _Values:
         return name, "max" if word.startswith("max") else "current"
 
     def _merge(self, new: _Stated) -> None:
-        key = name_key(new.name)
+        key = strict_key(new.name)
         old = self._stated.setdefault(key, new)
         if (old.formula, old.current) == (new.formula, new.current):
             return
@@ -161,7 +169,8 @@ class _Values:
                 f"{code(old.fact.text)} on line {old.fact.line}. Keep one, or give each "
                 "character a `Name`."
             )
-        self._stated[key] = replace(high, current=current, end="max")
+        rests = low.rests if high.rests is None else high.rests
+        self._stated[key] = replace(high, current=current, end="max", rests=rests)
 
     def _new_tracks(self) -> list[Entry]:
         tracks = [stated.name for stated in self._stated.values() if stated.current]

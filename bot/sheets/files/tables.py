@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
@@ -9,7 +10,8 @@ from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
 from bot.sheets.files.facts import Fact, Record, Report
 from bot.sheets.files.grid import Row
-from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, field_of, key_of
+from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, field_of, key_of, may_be_private
+from bot.sheets.sheet import PRIVATE_NOTES
 
 _TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔"))
 
@@ -112,10 +114,17 @@ def _across(
     rows: list[Row], by_row: dict[int, _Series], top: int, labels: Labels, report: Report
 ) -> list[Record]:
     header = by_row[top]
+    above = [series for y, series in by_row.items() if y < top]
+    grouped = _under_private_group(above, header)
+    is_private = False
     title, shared = _preamble([row for y, row in by_row.items() if y < top], report)
     body = []
     for y, series in by_row.items():
-        if y > top and _texts(series) != _texts(header):
+        is_private |= y > top and len(series) == 1 and labels.is_private(_texts(series)[0])
+        if is_private:
+            line = next(iter(series.values())).line
+            report.skip(line, ", ".join(_texts(series)), "It comes under a private heading.")
+        elif y > top and _texts(series) != _texts(header):
             if max(series) >= len(rows[top].cells):
                 raise Refusal(
                     f"Line {rows[y].line} has more cells than line {rows[top].line} has names. "
@@ -126,6 +135,9 @@ def _across(
                     f"Line {rows[y].line} starts another table. Head the names in each with `Name`."
                 )
             body.append(series)
+    header = dict(header)
+    for at in grouped:
+        _make_private(header, body, at, labels, report)
     return _records(header, body, title, shared, report)
 
 
@@ -161,9 +173,15 @@ def _down(
         for x in columns.keys() - {heads[score]}:
             _skip(columns.pop(x), report)
         del columns[heads[score]][top]
+    before = [columns[x] for x in columns if x < side]
+    for y in _under_private_group(before, header):
+        _make_private(header, [columns[x] for x in columns if x > side], y, labels, report)
     body = list(columns.values())
+    above = (_texts(series)[0] for y, series in by_row.items() if y < top and len(series) == 1)
+    is_headed = any(field_of(text) == PRIVATE_NOTES for text in above)
     blocks = _blocks_beside(header, body, top)
     for names, values in [(header, body), *blocks]:
+        _gather_private(names, values, labels, report, is_headed=is_headed)
         _gather_lists(names, values, labels, report)
     for names, (series,) in blocks:
         shared += _facts(names, series, report)
@@ -185,6 +203,64 @@ def _blocks_beside(
         return []
     del body[1:]
     return [(name, [value]) for name, value in zip(names, values, strict=True)]
+
+
+def _under_private_group(groupings: list[_Series], header: _Series) -> list[int]:
+    """The labels that a private heading spans, as a merged cell does up to the next filled one."""
+    found = set()
+    for series in groupings:
+        for start, end in pairwise([*series, max(header, default=0) + 1]):
+            if field_of(series[start].text) == PRIVATE_NOTES:
+                found |= {at for at in header if start <= at < end}
+    # One that spans the names is the whole table's title, and only its notes can be private.
+    if any(field_of(header[at].text) == NAME for at in found):
+        found = {at for at in found if may_be_private(header[at].text)}
+    return sorted(found)
+
+
+def _make_private(
+    header: _Series, body: list[_Series], at: int, labels: Labels, report: Report
+) -> None:
+    """Turn one label's cells into lines of the private notes."""
+    label = header[at]
+    if field_of(label.text) == PRIVATE_NOTES:
+        return
+    filled = [series for series in body if at in series]
+    if filled and labels.knows(label.text):
+        report.kept_private(label.line, label.text)
+    for series in filled:
+        series[at] = _Cell(series[at].line, f"{label.text}: {series[at].text}")
+    if not filled and len(body) == 1:
+        body[0][at] = label
+    elif not filled:
+        report.skip(label.line, label.text)
+    header[at] = _Cell(label.line, PRIVATE_NOTES)
+
+
+def _gather_private(
+    header: _Series, body: list[_Series], labels: Labels, report: Report, *, is_headed: bool
+) -> None:
+    """The rows under a private heading are private, and so are all notes further down.
+
+    Those rows end at a game's own value, or at a label that follows an empty row.
+    """
+    # A column of remarks may have something to say even beside a heading.
+    characters = [series for series in body if _has_number(series)] or body
+    under, follows_heading = False, False
+    for y, label in list(header.items()):
+        is_bare = not any(_text(series, y).strip("-–—") for series in characters)
+        if is_bare and labels.is_private(label.text):
+            under = is_headed = follows_heading = True
+            header[y] = _Cell(label.line, PRIVATE_NOTES)
+            continue
+        starts_a_part = labels.knows(label.text) or labels.is_heading(label.text)
+        if labels.is_value(label.text) or field_of(label.text) in (NAME, GAME, NPC):
+            under = False
+        elif starts_a_part and y - 1 not in header and not may_be_private(label.text):
+            under = follows_heading
+        follows_heading = False
+        if under or (is_headed and may_be_private(label.text)):
+            _make_private(header, body, y, labels, report)
 
 
 def _gather_lists(header: _Series, body: list[_Series], labels: Labels, report: Report) -> None:

@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
+from bot.sheets import limits
 from bot.sheets.sheet import Entry
 from tests.sheets.files.support import SAMPLES, SEEDED, again, essence, made, one, read, written
 from tests.shipped import GAMES, character_of
@@ -167,3 +168,67 @@ def test_awkward_names_and_texts_come_back(form, name, entry):
     (sheet,) = again(form, character).sheets
     assert essence(sheet) == essence(character.sheet)
     assert character_of(sheet).name == character.name
+
+
+def assert_comes_back(form, *characters):
+    imported = again(form, *characters)
+    assert list(map(essence, imported.sheets)) == [essence(c.sheet) for c in characters]
+    assert imported.left_out == ()
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("rests", [0, 1])
+def test_whether_a_rest_refills_a_counter_comes_back(form, rests):
+    tracks = [("HP", -4), ("EP", 0), ("XP", 3), ("Luck", -1), ("Mana", 0), ("Arrows", 7)]
+    entries = [Entry("track", name, amount, data={"rests": rests}) for name, amount in tracks]
+    line = "INT 1, Luck 3/3, Mana 2/2, Stress 2/9"
+    assert_comes_back(form, made("Raven", "2d6", line, *entries), OGRE)
+
+
+ALIKE = [
+    ("Sword +1", "Sword -1", "Sword 1", "Sword"),
+    ("Bạc", "Bậc", "Bac"),
+    ("🔥 Potion", "❄️ Potion", "Potion"),
+    ("Luck+", "Luck-", "Luck%", "Max Luck*"),
+    ("Notes ✨", "Gear+", "Secret 🔒"),
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("names", ALIKE)
+@pytest.mark.parametrize("kind", ["value", "track", "item", "effect", "spell", "macro", "talent"])
+def test_names_that_differ_only_in_signs_accents_or_emoji_stay_apart(form, names, kind):
+    entries = [
+        Entry(kind, name, text=str(at)) if kind in ("value", "macro") else Entry(kind, name, at)
+        for at, name in enumerate(names, 2)
+    ]
+    character = made("Raven", "2d6", "STR 1", *entries)
+    assert len(character.sheet.all(kind)) >= len(names)
+    assert_comes_back(form, character)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("letter", ["é", '"', "🔥"])
+def test_a_sheet_at_its_limits_comes_back(form, letter):
+    note = letter * limits.MAX_ENTRY_NOTE
+    counters = [
+        entry
+        for n in range(limits.MAX_ENTRIES)
+        for entry in (Entry("value", f"C{n}", text="9"), Entry("track", f"C{n}", -1))
+    ]
+    effects = [
+        Entry("effect", f"E{n}", 2, note, {"a": note, "b": note[:180]})
+        for n in range(limits.MAX_MARKS - 1)
+    ]
+    widest = Entry("talent", "T", 0, note, {f"p{n}": note for n in range(limits.MAX_PROPERTIES)})
+    notes = [
+        Entry("text", name, text=letter * limits.MAX_NOTE) for name in ("notes", "private notes")
+    ]
+    effects[:20] = [Entry("effect", f"E{n}", 2) for n in range(20)]
+    assert_comes_back(form, made("Full", "2d6", "", *counters, *effects, widest, *notes))
+
+
+def test_an_effects_number_in_quotes_is_pointed_out():
+    quoted = written("json", RAVEN).replace(b'"TOU": 2', b'"TOU": "2"')
+    (warning,) = read(quoted, "a.json").warnings
+    assert "`TOU` of `Bear’s Heart 2` is text" in warning

@@ -147,3 +147,8 @@ def test_what_is_not_understood_is_listed():
 def test_a_fault_names_its_line(text, message):
     with pytest.raises(Refusal, match=message):
         read(text, game="2d6")
+
+
+def test_bold_cells_of_a_markdown_table_lose_their_marks():
+    text = "| **Name** | STR | AGI |\n|--|--|--|\n| **Ann** | **1** | 2 |"
+    assert party(read(text, "a.md", game="2d6")) == {"Ann": {"STR": "1", "AGI": "2"}}
