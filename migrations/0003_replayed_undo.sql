@@ -40,6 +40,8 @@ FROM (
 ) AS applied
 WHERE applied.deed = deeds.id;
 
+UPDATE deeds SET play = done.play FROM deeds AS done WHERE done.id = deeds.undoes AND done.play > 0;
+
 CREATE INDEX deeds_by_play ON deeds (play) WHERE play > 0;
 CREATE INDEX deeds_by_setting ON deeds (guild, user) WHERE setting IS NOT NULL;
 
@@ -107,3 +109,13 @@ UPDATE playing SET chosen = 1 FROM sheets WHERE sheets.id = sheet AND home = cha
 -- A fight keeps whether everyone acts at once, which used to be looked up from its game.
 UPDATE fights SET data = json_set(data, '$.simultaneous', json('true'))
 WHERE json_extract(data, '$.game') = 'bodgers' AND json_extract(data, '$.order') IS NULL;
+
+-- Someone may be dismissed as a GM without ever having been one, and must still be found.
+CREATE TRIGGER trace_setting AFTER INSERT ON deeds
+WHEN json_extract(NEW.setting, '$.of') = 'gm' BEGIN
+    INSERT OR IGNORE INTO traces VALUES (json_extract(NEW.setting, '$.key'), NEW.guild);
+END;
+
+-- One row: what this database shares with its backups, and how often a bot has started on it.
+CREATE TABLE lineage (origin INTEGER NOT NULL, starts INTEGER NOT NULL);
+INSERT INTO lineage VALUES (random(), 0);

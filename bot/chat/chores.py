@@ -58,6 +58,8 @@ class Chores:
                 await expiry.take_census(self._database, lambda: [g.id for g in client.guilds], now)
                 await expiry.forget_removed(self._database, now)
             await expiry.expire(self._database, now)
+            if self._database.needs_sweep:
+                await self._database.sweep()
         except Unavailable:
             log.warning("Upkeep is put off for an hour")
         except Exception:

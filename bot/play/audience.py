@@ -87,7 +87,11 @@ def may_view(context: Context, record: Record) -> bool:
 async def seen(context: Context, record: Record, *, public: bool) -> Record:
     """A record that the viewer may view, without what it tells of hidden sheets."""
     ids = sheets_in(record.results)
-    if not (ids and (hidden := await hidden_among(context, ids, public=public))):
+    return veiled_record(record, await hidden_among(context, ids, public=public)) if ids else record
+
+
+def veiled_record(record: Record, hidden: frozenset[int]) -> Record:
+    if not hidden or hidden.isdisjoint(sheets_in(record.results)):
         return record
     results = tuple(veiled(result, hidden) for result in record.results)
     blank = (Adjustment(),) * record.times_adjusted

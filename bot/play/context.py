@@ -19,6 +19,7 @@ from bot.store import settings
 from bot.store.engine.database import Database, Reader, Writer
 from bot.store.rolls import RollLog
 from bot.store.settings import SERVER, Gm, Settings
+from bot.store.upkeep import expiry
 
 
 class Services:
@@ -37,6 +38,7 @@ class Services:
     async def context_for(self, caller: Caller) -> Context:
         workload.check()
         reader = self.database.read(caller.guild)
+        await expiry.note_use(reader)
         return Context(self, caller, reader, await settings.load(reader))
 
 

@@ -14,8 +14,9 @@ def count(path, rows, *values):
 
 
 def tables(path):
+    """Those that hold guilds' data."""
     sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-    return [name for (name,) in query(path, sql)]
+    return [name for (name,) in query(path, sql) if name != "lineage"]
 
 
 def rows_by_table(path, guild):

@@ -1,13 +1,22 @@
 import io
 import json
+import random
 import re
-import zipfile
+from zipfile import ZipFile
+
+import msgspec
+from msgspec.structs import replace
 
 from bot.chat.commands.admin import privacy as command
+from bot.play.characters import ledger
+from bot.play.context import Caller
 from bot.render.text import privacy as wording
 from bot.settings import Settings
+from bot.sheets.changes import Append, Put
+from bot.sheets.sheet import Entry
+from bot.store import records, rolls
 from bot.store.upkeep import backups, expiry
-from tests.hosting.stored import assert_sound, count
+from tests.hosting.stored import assert_sound, count, query
 from tests.loopback.people import Person
 from tests.world import text
 
@@ -107,12 +116,11 @@ async def test_deletion_leaves_no_byte_of_the_user_and_all_of_everyone_elses(fak
     assert "Brand" in (await bob.slash("fight show")).text
     history = (await bob.slash("history")).text
     assert all(each in history for each in ("501", "601"))
-    assert count(bot.database, "plays") == 1
     assert count(bot.database, "sheets") == 3
     assert_sound(bot.database)
     stored = b"".join(file.read_bytes() for file in bot.folder.glob("astragal.sqlite3*"))
     as_numbers = [(sign * ann.id).to_bytes(8, signed=True) for sign in (1, -1)]
-    for trace in (b"Ann", b"annw", str(ann.id).encode(), *as_numbers):
+    for trace in (b"Ann", b"annw", b"user1", str(ann.id).encode(), *as_numbers):
         assert trace not in stored
     assert b"Brand" in stored
 
@@ -125,14 +133,88 @@ async def test_an_old_question_deletes_nothing(world, monkeypatch):
     assert "Raven" in await world.card(world.ann)
 
 
-def test_a_large_export_is_zipped(monkeypatch):
+async def test_a_large_export_comes_zipped_and_in_parts(world, monkeypatch):
     monkeypatch.setattr(wording, "LARGEST_UNZIPPED", 10)
-    name, content = wording.export_file(7, [])
-    assert name == "my-astragal-data.zip"
-    assert (
-        json.loads(zipfile.ZipFile(io.BytesIO(content)).read("my-astragal-data.json"))["user"]
-        == "7"
+    monkeypatch.setattr(command, "LARGEST_PART", 50_000)
+    chance, names = random.Random(1), ["Ada", "Bea", "Cy"]
+    for name in names:
+        await world.make(world.ann, name, "freeform")
+        items = [
+            {"kind": "item", "name": f"x{n}", "text": chance.randbytes(250).hex()}
+            for n in range(300)
+        ]
+        query(
+            world.database, "UPDATE sheets SET entries = ? WHERE name = ?", json.dumps(items), name
+        )
+    world.bot.services.database.cache.clear()
+    files = await exported(world, world.ann)
+    assert [*files][:2] == ["my-astragal-data.zip", "my-astragal-data-2.zip"]
+    places = [
+        place
+        for name, data in files.items()
+        for place in json.loads(ZipFile(io.BytesIO(data)).read(name[:-3] + "json"))["places"]
+    ]
+    assert [each["name"] for place in places for each in place.get("characters", ())] == names
+    assert sum(len(place.get("journal", ())) for place in places) == 3
+
+    monkeypatch.setattr(command, "MOST_PARTS", 2)
+    assert "for the rest" in await world.say(world.ann, "privacy export")
+
+
+async def exported(world, actor):
+    result = await world.run(actor, "privacy export")
+    messages = filter(None, (result.response, *result.followups))
+    return {each.filename: await each.read() for m in messages for each in m.attachments}
+
+
+async def test_an_export_has_orders_edits_claims_and_kept_macros(world):
+    await world.name_gm()
+    await world.make(world.ann, "Taken", "2d6")
+    await world.run(world.gm, "sheet give", character="Taken", player=world.bob)
+    await world.make(world.ann, "Raven", "2d6")
+    await world.run(world.ann, "damage", amount="3")
+    await world.run(world.ann, "macro save", name="guard", expression="d1+77", scope="player")
+    await world.run(world.ann, "contest", roll="d6", against="guard")
+    await world.run(world.ann, "fight start", order="guard")
+    await world.run(world.admin, "setup gm", who=world.ann)
+    (data,) = (await exported(world, world.ann)).values()
+    (here,) = json.loads(data)["places"]
+    assert {"order": "Damage", "amount": 3} in [each["asked"] for each in here["journal"]]
+    edits = [(each["of"], each["by_you"], each["after"]) for each in here["setting_changes"]]
+    assert edits == [("macro", True, "d1+77"), ("gm", False, "named")]
+    assert [each["name"] for each in here["may_take_back"]] == ["Taken"]
+    assert here["procedures"][0]["macros"] == here["fights"][0]["macros"] == {"guard": "d1+77"}
+
+
+async def test_an_export_shows_only_the_public_side_of_a_secret_effect(world):
+    await world.make(world.ann, "Raven", "2d6")
+    context = await world.bot.services.context_for(
+        Caller(world.guild.id, 1, 1, world.ann.id, "ann")
     )
+    curse = Entry("effect", "Curse", 86421, data={"STR": -1, "_tier": 97531, "_secret": 1})
+    for change in (Put(1, curse), Append(1, curse), Put(1, replace(curse, amount=86420), curse)):
+        await ledger.commit(context, "Spell", [change])
+    (data,) = (await exported(world, world.ann)).values()
+    (here,) = json.loads(data)["places"]
+    shown = {"kind": "effect", "name": "Curse", "data": {"STR": -1}}
+    assert shown in here["characters"][0]["entries"]
+    assert here["journal"][1]["change"]["edits"][0]["after"] == shown
+    assert not re.search(rb"(?<!\d)(8642\d|97531)(?!\d)|_tier|_secret", data)
+
+
+async def test_an_oversized_roll_of_the_first_release_is_exported_and_deleted(world):
+    await world.run(world.ann, "roll", expression="900d1 # huge", to="me")
+    ((data,),) = query(world.database, "SELECT data FROM rolls")
+    record = rolls.decode(data)
+    whole = msgspec.msgpack.encode(replace(record, results=record.results * 100))
+    assert len(whole) > records.MOST_BYTES
+    query(world.database, "UPDATE rolls SET data = ?", whole)
+    (data,) = (await exported(world, world.ann)).values()
+    assert "900" in json.loads(data)["places"][0]["rolls"][0]["result"]
+    query(world.database, "UPDATE rolls SET data = ?", whole)
+    await world.run(world.ann, "privacy delete")
+    await world.click(world.ann, "Delete everything")
+    assert count(world.database, "rolls") == 0
 
 
 async def test_the_policy_is_shown_and_states_what_the_code_does(world):

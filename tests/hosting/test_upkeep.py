@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from bot.store.upkeep import expiry
 from tests.hosting.stored import assert_sound, count, query, rows_by_table
 from tests.loopback import payloads
@@ -18,6 +20,10 @@ async def settle_in(person):
     await person.slash("roll", expression="2d6", to="me")
     await person.slash("2d6 check", skill="Notice")
     await person.slash("fight start", characters="Raven")
+    heir = Person(person.fake, 2)
+    heir.guild = person.guild
+    await heir.slash("sheet new", name="Brand", game="2d6")
+    await person.slash("sheet give", character="Brand", player=person)
 
 
 async def test_a_servers_data_goes_30_days_after_a_removal_and_never_for_an_outage(tmp_path):
@@ -35,7 +41,8 @@ async def test_a_servers_data_goes_30_days_after_a_removal_and_never_for_an_outa
             await fake.gateway.dispatch("GUILD_DELETE", {"id": str(in_outage), "unavailable": True})
             joined = payloads.guild(invited_back) | {"unavailable": None}
             await fake.gateway.dispatch("GUILD_CREATE", joined)
-            await Person(fake, guild=6).slash("item", name="rope")
+            await Person(fake, guild=3).slash("item", name="rope")
+            await Person(fake, guild=4).slash("item", name="rope")
         removed = "SELECT guild FROM guilds WHERE removed_at ORDER BY guild"
         assert query(database, removed) == [(long_gone,), (lately_gone,), (back_unseen,)]
 
@@ -65,3 +72,22 @@ async def test_rolls_and_untouched_plays_expire_after_90_days_a_batch_at_a_time(
     for table in ("rolls", "plays"):
         assert count(world.database, table) == recent
         assert count(world.database, f"{table} WHERE at > ?", now - 90 * DAY) == recent
+
+
+@pytest.mark.parametrize("used", [False, True])
+async def test_any_use_after_the_removal_restarts_the_count(world, used):
+    database, now = world.bot.services.database, int(time.time())
+    await world.make(world.ann, "Raven", "2d6")
+    await expiry.note_removed(database, world.guild.id, now - 29 * DAY)
+    if used:
+        await world.run(world.bob, "sheet show", character="Raven")
+    await expiry.forget_removed(database, now + 29 * DAY)
+    assert count(world.database, "sheets") == used
+    await expiry.forget_removed(database, now + 31 * DAY)
+    assert count(world.database, "sheets") == 0
+
+
+async def test_use_starts_no_count_where_the_bot_is_a_member(world):
+    await expiry.note_joined(world.bot.services.database, world.guild.id)
+    await world.make(world.ann, "Raven", "2d6")
+    assert query(world.database, "SELECT removed_at FROM guilds") == [(None,)]

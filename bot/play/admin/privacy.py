@@ -1,191 +1,198 @@
-"""All that is stored of one user, in every server and their DMs: gathering it, and erasing it."""
+"""Gathering all that is stored of one user, a little at a time, less what they may not see."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from functools import partial
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
+from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.play import audience
 from bot.play.context import Caller, Context, Services
 from bot.play.procedures import procedure_view
 from bot.play.procedures.procedure_view import PlayView
-from bot.rules.fight import Clock, Fight, Fighter
-from bot.rules.procedures.lines import Shown
+from bot.rules.fight import Fight, Fighter
+from bot.rules.orders import Changes, Order
+from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import fights, macros, rolls, settings, sheets
-from bot.store.engine.database import Reader, Writer
-from bot.store.engine.failures import Unavailable
-from bot.store.journal import NOBODY
+from bot.store import claims, fights, macros, rolls, settings, sheets
+from bot.store.engine.database import Reader
+from bot.store.journal import SettingEdit
 from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
-from bot.store.upkeep import personal
+from bot.store.upkeep import paging, personal
 
-_decode_play = msgspec.json.Decoder(Play).decode
+decode_play = msgspec.json.Decoder(Play).decode
+_decode_entries = msgspec.json.Decoder(tuple[Entry, ...]).decode
+_decode_revision = msgspec.json.Decoder(Revision).decode
+_ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 
 
-class Holding(Frozen, frozen=True):
-    """What one guild holds of a user, less what they may not see."""
+class Standing(Frozen, frozen=True):
+    """The parts of a user's data in one guild that are always small."""
 
-    guild: int
-    sheets: list[Sheet]
     playing: list[tuple[int, int]]
     macros: list[Entry]
     gm_of: list[int]
     settings: dict[int, dict[str, str]]
-    journal: list[tuple[int, str, int, str | None]]
-    rolls: list[Record]
-    """A blind one has no results."""
-    plays: list[tuple[int, PlayView]]
-    fights: list[tuple[int, bool, list[Fighter]]]
-    """Its channel, whether they started it, and their own fighters."""
+    setting_edits: list[tuple[int, bool, SettingEdit]]
+    """Its time, whether they made it, and the edit."""
+    claims: list[Sheet]
+    """Headings of the characters that they may take back."""
+    fights: list[tuple[int, Fight | None, list[Fighter]]]
+    """Its channel, the fight if they started it, and their own fighters."""
 
 
-async def _guilds(services: Services, user: int) -> list[int]:
+class Journalled(Frozen, frozen=True):
+    """A deed. Only one on a sheet of their own has its revision and order."""
+
+    at: int
+    title: str
+    by_them: bool = True
+    revision: Revision | None = None
+    order: Order | None = None
+
+
+class Played(Frozen, frozen=True):
+    at: int
+    view: PlayView
+    macros: list[Entry]
+    """Their own, that it keeps."""
+
+
+Item: TypeAlias = Sheet | Journalled | Record | Played
+"""A blind roll has no results."""
+Piece: TypeAlias = Standing | list[Item]
+
+
+async def guilds_of(services: Services, user: int) -> list[int]:
+    """Where they have anything, once the rolls that wait to be logged are in."""
     if not await services.log.flush():
         raise Refusal("I can't reach all of your data just now. Try again in a minute.")
     return await personal.guilds_of(services.database, user)
 
 
-async def characters_at_stake(services: Services, user: int) -> list[Sheet]:
-    return [
-        sheet
-        for guild in await personal.guilds_of(services.database, user)
-        for sheet in await sheets.owned_by(services.database.read(guild), user)
-        if not sheet.deleted
-    ]
+def context_for(services: Services, reader: Reader, user: int) -> Context:
+    """With no GMs, since being one does not make other people's secrets the user's data."""
+    return Context(services, Caller(reader.guild, 0, 0, user, ""), reader, Settings({}, {}))
 
 
-async def gather(services: Services, user: int) -> list[Holding]:
-    return [await _holding(services, user, guild) for guild in await _guilds(services, user)]
-
-
-async def _holding(services: Services, user: int, guild: int) -> Holding:
-    reader = services.database.read(guild)
-    # With no GMs, since being one does not make other people's secrets the user's data.
-    context = Context(services, Caller(guild, 0, 0, user, ""), reader, Settings({}, {}))
-    chosen = await settings.load(reader)
-    ids = [each.id for each in await sheets.owned_by(reader, user)]
-    owned = [await sheets.get(reader, id) for id in ids]
-    return Holding(
-        guild,
-        [character.sheet for character in owned if character],
-        await personal.playing(reader, user),
-        list((await macros.of(reader, user)).values()),
-        [channel for channel, gms in chosen.gms.items() if Gm(user, False) in gms],
-        chosen.values if guild == -user else {},
-        await personal.journal(reader, user),
-        [
-            await _seen(context, rolls.decode(data))
-            async for page in personal.pages(reader, "rolls", user)
-            for _, _, data in page
-        ],
-        [
-            (at, await procedure_view.view(context, play, public=True))
-            async for page in personal.pages(reader, "plays")
-            for _, at, data in page
-            if str(user) in data
-            and ((play := _decode_play(data)).starter == user or not play.private)
-        ],
-        [
-            (channel, fight.user == user, own)
-            for channel, fight in await _fights(reader)
-            if (own := _fighters_of(fight, user, set(ids))) or fight.user == user
-        ],
-    )
-
-
-async def _fights(reader: Reader) -> list[tuple[int, Fight]]:
-    channels = await personal.fight_channels(reader)
-    return [(id, fight) for id in channels if (fight := await fights.get(reader, id))]
-
-
-def _fighters_of(fight: Fight, user: int, owned: set[int]) -> list[Fighter]:
+def fighters_of(fight: Fight, user: int, owned: Collection[int]) -> list[Fighter]:
     return [each for each in fight.fighters if each.user == user or each.sheet in owned]
 
 
-async def _seen(context: Context, record: Record) -> Record:
+async def gather(services: Services, user: int) -> AsyncIterator[tuple[int, Piece]]:
+    """Each piece with its guild. A list holds items of one kind, and each kind comes in one run."""
+    for guild in await guilds_of(services, user):
+        context = context_for(services, services.database.read(guild), user)
+        owned = await sheets.owned_by(context.reader, user)
+        yield guild, await _standing(context.reader, user, {sheet.id for sheet in owned})
+        for kind in (
+            _sheets(context, owned),
+            _journal(context, owned),
+            _rolls(context),
+            _plays(context),
+        ):
+            async for items in kind:
+                if items:
+                    yield guild, items
+
+
+async def _standing(reader: Reader, user: int, owned: set[int]) -> Standing:
+    chosen = await settings.load(reader)
+    fighting = []
+    for channel in await personal.fight_channels(reader):
+        if fight := await fights.get(reader, channel):
+            started, own = fight.user == user, fighters_of(fight, user, owned)
+            fighting += [(channel, fight if started else None, own)] if started or own else []
+    return Standing(
+        await personal.playing(reader, user),
+        list((await macros.of(reader, user)).values()),
+        [channel for channel, gms in chosen.gms.items() if Gm(user, False) in gms],
+        chosen.values if reader.guild == -user else {},
+        await personal.setting_edits(reader, user),
+        await sheets.headings(reader, await claims.of(reader, user)),
+        fighting,
+    )
+
+
+async def _sheets(context: Context, owned: list[Sheet]) -> AsyncIterator[list[Item]]:
+    for heading in owned:
+        if packed := await personal.packed_entries(context.reader, context.caller.user, heading.id):
+            yield [await workload.off_loop(partial(_sheet, heading, packed))]
+
+
+def _sheet(heading: Sheet, packed: str) -> Sheet:
+    return replace(heading, entries=tuple(entry.public for entry in _decode_entries(packed)))
+
+
+async def _journal(context: Context, owned: list[Sheet]) -> AsyncIterator[list[Item]]:
+    for sheet in owned:
+        async for page in personal.journal(context.reader, context.caller.user, sheet.id):
+            yield await workload.off_loop(partial(_journalled, page))
+    async for deeds in personal.deeds_on_others(context.reader, context.caller.user):
+        yield [Journalled(at, title) for at, title in deeds]
+
+
+def _journalled(page: list[Any]) -> list[Item]:
+    found: list[Item] = []
+    for at, title, by_them, data, asked in page:
+        revision, order = _decode_revision(data), _ORDER.decode(asked) if asked else None
+        edits = (Edit(_public(each.before), _public(each.after)) for each in revision.edits)
+        if isinstance(order, Changes):
+            order = Changes(tuple(map(_public_change, order.given)))
+        revision = replace(revision, edits=tuple(edits))
+        found.append(Journalled(at, title, bool(by_them), revision, order))
+    return found
+
+
+def _public(entry: Entry | None) -> Entry | None:
+    return entry and entry.public
+
+
+def _public_change(change: Change) -> Change:
+    if isinstance(change, Put):
+        return replace(change, entry=change.entry.public, base=_public(change.base))
+    return replace(change, entry=change.entry.public) if isinstance(change, Append) else change
+
+
+async def _rolls(context: Context) -> AsyncIterator[list[Item]]:
     # Outside a server everyone is a GM, which holds only in their own DMs.
     public = context.alone and context.caller.guild != -context.caller.user
-    shown = await audience.seen(context, record, public=public)
-    return replace(shown, results=(), thrown=()) if shown.secret and shown.to == "blind" else shown
+    async for page in personal.packed_rolls(context.reader, context.caller.user):
+        records, read = await workload.off_loop(partial(_unpacked, page))
+        hidden = await audience.hidden_among(context, read, public=public)
+        yield await workload.off_loop(partial(_as_seen, records, hidden))
 
 
-async def erase(services: Services, user: int) -> None:
-    """In small transactions, in an order that lets a second try finish an interrupted one."""
-    database = services.database
-    try:
-        for guild in await _guilds(services, user):
-            reader = database.read(guild)
-            owned = {sheet.id for sheet in await sheets.owned_by(reader, user)}
-            await _erase_plays(reader, user, owned)
-            await _erase_rolls(reader, user, owned)
-            async with database.write(guild) as writer:
-                await _leave_fights(writer, user, owned)
-            for sheet in owned:
-                async with database.write(guild) as writer:
-                    await personal.erase_sheet(writer, user, sheet)
-            async with database.write(guild) as writer:
-                await personal.erase_the_rest(writer, user)
-    except Unavailable:
-        raise Refusal(
-            "The database failed before all of your data was deleted. Run `/privacy delete` again "
-            "soon, or tell whoever hosts me."
-        ) from None
-    await database.empty_log()
+def _unpacked(page: list[bytes]) -> tuple[list[Record], set[int]]:
+    """The records, and the sheets that they read."""
+    records = [rolls.decode(data) for data in page]
+    return records, audience.sheets_in(each for record in records for each in record.results)
 
 
-async def _erase_plays(reader: Reader, user: int, owned: set[int]) -> None:
-    """Any that names the user or one of their characters: a step's state cannot be picked apart."""
-    async for page in personal.pages(reader, "plays"):
-        theirs = [
-            id for id, _, data in page if str(user) in data or owned & _cast(_decode_play(data))
-        ]
-        if theirs:
-            async with reader.database.write(reader.guild) as writer:
-                await personal.delete(writer, "plays", theirs)
+def _as_seen(records: list[Record], hidden: frozenset[int]) -> list[Item]:
+    return [
+        replace(each, results=(), thrown=()) if each.secret and each.to == "blind" else each
+        for each in (audience.veiled_record(record, hidden) for record in records)
+    ]
 
 
-def _cast(play: Play) -> set[int]:
-    rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
-    return {*play.cast, *rolled, *(r.sheet for each in play.applied for r in each.revisions)}
-
-
-async def _erase_rolls(reader: Reader, user: int, owned: set[int]) -> None:
-    """Theirs and their characters' go. Other people's secrets no longer list them as a GM."""
-    as_gm = Gm(user, False)
-    async for page in personal.pages(reader, "rolls"):
-        theirs, shown_to_them = [], []
-        for record in (rolls.decode(data) for _, _, data in page):
-            if record.user == user or owned & {record.sheet, *audience.sheets_in(record.results)}:
-                theirs.append(record.id)
-            elif as_gm in record.gms:
-                shown_to_them.append(record.id)
-        if theirs or shown_to_them:
-            async with reader.database.write(reader.guild) as writer:
-                await personal.delete(writer, "rolls", theirs)
-                for id in shown_to_them:
-                    for record in await rolls.latest(writer, "id = :id", 1, id=id):
-                        gms = tuple(gm for gm in record.gms if gm != as_gm)
-                        await rolls.put(writer, replace(record, gms=gms))
-
-
-async def _leave_fights(writer: Writer, user: int, owned: set[int]) -> None:
-    def without_theirs(clock: Clock) -> Clock:
-        timers = tuple(each for each in clock.timers if each.sheet not in owned)
-        ticks = tuple(each for each in clock.ticks if each.sheet not in owned)
-        return replace(clock, timers=timers, ticks=ticks)
-
-    for channel, fight in await _fights(writer):
-        leaving = _fighters_of(fight, user, owned)
-        after = replace(
-            fight,
-            user=NOBODY if fight.user == user else fight.user,
-            fighters=tuple(each for each in fight.fighters if each not in leaving),
-            clock=without_theirs(fight.clock),
-            before=fight.before and without_theirs(fight.before),
-        )
-        if writer.guild == -user or not (after.user or after.fighters):
-            await fights.remove(writer, channel)
-        elif after != fight:
-            await fights.put(writer, channel, after)
+async def _plays(context: Context) -> AsyncIterator[list[Item]]:
+    user = context.caller.user
+    async for page in paging.every_page(context.reader, paging.PLAYS):
+        found: list[Item] = []
+        for _, at, data in page:
+            play = decode_play(data) if str(user) in data else None
+            if play and (play.starter == user or not play.private):
+                kept = list(play.macros.values()) if play.starter == user else []
+                found.append(
+                    Played(at, await procedure_view.view(context, play, public=True), kept)
+                )
+                await asyncio.sleep(0)
+        yield found

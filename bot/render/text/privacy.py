@@ -3,86 +3,151 @@
 import io
 import sys
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from importlib.resources import files
-from typing import Any
+from typing import IO, Any
 
 import msgspec
+from msgspec.structs import asdict
 
-from bot.core.markup import escape
-from bot.play.admin.privacy import Holding
-from bot.render.text.changes import plural
+from bot.play.admin.privacy import Item, Journalled, Piece, Played, Standing
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
-from bot.sheets.sheet import Sheet
+from bot.render.wording import tr, tr_plural
+from bot.sheets.sheet import Entry, Sheet
 from bot.store.rolls import Record
 
 POLICY = files("bot.render.text").joinpath("privacy.md").read_text(encoding="utf-8")
 LARGEST_UNZIPPED = 5 * 2**20
 _MOST_NAMED = 12
+_encode = msgspec.json.Encoder().encode
 
 
 def warning_text(characters: Sequence[Sheet]) -> str:
-    names = [escape(sheet.name) for sheet in characters[:_MOST_NAMED]]
+    names = [sheet.name for sheet in characters[:_MOST_NAMED]]
     names += ["…"] * (len(characters) > _MOST_NAMED)
-    listed = f"**{plural(len(characters), 'character')}** ({', '.join(names)}), "
-    return (
-        "This deletes all that I hold of yours, **in every server** and in DMs: "
-        f"your {listed if characters else ''}macros, rolls and any place as a GM. "
-        "**It cannot be undone.**\n"
-        "-# To keep a character, use `/sheet export` or `/sheet give` first."
+    warning = tr(
+        "This deletes all that I hold of yours, **in every server** and in DMs: your characters, "
+        "macros, rolls and any place as a GM. **It cannot be undone.**"
     )
+    at_stake = tr_plural(
+        "You have **{count} character**: {names}.\n"
+        "-# To keep it, use `/sheet export` or `/sheet give` first.",
+        "You have **{count} characters**: {names}.\n"
+        "-# To keep one, use `/sheet export` or `/sheet give` first.",
+        len(characters),
+        names=names,
+    )
+    return f"{warning}\n{at_stake}" if characters else warning
 
 
-def export_file(user: int, holdings: Sequence[Holding]) -> tuple[str, bytes]:
-    """A name and its content. Discord's ids are strings, since many JSON readers round them."""
-    places = [place for holding in holdings if len(place := _place(holding)) > 1]
-    whole = {"format": "astragal-personal-data", "version": 1, "user": str(user), "places": places}
-    name, content = "my-astragal-data", msgspec.json.format(msgspec.json.encode(whole))
-    if len(content) <= LARGEST_UNZIPPED:
-        return f"{name}.json", content
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(f"{name}.json", content)
-    return f"{name}.zip", packed.getvalue()
+class ExportFile:
+    """One JSON file that is written a piece at a time, and zipped once it grows large.
+
+    Discord's ids are strings in it, since many JSON readers round them.
+    """
+
+    def __init__(self, user: int, part: int = 1) -> None:
+        self._name = "my-astragal-data" + (f"-{part}" if part > 1 else "")
+        self._content = io.BytesIO()
+        self._out: IO[bytes] = self._content
+        self._zipping = ExitStack()
+        self._guild: int | None = None
+        self._section = ""
+        head = {"format": "astragal-personal-data", "version": 1, "user": str(user)}
+        self._write(_encode(head)[:-1] + b',"places":[')
+
+    @property
+    def size(self) -> int:
+        return self._content.tell()
+
+    def add(self, guild: int, piece: Piece) -> None:
+        if isinstance(piece, Standing):
+            for key, part in _standing(piece).items():
+                if part:
+                    self._write(self._opening(guild, key) + _encode(part))
+            return
+        for item in piece:
+            section, part = _item(item)
+            goes_on = (guild, section) == (self._guild, self._section)
+            opening = b"," if goes_on else self._opening(guild, section) + b"["
+            self._section = section
+            self._write(opening + b"\n" + _encode(part))
+
+    def finish(self) -> tuple[str, bytes]:
+        """Its name and content."""
+        self._write(b"]" * bool(self._section) + b"}" * (self._guild is not None) + b"]}\n")
+        self._zipping.close()
+        suffix = "json" if self._out is self._content else "zip"
+        return f"{self._name}.{suffix}", self._content.getvalue()
+
+    def _opening(self, guild: int, key: str) -> bytes:
+        """What ends the list and the place so far, as far as need be, and starts this key."""
+        text = b"]" * bool(self._section)
+        if guild != self._guild:
+            server = _encode(str(guild) if guild > 0 else "direct messages")
+            text += b"}," * (self._guild is not None) + b'\n{"server":' + server
+        self._guild, self._section = guild, ""
+        return text + b",\n" + _encode(key) + b":"
+
+    def _write(self, text: bytes) -> None:
+        if self._out is self._content and self.size + len(text) > LARGEST_UNZIPPED:
+            text, self._content = self._content.getvalue() + text, io.BytesIO()
+            archive = zipfile.ZipFile(self._content, "w", zipfile.ZIP_DEFLATED)
+            self._zipping.enter_context(archive)
+            member = archive.open(f"{self._name}.json", "w", force_zip64=True)
+            self._out = self._zipping.enter_context(member)
+        self._out.write(text)
 
 
-def _place(holding: Holding) -> dict[str, Any]:
-    parts = {
-        "server": str(holding.guild) if holding.guild > 0 else "direct messages",
-        "characters": [
-            msgspec.to_builtins(sheet) | {"owner": str(sheet.owner), "home": str(sheet.home)}
-            for sheet in holding.sheets
+def _standing(standing: Standing) -> dict[str, Any]:
+    return {
+        "playing": [{"channel": str(id), "character": sheet} for id, sheet in standing.playing],
+        "macros": _macros(standing.macros),
+        "gm_of": list(map(_channel, standing.gm_of)),
+        "settings": {_channel(id): values for id, values in standing.settings.items()},
+        "setting_changes": [
+            {"at": _time(at), "by_you": own, **asdict(edit), "place": str(edit.place)}
+            for at, own, edit in standing.setting_edits
         ],
-        "playing": [{"channel": str(id), "character": sheet} for id, sheet in holding.playing],
-        "macros": {macro.name: macro.text for macro in holding.macros},
-        "gm_of": list(map(_channel, holding.gm_of)),
-        "settings": {_channel(id): values for id, values in holding.settings.items()},
-        "journal": [
-            {
-                "at": _time(at),
-                "title": title,
-                "by_you": bool(own),
-                "change": data and msgspec.Raw(data),
-            }
-            for at, title, own, data in holding.journal
-        ],
-        "rolls": list(map(_roll, holding.rolls)),
-        "procedures": [
-            {"at": _time(at), "text": play_text(view, sys.maxsize)[0]} for at, view in holding.plays
-        ],
+        "may_take_back": [{"character": each.id, "name": each.name} for each in standing.claims],
         "fights": [
             {
                 "channel": str(channel),
-                "started_by_you": started,
+                "started_by_you": bool(started),
                 # Not the place in the order, which may come from a hidden NPC's value.
                 "fighters": [each.sheet or each.name for each in fighters],
+                "order": started and started.order,
+                "macros": _macros(started.macros.values() if started else ()),
             }
-            for channel, started, fighters in holding.fights
+            for channel, started, fighters in standing.fights
         ],
     }
-    return {key: part for key, part in parts.items() if part}
+
+
+def _item(item: Item) -> tuple[str, dict[str, Any]]:
+    """The list that it belongs in, and how it is written there."""
+    if isinstance(item, Sheet):
+        ids = {"owner": str(item.owner), "home": str(item.home)}
+        return "characters", msgspec.to_builtins(item) | ids
+    if isinstance(item, Journalled):
+        return "journal", {
+            "at": _time(item.at),
+            "title": item.title,
+            "by_you": item.by_them,
+            "change": item.revision,
+            "asked": item.order,
+        }
+    if isinstance(item, Played):
+        text = play_text(item.view, sys.maxsize)[0]
+        return "procedures", {"at": _time(item.at), "text": text, "macros": _macros(item.macros)}
+    return "rolls", _roll(item)
+
+
+def _macros(macros: Iterable[Entry]) -> dict[str, str]:
+    return {macro.name: macro.text for macro in macros}
 
 
 def _roll(record: Record) -> dict[str, Any]:

@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T")
-Topic: TypeAlias = Literal["settings", "macros", "playing", "fighters", "sheet", "glance", "owned"]
+Topic: TypeAlias = Literal[
+    "settings", "macros", "playing", "fighters", "sheet", "glance", "owned", "removal"
+]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
 UNKNOWN: Any = object()
@@ -22,6 +24,7 @@ _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("macros", "macros", "user", "UPDATE"),
     ("playing", "playing", "channel", "UPDATE"),
     ("fighters", "fighters", "", "UPDATE"),
+    ("removal", "guilds", "", "UPDATE"),
     ("sheet", "sheets", "id", "UPDATE"),
     ("owned", "sheets", "owner", f"UPDATE OF {_HEADING}"),
 )

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from contextvars import Context
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
@@ -19,12 +20,16 @@ from bot.store.engine.cache import UNKNOWN, Cache, Topic, watching_script
 from bot.store.engine.failures import cause_of
 from bot.store.engine.group import Group
 from bot.store.engine.migrate import migrate
+from bot.store.engine.sweeping import BYTES_AT_ONCE, Sweeper
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 Id = TypeVarTuple("Id")
 
 EVERY_GUILD = 0
 """For upkeep that spans guilds."""
+SWEEP_TRIES = 200
+_SWEEP_PAUSE_SECONDS = 0.25
 _BUSY_MILLISECONDS = 1_000
 _WAL_BYTES = 16 * 2**20
 """What the write-ahead log shrinks back to, after growing during a backup."""
@@ -112,8 +117,16 @@ class Writer(Reader):
 
 class Database:
     def __init__(
-        self, reading: aiosqlite.Connection, writing: aiosqlite.Connection, catalogues: Catalogues
+        self,
+        reading: aiosqlite.Connection,
+        writing: aiosqlite.Connection,
+        catalogues: Catalogues,
+        sweeper: Sweeper,
     ) -> None:
+        self._sweeper = sweeper
+        self._sweeping = asyncio.Lock()
+        self.needs_sweep = True
+        """Deleted data may linger in the file. At a start it may, since a kill can end a sweep."""
         self._reading = reading
         self._writing = writing
         self._guilds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -130,11 +143,12 @@ class Database:
     @classmethod
     async def open(cls, path: Path, catalogues: Catalogues) -> Database:
         await asyncio.to_thread(migrate, path)
+        sweeper = Sweeper(path)
         reading = await _connect(path, "PRAGMA query_only = ON")
         writing = await _connect(
             path, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;" + watching_script()
         )
-        return cls(reading, writing, catalogues)
+        return cls(reading, writing, catalogues, sweeper)
 
     async def close(self) -> None:
         for task in self._background:
@@ -144,6 +158,7 @@ class Database:
             await self._end_group()
             await self._reading.close()
             await self._writing.close()
+            self._sweeper.close()
 
     def read(self, guild: int) -> Reader:
         return Reader(self, self._reading, guild)
@@ -219,12 +234,50 @@ class Database:
             if group.failure and cause_of(group.failure):
                 self._last_failed = group
 
-    async def empty_log(self) -> None:
-        """So that what was deleted does not linger in the write-ahead log."""
-        async with self._turn:
-            await self._end_group()
-            with suppress(sqlite3.OperationalError):
-                await self._writing.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def sweep(self) -> bool:
+        """Overwrite what deleted rows have left in the file and its log, between other writes.
+
+        False if it had to give up, as it does behind a long backup. Callers who wait share a sweep.
+        """
+        self.needs_sweep = True
+        async with self._sweeping:
+            if self.needs_sweep:
+                self.needs_sweep = swept = False
+                try:
+                    swept = await self._sweep()
+                except (OSError, sqlite3.Error) as error:
+                    log.warning("The database's unused space could not be overwritten: %s", error)
+                finally:
+                    self.needs_sweep |= not swept
+                return swept
+        return True
+
+    async def _sweep(self) -> bool:
+        sweeper, start = self._sweeper, 0
+        while start < sweeper.size:
+            if not await self._between_writes(partial(sweeper.clear, start)):
+                return False
+            start += BYTES_AT_ONCE
+        await asyncio.to_thread(sweeper.make_durable)
+        return await self._between_writes(sweeper.empty_log)
+
+    async def _between_writes(self, step: Callable[[], bool]) -> bool:
+        """Try a step of the sweep until nothing is in its way, or it has been tried too often."""
+
+        async def attempt() -> bool:
+            async with self._turn:
+                await self._end_group()
+                try:
+                    return await asyncio.to_thread(step)
+                finally:
+                    await self._writing.execute_fetchall("PRAGMA shrink_memory")
+
+        for _ in range(SWEEP_TRIES):
+            # A thread cannot be cancelled, so the turn must be kept until it has ended.
+            if await asyncio.shield(attempt()):
+                return True
+            await asyncio.sleep(_SWEEP_PAUSE_SECONDS)
+        return False
 
     def later(self, work: Coroutine[Any, Any, None]) -> None:
         """Writing that no reply waits for, and that is no part of the request that began it."""

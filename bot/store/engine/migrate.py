@@ -8,9 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.core.refusal import Refusal
+from bot.store.engine import ids
 
 # Sheets and secret rolls are for the bot's own user; SQLite's side files copy this mode.
 PRIVATE = 0o600
+_NOT_IN_WAL_MODE = b"\1\1"
 
 
 class UnusableDatabase(Refusal):
@@ -63,15 +65,15 @@ def claimed(path: Path) -> Iterator[None]:
 
 
 def copy(source: sqlite3.Connection, target: Path) -> None:
-    """One moment's state as a single file, which has its name only once it is whole."""
+    """Copy one moment's rows, and none of the space between them, to a single file.
+
+    The file has its name only once it is whole.
+    """
     partial = target.with_name(f"{target.name}.partial")
     try:
         partial.unlink(missing_ok=True)
         partial.touch(mode=PRIVATE)
-        with closing(sqlite3.connect(partial)) as connection:
-            connection.execute("PRAGMA journal_mode = OFF")
-            source.backup(connection)
-            connection.execute("PRAGMA journal_mode = DELETE")
+        source.execute("VACUUM INTO ?", (str(partial.resolve()),))
         make_durable(partial)
         partial.replace(target)
     finally:
@@ -97,15 +99,29 @@ def version_of(connection: sqlite3.Connection, path: Path, newest: int) -> int:
     return version
 
 
+def _set_aside_foreign_log(path: Path) -> None:
+    """Keep a killed bot's log from being played into a backup that was copied over its file."""
+    log = path.with_name(f"{path.name}-wal")
+    if log.exists():
+        with path.open("rb") as file:
+            header = file.read(20)
+        if header.startswith(b"SQLite format 3") and header[18:] == _NOT_IN_WAL_MODE:
+            log.replace(path.with_name(f"{path.name}.before-copy-wal"))
+
+
 def migrate(path: Path, scripts: Sequence[str] = ()) -> None:
     scripts = scripts or migrations()
     with _opening(path):
         if not path.exists():
             path.touch(mode=PRIVATE)
+        _set_aside_foreign_log(path)
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             version = version_of(connection, path, len(scripts))
             if 0 < version < len(scripts):
                 copy(connection, path.with_name(f"{path.name}.before-{version + 1:04}"))
+            connection.execute("PRAGMA secure_delete = ON")
+            if version and not ids.is_latest(connection, path):
+                ids.leap(connection)
             connection.execute("PRAGMA journal_mode = WAL")
             # With nothing to migrate, a read-only file would go unnoticed until the first change.
             pending = list(enumerate(scripts[version:], version + 1)) or [(version, "")]
@@ -113,3 +129,4 @@ def migrate(path: Path, scripts: Sequence[str] = ()) -> None:
                 connection.executescript(
                     f"BEGIN IMMEDIATE; {script}\n; PRAGMA user_version = {number}; COMMIT"
                 )
+            ids.count_start(connection, path)

@@ -4,9 +4,10 @@ import glob
 import shutil
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from bot.store.engine import ids
 from bot.store.engine.migrate import (
     UnusableDatabase,
     claimed,
@@ -86,6 +87,8 @@ def restore(backup: Path, database: Path) -> Path | None:
             copy(source, incoming)
         try:
             kept = _keep(database) if database.exists() else None
+            if kept:
+                _carry_ids(kept, database, incoming)
             # The old database's write-ahead log would otherwise be played into the new one.
             for ending in ("-wal", "-shm", "-journal"):
                 _beside(database, ending).unlink(missing_ok=True)
@@ -93,6 +96,18 @@ def restore(backup: Path, database: Path) -> Path | None:
         finally:
             incoming.unlink(missing_ok=True)
     return kept
+
+
+def _carry_ids(kept: Path, database: Path, incoming: Path) -> None:
+    """Keep ids short, if the replaced database is sound enough to say which it gave out."""
+    # Read-only, so that closing it does not fold its log into it.
+    address = f"{kept.resolve().as_uri()}?mode=ro"
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(address, uri=True)) as replaced,
+        _open(incoming) as backup,
+    ):
+        ids.carry(replaced, database, backup)
 
 
 def _keep(database: Path) -> Path:

@@ -1,19 +1,18 @@
-"""Finding and erasing what one user has in a guild."""
+"""Finding what one user has in a guild, a page at a time."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from typing import Any
 
 import msgspec
 
-from bot.store.engine.database import EVERY_GUILD, Database, Reader, Writer
-from bot.store.journal import NOBODY
+from bot.store import rolls
+from bot.store.engine.database import EVERY_GUILD, Database, Reader
+from bot.store.journal import SettingEdit
+from bot.store.upkeep import paging
+from bot.store.upkeep.paging import DEEDS, REVISIONS, ROLLS
 
-_A_PAGE = 50
-_LISTED = "(SELECT value FROM json_each(:ids))"
-
-
-def _json(ids: Iterable[int]) -> str:
-    return msgspec.json.encode(list(ids)).decode()
+NAMING = "json_extract(setting, '$.of', '$.key') = json_array('gm', CAST(:user AS TEXT))"
+"""Holds for a deed that made the user a GM, or ended that."""
 
 
 async def guilds_of(database: Database, user: int) -> list[int]:
@@ -21,20 +20,19 @@ async def guilds_of(database: Database, user: int) -> list[int]:
     return [guild for (guild,) in await database.read(EVERY_GUILD).rows(sql, user=user)]
 
 
-async def pages(reader: Reader, table: str, user: int | None = None) -> AsyncIterator[list[Any]]:
-    """The id, time and data of a guild's `rolls` or `plays`, or of one user's, oldest first."""
-    whose = "" if user is None else "AND user = :user"
-    found = await reader.rows(f"SELECT id FROM {table} WHERE guild = :guild {whose}", user=user)
-    ids = sorted(id for (id,) in found)
-    for start in range(0, len(ids), _A_PAGE):
-        sql = f"SELECT id, at, data FROM {table} WHERE id IN {_LISTED} ORDER BY id"
-        yield await reader.rows(sql, ids=_json(ids[start : start + _A_PAGE]))
+async def packed_rolls(reader: Reader, user: int | None = None) -> AsyncIterator[list[bytes]]:
+    """One user's rolls or everyone's, with the first release's oversized ones abridged."""
+    walk = paging.every_page(reader, ROLLS) if user is None else paging.pages(reader, ROLLS, user)
+    async for page in walk:
+        found = [data or await rolls.shrunk(reader, id) for id, _, data in page]
+        yield [data for data in found if data]
 
 
-async def delete(writer: Writer, table: str, ids: Iterable[int]) -> None:
-    # The plus keeps SQLite from walking the guild's index.
-    sql = f"DELETE FROM {table} WHERE +guild = :guild AND id IN {_LISTED}"
-    await writer.execute(sql, ids=_json(ids))
+async def packed_entries(reader: Reader, user: int, sheet: int) -> str | None:
+    """A sheet's entries as JSON, if it is still the user's. It bypasses the cache."""
+    sql = "SELECT entries FROM sheets WHERE guild = :guild AND id = :sheet AND owner = :user"
+    rows = await reader.rows(sql, sheet=sheet, user=user)
+    return rows[0][0] if rows else None
 
 
 async def playing(reader: Reader, user: int) -> list[tuple[int, int]]:
@@ -47,49 +45,55 @@ async def fight_channels(reader: Reader) -> list[int]:
     return [id for (id,) in await reader.rows("SELECT channel FROM fights WHERE guild = :guild")]
 
 
-async def journal(reader: Reader, user: int) -> list[tuple[int, str, int, str | None]]:
-    """Time, title, whether they did it, and the revision where the sheet is theirs."""
-    return await reader.rows(
-        "SELECT at, iif(hidden AND owner != :user, '', title), user = :user, "
-        "iif(owner = :user, data, NULL) FROM sheets "
-        "CROSS JOIN revisions ON sheet = sheets.id CROSS JOIN deeds ON deeds.id = deed "
-        "WHERE sheets.guild = :guild AND :user IN (owner, user) ORDER BY deed",
+def journal(reader: Reader, user: int, sheet: int) -> AsyncIterator[list[Any]]:
+    """A sheet's deeds: time, title, whether the user did it, and the revision and order as JSON."""
+    of_deed = (f"(SELECT {each} FROM deeds WHERE id = deed)" for each in ("at", "title", "user"))
+    at, title, doer = of_deed
+    columns = f"{at}, {title}, {doer} = :user, data, asked"
+    return paging.pages(reader, REVISIONS, sheet, columns, user=user)
+
+
+async def deeds_on_others(reader: Reader, user: int) -> AsyncIterator[list[tuple[int, str]]]:
+    """Time and title of what they did to other people's sheets. A hidden sheet's has no title."""
+    hidden = (
+        "(SELECT max(hidden) FROM revisions CROSS JOIN sheets ON sheets.id = sheet "
+        "WHERE deed = deeds.id AND owner != :user)"
+    )
+    async for page in paging.pages(reader, DEEDS, user, f"at, title, {hidden}", user=user):
+        yield [(at, "" if secret else title) for at, title, secret in page if secret is not None]
+
+
+async def setting_edits(reader: Reader, user: int) -> list[tuple[int, bool, SettingEdit]]:
+    """Those that they made or that name them as a GM: time, whether they made it, and the edit."""
+    rows = await reader.rows(
+        "SELECT at, user = :user, setting FROM deeds INDEXED BY deeds_by_setting "
+        f"WHERE guild = :guild AND setting IS NOT NULL AND (user = :user OR {NAMING}) ORDER BY id",
         user=user,
     )
+    return [(at, bool(own), msgspec.json.decode(edit, type=SettingEdit)) for at, own, edit in rows]
 
 
-async def erase_sheet(writer: Writer, user: int, sheet: int) -> None:
-    """With its journal, unless it has just been given away."""
-    deeds = await writer.rows("SELECT deed FROM revisions WHERE sheet = :sheet", sheet=sheet)
-    await writer.execute(
-        "DELETE FROM sheets WHERE id = :sheet AND guild = :guild AND owner = :user",
+async def former_names(reader: Reader, sheet: int) -> set[str]:
+    rows = await reader.rows(
+        "SELECT json_extract(value, '$.before.data.name') FROM revisions, "
+        "json_each(data, '$.edits') WHERE sheet = :sheet AND instr(data, '\"kind\":\"about\"') "
+        "AND json_extract(value, '$.before.kind') = 'about'",
         sheet=sheet,
+    )
+    return {name for (name,) in rows if name}
+
+
+async def others_names(reader: Reader, user: int) -> set[str]:
+    """Of the characters that are not the user's."""
+    sql = "SELECT DISTINCT name FROM sheets WHERE guild = :guild AND owner != :user"
+    return {name for (name,) in await reader.rows(sql, user=user)}
+
+
+async def taken_sheets(reader: Reader, user: int) -> dict[int, int]:
+    """Each sheet of theirs that was taken from someone, and the first who lost it so."""
+    rows = await reader.rows(
+        "SELECT sheet, user FROM sheets CROSS JOIN claims ON sheet = id "
+        "WHERE sheets.guild = :guild AND owner = :user AND user != :user ORDER BY deed DESC",
         user=user,
     )
-    await writer.execute(
-        f"DELETE FROM deeds WHERE id IN {_LISTED} "
-        "AND NOT EXISTS (SELECT 1 FROM revisions WHERE deed = deeds.id)",
-        ids=_json(deed for (deed,) in deeds),
-    )
-
-
-async def erase_the_rest(writer: Writer, user: int) -> None:
-    """Other people's journals keep what the user did to their sheets, but not who did it."""
-    for sql in (
-        "DELETE FROM macros WHERE guild = :guild AND user = :user",
-        "DELETE FROM playing WHERE guild = :guild AND user = :user",
-        "DELETE FROM gms WHERE guild = :guild AND who = :user AND NOT is_role",
-        "DELETE FROM settings WHERE guild = :guild AND guild = -:user",
-        "DELETE FROM deeds WHERE guild = :guild AND user = :user "
-        "AND NOT EXISTS (SELECT 1 FROM revisions WHERE deed = deeds.id)",
-        "UPDATE deeds SET user = :nobody WHERE guild = :guild AND user = :user",
-        # A hand-over names the former owner.
-        "UPDATE revisions SET data = replace(data, :owner || :user, :owner || :nobody) "
-        "WHERE sheet IN (SELECT id FROM sheets WHERE guild = :guild) AND instr(data, :user)",
-        # Whatever they have made in the meantime must still be found next time.
-        "DELETE FROM traces WHERE guild = :guild AND user = :user "
-        "AND NOT EXISTS (SELECT 1 FROM sheets WHERE guild = :guild AND owner = :user) "
-        "AND NOT EXISTS (SELECT 1 FROM rolls WHERE guild = :guild AND user = :user) "
-        "AND NOT EXISTS (SELECT 1 FROM plays WHERE guild = :guild AND user = :user)",
-    ):
-        await writer.execute(sql, user=user, nobody=NOBODY, owner='{"owner":')
+    return dict(rows)

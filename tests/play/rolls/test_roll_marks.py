@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from bot.play.admin.anonymity import without_user
+from bot.play.admin.anonymity import Leaver, without_user
 from bot.render.text.records import record_text
 from bot.store import rolls
 from bot.store.records import Record
@@ -65,15 +65,15 @@ async def test_an_adjuster_can_be_taken_out_of_a_roll(world):
     assert [each.user for each in record.adjusted] == [world.ann.id, world.gm.id]
     assert query(world.database, "SELECT 1 FROM traces WHERE user = ?", world.gm.id)
 
-    left = without_user(record, world.gm.id)
+    left = without_user(record, Leaver(world.gm.id))
     assert record_text(left)[0].endswith("adjusted +1 by ann · adjusted +2")
     assert str(world.gm.id) not in msgspec.json.encode(left).decode()
-    assert without_user(record, world.bob.id, ["bob"]) == record
+    assert without_user(record, Leaver(world.bob.id, ["bob"])) == record
 
 
 def test_where_no_id_was_stored_a_user_is_found_by_name():
     old = Record(1, 1, 1, 1, 0, "Ann against Anna", (), adjustments=("+1 by Ann", "−2 by Anna"))
-    left = without_user(old, 2, ["Ann"])
+    left = without_user(old, Leaver(2, ["Ann"]))
     assert (left.who, left.adjustments) == ("someone against Anna", ("+1", "−2 by Anna"))
 
 
