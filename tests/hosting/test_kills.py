@@ -82,7 +82,7 @@ ROWS = 30_000
 REWRITE = "UPDATE guilds SET removed_at = removed_at + 1"
 MIGRATE = f"""
 import pathlib, sys
-from bot.store.migrate import migrate, migrations
+from bot.store.engine.migrate import migrate, migrations
 more = [f"{REWRITE}; CREATE TABLE added_{{n}} (x); {REWRITE}" for n in range(2_000)]
 print(flush=True)
 migrate(pathlib.Path(sys.argv[1]), migrations() + more)

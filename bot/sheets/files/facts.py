@@ -7,6 +7,7 @@ from typing import Self
 
 from bot.core.frozen import Frozen
 from bot.core.markup import code
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.pairs import Pair
 
@@ -48,10 +49,13 @@ class Report:
         self.left_out.append((line, f"{code(text, 50)} {why}".strip()))
 
     def kept_private(self, line: int, label: str) -> None:
-        self.warnings.append(
-            f"Line {line}: {code(label, 50)} comes under a private heading, so it is in the "
-            "private notes. Move it above that heading if anyone may read it."
+        warning = msg(
+            "Line {line}: {label:code50} comes under a private heading, so it is in the private "
+            "notes. Move it above that heading if anyone may read it.",
+            line=line,
+            label=label,
         )
+        self.warnings.append(str(warning))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.core.frozen import Frozen
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
@@ -123,7 +124,9 @@ def _across(
         is_private |= y > top and len(series) == 1 and labels.is_private(_texts(series)[0])
         if is_private:
             line = next(iter(series.values())).line
-            report.skip(line, ", ".join(_texts(series)), "It comes under a private heading.")
+            report.skip(
+                line, ", ".join(_texts(series)), str(msg("It comes under a private heading."))
+            )
         elif y > top and _texts(series) != _texts(header):
             if max(series) >= len(rows[top].cells):
                 raise Refusal(
