@@ -115,8 +115,10 @@ async def _leaver(reader: Reader, user: int, known: Collection[str]) -> Leaver:
     async for page in personal.packed_rolls(reader, user):
         names |= await workload.off_loop(partial(_names_in, page, user))
     async for play, _ in _plays(reader):
-        names.add(play.players.get(user, ""))
-        names |= {e.name for e in anonymity.entrants_of(play) if e.user == user and not e.sheet}
+        entrants = (each for each in anonymity.entrants_of(play) if each.user == user)
+        called = [play.players.get(user), *(each.name for each in entrants if not each.sheet)]
+        # A message there is our own stand-in for a name, such as "Player 1".
+        names |= {name for name in called if isinstance(name, str)}
     others = await personal.others_names(reader, user)
     leaver = Leaver(user, names, [sheet.id for sheet in owned], others)
     await workload.off_loop(leaver.prepare)
