@@ -5,8 +5,9 @@ data. They are escaped when worded, so a user's text stays text. After a colon, 
 how its value is shown:
 
     {name}               text, a number, or another message; several have commas between them
-    {names:or}           `a, b or c`; also `and`, `lines`, `dots` and `sentences`
+    {names:or}           `a, b or c`; also `and`, `lines`, `dots`, `arrows` and `sentences`
     {name:code}          in a code span, cut at 80 letters, or at 30 with `code30`
+    {title:plain60}      as text without its formatting, cut at 60 letters
     {bonus:+}            with its sign
     {most:,}             with its thousands marked
     {chance:%}           0.25 as 25%
@@ -36,7 +37,7 @@ _TAGS = {
     "ago": "<t:{}:R>",
     "date": "<t:{}:d>",
 }
-_JOINERS = {"lines": "\n", "sentences": " ", "dots": " · "}
+_JOINERS = {"lines": "\n", "sentences": " ", "dots": " · ", "arrows": " → "}
 
 
 class Message(Frozen, frozen=True):
@@ -157,9 +158,11 @@ def _shown(
 ) -> str:
     if isinstance(value, tuple):
         return _listed([_shown(each, how, language, plain) for each in value], how, language)
+    style = how[0] if how else ""
+    if style.startswith("plain") and isinstance(value, str | Message):
+        value = markup.shorten(word(value, language, plain=True), int(style[5:]))
     if isinstance(value, Message):
         return word(value, language, plain=plain)
-    style = how[0] if how else ""
     if style.startswith("code"):
         return str(value) if plain else markup.code(str(value), int(style[4:] or 80))
     if style in _TAGS:

@@ -10,11 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code, escape
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import belongings
-from bot.sheets.applying import apply
+from bot.sheets.applying import apply, too_little
 from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
@@ -32,7 +31,7 @@ class _Order(Frozen, frozen=True, tag=True, tag_field="order"):
 
     @property
     def amends(self) -> bool:
-        """It is about an entry that is already there, and would mean something else without it."""
+        """Whether it alters an existing entry, and would mean something else without that."""
         return False
 
 
@@ -107,14 +106,20 @@ class Count(_Order, frozen=True):
         )
 
     def _full(self, who: Character) -> int:
+        """The counter's maximum, or a refusal if it has none."""
         maximum = who.gauge(self.name).maximum
         if maximum is None or not who.is_track(self.name):
-            how = who.command("sheet set", values=f"{quoted_if_need_be(self.name)} 5/5")
-            raise Refusal(f"{code(self.name)} has no maximum. Set one with {how}.")
+            command = who.command("sheet set", values=f"{quoted_if_need_be(self.name)} 5/5")
+            raise Refusal(
+                "{name:code} has no maximum. Set one with {command}.",
+                name=self.name,
+                command=command,
+            )
         return maximum
 
 
 def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]:
+    """The changes that move a counter. Health moves by its game's rules for damage."""
     name, game = gauge.name, who.game
     is_health = name_key(name) == name_key(who.rules.health) and who.formula(name)
     if is_health and gauge.current + by <= (gauge.maximum or 0):
@@ -122,9 +127,7 @@ def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]
     # `Gold 50` is a plain number, and 50 is no maximum of it.
     if who.is_set(name) and not who.is_track(name):
         if not exactly and gauge.current + by < 0 <= gauge.current:
-            raise Refusal(
-                f"{escape(who.name)} has {gauge.current} {escape(name)}, and that takes {-by}."
-            )
+            raise too_little(who, gauge, -by)
         return [Raise(who.id, name, by)]
     if exactly:
         return [SetTrack(who.id, name, gauge.current + by)]

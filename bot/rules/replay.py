@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code, escape
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.rules.orders import Order
 from bot.sheets.applying import apply, apply_edits, edited, entry_at
@@ -44,9 +44,9 @@ class Event(Frozen, frozen=True):
 
 
 class InTheWay(Exception):
-    """The deed that could not be carried out again."""
+    """A deed could not be carried out again. It holds that deed's id, and the reason."""
 
-    def __init__(self, deed: int, why: str) -> None:
+    def __init__(self, deed: int, why: Message) -> None:
         self.deed = deed
         self.why = why
 
@@ -79,7 +79,7 @@ def switched(
         try:
             other = _again(other, event, did, renumbered)
         except Refusal as refusal:
-            raise InTheWay(event.id, str(refusal)) from None
+            raise InTheWay(event.id, refusal.message) from None
     edits = _difference(actual, other, history)
     _require_sense(now, edits, events, ids)
     character, revision = apply_edits(now, edits, actual.gauges.values())
@@ -87,7 +87,7 @@ def switched(
 
 
 def _as_restoring(creation: Event) -> Event:
-    """Before it was made, a sheet counts as deleted."""
+    """Treat a sheet's creation as restoring it, so that undoing that deletes it."""
     gone, there = (Entry(ABOUT, "deleted", data={"deleted": flag}) for flag in (1, 0))
     return replace(creation, revision=Revision(creation.revision.sheet, (Edit(gone, there),)))
 
@@ -101,6 +101,7 @@ def _carry_out(who: Character, changes: list[Change], event: Event) -> tuple[Cha
 
 
 def _as_it_stands(who: Character, event: Event, as_recorded: bool) -> tuple[Character, Revision]:
+    """Repeat a standing deed on the sheet's real past, and say what it did there."""
     if event.order and not as_recorded:
         try:
             return _carry_out(who, event.order.changes(who), event)
@@ -116,8 +117,9 @@ def _again(who: Character, event: Event, did: Revision, renumbered: set[Address]
     found = {edit.entry.address: edit.before for edit in did.edits}
     if who.sheet.deleted and _DELETED not in found:
         raise Refusal(
-            f"This undo would delete {escape(who.name)}, whom that change needs. (`/sheet delete` "
-            "removes a character as it stands.)"
+            "This undo would delete {who}, whom that change needs. (`/sheet delete` removes a "
+            "character as it stands.)",
+            who=who.name,
         )
     if event.order is None:
         for address, before in found.items():
@@ -169,8 +171,10 @@ def _require_same(who: Character, address: Address, expected: Entry | None) -> N
 def _changed(who: Character, entry: Entry | None, address: Address) -> Refusal:
     name = entry.name if entry else address[1]
     if address[0] == ABOUT:
-        return Refusal(f"{escape(who.name)}'s name, owner or visibility has changed.")
-    return Refusal(f"{code(name)} on {escape(who.name)} would not be as that change needs it.")
+        return Refusal("{who}'s name, owner or visibility has changed.", who=who.name)
+    return Refusal(
+        "{name:code} on {who} would not be as that change needs it.", name=name, who=who.name
+    )
 
 
 def _difference(actual: Character, other: Character, history: Iterable[Edit]) -> list[Edit]:
@@ -198,6 +202,6 @@ def _require_sense(
     for event in reversed(later):
         for edit in event.revision.edits if event.stands and not event.is_undo else ():
             if edit.entry.address in stuck:
-                raise InTheWay(event.id, f"It changed {code(edit.entry.name)} again.")
+                raise InTheWay(event.id, msg("It changed {name:code} again.", name=edit.entry.name))
     if edits and stuck:
         raise _changed(now, entry_at(now.sheet, stuck[0]), stuck[0])

@@ -5,7 +5,6 @@ from itertools import chain, count
 
 from msgspec.structs import replace
 
-from bot.core.markup import escape
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
@@ -39,7 +38,20 @@ def entry_at(sheet: Sheet, address: Address) -> Entry | None:
     return sheet.index.get(address)
 
 
+def too_little(who: Character, gauge: Gauge, cost: int) -> Refusal:
+    """The refusal of a cost that a counter cannot pay."""
+    return Refusal(
+        "{who} has {left} {counter}, and that takes {cost}.",
+        who=who,
+        left=gauge.current,
+        counter=gauge,
+        cost=cost,
+    )
+
+
 class _Draft:
+    """A sheet while changes are being applied to it, which remembers what they touched."""
+
     def __init__(self, character: Character, usual_names: Sequence[str] = ()) -> None:
         self._original = self._built = character
         self._sheet = character.sheet
@@ -84,7 +96,7 @@ class _Draft:
 
     def _add_to(self, template: Entry, by: int) -> None:
         entry = self.get(template.kind, template.name) or replace(template, amount=0)
-        if entry.kind == EFFECT and not entry.amount:  # It has no end to come nearer to.
+        if entry.kind == EFFECT and not entry.amount:  # An endless effect does not count down.
             return
         entry = replace(entry, amount=entry.amount + by)
         self.set(entry.kind, entry.name, entry if entry.amount > 0 or entry.kind == TRACK else None)
@@ -156,10 +168,7 @@ class _Draft:
         gauge = self.character.gauge(change.track)
         to = gauge.current + change.by
         if change.cost and change.by < 0 and to < 0:
-            raise Refusal(
-                f"{escape(self._sheet.name)} has {gauge.current} {escape(gauge.name)}, and that "
-                f"takes {-change.by}."
-            )
+            raise too_little(self.character, gauge, -change.by)
         to = max(to, min(gauge.floor, gauge.current))
         if gauge.maximum is not None:
             to = min(to, max(gauge.maximum, gauge.current))
@@ -167,10 +176,10 @@ class _Draft:
             self._move(gauge.name, to - gauge.current)
 
     def _follow_maximums(self) -> None:
-        """A track follows its maximum, but never through its floor, nor when it has none.
+        """Move each track by as much as its maximum moved, but never through its floor.
 
-        What the floor held back is taken off again when the maximum returns, so that lowering
-        and raising one heals nobody.
+        What the floor held back is taken off again when the maximum returns, so that lowering and
+        raising one heals nobody. A track that gains or loses its maximum stays where it is.
         """
         old = self._original.gauges
         for _ in old:
@@ -229,6 +238,7 @@ def _stored(value: str | int | bool) -> str | int:
 
 
 def _merged(put: Put, now: Entry | None) -> Entry | None:
+    """The entry that a `Put` leaves, keeping what has changed in it since it was proposed."""
     base, new = put.base, put.entry
     if base is None or now == base:
         return new
@@ -246,7 +256,10 @@ def _merged(put: Put, now: Entry | None) -> Entry | None:
 def apply(
     character: Character, changes: Iterable[Change], usual_names: Sequence[str] = ()
 ) -> tuple[Character, Revision]:
-    """All of the changes, or a refusal and none. An `Append` takes a usual name if it is free."""
+    """Apply all of the changes, or refuse and apply none.
+
+    An `Append` takes one of the `usual_names` if it is free.
+    """
     draft = _Draft(character, usual_names)
     for change in changes:
         draft.apply(change)

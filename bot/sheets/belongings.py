@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bot.core.markup import code, escape, one_line, tidy_name
-from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.markup import one_line, tidy_name
+from bot.core.message import msg
+from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.changes import Change, Put, Remove
@@ -32,7 +33,8 @@ def rounds_in(typed: str) -> int:
             if unit.startswith(word) and number * rounds >= 1:
                 return int(number * rounds)
     raise Refusal(
-        f"I can't read {code(typed)} as a length of time. Try `3 rounds`, `10 minutes` or `1 hour`."
+        "I can't read {typed:code} as a length of time. Try `3 rounds`, `10 minutes` or `1 hour`.",
+        typed=typed,
     )
 
 
@@ -41,7 +43,7 @@ def _number(text: str) -> int | float | None:
 
 
 def split_count(name: str) -> tuple[str, str]:
-    """`Potion x3` and `3x Potion` are a name and a count."""
+    """Split `Potion x3` or `3x Potion` into a name and a count, which may be empty."""
     times = _TIMES.fullmatch(name)
     return (times[1] or times[4], times[2] or times[3]) if times else (name, "")
 
@@ -57,7 +59,7 @@ def removal(character: Character, kind: str, name: str) -> list[Change]:
 def effect(
     character: Character, name: str, modifiers: str | None, lasts: str | None
 ) -> list[Change]:
-    """What is not given stays as it is on an effect of that name."""
+    """Add or alter an effect. What is not given stays as it is."""
     entry = _existing(character, EFFECT, name)
     if modifiers is not None:
         data = {key: value for key, value in entry.data.items() if key.startswith("_")}
@@ -65,12 +67,14 @@ def effect(
         for pair in read_pairs(modifiers, character.vocabulary.end_of_name):
             if (number := _number(pair.value)) is None or pair.maximum:
                 raise Refusal(
-                    f"An effect adds a number to a value, as in {code(pair.name + ' +2')}."
+                    "An effect adds a number to a value, as in {example:code}.",
+                    example=f"{pair.name} +2",
                 )
             value = character.proper(pair.name)
             if not (character.formula(value) or character.rules.rule_for(value)):
                 raise Refusal(
-                    f"An effect changes values and maximums, and {code(value)} has neither."
+                    "An effect changes values and maximums, and {value:code} has neither.",
+                    value=value,
                 )
             data[value] = number
         entry = replace(entry, data=data)
@@ -80,7 +84,7 @@ def effect(
 def item(
     character: Character, name: str, count: str | None, properties: str | None, note: str | None
 ) -> list[Change]:
-    """A count with a sign is added; one without replaces. At 0 the item goes."""
+    """Add, alter or drop an item. A count with a sign is added, and one without replaces."""
     if not count and not character.sheet.entry(ITEM, name):
         name, count = split_count(name.strip())
         count = count and "+" + count.removeprefix("-")
@@ -92,7 +96,9 @@ def item(
         entry = character.pick(ITEM, name)
     amount = int(typed) + entry.amount * (typed[0] in "+-") if typed else entry.amount or 1
     if amount < 0:
-        raise Refusal(f"{escape(character.name)} has only {entry.amount} of {code(entry.name)}.")
+        raise Refusal(
+            "{who} has only {count} of {item:code}.", who=character, count=entry.amount, item=entry
+        )
     if amount == 0:
         return removal(character, ITEM, entry.name)
     data = _with_properties(character, entry.data, properties or "")
@@ -107,7 +113,7 @@ def at_hand(character: Character) -> list[Entry]:
 def _with_properties(
     character: Character, data: dict[str, Property], line: str
 ) -> dict[str, Property]:
-    """A property with no value is a yes; `no` takes one away."""
+    """Add typed properties to an item's. One with no value is a yes; `no` takes one away."""
     rules = character.rules
     known = {name_key(name): name for name in (*rules.item_properties, STOWED, *data)}
     known.setdefault("armor", known.get("armour", "armour"))
@@ -120,12 +126,14 @@ def _with_properties(
             words, value = (words[: cuts[-1]], " ".join(words[cuts[-1] :])) if cuts else (words, "")
         key = name_key(" ".join(words))
         if key not in known and not pair.quoted and (like := near_misses(key, known)):
-            hint = did_you_mean(known[each] for each in like)
-            raise Refusal(f"{code(pair.name)} is not a property.{hint} For a new one, use quotes.")
+            hint = suggestion(known[each] for each in like)
+            raise Refusal("{name:code} is not a property.", name=pair).plus(
+                hint, msg("For a new one, use quotes.")
+            )
         name = known.get(key, " ".join(words).lower())
         number = _number(value)
         if pair.maximum:
-            raise Refusal(f"{code(name)} takes one number or word.")
+            raise Refusal("{name:code} takes one number or word.", name=name)
         if value.lower() in ("no", "none") or (name == STOWED and number == 0):
             data.pop(name, None)
         else:
@@ -136,10 +144,13 @@ def _with_properties(
 def listed(
     character: Character, kind: str, name: str, level: int | None, note: str | None
 ) -> list[Change]:
-    """A spell, or an entry of one of the game's own lists."""
+    """Add or alter a spell, or an entry of one of the game's own lists."""
     if kind not in character.rules.listed_kinds:
-        kinds = ", ".join(map(code, character.rules.listed_kinds))
-        raise Refusal(f"{escape(character.name)}'s sheet has no such list. It has {kinds}.")
+        raise Refusal(
+            "{who}'s sheet has no such list. It has {kinds:code}.",
+            who=character,
+            kinds=character.rules.listed_kinds,
+        )
     entry = _existing(character, kind, name)
     entry = entry if level is None else replace(entry, amount=level)
     return [Put(character.id, entry if note is None else replace(entry, text=one_line(note)))]

@@ -12,9 +12,15 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code, either, escape
-from bot.core.message import Message, Text, msg
-from bot.core.names import did_you_mean, may_mean, name_key, name_spans, near_misses, strict_key
+from bot.core.message import Message, Text, declared, msg, term
+from bot.core.names import (
+    may_mean,
+    name_key,
+    name_spans,
+    near_misses,
+    strict_key,
+    suggestion,
+)
 from bot.core.refusal import Refusal
 from bot.dice.memo import size_of
 from bot.dice.notation.lowering import Lowering
@@ -26,11 +32,18 @@ from bot.dice.rolling.roller import constant
 from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
 from bot.sheets.changes import Change
 from bot.sheets.ruleset import Ruleset, TrackRule
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, TRACK, VALUE, Entry, Gauge, Sheet
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 _LIGHT = 600
+_NO_SUCH = {
+    ITEM: term("{who} has no item called {typed:code}."),
+    EFFECT: term("{who} has no effect called {typed:code}."),
+    SPELL: term("{who} has no spell called {typed:code}."),
+}
+_NO_SUCH_ENTRY = term("{who} has no {kind} called {typed:code}.")
+"""For a game's own lists, whose kinds are typed as they are in `/sheet entry`."""
 
 
 class Missing(Refusal):
@@ -74,7 +87,7 @@ class SheetGame(Protocol):
 
 
 class Character:
-    """Immutable, like the sheet it reads, so each value is worked out once."""
+    """A sheet with its game. It is immutable, so each value is worked out only once."""
 
     def __init__(self, sheet: Sheet, game: SheetGame) -> None:
         self.sheet = sheet
@@ -120,7 +133,7 @@ class Character:
         for entry in self.sheet.all(VALUE) if self._formula_letters else ():
             with suppress(Refusal):  # Whoever reads that value is told.
                 self.named(self.spelling(entry.name))
-        self.gauges  # noqa: B018 - it is kept
+        self.gauges  # noqa: B018 - reading it caches it
 
     @property
     def size(self) -> int:
@@ -160,11 +173,13 @@ class Character:
         if len(found) == 1:
             return found[0]
         if found:
-            raise Refusal(f"{code(typed)} could be {either([code(n) for n in found[:6]])}.")
-        hint = did_you_mean(self.vocabulary.like(typed)) or (
-            f" Add it with {self.command('sheet set')}."
+            raise Refusal("{typed:code} could be {names:code or}.", typed=typed, names=found[:6])
+        hint = suggestion(self.vocabulary.like(typed)) or msg(
+            "Add it with {command}.", command=self.command("sheet set")
         )
-        raise Refusal(f"{escape(self.name)} has nothing called {code(typed)}.{hint}")
+        raise Refusal("{who} has nothing called {typed:code}.", who=self.name, typed=typed).plus(
+            hint
+        )
 
     def spelling(self, name: str) -> str:
         """How this sheet spells a name, which may be new to it."""
@@ -183,11 +198,12 @@ class Character:
         if len(found) == 1:
             return found[0]
         near = near_misses(key, dict(keys))
-        hint = did_you_mean(each.name for each in found or [e for k, e in keys if k in near])
-        raise Refusal(f"{escape(self.name)} has no {kind} called {code(typed)}.{hint}")
+        hint = suggestion(each.name for each in found or [e for k, e in keys if k in near])
+        missing = _NO_SUCH.get(kind, _NO_SUCH_ENTRY)
+        raise Refusal(declared(missing, who=self, kind=kind, typed=typed)).plus(hint)
 
     def command(self, name: str, /, **options: str) -> Message:
-        """A command for this character, to give as advice. Typed as shown, it changes no other."""
+        """A command that names this character, to give as advice."""
         typed = "".join(f" {option}:{value}" for option, value in options.items())
         whose = f" character:{self.name}" if self.id > 0 else ""
         return msg("{typed:code300}", typed=f"/{name}{typed}{whose}")
@@ -219,7 +235,9 @@ class Character:
         """What a name is worth in a roll: with effects, and for a track what is left of it."""
         named, computed = self.named(self.vocabulary.exact(name) or self.proper(name))
         if computed.dice:
-            raise Refusal(f"{code(named.name)} holds dice, and a plain number is needed here.")
+            raise Refusal(
+                "{name:code} holds dice, and a plain number is needed here.", name=named.name
+            )
         return constant(named.inner)
 
     def whole(self, name: str) -> int:
@@ -268,7 +286,7 @@ class Character:
         if self.formula(name):
             computed = self._compute(name, trail, level)
             if computed.dice:
-                raise Refusal(f"The maximum of {code(name)} must be a number, not dice.")
+                raise Refusal("The maximum of {name:code} must be a number, not dice.", name=name)
             maximum = math.floor(constant(computed.node))
         entry = self.sheet.entry(TRACK, name)
         current = (maximum or 0) + (entry.amount if entry else 0)
@@ -301,17 +319,23 @@ class Character:
         return node, computed
 
     def _compute(self, name: str, trail: tuple[str, ...], level: int) -> Computed:
+        """Work out a value with its effects. `trail` is the formulas that are waiting for it."""
         if computed := self._computed.get(name):
             return computed
         if name in trail:
-            loop = " → ".join(map(code, (*trail[trail.index(name) :], name)))
-            raise Refusal(f"A formula cannot depend on itself: {loop}.")
+            loop = [*trail[trail.index(name) :], name]
+            raise Refusal("A formula cannot depend on itself: {loop:code arrows}.", loop=loop)
         formula = self.formula(name)
         if not formula and not self.rules.unset_is_zero:
-            needed_for = f", which {code(trail[0])} needs" if trail else ""
             raise Missing(
-                f"{escape(self.name)} has no {code(name)} yet{needed_for}. Give it one with "
-                f"{self.command('sheet set', values=f'{name} 3')}."
+                "{who} has no {name:code} yet, which {formula:code} needs. Give it one with "
+                "{command}."
+                if trail
+                else "{who} has no {name:code} yet. Give it one with {command}.",
+                who=self,
+                name=name,
+                formula=trail[:1],
+                command=self.command("sheet set", values=f"{name} 3"),
             )
         if WHOLE.fullmatch(formula or "0"):
             computed = Computed(Number(int(formula or 0)))
@@ -332,14 +356,24 @@ class Character:
         roll, *more = parse_cached(text, name_spans(shadow(text), self.vocabulary.end_of_name))
         side = roll.left
         if roll.words and not side.names:
-            raise Refusal(f"I can't read {code(roll.words)} in the formula of {code(name)}.")
+            raise Refusal(
+                "I can't read {words:code} in the formula of {name:code}.",
+                words=roll.words,
+                name=name,
+            )
         if more or roll.right or roll.repeat != 1 or side.style or side.options or side.marks:
             raise Refusal(
-                f"{code(formula)} is a whole roll, so it cannot be the value of {code(name)}. "
-                "Save it with `/macro save`."
+                "{formula:code} is a whole roll, so it cannot be the value of {name:code}. Save it "
+                "with `/macro save`.",
+                formula=formula,
+                name=name,
             )
         if roll.words:
-            raise Refusal(f"I can't read {code(formula)} as the formula of {code(name)}.")
+            raise Refusal(
+                "I can't read {formula:code} as the formula of {name:code}.",
+                formula=formula,
+                name=name,
+            )
         return side.chain
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain, shadow
 from bot.sheets import limits
@@ -48,13 +47,15 @@ class Pair(Frozen, frozen=True):
 def read_pairs(
     line: str, known_end: Callable[[str, int], int | None] = lambda text, start: None
 ) -> list[Pair]:
-    """`known_end` finds names that are already in use, which may hold digits."""
+    """Read a line of values. `known_end` finds names already in use, which may hold digits."""
     if len(line) > MAX_LINE:
-        raise Refusal(f"That is too long: values may take up to {MAX_LINE:,} characters.")
+        raise Refusal("That is too long: values may take up to {most:,} characters.", most=MAX_LINE)
     found = (pair for piece in _pieces(line) for pair in _pairs_in(piece, known_end))
     pairs = list(islice(found, limits.MAX_ENTRIES + 1))
     if len(pairs) > limits.MAX_ENTRIES:
-        raise Refusal(f"That is more than the {limits.MAX_ENTRIES} values that a sheet holds.")
+        raise Refusal(
+            "That is more than the {most} values that a sheet holds.", most=limits.MAX_ENTRIES
+        )
     return pairs
 
 
@@ -70,8 +71,9 @@ def _pieces(line: str) -> Iterator[str]:
             if mark.start() and (number := _DECIMAL_COMMA.match(line, mark.start() - 1)):
                 typed = line[start : number.end()].strip()
                 raise Refusal(
-                    f"{code(typed)} could be one number or two. Write decimals with a point, and "
-                    "thousands with nothing."
+                    "{typed:code} could be one number or two. Write decimals with a point, and "
+                    "thousands with nothing.",
+                    typed=typed,
                 )
             yield _bare(line[start : mark.start()])
             depth, start = 0, mark.end()
@@ -79,7 +81,7 @@ def _pieces(line: str) -> Iterator[str]:
 
 
 def _bare(piece: str) -> str:
-    """Without the bullet or the `and` of a list."""
+    """Strip the bullet or the `and` of a list from one of its items."""
     return _OPENING.sub("", piece.strip(), count=1)
 
 
@@ -96,13 +98,17 @@ def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterat
             end = known
         if end == at:
             raise Refusal(
-                f"I can't read {code(piece[at:], 30)}. Put each name before its value: "
-                "`STR 3, First Aid 4`."
+                "I can't read {typed:code30}. Put each name before its value: `STR 3, First Aid "
+                "4`.",
+                typed=piece[at:],
             )
         name = " ".join((quoted[1] if quoted else piece[at:end]).split())
         if loose := _LOOSE_SIGN.match(piece, end):
-            plus, minus = code(f"{name} {loose[1]}"), code(f"{name} -{loose[1]}")
-            raise Refusal(f"That dash may or may not be a minus sign. Write {plus} or {minus}.")
+            raise Refusal(
+                "That dash may or may not be a minus sign. Write {plus:code} or {minus:code}.",
+                plus=f"{name} {loose[1]}",
+                minus=f"{name} -{loose[1]}",
+            )
         stat = _STAT.match(piece, end)
         separator = _SEPARATOR.match(piece, stat.end() if stat else end)
         assert separator is not None

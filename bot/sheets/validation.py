@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from bot.core.markup import code, escape, one_line
+from bot.core.markup import one_line
+from bot.core.message import declared, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits as roll_limits
@@ -34,16 +35,24 @@ _TEXT_LIMITS = {VALUE: limits.MAX_FORMULA, MACRO: roll_limits.MAX_LENGTH, TEXT: 
 
 
 def check_name(name: str, *, rolled: bool = False) -> None:
-    """`rolled` names are typed in rolls, so they must not pass for anything else."""
+    """Refuse a name that cannot be stored, or a `rolled` one that a roll would misread."""
     if len(name) > limits.MAX_NAME:
-        raise Refusal(f"{code(name, 30)} is too long: a name has up to {limits.MAX_NAME} letters.")
+        raise Refusal(
+            "{name:code30} is too long: a name has up to {most} letters.",
+            name=name,
+            most=limits.MAX_NAME,
+        )
     key = name_key(name)
     if not key or name != one_line(name):
-        raise Refusal(f"{code(name)} cannot be a name: it needs a letter or digit, on one line.")
+        raise Refusal(
+            "{name:code} cannot be a name: it needs a letter or digit, on one line.", name=name
+        )
     if rolled and (_READS_AS_DICE.fullmatch(name) or key.replace(" ", "").isdigit()):
-        raise Refusal(f"{code(name)} would be read as dice or a number. Choose another name.")
+        raise Refusal(
+            "{name:code} would be read as dice or a number. Choose another name.", name=name
+        )
     if rolled and '"' in make_plain(name):
-        raise Refusal(f"{code(name)} cannot be a name: leave out the quotation marks.")
+        raise Refusal("{name:code} cannot be a name: leave out the quotation marks.", name=name)
 
 
 def _extent(character: Character) -> tuple[int, int, int]:
@@ -64,16 +73,16 @@ def _extent(character: Character) -> tuple[int, int, int]:
 
 
 def _check_extent(character: Character, before: Character | None) -> None:
-    """Only growth is refused, so a sheet that is over a limit can still be used and trimmed."""
+    """Refuse growth past a limit. A sheet that is already over one can still be trimmed."""
     most = limits.MAX_ENTRIES, limits.MAX_MARKS, limits.MAX_TEXT
     messages = (
-        f"A sheet holds up to {limits.MAX_ENTRIES} values, counters, items, spells and macros.",
-        f"A sheet holds up to {limits.MAX_MARKS} effects, wounds, talents and the like.",
-        f"A sheet holds up to {limits.MAX_TEXT:,} characters of text.",
+        term("A sheet holds up to {most} values, counters, items, spells and macros."),
+        term("A sheet holds up to {most} effects, wounds, talents and the like."),
+        term("A sheet holds up to {most:,} characters of text."),
     )
     for at, amount in enumerate(_extent(character)):
         if amount > most[at] and (before is None or amount > _extent(before)[at]):
-            raise Refusal(messages[at])
+            raise Refusal(declared(messages[at], most=most[at]))
 
 
 def validate(
@@ -98,18 +107,23 @@ def validate(
             except Missing:
                 continue
             except Refusal as refusal:
-                raise Refusal(f"{code(f'{entry.name} = {entry.text}')}: {refusal}") from None
+                formula = f"{entry.name} = {entry.text}"
+                raise Refusal(
+                    "{formula:code}: {why}", formula=formula, why=refusal.message
+                ) from None
 
 
 def check_kind(character: Character, entry: Entry) -> None:
     if entry.kind not in character.rules.kinds:
-        raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+        raise Refusal(
+            "A sheet of this game has no entries of the kind {kind:code}.", kind=entry.kind
+        )
 
 
 def check_properties(character: Character, entry: Entry, before: Entry | None) -> None:
-    """Hold what is being written to the types that the game declares.
+    """Refuse new or altered properties that are not of the types that the game declares.
 
-    What an import brought is let be, so that every exported sheet opens whole.
+    Unaltered ones pass, so that what an import brought does not block later changes.
     """
     for key, value in entry.data.items():
         if before and before.data.get(key) == value:
@@ -149,21 +163,29 @@ def _check_entry(character: Character, entry: Entry) -> None:
     limit = _TEXT_LIMITS.get(entry.kind, limits.MAX_ENTRY_NOTE)
     if len(entry.text) > limit:
         raise Refusal(
-            f"The text of {code(entry.name)} is too long: up to {limit:,} characters fit."
+            "The text of {name:code} is too long: up to {limit:,} characters fit.",
+            name=entry.name,
+            limit=limit,
         )
     if entry.kind in (VALUE, MACRO) and not entry.text.strip():
-        raise Refusal(f"{code(entry.name)} needs a value.")
+        raise Refusal("{name:code} needs a value.", name=entry.name)
     if len(entry.data) > limits.MAX_PROPERTIES:
-        raise Refusal(f"{code(entry.name)} may have up to {limits.MAX_PROPERTIES} properties.")
+        raise Refusal(
+            "{name:code} may have up to {most} properties.",
+            name=entry.name,
+            most=limits.MAX_PROPERTIES,
+        )
     for key, value in (("amount", entry.amount), *entry.data.items()):
         check_name(key)
         if isinstance(value, str):
             if len(value) > limits.MAX_ENTRY_NOTE:
-                raise Refusal(f"The {escape(key)} of {code(entry.name)} is too long.")
+                raise Refusal("The {key} of {name:code} is too long.", key=key, name=entry.name)
         elif abs(value) > limits.MAX_AMOUNT or math.isnan(value):
-            raise Refusal(f"The {escape(key)} of {code(entry.name)} is too large.")
+            raise Refusal("The {key} of {name:code} is too large.", key=key, name=entry.name)
     if entry.kind == TEXT and entry.name not in (NOTES, PRIVATE_NOTES, PORTRAIT):
-        raise Refusal(f"A sheet has notes, private notes and a portrait, not {code(entry.name)}.")
+        raise Refusal(
+            "A sheet has notes, private notes and a portrait, not {name:code}.", name=entry.name
+        )
     is_portrait = entry.kind == TEXT and entry.name == PORTRAIT
     if is_portrait and (len(entry.text) > 1000 or not _LINK.fullmatch(entry.text)):
         raise Refusal("A portrait is a link to a picture, starting with `https://`.")

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
+from bot.core.message import Message, msg
 from bot.core.names import (
     MIN_PREFIX,
-    did_you_mean,
     name_key,
     near_misses,
     starting_with,
     strict_key,
+    suggestion,
 )
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell_name
@@ -26,8 +26,7 @@ from bot.sheets.vocabulary import MAXIMUM
 
 class Assignment(Frozen, frozen=True):
     changes: tuple[Change, ...]
-    warnings: tuple[str, ...]
-    """Markdown."""
+    warnings: tuple[Message, ...]
 
 
 def assign(character: Character, line: str) -> Assignment:
@@ -40,13 +39,18 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
     for pair in pairs:
         name = value_name(character, pair)
         if not pair.value:
-            raise Refusal(f"{code(pair.name)} needs a value, as in {code(pair.name + ' 3')}.")
+            raise Refusal(
+                "{name:code} needs a value, as in {example:code}.",
+                name=pair,
+                example=f"{pair.name} 3",
+            )
         _, earlier = given.setdefault(strict_key(name), (name, pair))
         if replace(earlier, name=pair.name, quoted=pair.quoted, signed=pair.signed) != pair:
-            raise Refusal(f"{code(name)} is given twice, with different values.")
+            raise Refusal("{name:code} is given twice, with different values.", name=name)
         if pair.signed and not pair.maximum and character.is_track(name):
             raise Refusal(
-                f"{code(name)} is a counter. Move it with `/track`, or set it with no sign."
+                "{name:code} is a counter. Move it with `/track`, or set it with no sign.",
+                name=name,
             )
         warnings += _warnings(character, name, pair)
 
@@ -78,9 +82,14 @@ def _with_what_is_left(character: Character, name: str, pair: Pair) -> Pair:
     if not name_key(pair.name).startswith(MAXIMUM):
         shown = quoted_if_need_be(name)
         raise Refusal(
-            f"{code(name)} is at {gauge.current}/{gauge.maximum}, so {typed} could be what is left "
-            f"or the maximum. Write {code(f'{shown} {typed}/{gauge.maximum}')} or "
-            f"{code(f'{shown} {left}/{typed}')}."
+            "{name:code} is at {left}/{maximum}, so {typed} could be what is left or the maximum. "
+            "Write {as_left:code} or {as_maximum:code}.",
+            name=name,
+            left=gauge.current,
+            maximum=gauge.maximum or 0,
+            typed=typed,
+            as_left=f"{shown} {typed}/{gauge.maximum}",
+            as_maximum=f"{shown} {left}/{typed}",
         )
     rule = character.rules.track_rules.get(name_key(name))
     # Wounds keep their size, so what is left follows the maximum.
@@ -88,7 +97,7 @@ def _with_what_is_left(character: Character, name: str, pair: Pair) -> Pair:
 
 
 def unsetting(character: Character, name: str) -> list[Change]:
-    """A value goes back to the game's own; a counter goes, with its maximum."""
+    """The changes that return a value to the game's own, or remove a counter and its maximum."""
     kinds = [VALUE] if name_key(name) in character.rules.track_rules else [VALUE, TRACK]
     return [Remove(character.id, kind, name) for kind in kinds if character.sheet.entry(kind, name)]
 
@@ -114,10 +123,10 @@ def value_name(character: Character, pair: Pair) -> str:
             slips += [known for known in near_misses(key, vocabulary.names) if known[0] == key[0]]
         like = [vocabulary.names[known] for known in begun + slips if known != key]
         if like := like or without_accents(character, pair.name):
-            quoted = code(f'"{pair.name}" {pair.value}')
-            raise Refusal(
-                f"There is no {code(pair.name)} on this sheet.{did_you_mean(like)} To add it as "
-                f"something new, put it in quotes: {quoted}."
+            quoted = f'"{pair.name}" {pair.value}'
+            raise Refusal("There is no {name:code} on this sheet.", name=pair).plus(
+                suggestion(like),
+                msg("To add it as something new, put it in quotes: {quoted:code}.", quoted=quoted),
             )
     return pair.name[0].upper() + pair.name[1:] if pair.name.islower() else pair.name
 
@@ -136,12 +145,16 @@ def _entry(character: Character, name: str, pair: Pair) -> Entry:
     if pair.stat:
         data["stat"] = character.proper(pair.stat)
         if character.role(str(data["stat"])) != "stat":
-            raise Refusal(f"{code(pair.stat)} is not a stat, so it cannot govern {code(name)}.")
+            raise Refusal(
+                "{stat:code} is not a stat, so it cannot govern {name:code}.",
+                stat=pair.stat,
+                name=name,
+            )
     return Entry(VALUE, name, text=pair.value, data=data)
 
 
 def _track_changes(character: Character, tracks: list[tuple[str, Pair]]) -> list[Change]:
-    """A maximum is only overridden where it differs from what the new stats give."""
+    """Make and set tracks, storing a maximum only where it differs from what the stats give."""
     # All of them exist before any is moved, since a formula may use one.
     new = [Entry(TRACK, name) for name, _ in tracks if not character.is_track(name)]
     character = supposing(character, new)
@@ -149,7 +162,7 @@ def _track_changes(character: Character, tracks: list[tuple[str, Pair]]) -> list
     moves: list[Change] = []
     for name, pair in tracks:
         if not WHOLE.fullmatch(pair.value):
-            raise Refusal(f"{code(name)} is a counter, so it takes a whole number.")
+            raise Refusal("{name:code} is a counter, so it takes a whole number.", name=name)
         if pair.maximum and pair.maximum != str(_maximum(character, name)):
             maximum = _entry(character, name, replace(pair, value=pair.maximum))
             changes.append(Put(character.id, maximum))
@@ -164,14 +177,23 @@ def _maximum(character: Character, name: str) -> int | None:
         return None
 
 
-def _warnings(character: Character, name: str, pair: Pair) -> list[str]:
+def _warnings(character: Character, name: str, pair: Pair) -> list[Message]:
     found = character.rules.rule_for(name)
     usual = found[0].usual if found else None
     if usual and WHOLE.fullmatch(pair.value) and not usual[0] <= int(pair.value) <= usual[1]:
-        return [f"{code(name)} is usually {usual[0]} to {usual[1]}."]
+        return [
+            msg(
+                "{name:code} is usually {least} to {most}.",
+                name=name,
+                least=usual[0],
+                most=usual[1],
+            )
+        ]
     says_maximum = pair.maximum or name_key(pair.name).startswith(MAXIMUM)
     if character.is_track(name) and character.formula(name) and not says_maximum:
-        return [f"That sets the maximum of {code(name)}; `/track` moves what is left."]
+        return [
+            msg("That sets the maximum of {name:code}; `/track` moves what is left.", name=name)
+        ]
     return []
 
 

@@ -21,6 +21,8 @@ _SUBJECT = re.compile(r" *\( *[^\W\d][^()+*/]*\)")
 
 
 class Vocabulary:
+    """Finds a sheet's values, tracks and items from names as people type them."""
+
     def __init__(self, sheet: Sheet, rules: Ruleset) -> None:
         self._rules = rules
         self._own = {key: each.name for (kind, key), each in sheet.index.items() if kind in _NAMED}

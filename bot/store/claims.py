@@ -4,7 +4,7 @@ from bot.store.engine.database import Reader, Writer
 
 
 async def of(reader: Reader, user: int) -> dict[int, int]:
-    """Each sheet that was taken from them, and the deed that took it."""
+    """The sheets that were taken from a user, each with the deed that took it."""
     sql = "SELECT sheet, deed FROM claims WHERE guild = :guild AND user = :user ORDER BY deed DESC"
     return dict(await reader.rows(sql, user=user))
 

@@ -9,6 +9,7 @@ import msgspec
 
 from bot.core import workload
 from bot.core.frozen import Frozen
+from bot.core.message import Text
 from bot.rules.orders import Order
 from bot.rules.replay import Event
 from bot.sheets.changes import Revision
@@ -52,8 +53,7 @@ class Deed(Frozen, frozen=True):
     id: int
     user: int
     at: int
-    title: str
-    """Plain text."""
+    title: Text
     revisions: tuple[Revision, ...]
     undoes: int | None = None
     redoes: bool = False
@@ -145,7 +145,7 @@ async def _add_revision(writer: Writer, deed: int, revision: Revision, order: Or
 
 
 async def _deeds(reader: Reader, where: str, *, join: str = "JOIN", **values: Any) -> list[Deed]:
-    """Newest first."""
+    """Read the deeds that meet a condition, newest first."""
     rows = await reader.rows(
         f"SELECT {_COLUMNS}, data FROM deeds {join} revisions ON deed = id "
         f"WHERE deeds.guild = :guild AND {where} ORDER BY id DESC, revisions.rowid",
@@ -180,7 +180,7 @@ async def link(writer: Writer, id: int, play: int, *, is_cost: bool) -> None:
 
 
 async def briefly(reader: Reader, id: int) -> Deed | None:
-    """With only its first two revisions."""
+    """Read a deed with only its first two revisions."""
     first = "SELECT sheet FROM revisions WHERE deed = :id ORDER BY rowid LIMIT 2"
     where = f"id = :id AND (sheet IS NULL OR sheet IN ({first}))"
     return next(iter(await _deeds(reader, where, join="LEFT JOIN", id=id)), None)
@@ -223,7 +223,10 @@ async def of_sheet(
     skip: int = 0,
     holding: str = "",
 ) -> list[Deed]:
-    """With only that sheet's revisions. `holding` is a text that their JSON must contain."""
+    """A sheet's deeds, newest first, with only that sheet's revisions.
+
+    `holding` is a text that the revisions' JSON must contain.
+    """
     latest = (
         "SELECT deed FROM revisions WHERE sheet = :sheet AND deed > :after "
         "AND instr(data, :holding) ORDER BY deed DESC LIMIT :limit OFFSET :skip"
@@ -267,6 +270,6 @@ def _read_events(rows: list[Any]) -> list[Event]:
 
 
 async def latest_id(reader: Reader, sheet: int) -> int:
-    """Of the sheet's last deed, or 0."""
+    """The id of the sheet's last deed, or 0."""
     rows = await reader.rows("SELECT max(deed) FROM revisions WHERE sheet = :sheet", sheet=sheet)
     return rows[0][0] or 0

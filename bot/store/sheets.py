@@ -30,6 +30,7 @@ _glances: LRUCache[Any, Glance] = LRUCache(_MOST_GLANCE_BYTES, lambda glance: gl
 
 
 def _fingerprint(reader: Reader, row: Any) -> Any:
+    """A key that is equal for two rows only if they hold the same sheet."""
     return reader.games, *row[:-1], sha256(row[-1]).digest()
 
 
@@ -46,7 +47,7 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
 
 @cached("sheet", size=lambda character: character.size if character else 0)
 async def get(reader: Reader, id: int) -> Character | None:
-    """A deleted one too. Its formulas are worked out, off the event loop if there are many."""
+    """Read a sheet, deleted or not, and work its formulas out, off the event loop if many."""
     row = await _row(reader, id)
     return await _character(reader, row, _fingerprint(reader, row)) if row else None
 
@@ -91,7 +92,7 @@ async def at_least_headings(reader: Reader, ids: Iterable[int]) -> dict[int, She
 
 @cached("owned", size=lambda headings: 700 * len(headings))
 async def owned_by(reader: Reader, user: int) -> list[Sheet]:
-    """Headings, oldest first, deleted ones too."""
+    """The headings of a user's sheets, oldest first, deleted ones too."""
     return await _headings(reader, "owner = :user ORDER BY id", user=user)
 
 

@@ -12,7 +12,7 @@ from bot.core.markup import shorten
 from bot.core.message import Text
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding
+from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.render.wording import plain
 from bot.rules.actions import Need
@@ -82,7 +82,7 @@ def character_names(
         offered = containing(typed, words)
         for sheet, label in zip(found, finding.labels(found), strict=True):
             of_game = game is None or sheet.game == game.key
-            if of_game and (need != "change" or await finding.controls(context, sheet)):
+            if of_game and (need != "change" or await rights.controls(context, sheet)):
                 offered.append(f"{done}, {label}" if comma else label)
                 if len(offered) == MOST:
                     break

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.core.message import msg
+from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.characters import ledger
@@ -64,7 +64,7 @@ async def write(context: Transaction, edit: SettingEdit) -> None:
             raise Refusal("Name up to {most} GMs here, or name a role.", most=MAX_GMS)
 
 
-async def make(context: Context, title: str, edit: SettingEdit) -> Done:
+async def make(context: Context, title: Text, edit: SettingEdit) -> Done:
     """Check the user's right to it, make it, and journal it."""
     require_right(context, edit)
     async with context.transaction() as inside:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.core.markup import code, escape, tidy_name
+from bot.core.markup import tidy_name
+from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
@@ -39,9 +40,12 @@ class Booked(Frozen, frozen=True):
 
 
 async def _book(
-    context: Context, title: str, names: str | None, amount: str, propose: _Propose
+    context: Context, title: Message, names: str | None, amount: str, propose: _Propose
 ) -> Booked:
-    """The amount is rolled once for all, unless it reads names: those are each character's own."""
+    """Roll an amount, and change each named character by it.
+
+    It is rolled once for all, unless it reads names: those are each character's own.
+    """
     targets = await finding.find_several(context, names, "change")
     checks = []
     for each in targets:
@@ -72,13 +76,14 @@ def _distinct(checks: list[Check], targets: list[Character]) -> list[Check]:
 
 
 async def _refuse_names_in(context: Context, words: str) -> None:
-    """`3 to Brand` must not fall on the user's own character."""
+    """Refuse a comment that names someone, so that `3 to Brand` does not hit the user's own."""
     for word in name_key(words).split()[:6]:
         named = await finding.matching(context, word, "target") if len(word) > 2 else []
         if "<@" in words or any(name_key(each.name).split()[0] == word for each in named):
             raise Refusal(
-                f"{code(words)} seems to name someone. Say who it is for in the `character` "
-                "option, or put `#` before a comment."
+                "{words:code} seems to name someone. Say who it is for in the `character` option, "
+                "or put `#` before a comment.",
+                words=words,
             )
 
 
@@ -92,11 +97,12 @@ async def harm(context: Context, names: str | None, amount: str, *, healing: boo
     def propose(character: Character, total: int) -> Order:
         return (Heal if healing else Damage)(max(0, total))
 
+    title = msg("Healing" if healing else "Damage")
     if healing and plain in _REFILL:
         return await _book(
-            context, "Healing", names, "0", lambda who, _: Count(who.rules.health, refill=True)
+            context, title, names, "0", lambda who, _: Count(who.rules.health, refill=True)
         )
-    return await _book(context, "Healing" if healing else "Damage", names, amount, propose)
+    return await _book(context, title, names, amount, propose)
 
 
 async def track(
@@ -108,8 +114,12 @@ async def track(
     if not plain and rests is None:
         raise Refusal("Give a `change`: `+3` adds, `-3` spends, `=3` sets it and `max` refills it.")
     if sign not in ("", "+", "-", "="):
-        ways = [code(each + plain, 30) for each in "+-="]
-        raise Refusal(f"Say which way: {ways[0]} adds, {ways[1]} spends, and {ways[2]} sets it.")
+        raise Refusal(
+            "Say which way: {adds:code30} adds, {spends:code30} spends, and {sets:code30} sets it.",
+            adds=f"+{plain}",
+            spends=f"-{plain}",
+            sets=f"={plain}",
+        )
 
     def propose(character: Character, total: int) -> Order:
         order = Count(_counter_called(character, counter), refill=refill, rests=rests)
@@ -119,7 +129,9 @@ async def track(
             replace(order, to=total) if sign == "=" else replace(order, by=total if sign else None)
         )
 
-    return await _book(context, "Track", names, plain.removeprefix("=") if sign else "0", propose)
+    return await _book(
+        context, msg("Track"), names, plain.removeprefix("=") if sign else "0", propose
+    )
 
 
 def _counter_called(character: Character, typed: str) -> str:
@@ -131,17 +143,17 @@ def _counter_called(character: Character, typed: str) -> str:
     is_item = character.role(name) == "item"
     if (character.rules.rule_for(name) or is_item) and not character.is_track(name):
         raise Refusal(
-            f"{code(name)} is not one of {escape(character.name)}'s counters. Change it with "
-            f"{character.command('item' if is_item else 'sheet set')}."
+            "{name:code} is not one of {who}'s counters. Change it with {command}.",
+            name=name,
+            who=character.name,
+            command=character.command("item" if is_item else "sheet set"),
         )
     return name
 
 
 async def rest(context: Context, names: str | None, rounds: int, *, heal: bool) -> Done:
-    targets = await finding.find_several(context, names, "change")
-    return await ledger.change(
-        context, "Rest", [each.id for each in targets], lambda _: Rest(rounds, heal)
-    )
+    ids = await finding.ids_of(context, names, "change")
+    return await ledger.change(context, msg("Rest"), ids, lambda _: Rest(rounds, heal))
 
 
 def left_by_rest(done: Done) -> list[tuple[Character, str]]:

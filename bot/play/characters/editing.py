@@ -4,8 +4,9 @@ import re
 from functools import partial
 
 from bot.core import workload
-from bot.core.markup import code, escape, tidy_name
-from bot.core.names import did_you_mean, may_mean, name_key, strict_key
+from bot.core.markup import tidy_name
+from bot.core.message import Message, msg
+from bot.core.names import may_mean, name_key, strict_key, suggestion
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, ledger, lookups
 from bot.play.characters.ledger import Done
@@ -20,7 +21,9 @@ from bot.sheets.values import assign, unsetting
 from bot.store import claims, sheets
 
 
-def drafted(game: Game, name: str, values: str, *, npc: bool = False) -> tuple[Sheet, list[str]]:
+def drafted(
+    game: Game, name: str, values: str, *, npc: bool = False
+) -> tuple[Sheet, list[Message]]:
     """A sheet that is not stored yet, and what to warn its maker of."""
     blank = game.character(Sheet(tidy_name(name), game.key, npc=npc))
     assignment = assign(blank, values)
@@ -30,32 +33,33 @@ def drafted(game: Game, name: str, values: str, *, npc: bool = False) -> tuple[S
 
 async def draft(
     game: Game, name: str, values: str, *, npc: bool = False
-) -> tuple[Sheet, list[str]]:
+) -> tuple[Sheet, list[Message]]:
     """`drafted`, off the event loop if there are many values."""
     job = partial(drafted, game, name, values, npc=npc)
     return await workload.off_loop(job, when=is_heavy(SetValues(values)))
 
 
-def _warnings(character: Character, from_values: tuple[str, ...]) -> list[str]:
-    return [
-        *from_values,
-        *([] if character.sheet.npc else map(str, character.game.warnings(character))),
-    ]
+def _warnings(character: Character, from_values: tuple[Message, ...]) -> list[Message]:
+    return [*from_values, *([] if character.sheet.npc else character.game.warnings(character))]
 
 
-async def new(context: Context, game: Game, name: str, values: str) -> tuple[Character, list[str]]:
+async def new(
+    context: Context, game: Game, name: str, values: str
+) -> tuple[Character, list[Message]]:
     sheet, warnings = await draft(game, name, values)
-    done = await ledger.create(context, "New character", [sheet])
+    done = await ledger.create(context, msg("New character"), [sheet])
     return await finding.load(context, done.changed[0][0].id), warnings
 
 
-async def set_values(context: Context, character: Character, values: str) -> tuple[Done, list[str]]:
+async def set_values(
+    context: Context, character: Character, values: str
+) -> tuple[Done, list[Message]]:
     order = SetValues(values)
     heavy = character.is_heavy or is_heavy(order)
     assignment = await workload.off_loop(partial(assign, character, values), when=heavy)
     if not assignment.changes:
         raise Refusal("Give names and values, as in `STR 3, First Aid 4`.")
-    done = await ledger.change(context, "Set", [character.id], lambda _: order)
+    done = await ledger.change(context, msg("Set"), [character.id], lambda _: order)
     return done, _warnings(done.changed[0][0], assignment.warnings)
 
 
@@ -78,29 +82,31 @@ async def unset(context: Context, character: Character, names: str) -> Done:
             if not (current.vocabulary.same(typed) or may_mean(typed, name)):
                 name, found = typed.strip(), []
             if not found:
-                raise Refusal(f"{code(name)} is not set on {escape(current.name)}.")
+                raise Refusal("{name:code} is not set on {who}.", name=name, who=current.name)
             changes += found
         return Changes(tuple(changes))
 
-    return await ledger.change(context, "Unset", [character.id], propose)
+    return await ledger.change(context, msg("Unset"), [character.id], propose)
 
 
 async def rename(context: Context, character: Character, name: str) -> Done:
-    return await ledger.commit(context, "Rename", [Relabel(character.id, "name", tidy_name(name))])
+    return await ledger.commit(
+        context, msg("Rename"), [Relabel(character.id, "name", tidy_name(name))]
+    )
 
 
 async def give(context: Context, character: Character, user: int) -> Done:
     if context.alone:
         raise Refusal("Characters can only be handed over inside a server.")
-    return await ledger.commit(context, "Give", [Relabel(character.id, "owner", user)])
+    return await ledger.commit(context, msg("Give"), [Relabel(character.id, "owner", user)])
 
 
 async def delete(context: Context, character: Character) -> Done:
-    return await ledger.commit(context, "Delete", [Relabel(character.id, "deleted", True)])
+    return await ledger.commit(context, msg("Delete"), [Relabel(character.id, "deleted", True)])
 
 
 async def restore(context: Context, typed: str | None) -> Done:
-    """With no name, one that was taken from the user, or else their newest."""
+    """Bring a character back. With no name: one that was taken from the user, or their newest."""
     name, id = finding.split_number(typed or "")
     if id:
         found = [s for s in await sheets.headings(context.reader, [id]) if context.may_see(s)]
@@ -112,7 +118,9 @@ async def restore(context: Context, typed: str | None) -> Done:
         is_own = sheet.owner == context.caller.user or sheet.id in taken
         if name_key(name) == name_key(sheet.name) if typed else is_own:
             return await ledger.restore(context, sheet.id)
-    hint = did_you_mean(sheet.name for sheet in await lookups.restorable(context))
+    hint = suggestion(sheet.name for sheet in await lookups.restorable(context))
     if typed:
-        raise Refusal(f"You have no deleted character called {code(typed)} here.{hint}")
-    raise Refusal(f"You have no deleted character here.{hint}")
+        raise Refusal("You have no deleted character called {typed:code} here.", typed=typed).plus(
+            hint
+        )
+    raise Refusal("You have no deleted character here.").plus(hint)

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
+from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, ledger
+from bot.play.characters import finding, ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls.effort import Together
@@ -35,7 +36,7 @@ class Export(Frozen, frozen=True):
 
 async def export_one(context: Context, name: str | None, form: Format) -> Export:
     character = await finding.find(context, name, "see")
-    if not await finding.controls(context, character.sheet):
+    if not await rights.controls(context, character.sheet):
         private = character.sheet.entry(TEXT, PRIVATE_NOTES)
         entries = tuple(entry for entry in character.sheet.entries if entry != private)
         character = Character(replace(character.sheet, entries=entries), character.game)
@@ -43,8 +44,8 @@ async def export_one(context: Context, name: str | None, form: Format) -> Export
 
 
 async def export_own(context: Context, form: Format) -> Export:
-    """All that the user owns in this server, NPCs too."""
-    user, together = context.caller.user, Together("Export them one by one.")
+    """Export all that the user owns in this server, NPCs too."""
+    user, together = context.caller.user, Together(msg("Export them one by one."))
     own = []
     for heading in await sheets.owned_by(context.reader, user):
         found = None if heading.deleted else await sheets.get(context.reader, heading.id)
@@ -86,12 +87,12 @@ async def import_file(
     download: Callable[[], Awaitable[bytes]],
     hints: Hints,
 ) -> tuple[Done, Imported]:
-    """Only ever adds characters: a name that the user already has refuses the whole file."""
+    """Add a file's characters. A name that the user already has refuses the whole file."""
     limits.check_size(size)
     hints = replace(hints, channel_game=context.game.key if context.game else "")
     reading = partial(read_file, await download(), filename, context.games.by_key, hints)
     imported = await workload.off_loop(reading)
     try:
-        return await ledger.create(context, "Import", imported.sheets), imported
+        return await ledger.create(context, msg("Import"), imported.sheets), imported
     except Refusal as refusal:
-        raise Refusal(f"Nothing was imported. {refusal}") from None
+        raise Refusal("Nothing was imported.").plus(refusal.message) from None

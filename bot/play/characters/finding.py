@@ -7,9 +7,16 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.core import workload
-from bot.core.markup import code, either, escape
-from bot.core.names import begins_a_word, did_you_mean, name_key, near_misses, strict_key
+from bot.core.message import declared, msg
+from bot.core.names import (
+    begins_a_word,
+    name_key,
+    near_misses,
+    strict_key,
+    suggestion,
+)
 from bot.core.refusal import Refusal
+from bot.play.characters import rights
 from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
 from bot.rules.actions import Need
@@ -55,7 +62,7 @@ async def active_heading(context: Context, user: int) -> Sheet | None:
 
 
 async def _keep_playing(context: Context, sheet: Sheet) -> None:
-    """So that making a character elsewhere never switches this channel's."""
+    """Remember a guessed character, so that making one elsewhere does not switch it here."""
     caller = context.caller
 
     async def remember() -> None:
@@ -70,39 +77,16 @@ async def _keep_playing(context: Context, sheet: Sheet) -> None:
         context.services.database.later(remember())
 
 
-async def controls(context: Context, sheet: Sheet) -> bool:
-    """Its owner, a GM of the channel it was made in, or a GM of one where its owner chose it."""
-    if sheet.owner == context.caller.user or context.is_gm_of(sheet.home):
-        return True
-    return context.is_gm and not sheet.npc and await _is_chosen_here(context, sheet)
-
-
-async def _is_chosen_here(context: Context, sheet: Sheet) -> bool:
-    for channel in (context.caller.channel, context.caller.parent):
-        if playing := (await sheets.playing_in(context.reader, channel)).get(sheet.owner):
-            return playing.chosen and playing.sheet == sheet.id
-    return False
-
-
-async def require_control(context: Context, sheet: Sheet) -> None:
-    if not await controls(context, sheet):
-        whose = escape(sheet.name) if context.may_see(sheet) else "that character"
-        hint = "" if context.gms else " No GM is named here yet: see `/setup gm`."
-        if context.is_gm and not sheet.npc:
-            hint = " You become its GM when its player picks it here with `/sheet use`."
-        raise Refusal(f"Only the owner of {whose} or their GM can do that.{hint}")
-
-
 async def load(context: Context, id: int, need: Need = "see") -> Character:
-    """By id, as a button or a transaction has it, with the rights checked again."""
+    """Load a character by its id, and check the user's rights to it."""
     character = await sheets.get(context.reader, id)
     workload.check()
     if character is None or (need != "target" and not context.may_see(character.sheet)):
         raise Refusal("That character is gone, or is not yours to see.")
     if character.sheet.deleted:
-        raise Refusal(f"{escape(character.name)} was deleted. `/sheet restore` brings it back.")
+        raise Refusal("{who} was deleted. `/sheet restore` brings it back.", who=character.name)
     if need == "change":
-        await require_control(context, character.sheet)
+        await rights.require_control(context, character.sheet)
     return character
 
 
@@ -115,28 +99,39 @@ async def load_all(context: Context, ids: Iterable[int], need: Need = "see") -> 
 async def find(
     context: Context, typed: str | None, need: Need, game: Game | None = None
 ) -> Character:
-    """By name, or with none the user's own here. `game` is the game that it must be of."""
-    if mention := MENTION.fullmatch((typed or "").strip()):
-        played = await active(context, int(mention[1]))
-        if played is None or not context.may_see(played.sheet):
-            raise Refusal(f"<@{mention[1]}> has no character here.")
-        character = await load(context, played.id, need)
-    elif typed and typed.strip():
-        character = await load(context, (await _called(context, typed.strip(), need)).id, need)
-    elif found := await active(context):
-        character = found
-    elif await claims.of(context.reader, context.caller.user):
+    """Find a character by name, or with none the user's own here. It must be of `game`."""
+    return _of_game(await load(context, (await _heading(context, typed, need)).id, need), game)
+
+
+async def _heading(context: Context, typed: str | None, need: Need) -> Sheet:
+    """The heading of the character that a name, a mention or no name at all stands for."""
+    typed = (typed or "").strip()
+    if mention := MENTION.fullmatch(typed):
+        user = int(mention[1])
+        played = await active_heading(context, user or context.caller.user)
+        if played is None or not context.may_see(played):
+            raise Refusal("{user:user} has no character here.", user=user)
+        return played
+    if typed:
+        return await _called(context, typed, need)
+    if own := await active_heading(context, context.caller.user):
+        return own
+    if await claims.of(context.reader, context.caller.user):
         raise Refusal("Someone gave your character away. `/sheet restore` takes it back.")
-    else:
-        of_game = f" {context.game.title}" if context.game else ""
-        raise Refusal(
-            f"You have no{of_game} character here yet. Make one with `/sheet new`, or choose one "
-            "with `/sheet use`."
+    hint = msg("Make one with `/sheet new`, or choose one with `/sheet use`.")
+    if game := context.game:
+        raise Refusal("You have no {game} character here yet.", game=declared(game.title)).plus(
+            hint
         )
+    raise Refusal("You have no character here yet.").plus(hint)
+
+
+def _of_game(character: Character, game: Game | None) -> Character:
     if game and character.game is not game:
         raise Refusal(
-            f"{escape(character.name)} is not a {game.title} character. Name another, or switch "
-            "with `/sheet use`."
+            "{who} is not a {game} character. Name another, or switch with `/sheet use`.",
+            who=character,
+            game=declared(game.title),
         )
     return character
 
@@ -144,22 +139,35 @@ async def find(
 async def find_several(
     context: Context, typed: str | None, need: Need, game: Game | None = None
 ) -> list[Character]:
-    """Names with commas between them. `Goblin` is all of `Goblin 1`, `Goblin 2` and so on."""
+    """Find the characters in a list of names, as `ids_of` reads it."""
+    found = await load_all(context, await ids_of(context, typed, need), need)
+    return [_of_game(character, game) for character in found]
+
+
+async def ids_of(context: Context, typed: str | None, need: Need) -> list[int]:
+    """The ids for a list of names, where `Goblin` is all of `Goblin 1`, `Goblin 2` and so on.
+
+    It reads no more than it must, and leaves the right to change them for `load` to check.
+    """
     if not typed:
-        return [await find(context, typed, need, game)]
-    is_one = _is_written_whole(typed, await _exactly(context, typed, need))
-    names = []
-    for name in [typed] if is_one else await _names_in(context, typed, need):
-        exact = await _exactly(context, name, need)
+        return [(await _heading(context, typed, need)).id]
+    whole = await _exactly(context, typed, need)
+    meant: list[Sheet | str] = []
+    for name in (
+        [typed] if _is_written_whole(typed, whole) else await _names_in(context, typed, need)
+    ):
+        exact = whole if name == typed else await _exactly(context, name, need)
         if exact and await _is_plainly_meant(context, name, exact, need):
-            names.append(name)
+            meant.append(exact[0] if len(exact) == 1 and not MENTION.search(name) else name)
         else:
-            names += [f"#{sheet.id}" for sheet in await _numbered(context, name, need)] or [name]
-    if len(names) > MAX_SEVERAL:
-        raise Refusal(f"Name up to {MAX_SEVERAL} characters at a time.")
-    together = Together()
-    found = [together.add(await find(context, name, need, game)) for name in names or [""]]
-    return list({character.id: character for character in found}.values())
+            meant += await _numbered(context, name, need) or [name]
+    if len(meant) > MAX_SEVERAL:
+        raise Refusal("Name up to {most} characters at a time.", most=MAX_SEVERAL)
+    found = [
+        each if isinstance(each, Sheet) else await _heading(context, each, need)
+        for each in meant or [""]
+    ]
+    return list(dict.fromkeys(sheet.id for sheet in found))
 
 
 async def _names_in(context: Context, typed: str, need: Need) -> list[str]:
@@ -190,43 +198,47 @@ async def _names_in(context: Context, typed: str, need: Need) -> list[str]:
 
 
 def _is_written_whole(typed: str, found: list[Sheet]) -> bool:
-    """`Brand, Raven` is a list of two, even beside a character called `Brand Raven`."""
+    """Whether the text is one of these names, commas and all, and so is not a list.
+
+    `Brand, Raven` is a list of two, even beside a character called `Brand Raven`.
+    """
     joints = len(_BETWEEN_NAMES.findall(typed))
     return any(len(_BETWEEN_NAMES.findall(each.name)) >= joints for each in found)
 
 
 def split_number(typed: str) -> tuple[str, int]:
-    """`Raven #12` is a name and a sheet's id. Without one, the id is 0."""
+    """Split `Raven #12` into a name and a sheet's id. Without one, the id is 0."""
     numbered = _NUMBERED.fullmatch(typed.strip())
     return (numbered[1], int(numbered[2])) if numbered else (typed, 0)
 
 
-async def _at_this_table(context: Context, found: list[Sheet]) -> list[Sheet]:
-    """NPCs made here, the user's own characters, and whoever plays or fights here."""
+async def _nearby(context: Context, found: list[Sheet]) -> list[Sheet]:
+    """Keep the sheets made here, the user's own characters, and whoever plays or fights here."""
     caller = context.caller
-    ids = {each.id for each in await sheets.fighting_in(context.reader, caller.channel)}
-    for channel in {caller.channel, caller.parent}:
-        ids.update(
-            each.sheet for each in (await sheets.playing_in(context.reader, channel)).values()
-        )
-    return [
-        each
+    ids = {
+        each.id
         for each in found
-        if each.id in ids
-        or each.home == caller.parent
-        or (each.owner == caller.user and not each.npc)
-    ]
+        if each.home == caller.parent or (each.owner == caller.user and not each.npc)
+    }
+    if len(ids) < len(found):
+        ids.update(each.id for each in await sheets.fighting_in(context.reader, caller.channel))
+        for channel in {caller.channel, caller.parent}:
+            playing = await sheets.playing_in(context.reader, channel)
+            ids.update(each.sheet for each in playing.values())
+    return [each for each in found if each.id in ids]
 
 
 async def _numbered(context: Context, name: str, need: Need) -> list[Sheet]:
+    """The nearby NPCs that have this name and a number, such as `Goblin 2` for `Goblin`."""
     pattern = re.compile(rf"{re.escape(name_key(name))} \d+")
-    near = await _at_this_table(context, await matching(context, name, need))
+    near = await _nearby(context, await matching(context, name, need))
     group = [sheet for sheet in near if sheet.npc and pattern.fullmatch(name_key(sheet.name))]
     here = [sheet for sheet in group if sheet.home == context.caller.parent]
     return sorted(here or group, key=lambda sheet: sheet.id)
 
 
 async def _exactly(context: Context, typed: str, need: Need) -> list[Sheet]:
+    """The sheets that have this very name or `#id`, among those that the user may name."""
     numbered = _NUMBERED.fullmatch(typed)
     named = await sheets.called(context.reader, [name_key(typed)])
     if numbered and not (named and "#" in named[0].name):
@@ -253,44 +265,51 @@ async def _exactly(context: Context, typed: str, need: Need) -> list[Sheet]:
 
 
 async def _is_plainly_meant(context: Context, typed: str, found: list[Sheet], need: Need) -> bool:
-    """Another table's `Goblin` is not, while the name may be short for someone at this one."""
-    return need == "see" or bool(split_number(typed)[1] or await _at_this_table(context, found))
+    """Whether exact matches can be taken without looking further.
+
+    Another channel's `Goblin` cannot, since the name may be short for someone in this one.
+    """
+    return need == "see" or bool(split_number(typed)[1] or await _nearby(context, found))
 
 
 async def _called(context: Context, typed: str, need: Need) -> Sheet:
+    """The one sheet that a name or the start of one means, or a refusal that offers some."""
     found = await _exactly(context, typed, need)
     found = [each for each in found if strict_key(each.name) == strict_key(typed)] or found
     if name_key(typed) and not (found and await _is_plainly_meant(context, typed, found, need)):
         begun = await matching(context, typed, need)
-        near = await _at_this_table(context, begun)
+        near = await _nearby(context, begun)
         if found and near:
             found += near
         elif begun and not (found or near) and need != "see":
-            options = either([code(label) for label in labels(begun[:4])])
             raise Refusal(
-                f"Nobody here is called {code(typed)}. For {options}, give the full name."
+                "Nobody here is called {typed:code}. For {names:code or}, give the full name.",
+                typed=typed,
+                names=labels(begun[:4]),
             )
         else:
             found = found or near or begun
     if not found:
         everyone = {name_key(sheet.name): sheet.name for sheet in await matching(context, "", need)}
-        hint = did_you_mean(everyone[key] for key in near_misses(name_key(typed), everyone))
-        raise Refusal(f"There is no character called {code(typed)} that you can see.{hint}")
+        hint = suggestion(everyone[key] for key in near_misses(name_key(typed), everyone))
+        raise Refusal(
+            "There is no character called {typed:code} that you can see.", typed=typed
+        ).plus(hint)
     same_name = len({strict_key(sheet.name) for sheet in found}) == 1
     found = await likeliest(context, found, need) if same_name else found
     if len(found) > 1:
         keys = {name_key(each.name) for each in found}
         numbered = [f"{each.name} #{each.id}" for each in found[:6]]
-        options = either([*map(code, numbered if name_key(typed) in keys else labels(found[:6]))])
-        raise Refusal(f"{code(typed)} could be {options}.")
+        names = numbered if name_key(typed) in keys else labels(found[:6])
+        raise Refusal("{typed:code} could be {names:code or}.", typed=typed, names=names)
     return found[0]
 
 
 async def likeliest(context: Context, namesakes: list[Sheet], need: Need) -> list[Sheet]:
-    """Of characters with one name, those at this table: the user's own, or else those in play."""
+    """Narrow namesakes down to those nearby: the user's own, or else those in play."""
     if len(namesakes) == 1:
         return namesakes
-    namesakes = await _at_this_table(context, namesakes) or namesakes
+    namesakes = await _nearby(context, namesakes) or namesakes
     playing = {
         each.sheet
         for each in (await sheets.playing_in(context.reader, context.caller.parent)).values()

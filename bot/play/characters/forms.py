@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.markup import tidy_name
+from bot.core.message import Message, msg
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.play.characters import ledger
@@ -44,7 +45,7 @@ async def open_form(context: Context, character: Character) -> Form:
 
 
 def _value_lines(character: Character) -> Iterator[str]:
-    """A counter shows what is left and its maximum, unless a formula gives that."""
+    """A line for each value. A counter's has what is left and any maximum that is a number."""
     gauges = character.gauges
     for entry in character.sheet.entries:
         gauge, name = gauges.get(entry.name), quoted_if_need_be(entry.name)
@@ -60,7 +61,7 @@ def _value_lines(character: Character) -> Iterator[str]:
 
 
 def _fields(character: Character) -> dict[str, str]:
-    """Values that do not fit are left out, and so are left alone."""
+    """The form's text for a sheet. Values that do not fit are left out, and so left alone."""
     sheet = character.sheet
     lines = list(_value_lines(character))
     lines += [
@@ -75,8 +76,11 @@ def _fields(character: Character) -> dict[str, str]:
     }
 
 
-async def submit(context: Context, form: Form) -> tuple[Done, list[str], list[str]]:
-    """Returns the deed, warnings, and the names that were kept as someone has since set them."""
+async def submit(context: Context, form: Form) -> tuple[Done, list[Message], list[str]]:
+    """Apply what was changed in a form.
+
+    Returns the deed, warnings, and the names that were kept because someone has since set them.
+    """
     async with context.transaction() as inside:
         now = await ledger.controlled(inside, form.sheet)
         then = await _as_it_was(inside, now, form.version)
@@ -85,7 +89,9 @@ async def submit(context: Context, form: Form) -> tuple[Done, list[str], list[st
         changes, warnings = await workload.off_loop(differences, when=heavy)
         clashes = [change for change in changes if _changed_since(change, then, now)]
         wanted = Changes(tuple(change for change in changes if change not in clashes))
-        done = await ledger.change(inside, "Edit", [now.id], lambda _: wanted, Source(exact=True))
+        done = await ledger.change(
+            inside, msg("Edit"), [now.id], lambda _: wanted, Source(exact=True)
+        )
     return done, warnings, list(dict.fromkeys(map(_name_of, clashes)))
 
 
@@ -100,7 +106,7 @@ async def _as_it_was(context: Context, character: Character, version: int) -> Ch
 
 def _differences(
     now: Character, then: Character, typed: Mapping[str, str]
-) -> tuple[list[Change], list[str]]:
+) -> tuple[list[Change], list[Message]]:
     shown = _fields(then)
     before, after = (
         [pair for pair in read_pairs(fields[VALUES], then.vocabulary.end_of_name) if pair.value]

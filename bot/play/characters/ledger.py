@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.core.markup import escape
+from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding
+from bot.play.characters import finding, rights
 from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
 from bot.rules.orders import Changes, Order, is_heavy
@@ -29,7 +29,7 @@ class Done(Frozen, frozen=True):
     """A deed, with each character as it left them. Its id is 0 if nothing was journalled."""
 
     id: int
-    title: str
+    title: Text
     changed: tuple[Changed, ...]
 
     @property
@@ -53,15 +53,15 @@ _USER = Source()
 
 async def change(
     context: Context,
-    title: str,
+    title: Text,
     ids: Iterable[int],
     order_for: Callable[[Character], Order],
     source: Source = _USER,
 ) -> Done:
-    """`order_for` sees each sheet as it is inside the transaction, so no other change is lost.
+    """Carry out an order on each sheet, and journal them as one deed.
 
-    An order that changes nothing is journalled too: it may do something once an earlier one is
-    undone.
+    `order_for` sees each sheet as it is inside the transaction, so no other change is lost. An
+    order that changes nothing is journalled too: it may do something once an earlier one is undone.
     """
     async with context.transaction() as inside:
         befores, together = [], Together()
@@ -83,15 +83,14 @@ async def _work_out(context: Context, who: Character, order: Order) -> Changed:
         return await workload.off_loop(
             lambda: apply(who, order.changes(who)), when=who.is_heavy or is_heavy(order)
         )
-    except Refusal:
-        if context.may_see(who.sheet):
-            raise
-        raise Refusal(f"That needs the GM, who can see {escape(who.name)}'s sheet.") from None
+    except Refusal as refusal:
+        raise rights.veiled(context, who.sheet, refusal) from None
 
 
 async def commit(
-    context: Context, title: str, proposed: Sequence[Change], source: Source = _USER
+    context: Context, title: Text, proposed: Sequence[Change], source: Source = _USER
 ) -> Done:
+    """Apply changes that were worked out beforehand, as one deed."""
     by_sheet: dict[int, list[Change]] = {}
     for each in proposed:
         by_sheet.setdefault(each.sheet, []).append(each)
@@ -107,14 +106,14 @@ async def restore(context: Context, id: int) -> Done:
         taken = id in await claims.of(inside.reader, user)
         before = await controlled(inside, id, taken)
         changes = [Relabel(id, "deleted", False), *[Relabel(id, "owner", user)] * taken]
-        deed = Deed(0, user, 0, "Take back" if taken else "Restore", ())
+        deed = Deed(0, user, 0, msg("Take back" if taken else "Restore"), ())
         return await save(inside, deed, [before], [apply(before, changes)])
 
 
-async def create(context: Context, title: str, new: Sequence[Sheet]) -> Done:
-    """Each sheet has been through `apply`, which checks it. The user owns them.
+async def create(context: Context, title: Text, new: Sequence[Sheet]) -> Done:
+    """Store new sheets as the user's. A lone player character becomes the one they use here.
 
-    A lone player character becomes the one they use here.
+    Each sheet must have been through `apply`, which checks it.
     """
     caller = context.caller
     async with context.transaction() as inside:
@@ -140,12 +139,12 @@ async def require_room(context: Context, sheet: Sheet) -> None:
 
 
 async def controlled(context: Context, id: int, allowed: bool = False) -> Character:
-    """Deleted or not."""
+    """Load a sheet, deleted or not. Unless `allowed`, the user must control it."""
     character = await sheets.get(context.reader, id)
     if character is None:
         raise Refusal("That character is gone for good.")
     if not allowed:
-        await finding.require_control(context, character.sheet)
+        await rights.require_control(context, character.sheet)
     return character
 
 
@@ -181,7 +180,7 @@ async def save(
     return Done(id, deed.title, tuple(changed))
 
 
-async def record_setting(context: Transaction, title: str, edit: SettingEdit) -> Done:
+async def record_setting(context: Transaction, title: Text, edit: SettingEdit) -> Done:
     """Journal a change to set-up or a macro, which the caller has made."""
     deed = Deed(0, context.caller.user, 0, title, (), setting=edit)
     return Done(await journal.record(context.writer, deed), title, ())
@@ -201,7 +200,10 @@ async def _require_room_for(context: Context, pairs: list[tuple[Sheet, Sheet]]) 
 
 
 class _Room:
-    """One person's sheets. NPCs and player characters count apart, so neither betrays the other."""
+    """Checks one person's sheets against their limits, and for names used twice.
+
+    NPCs and player characters count apart, so that a refusal gives no hidden NPC away.
+    """
 
     def __init__(self, owned: Iterable[Sheet]) -> None:
         self._names: dict[bool, set[tuple[str, int]]] = {False: set(), True: set()}
@@ -216,11 +218,16 @@ class _Room:
         names = self._names[sheet.npc]
         most = limits.MAX_NPCS_A_PLAYER if sheet.npc else limits.MAX_SHEETS_A_PLAYER
         if len(names) >= most:
-            kind = "NPCs" if sheet.npc else "characters"
-            raise Refusal(f"One person can keep {most} {kind} in a server. Delete some first.")
+            raise Refusal(
+                "One person can keep {most} NPCs in a server. Delete some first."
+                if sheet.npc
+                else "One person can keep {most} characters in a server. Delete some first.",
+                most=most,
+            )
         if self._name(sheet) in names:
             raise Refusal(
-                f"There is already a character called {escape(sheet.name)} with the same owner. "
-                "Choose another name, or rename that one with `/sheet rename`."
+                "There is already a character called {who} with the same owner. Choose another "
+                "name, or rename that one with `/sheet rename`.",
+                who=sheet.name,
             )
         names.add(self._name(sheet))

@@ -1,9 +1,8 @@
 """Looking characters up: a player's, a channel's, the NPCs, the deleted."""
 
-from bot.core.markup import code, escape
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding
+from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
@@ -14,13 +13,13 @@ _MOST_RESTORABLE = 100
 
 
 async def owned_by(context: Context, user: int) -> list[Sheet]:
-    """Player characters, as headings."""
+    """The headings of a user's player characters."""
     owned = await sheets.owned_by(context.reader, user)
     return [sheet for sheet in owned if not sheet.deleted and not sheet.npc]
 
 
 async def of_player(context: Context, user: int, name: str, typed: str | None = None) -> Character:
-    """The one named, or else the one that they use here, or else their latest."""
+    """A player's character: the one named, or the one that they use here, or their latest."""
     owned = await owned_by(context, user)
     if typed:
         key = name_key(typed.partition(" #")[0])
@@ -30,8 +29,13 @@ async def of_player(context: Context, user: int, name: str, typed: str | None = 
     elif (playing := await finding.active(context, user)) and not playing.sheet.npc:
         return playing
     if not owned:
-        which = f" called {code(typed)}" if typed else ""
-        raise Refusal(f"{escape(name)} has no character{which} here.")
+        raise Refusal(
+            "{player} has no character called {typed:code} here."
+            if typed
+            else "{player} has no character here.",
+            player=name,
+            typed=typed or "",
+        )
     return await finding.load(context, owned[-1].id)
 
 
@@ -60,7 +64,7 @@ async def restorable(context: Context, typed: str = "") -> list[Sheet]:
 
 
 async def log_of(context: Context, character: Character, skip: int, limit: int) -> list[Deed]:
-    """An NPC's past stays its GM's, since it was made while the NPC was hidden."""
+    """A page of a character's journal. An NPC's is for its GM, since it was once hidden."""
     if character.sheet.npc:
-        await finding.require_control(context, character.sheet)
+        await rights.require_control(context, character.sheet)
     return await journal.of_sheet(context.reader, character.id, skip=skip, limit=limit)

@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.markup import code, either, escape, one_line, tidy_name
-from bot.core.names import did_you_mean, may_mean, name_key, near_misses
+from bot.core.markup import one_line, tidy_name
+from bot.core.message import Message, msg
+from bot.core.names import may_mean, name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.notation.parser import checked
 from bot.dice.notation.spelling import spell_name
@@ -27,12 +28,13 @@ from bot.store import macros
 from bot.store.journal import SettingEdit
 
 Owner: TypeAlias = Literal["character", "player", "server"]
+_TITLE = msg("Macro")
 
 
 async def save(
     context: Context, name: str, text: str, owner: Owner, named: str | None
-) -> tuple[Done, list[str]]:
-    """Returns the deed, and what to warn of."""
+) -> tuple[Done, list[Message]]:
+    """Save a macro, and return the deed and what to warn of."""
     entry = Entry(MACRO, tidy_name(name), text=one_line(checked(text)))
     check_name(entry.name, rolled=True)
     if owner == "character":
@@ -41,7 +43,7 @@ async def save(
         put = Put(character.id, entry)
         tried = await workload.off_loop(lambda: apply(character, [put]), when=character.is_heavy)
         warnings = await _try_out(context, tried[0], entry)
-        done = await ledger.commit(context, "Macro", [put])
+        done = await ledger.commit(context, _TITLE, [put])
     else:
         edit = _edit(context, owner, entry.name, entry.text)
         setting_edits.require_right(context, edit)
@@ -49,17 +51,24 @@ async def save(
         async with context.transaction() as inside:
             earlier = _replaced(await macros.of(inside.reader, edit.place), entry)
             key = earlier.name if earlier else entry.name
-            done = await setting_edits.make(inside, "Macro", replace(edit, key=key))
-    return done, [*warnings, *([f"It was {code(earlier.text, 1_000)}."] if earlier else [])]
+            done = await setting_edits.make(inside, _TITLE, replace(edit, key=key))
+    if earlier:
+        warnings.append(msg("It was {roll:code1000}.", roll=earlier.text))
+    return done, warnings
 
 
 def _replaced(saved: Mapping[str, Entry], entry: Entry) -> Entry | None:
-    """Rolls find macros by their letters and digits alone, so two may not share those."""
+    """The macro that this one replaces, if any.
+
+    Rolls find macros by their letters and digits alone, so another name with the same is refused.
+    """
     earlier = saved.get(name_key(entry.name))
     if earlier and earlier.address != entry.address:
         raise Refusal(
-            f"In a roll, {code(entry.name)} could not be told from the macro {code(earlier.name)}. "
-            "Choose another name, or save under that one to replace it."
+            "In a roll, {name:code} could not be told from the macro {other:code}. Choose another "
+            "name, or save under that one to replace it.",
+            name=entry,
+            other=earlier,
         )
     return earlier
 
@@ -69,12 +78,14 @@ def _edit(context: Context, owner: Owner, name: str, text: str | None) -> Settin
     return SettingEdit("macro", user, name, None, text)
 
 
-async def _try_out(context: Context, character: Character | None, entry: Entry) -> list[str]:
-    """A macro may use names that its maker lacks, but must otherwise be a roll."""
+async def _try_out(context: Context, character: Character | None, entry: Entry) -> list[Message]:
+    """Refuse a macro that is not a roll. One that uses names its maker lacks gets a warning."""
     if character and character.vocabulary.exact(entry.name):
         raise Refusal(
-            f"{escape(character.name)} has a value called {code(entry.name)}, which would hide "
-            "the macro. Choose another name."
+            "{who} has a value called {name:code}, which would hide the macro. Choose another "
+            "name.",
+            who=character.name,
+            name=entry.name,
         )
     scope = await rolling.scope_for(context, character, [entry.text])
     scope = replace(scope, macros={**scope.macros, name_key(entry.name): entry})
@@ -82,12 +93,12 @@ async def _try_out(context: Context, character: Character | None, entry: Entry) 
     try:
         await rolling.plan_in_turn(lambda: [plan(text, scope) for text in texts], texts, scope)
     except (UnknownName, Missing) as refusal:
-        return [f"You cannot roll it yet: {refusal}"]
+        return [msg("You cannot roll it yet: {why}", why=refusal.message)]
     return []
 
 
 async def saved(context: Context, named: str | None = None) -> dict[Owner, list[Entry]]:
-    """In the order that they hide each other."""
+    """The macros that the user can use here. An earlier owner's hide a later one's."""
     character = await rolling.roller_of(context, named)
     return {
         "character": character.sheet.all(MACRO) if character else [],
@@ -109,17 +120,19 @@ async def delete(
     found = [(each, entry) for each, entry in found if may_mean(name, entry.name)]
     if not found:
         names = {key: entry.name for (_, key), entry in everything.items()}
-        hint = did_you_mean(names[key] for key in near_misses(name_key(name), names))
-        raise Refusal(f"You have no macro called {code(name)} here.{hint}")
+        hint = suggestion(names[key] for key in near_misses(name_key(name), names))
+        raise Refusal("You have no macro called {name:code} here.", name=name).plus(hint)
     if len(found) > 1:
-        scopes = either([code(each) for each, _ in found])
-        raise Refusal(f"There are several called {code(name)}. Give the scope: {scopes}.")
+        scopes = [each for each, _ in found]
+        raise Refusal(
+            "There are several called {name:code}. Give the scope: {scopes:code or}.",
+            name=name,
+            scopes=scopes,
+        )
     owner, entry = found[0]
     if owner == "character":
         character = await finding.find(context, named, "change")
         return await ledger.commit(
-            context, "Macro", [Remove(character.id, MACRO, entry.name)]
+            context, _TITLE, [Remove(character.id, MACRO, entry.name)]
         ), entry
-    return await setting_edits.make(
-        context, "Macro", _edit(context, owner, entry.name, None)
-    ), entry
+    return await setting_edits.make(context, _TITLE, _edit(context, owner, entry.name, None)), entry

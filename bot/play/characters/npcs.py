@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from bot.core.markup import escape
+from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.characters import editing, finding, ledger
@@ -17,8 +17,8 @@ from bot.store import sheets
 
 async def add(
     context: Context, game: Game, name: str, values: str, count: int
-) -> tuple[Done, list[str]]:
-    """Several are numbered, carrying on from the user's others of that name here."""
+) -> tuple[Done, list[Message]]:
+    """Make NPCs. Several are numbered, carrying on from the user's others of that name here."""
     sheet, warnings = await editing.draft(game, name, values, npc=True)
     async with context.transaction() as inside:
         pattern = re.compile(rf"{re.escape(name_key(name))} ([0-9]+)")
@@ -31,12 +31,12 @@ async def add(
         first = max(taken, default=0) + 1
         numbered_sheets = [replace(sheet, name=f"{sheet.name} {first + n}") for n in range(count)]
         new = numbered_sheets if taken or count > 1 else [sheet]
-        return await ledger.create(inside, "New NPC", new), warnings
+        return await ledger.create(inside, msg("New NPC"), new), warnings
 
 
-async def relabel(context: Context, title: str, names: str, field: Field, value: bool) -> Done:
+async def relabel(context: Context, title: Message, names: str, field: Field, value: bool) -> Done:
     found = await finding.find_several(context, names, "change")
     for each in found:
         if not each.sheet.npc:
-            raise Refusal(f"{escape(each.name)} is a player's character, not an NPC.")
+            raise Refusal("{who} is a player's character, not an NPC.", who=each.name)
     return await ledger.commit(context, title, [Relabel(each.id, field, value) for each in found])

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.core.markup import escape, shorten
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits
-from bot.play.characters import finding, ledger
+from bot.play.characters import ledger, rights
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
@@ -23,12 +23,11 @@ from bot.store.journal import Deed, SettingEdit
 
 _LIGHT_REPLAY = 10
 _OWNER = (ABOUT, "owner")
-_TOO_OLD = "That change is no longer in the journal."
-_AFTER_THEIRS = (
+_AFTER_THEIRS = msg(
     "That cost goes together with what came of it, which changed a character that is not yours. "
     "Ask its owner to undo their part first, or ask the GM."
 )
-_NOT_ALONE = "That goes together with a change to a character that is not yours. Ask the GM."
+_NOT_ALONE = msg("That goes together with a change to a character that is not yours. Ask the GM.")
 
 
 class Switched(Frozen, frozen=True):
@@ -87,7 +86,7 @@ async def switch(context: Transaction, id: int, *, redo: bool) -> Switched:
 async def _get(context: Context, id: int) -> Deed:
     deed = await journal.get(context.reader, id)
     if deed is None or deed.pruned:
-        raise Refusal(_TOO_OLD)
+        raise Refusal("That change is no longer in the journal.")
     if not (deed.revisions or deed.setting):
         raise Refusal("That change was to a macro, before I kept those. `/macro` changes it back.")
     return deed
@@ -131,16 +130,20 @@ async def _switch(context: Transaction, deed: Deed, *, redo: bool) -> Switched:
 
 
 async def _controlled(context: Context, deed: Deed, allowed: bool = False) -> dict[int, Character]:
-    """Its sheets. Whoever applied a drain may undo it, with the other's gain that came along."""
-    together = Together("Change them back by hand, a few at a time.")
+    """Load a deed's sheets, refusing a user who may not switch it.
+
+    Whoever applied a procedure's change may undo it along with another sheet's part in it, such as
+    the gain from a drain.
+    """
+    together = Together(msg("Change them back by hand, a few at a time."))
     found = {
         each.sheet: together.add(await ledger.controlled(context, each.sheet, True))
         for each in deed.revisions
     }
-    lacking = [who for who in found.values() if not await finding.controls(context, who.sheet)]
+    lacking = [who for who in found.values() if not await rights.controls(context, who.sheet)]
     applied_it = deed.play and deed.user == context.caller.user and len(lacking) < len(found)
     if lacking and not (allowed or applied_it):
-        await finding.require_control(context, lacking[0].sheet)
+        await rights.require_control(context, lacking[0].sheet)
     return found
 
 
@@ -167,7 +170,7 @@ def _is_own_taking(context: Context, deed: Deed) -> bool:
 
 
 async def _is_untouched_gift(context: Context, deed: Deed) -> bool:
-    """A sheet given to the wrong person can be taken back until anything else is done to it."""
+    """Whether the user gave a sheet away by this deed, and nothing was done to it since."""
     revision = deed.revisions[0]
     edited = [edit.entry.address for edit in revision.edits]
     if deed.user != context.caller.user or edited != [_OWNER]:
@@ -179,7 +182,9 @@ async def _replayed(context: Context, who: Character, deeds: Sequence[Deed]) -> 
     ids = [deed.id for deed in deeds if any(each.sheet == who.id for each in deed.revisions)]
     events = await journal.events(context.reader, who.id, min(ids))
     if events is None:
-        raise Refusal(f"That is over {journal.MOST_SINCE:,} changes ago, too far back to undo.")
+        raise Refusal(
+            "That is over {most:,} changes ago, too far back to undo.", most=journal.MOST_SINCE
+        )
     job = partial(replay.switched, who, events, ids)
     try:
         return await workload.off_loop(job, when=who.is_heavy or len(events) > _LIGHT_REPLAY)
@@ -187,20 +192,20 @@ async def _replayed(context: Context, who: Character, deeds: Sequence[Deed]) -> 
         refusal = await _obstructed(context, obstacle.deed, obstacle.why, obstacle.deed in ids)
     except Refusal as other:
         refusal = other
-    if context.may_see(who.sheet):
-        raise refusal
-    raise Refusal(f"That needs the GM, who can see {escape(who.name)}'s sheet.")
+    raise rights.veiled(context, who.sheet, refusal)
 
 
-async def _obstructed(context: Context, id: int, why: str, is_own: bool) -> Refusal:
+async def _obstructed(context: Context, id: int, why: Message, is_own: bool) -> Refusal:
     if is_own:
-        return Refusal(f"That cannot be done again as things now stand. {why}")
+        return Refusal("That cannot be done again as things now stand.").plus(why)
     later = await journal.briefly(context.reader, id)
     assert later
-    title = escape(shorten(later.title, 60))
     return Refusal(
-        f"A later change is in the way: **{title}** (`#{id}`). {why} Undo that one first, with "
-        f"`/undo change:#{id}`."
+        "A later change is in the way: **{title:plain60}** (`#{id}`). {why} Undo that one first, "
+        "with `/undo change:#{id}`.",
+        title=later.title,
+        id=id,
+        why=why,
     )
 
 
@@ -209,7 +214,7 @@ async def _switch_setting(
 ) -> Switched:
     setting_edits.require_right(context, edit)
     _require_switchable(deed, redo)
-    why = "It changed the same thing."
+    why = msg("It changed the same thing.")
     if later := await journal.overwriting(context.reader, deed.id, edit):
         raise await _obstructed(context, later.id, why, is_own=False)
     step = edit if redo else replace(edit, before=edit.after, after=edit.before)

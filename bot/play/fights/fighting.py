@@ -12,7 +12,7 @@ from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
-from bot.play.characters import finding, ledger
+from bot.play.characters import finding, ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
 from bot.play.rolls import rolling
@@ -230,7 +230,7 @@ async def _runs(context: Context, fight: Fight, fighter: Fighter | None, cast: C
     if _leads(context, fight) or fighter is None:
         return _leads(context, fight)
     if fighter.sheet:
-        return await finding.controls(context, cast[fighter.sheet].sheet)
+        return await rights.controls(context, cast[fighter.sheet].sheet)
     return fighter.user == context.caller.user
 
 

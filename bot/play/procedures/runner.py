@@ -9,7 +9,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import ENGLISH, msg, word
 from bot.core.refusal import Refusal
 from bot.play import audience
-from bot.play.characters import finding, ledger, lookups, undoing
+from bot.play.characters import ledger, lookups, rights, undoing
 from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, scenes
@@ -118,9 +118,9 @@ async def _split(
     cast = await sheets.headings(context.reader, set(map(applier_of, changes)))
     if not cast:
         raise Refusal("That character is gone for good.")
-    ids = {each.id for each in cast if await finding.controls(context, each)}
+    ids = {each.id for each in cast if await rights.controls(context, each)}
     if not ids:
-        await finding.require_control(context, cast[0])
+        await rights.require_control(context, cast[0])
     mine = tuple(each for each in changes if applier_of(each) in ids)
     return mine, tuple(each for each in changes if applier_of(each) not in ids)
 
@@ -221,7 +221,7 @@ async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:
         return None
     for id in named:
         character = await sheets.get(context.reader, id)
-        if character and await finding.controls(context, character.sheet):
+        if character and await rights.controls(context, character.sheet):
             return None
     if not context.is_gm:
         raise Refusal("That choice is someone else's to make.")

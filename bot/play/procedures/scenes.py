@@ -9,7 +9,7 @@ from bot.core.message import Message
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, unshared
 from bot.dice.rolling.roller import Roller
-from bot.play.characters import editing, finding
+from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
 from bot.rules.procedures.lines import Answer
@@ -26,7 +26,7 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
     together = effort.Together()
     cast = {id: together.add(await finding.load(context, id, "target")) for id in play.cast}
     unseen = [each for each in cast.values() if not context.may_see(each.sheet)]
-    controlled = [id for id, each in cast.items() if await finding.controls(context, each.sheet)]
+    controlled = [id for id, each in cast.items() if await rights.controls(context, each.sheet)]
     for sheet in play.stand_ins:
         cast[sheet.id] = context.games.character(sheet)
         controlled += [sheet.id] if caller.user == play.starter or context.is_gm else []

@@ -5,11 +5,12 @@ from itertools import chain
 from textwrap import wrap
 
 from bot.core.markup import code, escape, typeset
+from bot.core.message import declared, term
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell
 from bot.dice.tree import Number
 from bot.render.text.changes import entry_text, gauge_text, paged
-from bot.render.wording import word
+from bot.render.wording import tr, word
 from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.ruleset import GroupRule
 from bot.sheets.sheet import (
@@ -51,7 +52,7 @@ def track_lines(character: Character) -> Iterator[str]:
 
 
 def shown_values(character: Character) -> dict[str, list[str]]:
-    """The names on the card, under their titles."""
+    """The names on the card, under their titles as the game declares them."""
     rules = character.rules
     # A creature's four stats, or one level for all, stand in for the values that they replace.
     stood_in = {
@@ -64,7 +65,8 @@ def shown_values(character: Character) -> dict[str, list[str]]:
         groups.setdefault(group.title, []).extend(_declared(character, group, stood_in))
     for entry in character.sheet.all(VALUE):
         found = rules.rule_for(entry.name)
-        title = found[1].title if found else "Skills" if rules.new_values == "skill" else "Values"
+        own = term("Skills" if rules.new_values == "skill" else "Values")
+        title = found[1].title if found else own
         if entry.name not in groups.setdefault(title, []):
             groups[title].append(entry.name)
     kept = {
@@ -119,7 +121,13 @@ def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, 
     for title, names in shown_values(character).items():
         yield title, _value_lines(character, names)
     lists = {rule.kind: rule.title for rule in character.rules.lists}
-    lists = {EFFECT: "Effects", **lists, ITEM: "Gear", SPELL: "Spells", MACRO: "Macros"}
+    lists = {
+        EFFECT: term("Effects"),
+        **lists,
+        ITEM: term("Gear"),
+        SPELL: term("Spells"),
+        MACRO: term("Macros"),
+    }
     for kind, title in lists.items():
         yield title, map(entry_text, sheet.all(kind))
     for name in (NOTES, PRIVATE_NOTES) if private_notes else (NOTES,):
@@ -128,22 +136,30 @@ def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, 
             for line in sheet.text(name).splitlines()
             for piece in wrap(line, _NOTE_LINE) or [""]
         ]
-        yield name.capitalize(), map(escape, lines)
+        yield term("Notes" if name == NOTES else "Private notes"), map(escape, lines)
 
 
 def card_pages(character: Character, *, private_notes: bool) -> list[list[tuple[str, str]]]:
-    """Each page is titled sections; the tracks have no title."""
+    """Lay a card out as pages of titled sections. The tracks' section has no title."""
     pages: list[list[tuple[str, str]]] = [[]]
     for title, lines in _sections(character, private_notes):
         for body in filter(None, paged(lines, _SECTION)):
             if sum(len(text) for _, text in pages[-1]) + len(body) > _PAGE or len(pages[-1]) > 20:
                 pages.append([])
-            pages[-1].append((title, body))
-    return (
-        pages
-        if pages[0]
-        else [[("", f"Nothing here yet. Add values with {character.command('sheet set')}.")]]
-    )
+            pages[-1].append((word(declared(title)), body))
+    if pages[0]:
+        return pages
+    return [
+        [
+            (
+                "",
+                tr(
+                    "Nothing here yet. Add values with {command}.",
+                    command=character.command("sheet set"),
+                ),
+            )
+        ]
+    ]
 
 
 def rollable(character: Character) -> list[tuple[str, str]]:
@@ -167,7 +183,7 @@ def rollable(character: Character) -> list[tuple[str, str]]:
 
 def status_line(character: Character, room: int) -> str:
     """The name, tracks and effects, as many as fit."""
-    line = f"**{escape(character.name)}**" + " (hidden)" * character.sheet.hidden
+    line = tr("**{who}** (hidden)" if character.sheet.hidden else "**{who}**", who=character)
     tracks = (f"{escape(name)}\u00a0{gauge_text(each)}" for name, each in character.gauges.items())
     effects = (entry_text(effect, brief=True) for effect in character.sheet.all(EFFECT))
     for part in chain(tracks, effects):

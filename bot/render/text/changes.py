@@ -1,12 +1,14 @@
 """What a change did to a sheet, in a few words."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 
-from bot.core.markup import code, escape, numeral, shorten, typeset
+from bot.core import message
+from bot.core.markup import numeral, shorten
+from bot.core.message import Message, Text, msg
 from bot.core.names import strict_key
 from bot.play.characters.undoing import Undoable
+from bot.render.wording import plain, word
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE
@@ -14,6 +16,9 @@ from bot.sheets.sheet import (
     EFFECT,
     ITEM,
     MACRO,
+    NOTES,
+    PORTRAIT,
+    PRIVATE_NOTES,
     RESTS,
     STOWED,
     TEXT,
@@ -25,110 +30,165 @@ from bot.sheets.sheet import (
 )
 from bot.store.journal import NOBODY, Deed, SettingEdit
 
+_IN_UNITS: dict[str, Callable[[int], Message]] = {
+    "week": lambda count: message.plural("{count:,} week", "{count:,} weeks", count),
+    "day": lambda count: message.plural("{count:,} day", "{count:,} days", count),
+    "hour": lambda count: message.plural("{count:,} hour", "{count:,} hours", count),
+    "minute": lambda count: message.plural("{count:,} minute", "{count:,} minutes", count),
+    "round": lambda count: message.plural("{count:,} round", "{count:,} rounds", count),
+}
+_TEXT_EDITS = {
+    NOTES: (msg("notes changed"), msg("notes removed")),
+    PRIVATE_NOTES: (msg("private notes changed"), msg("private notes removed")),
+    PORTRAIT: (msg("portrait changed"), msg("portrait removed")),
+}
+
 
 def plural(count: int, word: str) -> str:
     return f"{count:,} {word}{'s' * (count != 1)}"
 
 
-def duration_text(rounds: int) -> str:
+def _duration(rounds: int) -> Message:
     unit, length = next(
         (unit, length)
         for unit, length in ROUNDS_IN.items()
         if rounds >= 2 * length or rounds == length != 10 or length == 1
     )
-    return "about " * bool(rounds % length) + plural(round(rounds / length), unit)
+    time = _IN_UNITS[unit](round(rounds / length))
+    return msg("about {time}", time=time) if rounds % length else time
+
+
+def duration_text(rounds: int) -> str:
+    return word(_duration(rounds))
 
 
 def gauge_text(gauge: Gauge) -> str:
     return numeral(gauge.current) + ("" if gauge.maximum is None else f"/{numeral(gauge.maximum)}")
 
 
-def _property_text(kind: str, key: str, value: Property) -> str:
+def _property(kind: str, key: str, value: Property) -> Text:
     if key == STOWED and value != 0:
-        return key
+        return msg("stowed")
     if isinstance(value, str):
-        return escape(f"{key} {value}".strip())
-    number = f"{value:+}" if kind == EFFECT or key == "bonus" else str(value)
-    return f"{escape(key)} {typeset(number)}"
+        return f"{key} {value}".strip()
+    is_added = kind == EFFECT or key == "bonus"
+    return msg("{key} {value:+}" if is_added else "{key} {value}", key=key, value=value)
+
+
+def _entry(entry: Entry, *, brief: bool) -> Text:
+    entry = entry.public
+    text: Text = entry.name
+    details = [_property(entry.kind, *item) for item in entry.data.items() if item[0][0] != "_"]
+    if entry.kind == EFFECT:
+        details += [_duration(entry.amount)] if entry.amount else []
+    elif entry.kind == ITEM:
+        text = text if entry.amount == 1 else msg("{name} ×{count}", name=text, count=entry.amount)
+    elif entry.amount:
+        text = msg("{name} {amount}", name=_before_a_number(entry.name), amount=entry.amount)
+    if details:
+        text = msg("{entry} ({details})", entry=text, details=details)
+    if entry.kind == MACRO:
+        return msg(
+            "{entry} {roll:code200}",
+            entry=text,
+            roll=shorten(entry.text, 60) if brief else entry.text,
+        )
+    return (
+        msg("{entry} – {note}", entry=text, note=entry.text) if entry.text and not brief else text
+    )
+
+
+def _before_a_number(name: str) -> str:
+    """Add a colon to a name such as `Wound 2`, so that two numbers do not run together."""
+    return f"{name}:" if name[-1].isdigit() else name
 
 
 def entry_text(entry: Entry, *, brief: bool = False) -> str:
-    """An item, effect, spell or the like. Properties that start with `_` are a game's own."""
-    entry = entry.public
-    text = escape(entry.name)
-    details = [
-        _property_text(entry.kind, *item) for item in entry.data.items() if item[0][0] != "_"
-    ]
-    if entry.kind == EFFECT:
-        details += [duration_text(entry.amount)] if entry.amount else []
-    elif entry.kind == ITEM:
-        text += f" ×{entry.amount}" * (entry.amount != 1)
-    elif entry.amount:
-        text += (": " if entry.name[-1].isdigit() else " ") + numeral(entry.amount)
-    if details:
-        text += f" ({', '.join(details)})"
-    if entry.kind == MACRO:
-        return f"{text} {code(entry.text, 60 if brief else 200)}"
-    return f"{text} – {escape(entry.text)}" if entry.text and not brief else text
+    """An item, effect, spell or the like, without the game's own `_` properties."""
+    return word(_entry(entry, brief=brief))
 
 
-def _formula_text(entry: Entry) -> str:
-    return numeral(int(entry.text)) if WHOLE.fullmatch(entry.text) else code(entry.text, 40)
+def _formula(entry: Entry) -> int | Message:
+    is_whole = WHOLE.fullmatch(entry.text)
+    return int(entry.text) if is_whole else msg("{formula:code40}", formula=entry.text)
 
 
-def _about_text(before: Property, after: Property, field: str) -> str:
+def _relabelling(field: str, before: Property, after: Property, mentions: bool) -> Message:
     match field:
         case "name":
-            return f"renamed from {escape(str(before))}"
+            return msg("renamed from {name}", name=before)
+        case "owner" if after == NOBODY:
+            return msg("given away")
         case "owner":
-            return "given away" if after == NOBODY else f"given to <@{after}>"
+            return msg("given to {user:user}" if mentions else "given to someone", user=after)
         case "hidden":
-            return "hidden" if after else "revealed"
-    return "deleted" if after else "restored"
+            return msg("hidden" if after else "revealed")
+    return msg("deleted" if after else "restored")
 
 
-def _edit_text(edit: Edit) -> str:
+def _value_edit(before: Entry | None, after: Entry) -> Message:
+    if before and before.text != after.text:
+        text = msg(
+            "{name} {was} → **{now}**", name=after, was=_formula(before), now=_formula(after)
+        )
+    else:
+        text = msg("{name} **{now}**", name=after, now=_formula(after))
+    if "stat" in after.data:
+        return msg("{skill} with {stat}", skill=text, stat=after.data["stat"])
+    return text
+
+
+def _edit(edit: Edit, mentions: bool) -> Text:
     before, after, entry = edit.before, edit.after, edit.entry
-    name = escape(entry.name)
+    name = entry.name
     if entry.kind == ABOUT and before:
-        return _about_text(before.data[entry.name], entry.data[entry.name], entry.name)
-    if after is None:
-        return f"{name} {'ends' if entry.kind == EFFECT else 'removed'}"
+        return _relabelling(name, before.data[name], entry.data[name], mentions)
     if entry.kind == TEXT:
-        return f"{name} changed"
+        changed, removed = _TEXT_EDITS[name]
+        return changed if after else removed
+    if after is None:
+        return msg("{name} ends" if entry.kind == EFFECT else "{name} removed", name=name)
     if entry.kind == VALUE:
-        was = f"{_formula_text(before)} → " if before and before.text != after.text else ""
-        stat = f" with {escape(str(after.data['stat']))}" if "stat" in after.data else ""
-        return f"{name} {was}**{_formula_text(after)}**{stat}"
-    if (
-        before
-        and before.data == after.data
-        and before.amount != after.amount
-        and entry.kind != EFFECT
-    ):
-        return f"{name}{':' * entry.name[-1].isdigit()} {before.amount} → **{after.amount}**"
-    return "+ " * (before is None) + entry_text(after, brief=True)
+        return _value_edit(before, after)
+    if before is None:
+        return msg("+ {entry}", entry=_entry(after, brief=True))
+    if before.data == after.data and before.amount != after.amount and entry.kind != EFFECT:
+        return msg(
+            "{name} {was} → **{now}**",
+            name=_before_a_number(name),
+            was=before.amount,
+            now=after.amount,
+        )
+    return _entry(after, brief=True)
 
 
-def _rest_text(edit: Edit) -> str:
+def _resting(edit: Edit) -> Message | None:
     was, after = edit.before.data.get(RESTS) if edit.before else None, edit.after
     if after is None or after.kind != TRACK or after.data.get(RESTS) == was:
-        return ""
-    name = escape(after.name)
-    return f"a rest refills {name}" if after.flag(RESTS) else f"a rest leaves {name} as it is"
+        return None
+    return msg(
+        "a rest refills {name}" if after.flag(RESTS) else "a rest leaves {name} as it is",
+        name=after,
+    )
 
 
-def _move_text(move: tuple[Gauge, Gauge]) -> str:
+def _move(move: tuple[Gauge, Gauge]) -> Message:
     before, after = move
+    name, now = after.name, gauge_text(after)
+    if before == Gauge(before.name, 0, None) and after.maximum is not None:
+        return msg("{name} **{now:raw}**", name=name, now=now)
     was = numeral(before.current) if before.maximum == after.maximum else gauge_text(before)
-    new = before == Gauge(before.name, 0, None) and after.maximum is not None
-    return f"{escape(after.name)} {'' if new else was + ' → '}**{gauge_text(after)}**"
+    return msg("{name} {was:raw} → **{now:raw}**", name=name, was=was, now=now)
 
 
-def revision_text(revision: Revision, room: int = 900) -> str:
-    """As many of its changes as fit, and a count of the rest, which are never worded."""
+def revision_text(revision: Revision, room: int = 900, *, as_label: bool = False) -> str:
+    """Word as many of a revision's changes as fit, and count the rest.
+
+    It is Markdown, or `as_label` plain text without mentions.
+    """
+    worded = plain if as_label else word
     if revision.created:
-        return "created"
+        return worded(msg("created"))
     moved = {strict_key(after.name) for _, after in revision.gauges}
     # A counter and its maximum are two entries, whose removal reads as one.
     edits = {
@@ -137,63 +197,78 @@ def revision_text(revision: Revision, room: int = 900) -> str:
         if edit.entry.kind != TRACK or edit.after is None
         if not (edit.entry.kind in (TRACK, VALUE) and strict_key(edit.entry.name) in moved)
     }
-    rests = [*filter(None, map(_rest_text, revision.edits))]
+    rests = [*filter(None, map(_resting, revision.edits))]
     count = len(edits) + len(revision.gauges) + len(rests)
+    described = (_edit(edit, mentions=not as_label) for edit in edits.values())
     parts: list[str] = []
-    for part in chain(map(_edit_text, edits.values()), map(_move_text, revision.gauges), rests):
+    for part in map(worded, chain(described, map(_move, revision.gauges), rests)):
         room -= len(part) + 3
         if room < 15:
-            parts.append(f"{count - len(parts)} more" if parts else plural(count, "change"))
+            more = message.plural("{count} more", "{count} more", count - len(parts))
+            every = message.plural("{count:,} change", "{count:,} changes", count)
+            parts.append(worded(more if parts else every))
             break
         parts.append(part)
-    return " · ".join(parts) or "no change"
+    return " · ".join(parts) or worded(msg("no change"))
 
 
 def deed_text(deed: Deed, room: int) -> str:
     """A line of one sheet's log."""
     who = "" if deed.user == NOBODY else f"<@{deed.user}> "
-    title = escape(shorten(deed.title, 40))
+    title = msg("{title:plain40}", title=deed.title)
     if deed.undoes:
-        title = f"Redo: {title}" if deed.redoes else f"Undo: {title}"
+        title = msg("Redo: {title}" if deed.redoes else "Undo: {title}", title=title)
     elif deed.undone:
-        title = f"{title} (undone)"
-    head = f"`#{deed.id}` <t:{deed.at}:R> {who}{title}"
+        title = msg("{title} (undone)", title=title)
+    head = f"`#{deed.id}` <t:{deed.at}:R> {who}{word(title)}"
     return f"{head}: {revision_text(deed.revisions[0], room - len(head) - 2)}"
 
 
-def setting_text(edit: SettingEdit) -> str:
-    where = "this server" if edit.place == 0 else f"<#{edit.place}>"
-    if edit.of in ("gm", "role"):
-        who = f"<@&{edit.key}>" if edit.of == "role" else f"<@{edit.key}>"
-        return f"{who} is a GM of {where}" if edit.after else f"{who} is not a GM of {where}"
+def _setting(edit: SettingEdit, mentions: bool) -> Message:
     if edit.of == "macro":
-        name = code(edit.key)
-        return f"{name} is {code(edit.after, 200)}" if edit.after else f"{name} is deleted"
-    return f"{code(edit.key)} is {code(edit.after or 'default', 200)} in {where}"
+        if edit.after:
+            return msg("{name:code} is {roll:code200}", name=edit.key, roll=edit.after)
+        return msg("{name:code} is deleted", name=edit.key)
+    place = msg("{id:channel}" if mentions else "one channel", id=edit.place)
+    place = place if edit.place else msg("this server")
+    if edit.of == "setting":
+        return msg(
+            "{key:code} is {value:code200} in {place}",
+            key=edit.key,
+            value=edit.after or "default",
+            place=place,
+        )
+    if edit.of == "role":
+        who = msg("{id:role}" if mentions else "a role", id=edit.key)
+    else:
+        who = msg("{id:user}" if mentions else "someone", id=edit.key)
+    return msg(
+        "{who} is a GM of {place}" if edit.after else "{who} is not a GM of {place}",
+        who=who,
+        place=place,
+    )
 
 
-def _plain(markdown: str) -> str:
-    """For a suggestion, where Discord shows neither formatting nor mentions."""
-    for mention, words in (("<@&", "a role"), ("<@", "someone"), ("<#", "one channel")):
-        markdown = re.sub(rf"(?<!\\){mention}\d+>", words, markdown)
-    return re.sub(r"\\(.)|\*\*|`", r"\1", markdown)
+def setting_text(edit: SettingEdit) -> str:
+    return word(_setting(edit, mentions=True))
 
 
 def undoable_label(undoable: Undoable, room: int) -> str:
+    """A deed as a suggestion, where Discord shows neither formatting nor mentions."""
     deed, seen = undoable.deed, undoable.sheets
-    parts = [setting_text(deed.setting)] if deed.setting else []
+    parts = [plain(_setting(deed.setting, mentions=False))] if deed.setting else []
     parts += [
-        f"{escape(seen[each.sheet].name)} {revision_text(each, room)}"
+        f"{seen[each.sheet].name} {revision_text(each, room, as_label=True)}"
         for each in deed.revisions
         if each.sheet in seen
     ]
     number = f" (#{deed.id})"
-    label = f"{shorten(deed.title, 40)}: {_plain('; '.join(parts))}"
+    label = f"{shorten(plain(deed.title), 40)}: {'; '.join(parts)}"
     return shorten(label, room - len(number)) + number
 
 
 def paged(lines: Iterable[str], room: int) -> list[str]:
-    """Whole lines, as many to a page as fit."""
+    """Split lines into pages, as many whole lines to each as fit."""
     pages = [""]
     for line in lines:
         if pages[-1] and len(pages[-1]) + len(line) >= room:

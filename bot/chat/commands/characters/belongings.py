@@ -10,6 +10,7 @@ from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import entry_names, from_sheet
+from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.play.characters import finding, ledger
 from bot.rules.orders import Changes, Order, SetEffect, SetItem
@@ -20,13 +21,13 @@ from bot.sheets.sheet import EFFECT, ITEM
 
 async def _change(
     interaction: Interaction,
-    title: str,
+    title: Message,
     names: str | None,
     propose: Callable[[Character], Order],
     private: bool = False,
 ) -> None:
     context = await context_of(interaction)
-    ids = [each.id for each in await finding.find_several(context, names, "change")]
+    ids = await finding.ids_of(context, names, "change")
     await respond(
         interaction, done_reply(await ledger.change(context, title, ids, propose), private=private)
     )
@@ -54,7 +55,7 @@ async def effect(
             return Changes(tuple(belongings.removal(who, EFFECT, name)))
         return SetEffect(name, modifiers, lasts)
 
-    await _change(interaction, "Effect", character, propose)
+    await _change(interaction, msg("Effect"), character, propose)
 
 
 @app_commands.command(description="Add, change, use up or drop gear")
@@ -76,7 +77,7 @@ async def item(
 ) -> None:
     await _change(
         interaction,
-        "Item",
+        msg("Item"),
         character,
         lambda _: SetItem(name, count, properties, note),
     )
@@ -113,4 +114,4 @@ async def entry(
         changes = belongings.listed(who, listed, name, level, note)
         return Changes(tuple(belongings.removal(who, listed, name) if remove else changes))
 
-    await _change(interaction, "Edit", character, propose, private=True)
+    await _change(interaction, msg("Edit"), character, propose, private=True)

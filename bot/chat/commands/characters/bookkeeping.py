@@ -7,15 +7,16 @@ from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import announce, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, from_sheet
+from bot.core.message import msg, term
 from bot.play.characters import bookkeeping
 from bot.play.characters.bookkeeping import Booked
 from bot.render.text.rolls import fitted
 from bot.sheets.belongings import rounds_in
 from bot.sheets.character import WHOLE, Character
 
-SEVERAL = "One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin"
+SEVERAL = term("One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin")
 TARGETS = character_names("change", several=True)
-_AMOUNT = "A number or a roll: 5, 2d6+1, max hp/2"
+_AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
 
 
 async def _report(interaction: Interaction, booked: Booked) -> None:
@@ -82,7 +83,10 @@ async def rest(
         await context_of(interaction), character, rounds_in(time), heal=heal
     )
     hints = [
-        f"To have rests refill a counter, say so: {who.command('track', name=name, rests='True')}."
+        msg(
+            "To have rests refill a counter, say so: {command}.",
+            command=who.command("track", name=name, rests="True"),
+        )
         for who, name in bookkeeping.left_by_rest(done)[:1]
     ]
     await respond(interaction, done_reply(done, private=False, after=hints))

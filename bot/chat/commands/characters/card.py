@@ -10,11 +10,13 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
 from bot.core.markup import escape
+from bot.core.message import declared, msg
 from bot.core.refusal import Refusal
-from bot.play.characters import finding
+from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import rolling
 from bot.render.text.cards import card_pages, rollable
+from bot.render.wording import plain, tr
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
 from bot.sheets.sheet import PORTRAIT
@@ -32,9 +34,9 @@ CARDROLL = Control[int, int, int]("cardroll")
 async def card(
     context: Context, character: Character, page: int = 0, *, public: bool = False
 ) -> Reply:
-    """The caller has checked that the audience may see the character."""
+    """One page of a card. The caller must have checked that the audience may see it."""
     sheet = character.sheet
-    controls = await finding.controls(context, sheet)
+    controls = await rights.controls(context, sheet)
     pages, offered = await workload.off_loop(
         lambda: (
             card_pages(character, private_notes=controls and not public),
@@ -49,25 +51,28 @@ async def card(
     embed = discord.Embed(title=escape(sheet.name), colour=COLOUR)
     for heading, body in pages[min(page, len(pages) - 1)]:
         if heading or embed.description:
-            embed.add_field(name=heading or "Counters", value=body, inline=False)
+            embed.add_field(name=heading or tr("Counters"), value=body, inline=False)
         else:
             embed.description = body
-    kind = "hidden NPC" if sheet.hidden else "NPC" if sheet.npc else ""
-    footer = (character.game.title, kind, f"page {page + 1} of {count}" * (count > 1))
-    embed.set_footer(text=" · ".join(filter(None, footer)))
+    footer = [declared(character.game.title)]
+    if sheet.hidden or sheet.npc:
+        footer.append(msg("hidden NPC" if sheet.hidden else "NPC"))
+    if count > 1:
+        footer.append(msg("page {page} of {pages}", page=page + 1, pages=count))
+    embed.set_footer(text=" · ".join(map(plain, footer)))
     embed.set_thumbnail(url=sheet.text(PORTRAIT) or None)
 
     items: list[Item] = []
     shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
     for number, names in enumerate(shown):
         options = [Option(name, label) for name, label in names]
-        title = "Roll…" if names is menus[0] else f"Roll more: {names[0][0]}…"
+        title = msg("Roll…" if names is menus[0] else "Roll more: {first}…", first=names[0][0])
         items.append(menu(title, options, CARDROLL, sheet.id, page, number))
     items += page_buttons(page, count, CARD, sheet.id)
     if controls and not public:
-        items.append(button("Edit", EDIT, sheet.id, ""))
+        items.append(button(msg("Edit"), EDIT, sheet.id, ""))
     if not public and not sheet.hidden and not context.alone:
-        items.append(button("Show everyone", POST, sheet.id))
+        items.append(button(msg("Show everyone"), POST, sheet.id))
     return Reply("", items, not public, embed)
 
 

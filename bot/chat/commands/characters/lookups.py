@@ -12,10 +12,12 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import escape
+from bot.core.message import Message, declared, msg
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
 from bot.render.text.cards import status_line
 from bot.render.text.changes import deed_text
+from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 from bot.sheets.sheet import Sheet
 
@@ -27,9 +29,13 @@ PARTY_CONTROL = Control[int]("party")
 LOG = Control[int, int]("log")
 
 
+def _game_of(context: Context, heading: Sheet) -> Message:
+    return declared(context.games[heading.game].title)
+
+
 def _opener(context: Context, found: list[Sheet]) -> list[Item]:
-    options = [Option(str(each.id), each.name, context.games[each.game].title) for each in found]
-    return [menu("Show a character…", options, OPEN)] if options else []
+    options = [Option(str(each.id), each.name, _game_of(context, each)) for each in found]
+    return [menu(msg("Show a character…"), options, OPEN)] if options else []
 
 
 @OPEN.handler
@@ -41,15 +47,20 @@ async def open_card(interaction: Interaction) -> None:
 
 async def _listing(context: Context, user: int, page: int) -> Reply:
     found, page, pages = page_of(await lookups.owned_by(context, user), page, _LISTED)
-    playing = await finding.active(context, user)
+    playing = await finding.active_heading(context, user)
     lines = [
-        f"**{escape(each.name)}** · {context.games[each.game].title}"
-        + " · playing here" * (playing is not None and playing.id == each.id)
+        tr(
+            "**{who}** · {game} · playing here"
+            if playing and playing.id == each.id
+            else "**{who}** · {game}",
+            who=each,
+            game=_game_of(context, each),
+        )
         for each in found
     ]
-    none = "You have no characters here yet. Make one with `/sheet new`."
+    none = tr("You have no characters here yet. Make one with `/sheet new`.")
     if user != context.caller.user:
-        none = f"<@{user}> has no characters here."
+        none = tr("{user:user} has no characters here.", user=user)
     items = [*_opener(context, found), *page_buttons(page, pages, LIST, user)]
     return Reply("\n".join(lines) or none, items, private=True)
 
@@ -79,9 +90,8 @@ async def characters_of(interaction: Interaction, player: discord.User) -> None:
 async def _party(context: Context, page: int) -> Reply:
     found, page, pages = page_of(await lookups.party(context), page, _LISTED)
     if not found:
-        return Reply(
-            "Nobody is playing a character here yet. Start with `/sheet new`.", private=True
-        )
+        nobody = tr("Nobody is playing a character here yet. Start with `/sheet new`.")
+        return Reply(nobody, private=True)
     room = 1_990 // len(found)
     lines = [status_line(await finding.load(context, each.id), room) for each in found]
     return Reply(

@@ -5,21 +5,22 @@ from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES
-from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
-from bot.core.markup import escape
+from bot.core.message import msg, term
 from bot.play.characters import finding, lookups, npcs
 from bot.play.characters.finding import MAX_SEVERAL
 from bot.play.context import Context
 from bot.render.text.cards import status_line
+from bot.render.wording import tr
 
 group = app_commands.Group(name="npc", description="Characters that the GM runs")
-WHICH = "One or several: Ogre, Goblin 2. Goblin alone means every numbered Goblin"
+WHICH = term("One or several: Ogre, Goblin 2. Goblin alone means every numbered Goblin")
 _A_PAGE = 10
 NPCS = Control[int]("npcs")
 
@@ -42,15 +43,21 @@ async def add(
     context = await context_of(interaction)
     done, warnings = await npcs.add(context, context.games.called(game), name, values, count)
     first, last = await finding.load(context, done.changed[0][0].id), done.changed[-1][0]
-    made = f"**{escape(first.name)}**" + f" to **{escape(last.name)}**" * (count > 1)
-    lines = [f"Made {made}, hidden until `/npc reveal`.", *(f"-# {line}" for line in warnings[:10])]
+    made = tr(
+        "Made **{first}** to **{last}**, hidden until `/npc reveal`."
+        if count > 1
+        else "Made **{first}**, hidden until `/npc reveal`.",
+        first=first,
+        last=last,
+    )
+    lines = [made, *small_print(warnings[:10])]
     await respond(interaction, replace(await card(context, first), text="\n".join(lines)))
 
 
 async def _listing(context: Context, page: int) -> Reply:
     found, page, pages = page_of(await lookups.npcs(context), page, _A_PAGE)
     text = "\n".join([status_line(await finding.load(context, each.id), 180) for each in found])
-    empty = "There are no NPCs that you can see. Make one with `/npc add`."
+    empty = tr("There are no NPCs that you can see. Make one with `/npc add`.")
     return Reply(text or empty, page_buttons(page, pages, NPCS), private=True)
 
 
@@ -68,7 +75,7 @@ async def turn_page(interaction: Interaction, page: int) -> None:
 @app_commands.describe(character=WHICH, hide="Hide it again instead")
 @app_commands.autocomplete(character=character_names("change", several=True))
 async def reveal(interaction: Interaction, character: str, hide: bool = False) -> None:
-    title = "Hide" if hide else "Reveal"
+    title = msg("Hide" if hide else "Reveal")
     done = await npcs.relabel(await context_of(interaction), title, character, "hidden", hide)
     await respond(interaction, done_reply(done, private=False))
 
@@ -77,5 +84,7 @@ async def reveal(interaction: Interaction, character: str, hide: bool = False) -
 @app_commands.describe(character=WHICH)
 @app_commands.autocomplete(character=character_names("change", several=True))
 async def remove(interaction: Interaction, character: str) -> None:
-    done = await npcs.relabel(await context_of(interaction), "Delete", character, "deleted", True)
+    done = await npcs.relabel(
+        await context_of(interaction), msg("Delete"), character, "deleted", True
+    )
     await respond(interaction, done_reply(done, private=True))

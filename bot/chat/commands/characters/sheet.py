@@ -5,19 +5,20 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
-from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
-from bot.core.markup import code, escape
+from bot.core.message import msg, sentences, term
 from bot.games.shipped import SHIPPED
 from bot.play.characters import editing, finding, lookups
+from bot.render.wording import tr, word
 
 sheet = app_commands.Group(name="sheet", description="Character sheets")
 GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in SHIPPED.by_key]
-VALUES = "Names and values on one line: STR 3, agi=2; First Aid: 4"
-WHICH = "Which character, if not the one you use here"
+VALUES = term("Names and values on one line: STR 3, agi=2; First Aid: 4")
+WHICH = term("Which character, if not the one you use here")
 
 
 @sheet.command(description="Make a character, and use it in this channel")
@@ -28,11 +29,13 @@ async def new(interaction: Interaction, name: str, game: str, values: str = "") 
     chosen = context.games.called(game)
     character, warnings = await editing.new(context, chosen, name, values)
     example = ", ".join(chosen.declared.sample[1].split(", ")[:3])
-    hint = "Roll from the menu, or use its names in `/roll`."
+    hint = msg("Roll from the menu, or use its names in `/roll`.")
     if not values:
-        hint = f"Tap **Edit** to fill it in, or type {code('/sheet set ' + example)}."
-    lines = [f"You now play **{escape(character.name)}** here. {hint}"]
-    lines += [f"-# {warning}" for warning in warnings[:10]]
+        hint = msg(
+            "Tap **Edit** to fill it in, or type {command:code}.", command=f"/sheet set {example}"
+        )
+    playing = msg("You now play **{who}** here.", who=character)
+    lines = [word(sentences(playing, hint)), *small_print(warnings[:10])]
     await respond(interaction, replace(await card(context, character), text="\n".join(lines)))
 
 
@@ -65,4 +68,4 @@ async def set_values(interaction: Interaction, values: str, character: str | Non
 @app_commands.autocomplete(character=character_names("change"))
 async def use(interaction: Interaction, character: str) -> None:
     found = await editing.use(await context_of(interaction), character)
-    await respond(interaction, Reply(f"You now play **{escape(found.name)}** here.", private=True))
+    await respond(interaction, Reply(tr("You now play **{who}** here.", who=found), private=True))

@@ -11,22 +11,23 @@ from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
-from bot.chat.commands.characters.undo import UNDO
+from bot.chat.commands.characters.undo import UNDO, small_print
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names
-from bot.core.markup import escape, one_line
+from bot.core.markup import one_line
+from bot.core.message import declared, msg, plural, sentences
 from bot.core.refusal import Refusal
 from bot.play.characters import files
 from bot.play.characters.ledger import Done
 from bot.render.text.changes import paged
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import tr, tr_plural, word
 from bot.sheets.files.exporting import SUFFIXES, Format
 from bot.sheets.files.importing import Hints, Imported
 
-_MORE = "-# The rest is in the attached file."
 _NAMES_SHOWN = 10
 
 
@@ -52,10 +53,17 @@ async def export(
         files.export_own(context, form) if everyone else files.export_one(context, character, form)
     )
     lone = len(made.names) == 1
-    what = f"**{escape(made.names[0])}**" if lone else f"your {len(made.names)} characters"
-    text = f"Here {'is' if lone else 'are'} {what}. `/sheet import` reads this file in any server."
+    if lone:
+        here = msg("Here is **{who}**.", who=made.names[0])
+    else:
+        here = plural(
+            "Here is your {count} character.", "Here are your {count} characters.", len(made.names)
+        )
+    text = word(sentences(here, msg("`/sheet import` reads this file in any server.")))
     if made.has_secrets:
-        text += "\n-# It holds private notes or hidden NPCs, so mind who you share it with."
+        text += "\n" + tr(
+            "-# It holds private notes or hidden NPCs, so mind who you share it with."
+        )
     stem = "-".join(re.findall(r"\w+", made.names[0])) if lone else "characters"
     upload = Upload((stem or "character") + SUFFIXES[form], made.data)
     await respond(interaction, Reply(text, private=True, uploads=[upload]))
@@ -77,13 +85,14 @@ async def import_file(
     download = partial(_download, file)
     done, imported = await files.import_file(context, _name_of(file), file.size, download, hints)
     lines = list(_summary(done, imported))
-    text, *more = paged(lines, MESSAGE_LIMIT - len(_MORE) - 1)
+    rest = "\n" + tr("-# The rest is in the attached file.")
+    text, *more = paged(lines, MESSAGE_LIMIT - len(rest))
     if len(done.changed) == 1:
         reply = await card(context, done.changed[0][0])
     else:
-        reply = Reply(items=[button("Undo", UNDO, done.id)], private=True)
+        reply = Reply(items=[button(msg("Undo"), UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
-    await respond(interaction, replace(reply, text=text + f"\n{_MORE}" * bool(more), uploads=whole))
+    await respond(interaction, replace(reply, text=text + rest if more else text, uploads=whole))
 
 
 def _name_of(file: discord.Attachment) -> str:
@@ -104,18 +113,30 @@ async def _download(file: discord.Attachment) -> bytes:
 
 def _summary(done: Done, imported: Imported) -> Iterator[str]:
     made = [character for character, _ in done.changed]
-    names = [f"**{escape(each.name)}** ({each.game.title})" for each in made[:_NAMES_SHOWN]]
-    rest = len(made) - len(names)
-    yield f"Imported {', '.join(names)}{f' and {rest} more' * bool(rest)}."
+    names = [
+        msg("**{who}** ({game})", who=each, game=declared(each.game.title))
+        for each in made[:_NAMES_SHOWN]
+    ]
+    if rest := len(made) - len(names):
+        yield tr_plural(
+            "Imported {names} and {count} more.",
+            "Imported {names} and {count} more.",
+            rest,
+            names=names,
+        )
+    else:
+        yield tr("Imported {names}.", names=names)
     if any(each.sheet.npc for each in made):
-        yield "-# NPCs are hidden until `/npc reveal`."
+        yield tr("-# NPCs are hidden until `/npc reveal`.")
     if players := [each for each in made if not each.sheet.npc]:
         yield (
-            f"-# You now play {escape(players[0].name)} here."
+            tr("-# You now play {who} here.", who=players[0])
             if len(made) == 1
-            else "-# They are yours: play one with `/sheet use`, or hand it on with `/sheet give`."
+            else tr(
+                "-# They are yours: play one with `/sheet use`, or hand it on with `/sheet give`."
+            )
         )
     if imported.left_out:
-        yield "**Not understood, and left out**"
-        yield from (f"- {line}" for line in imported.left_out)
-    yield from (f"-# {warning}" for warning in imported.warnings)
+        yield tr("**Not understood, and left out**")
+        yield from (f"- {word(line)}" for line in imported.left_out)
+    yield from small_print(imported.warnings)

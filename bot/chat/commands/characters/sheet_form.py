@@ -13,19 +13,20 @@ from bot.chat.runtime.controls import button
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.suggesting import character_names
-from bot.core.markup import code, either
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, forms
 from bot.play.characters.forms import NAME, VALUES, Form
+from bot.render.wording import tr, tr_plural
 from bot.sheets.limits import MAX_NAME, MAX_NOTE
 from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES
 
 _FIELDS = (
-    Field(NAME, "Name", MAX_NAME, required=True),
-    Field(VALUES, "Values, one to a line", MAX_NOTE, "STR = 3"),
-    Field(NOTES, "Notes, which anyone can read", MAX_NOTE),
-    Field(PRIVATE_NOTES, "Private notes, for you and the GM", MAX_NOTE),
-    Field(PORTRAIT, "Portrait link", 1_000, "https://…"),
+    Field(NAME, msg("Name"), MAX_NAME, required=True),
+    Field(VALUES, msg("Values, one to a line"), MAX_NOTE, "STR = 3"),
+    Field(NOTES, msg("Notes, which anyone can read"), MAX_NOTE),
+    Field(PRIVATE_NOTES, msg("Private notes, for you and the GM"), MAX_NOTE),
+    Field(PORTRAIT, msg("Portrait link"), 1_000, "https://…"),
 )
 # Refused forms, by user and sheet, so that a slip does not cost what was typed.
 _refused: LRUCache[tuple[int, int], Form] = LRUCache(200)
@@ -69,14 +70,19 @@ async def edited(interaction: Interaction, id: int, version: int) -> None:
         done, warnings, clashes = await forms.submit(context, form)
     except Refusal as refusal:
         _refused[context.caller.user, form.sheet] = form
-        fix = [button("Fix it", EDIT, id, "again", primary=True)]
-        await respond(interaction, Reply(f"Not saved. {refusal}", fix, True, None, _as_file(form)))
+        fix = [button(msg("Fix it"), EDIT, id, "again", primary=True)]
+        text = tr("Not saved. {why}", why=refusal.message)
+        await respond(interaction, Reply(text, fix, True, None, _as_file(form)))
         return
     _refused.pop((context.caller.user, form.sheet), None)
     if not clashes:
         await respond(interaction, done_reply(done, private=True, after=warnings))
         return
-    names = either([code(name) for name in clashes[:10]], "and")
-    warning = f"⚠ {names} changed while the form was open, so I kept the newer version."
+    warning = tr_plural(
+        "⚠ {names:code and} changed while the form was open, so I kept the newer version.",
+        "⚠ {names:code and} changed while the form was open, so I kept the newer version.",
+        len(clashes),
+        names=clashes[:10],
+    )
     reply = done_reply(done, private=True, before=warning, after=warnings)
     await respond(interaction, replace(reply, uploads=_as_file(form)))

@@ -8,6 +8,7 @@ from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, from_sheet, suggester
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import editing, finding, lookups
 from bot.play.context import Context
@@ -56,7 +57,7 @@ async def give(
 async def delete(interaction: Interaction, character: str | None = None) -> None:
     context = await context_of(interaction)
     done = await editing.delete(context, await finding.find(context, character, "change"))
-    hint = ["`/sheet restore` brings it back."]
+    hint = [msg("`/sheet restore` brings it back.")]
     await respond(interaction, done_reply(done, private=True, after=hint))
 
 

@@ -1,7 +1,7 @@
 """The reply to a change, and taking a change back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from discord import app_commands
 from msgspec.structs import replace
@@ -12,7 +12,8 @@ from bot.chat.runtime.controls import Item, button, status
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, is_public, overflow
 from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, suggester
-from bot.core.markup import escape, shorten
+from bot.core.markup import escape
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.play.characters import undoing
 from bot.play.characters.ledger import Done
@@ -20,21 +21,31 @@ from bot.play.characters.undoing import Switched
 from bot.play.context import Context
 from bot.render.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import tr, word
 
 UNDO = Control[int]("undo")
 
 
 def undo_button(done: Done) -> list[Item]:
-    return [button("Undo", UNDO, done.id)] if done.id else []
+    return [button(msg("Undo"), UNDO, done.id)] if done.id else []
 
 
-def done_reply(done: Done, *, private: bool, before: str = "", after: Sequence[str] = ()) -> Reply:
-    """`before` and `after` are Markdown. A hidden sheet's change is always answered privately."""
+def small_print(notes: Iterable[Message]) -> list[str]:
+    return [f"-# {word(note)}" for note in notes]
+
+
+def done_reply(
+    done: Done, *, private: bool, before: str = "", after: Sequence[Message] = ()
+) -> Reply:
+    """Say what a deed changed, with an Undo button. It is private if a hidden sheet changed.
+
+    `before` is Markdown.
+    """
     lines = [before] if before else []
     lines += [
         f"**{escape(who.name)}** · {revision_text(revision)}" for who, revision in done.changed
     ]
-    lines += [f"-# {line}" for line in after]
+    lines += small_print(after)
     first, *more = paged(lines, MESSAGE_LIMIT)
     whole = "\n".join(lines) if more else None
     return Reply(first, undo_button(done), private or done.has_secrets, uploads=overflow(whole))
@@ -43,18 +54,23 @@ def done_reply(done: Done, *, private: bool, before: str = "", after: Sequence[s
 def _switched_reply(switched: Switched) -> Reply:
     done, edit = switched.done, switched.setting
     if switched.taken_back:
-        reply = done_reply(done, private=False, before="↩ Taken back.")
-        return replace(reply, items=[status("Taken back")])
-    title = escape(shorten(done.title, 100))
-    lines = [f"↪ Done again: {title}." if switched.redone else f"↩ Undone: {title}."]
+        reply = done_reply(done, private=False, before=tr("↩ Taken back."))
+        return replace(reply, items=[status(msg("Taken back"))])
+    lines = [
+        tr(
+            "↪ Done again: {title:plain100}." if switched.redone else "↩ Undone: {title:plain100}.",
+            title=done.title,
+        )
+    ]
     lines += [setting_text(edit)] if edit else []
-    after = ["The whole action is withdrawn."] if switched.withdrew and not switched.redone else []
-    # Everyone should know who can see secrets.
+    is_withdrawn = switched.withdrew and not switched.redone
+    after = [msg("The whole action is withdrawn.")] if is_withdrawn else []
+    # A change of GM is public, since everyone should know who can see secrets.
     private = edit is not None and edit.of not in ("gm", "role")
     reply = done_reply(done, private=private, before="\n".join(lines), after=after)
     if switched.redone:
-        return replace(reply, items=[*reply.items, status("Done again")])
-    return replace(reply, items=[status("Undone"), button("Redo", UNDO, done.id)])
+        return replace(reply, items=[*reply.items, status(msg("Done again"))])
+    return replace(reply, items=[status(msg("Undone")), button(msg("Redo"), UNDO, done.id)])
 
 
 @UNDO.handler
@@ -62,7 +78,7 @@ async def reverse(interaction: Interaction, id: int) -> None:
     switched = await undoing.reverse(await context_of(interaction), id)
     reply = _switched_reply(switched)
     if switched.done.has_secrets and is_public(interaction):
-        await update(interaction, Reply("↪ Done again." if switched.redone else "↩ Undone."))
+        await update(interaction, Reply(tr("↪ Done again." if switched.redone else "↩ Undone.")))
         await respond(interaction, reply)
     else:
         await update(interaction, reply)

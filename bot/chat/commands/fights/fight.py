@@ -16,7 +16,7 @@ from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.message import msg, term
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, lookups
+from bot.play.characters import finding, lookups, rights
 from bot.play.context import Context
 from bot.play.fights import fight_view, fighting
 from bot.play.fights.fighting import Joiner
@@ -38,7 +38,7 @@ async def _named(context: Context, names: str | None) -> list[Joiner]:
 async def _party(context: Context) -> list[Joiner]:
     context.require_gm(msg("Bringing in the whole party"))
     ids = [
-        each.id for each in await lookups.party(context) if await finding.controls(context, each)
+        each.id for each in await lookups.party(context) if await rights.controls(context, each)
     ]
     return [*await finding.load_all(context, ids)]
 

@@ -10,17 +10,23 @@ from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.core.markup import code, tidy_name
+from bot.core.markup import tidy_name
+from bot.core.message import msg, term
 from bot.dice.notation.spelling import spell_name
 from bot.play.characters import macros
 from bot.play.characters.macros import Owner
 from bot.play.context import Context
 from bot.render.text.changes import entry_text, paged
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import tr, word
 
 group = app_commands.Group(name="macro", description="Saved rolls")
-_WHOSE = "For a character's macro: which, if not the one you use here"
-_HEADINGS = {"character": "Your character's", "player": "Yours", "server": "The server's"}
+_WHOSE = term("For a character's macro: which, if not the one you use here")
+_HEADINGS = {
+    "character": msg("**Your character's**"),
+    "player": msg("**Yours**"),
+    "server": msg("**The server's**"),
+}
 MACROS = Control[int]("macros")
 
 
@@ -43,17 +49,22 @@ async def save(
     context = await context_of(interaction)
     done, warnings = await macros.save(context, name, expression, owner, character)
     typed = spell_name(tidy_name(name))
-    lines = [f"Saved. Roll it with {code('/roll ' + typed)} or {code(f'[[{typed}]]')}."]
+    saved = msg(
+        "Saved. Roll it with {command:code} or {inline:code}.",
+        command=f"/roll {typed}",
+        inline=f"[[{typed}]]",
+    )
     await respond(
-        interaction, Reply("\n-# ".join(lines + warnings), undo_button(done), private=True)
+        interaction,
+        Reply("\n-# ".join(map(word, [saved, *warnings])), undo_button(done), private=True),
     )
 
 
 async def _listing(context: Context, page: int) -> Reply:
     lines = []
     for owner, entries in (await macros.saved(context)).items():
-        lines += [f"**{_HEADINGS[owner]}**", *map(entry_text, entries)] if entries else []
-    empty = "No macros yet. Save one with `/macro save`."
+        lines += [word(_HEADINGS[owner]), *map(entry_text, entries)] if entries else []
+    empty = tr("No macros yet. Save one with `/macro save`.")
     (text,), page, pages = page_of(paged(lines or [empty], MESSAGE_LIMIT), page, 1)
     return Reply(text, page_buttons(page, pages, MACROS), private=True)
 
@@ -81,5 +92,5 @@ async def delete(
     interaction: Interaction, name: str, scope: Owner | None = None, character: str | None = None
 ) -> None:
     done, entry = await macros.delete(await context_of(interaction), name, scope, character)
-    text = f"Deleted {code(entry.name)}. It was {code(entry.text, 1_000)}."
+    text = tr("Deleted {name:code}. It was {roll:code1000}.", name=entry, roll=entry.text)
     await respond(interaction, Reply(text, undo_button(done), private=True))
