@@ -14,6 +14,7 @@ from bot.rules.orders import Order
 from bot.rules.replay import Event
 from bot.sheets.changes import Revision
 from bot.sheets.sheet import Address
+from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer
 
 NOBODY = 0
@@ -90,38 +91,43 @@ def _json(value: object) -> str | None:
     return None if value is None else msgspec.json.encode(value).decode()
 
 
-async def record(
-    writer: Writer, deed: Deed, orders: Sequence[Order | None] = (), switched: Sequence[int] = ()
+def record(
+    statements: Statements,
+    deed: Deed,
+    orders: Sequence[Order | None] = (),
+    switched: Sequence[int] = (),
 ) -> int:
     """Store a new deed with each revision's order, or an undo with the deeds that it switched."""
-    ((id,),) = await writer.execute(
+    id = statements.insert(
         "INSERT INTO deeds VALUES (NULL, :guild, :user, :at, :title, :undoes, 0, :play, :is_cost, "
-        ":redoes, :reaches, :setting, 0) RETURNING id",
+        ":redoes, :reaches, :setting, 0)",
         **msgspec.structs.asdict(deed)
         | {"at": int(time.time()), "setting": _json(deed.setting)}
         | {"reaches": min(switched, default=0)},
     )
     for revision, order in zip(deed.revisions, orders or [None] * len(deed.revisions), strict=True):
-        await _add_revision(writer, id, revision, order)
+        _add_revision(statements, id, revision, order)
     if switched:
-        await writer.many(
+        statements.many(
             "UPDATE deeds SET undone = ? WHERE id = ?",
             [(0 if deed.redoes else id, each) for each in switched],
         )
     if deed.setting:
-        await writer.execute(
+        statements.execute(
             "DELETE FROM deeds WHERE id IN (SELECT id FROM deeds WHERE guild = :guild AND "
             "user = :user AND setting IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET :kept)",
             user=deed.user,
             kept=_MOST_SETTINGS,
         )
-    return int(id)
+    return id
 
 
-async def _add_revision(writer: Writer, deed: int, revision: Revision, order: Order | None) -> None:
+def _add_revision(
+    statements: Statements, deed: int, revision: Revision, order: Order | None
+) -> None:
     data, asked = msgspec.json.encode(revision), _json(order)
     size = max(_LEAST_BYTES, len(data) + len(asked or ""))
-    ((total,),) = await writer.execute(
+    ((total,),) = statements.execute(
         "INSERT INTO revisions VALUES (:deed, :sheet, :guild, :data, :asked, :size + coalesce(("
         "SELECT total FROM revisions WHERE sheet = :sheet ORDER BY deed DESC LIMIT 1), 0)) "
         "RETURNING total",
@@ -138,8 +144,8 @@ async def _add_revision(writer: Writer, deed: int, revision: Revision, order: Or
         )
         values = {"sheet": revision.sheet, "cut": total - MOST_BYTES}
         values["most"] = min(_PRUNED_AT_ONCE, 2 + size // _LEAST_BYTES)
-        await writer.execute(f"UPDATE deeds SET pruned = 1 WHERE id IN ({oldest})", **values)
-        await writer.execute(
+        statements.execute(f"UPDATE deeds SET pruned = 1 WHERE id IN ({oldest})", **values)
+        statements.execute(
             f"DELETE FROM revisions WHERE sheet = :sheet AND deed IN ({oldest})", **values
         )
 

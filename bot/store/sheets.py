@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
+from operator import attrgetter
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -12,13 +13,16 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.names import name_key
+from bot.rules.catalogue import Catalogue
 from bot.rules.glance import Glance, glance_at
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.cache import UNKNOWN
+from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
+_HEADING_OF = attrgetter(*_HEADING.split(", "))
 _HAS_WORD = "instr(' ' || name_key, ' ' || :key)"
 _RUN_BY_USER = "(home IN (SELECT value FROM json_each(:homes))) != :all_but"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
@@ -29,9 +33,9 @@ _in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
 _glances: LRUCache[Any, Glance] = LRUCache(_MOST_GLANCE_BYTES, lambda glance: glance.size)
 
 
-def _fingerprint(reader: Reader, row: Any) -> Any:
+def _fingerprint(games: Catalogue, row: Any) -> Any:
     """A key that is equal for two rows only if they hold the same sheet."""
-    return reader.games, *row[:-1], sha256(row[-1]).digest()
+    return games, *row[:-1], sha256(row[-1]).digest()
 
 
 def _sheet(row: Any, entries: tuple[Entry, ...] = ()) -> Sheet:
@@ -49,7 +53,7 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
 async def get(reader: Reader, id: int) -> Character | None:
     """Read a sheet, deleted or not, and work its formulas out, off the event loop if many."""
     row = await _row(reader, id)
-    return await _character(reader, row, _fingerprint(reader, row)) if row else None
+    return await _character(reader, row, _fingerprint(reader.games, row)) if row else None
 
 
 async def _row(reader: Reader, id: int) -> Any:
@@ -70,7 +74,7 @@ async def glance(reader: Reader, id: int) -> Glance | None:
     """What a fight needs of a sheet. It stays in memory after the whole sheet has made way."""
     if (row := await _row(reader, id)) is None:
         return None
-    fingerprint = _fingerprint(reader, row)
+    fingerprint = _fingerprint(reader.games, row)
     if (found := _glances.get(fingerprint)) is None:
         found = _glances[fingerprint] = glance_at(await _character(reader, row, fingerprint))
     return found
@@ -152,27 +156,30 @@ def _columns(sheet: Sheet) -> dict[str, Any]:
     return msgspec.structs.asdict(sheet) | {"name_key": name_key(sheet.name), "entries": entries}
 
 
-async def insert(writer: Writer, sheet: Sheet) -> Sheet:
-    ((id,),) = await writer.execute(
+def insert(statements: Statements, sheet: Sheet) -> Sheet:
+    """Store a new sheet, and return it with its id."""
+    id = statements.insert(
         "INSERT INTO sheets VALUES (NULL, :guild, :owner, :name, :name_key, :game, :npc, :hidden, "
-        ":home, :deleted, CAST(:entries AS TEXT)) RETURNING id",
+        ":home, :deleted, CAST(:entries AS TEXT))",
         **_columns(sheet),
     )
     return replace(sheet, id=id)
 
 
-async def update(writer: Writer, before: Sheet, changed: Character) -> None:
-    heading = (
+def update(statements: Statements, before: Sheet, changed: Character) -> None:
+    """Store a changed sheet. Its heading is only written if it differs, which spares the cache."""
+    heading, columns = _HEADING_OF(changed.sheet), _columns(changed.sheet)
+    labels = (
         "owner = :owner, name = :name, name_key = :name_key, hidden = :hidden, deleted = :deleted, "
+        if heading != _HEADING_OF(before)
+        else ""
     )
-    relabelled = replace(before, entries=()) != replace(changed.sheet, entries=())
-    columns = _columns(changed.sheet)
-    (row,) = await writer.execute(
-        f"UPDATE sheets SET {heading * relabelled}entries = CAST(:entries AS TEXT) "
-        f"WHERE guild = :guild AND id = :id RETURNING {_HEADING}",
+    statements.execute(
+        f"UPDATE sheets SET {labels}entries = CAST(:entries AS TEXT) "
+        "WHERE guild = :guild AND id = :id",
         **columns,
     )
-    _in_memory[_fingerprint(writer, (*row, columns["entries"]))] = changed
+    _in_memory[_fingerprint(statements.games, (*heading, columns["entries"]))] = changed
 
 
 class Playing(Frozen, frozen=True):

@@ -22,7 +22,7 @@ from bot.play.context import Context
 from bot.play.rolls import effort, rolling
 from bot.rules.orders import Count, Damage, Heal, Order, Rest
 from bot.rules.planning.planner import plan_amount
-from bot.sheets.character import Character
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, TRACK
 from bot.sheets.values import value_name, without_accents
@@ -34,8 +34,9 @@ _Propose = Callable[[Character, int], Order]
 
 class Booked(Frozen, frozen=True):
     done: Done
-    amounts: tuple[Result, ...]
-    secret: bool
+    amounts: tuple[Result, ...] = ()
+    """Empty for a plain number, which needs no rolling."""
+    secret: bool = False
     """An amount was read from a hidden sheet."""
 
 
@@ -46,7 +47,11 @@ async def _book(
 
     It is rolled once for all, unless it reads names: those are each character's own.
     """
-    targets = await finding.find_several(context, names, "change")
+    ids = await finding.ids_of(context, names, "change")
+    if WHOLE.fullmatch(amount):
+        done = await ledger.change(context, title, ids, lambda who: propose(who, int(amount)))
+        return Booked(done)
+    targets = await finding.load_all(context, ids, "change")
     checks = []
     for each in targets:
         scope = await rolling.scope_for(context, each, [amount])

@@ -1,6 +1,7 @@
 """Making and changing sheets: each deed is one transaction, and is journalled."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 from bot.store import claims, journal, sheets
+from bot.store.engine.connection import Statements
 from bot.store.journal import Deed, SettingEdit
 
 Changed = tuple[Character, Revision]
@@ -124,13 +126,18 @@ async def create(context: Context, title: Text, new: Sequence[Sheet]) -> Done:
         for sheet in new:
             check_name(sheet.name)
             room.take(sheet)
-        made = [context.games.character(await sheets.insert(inside.writer, sheet)) for sheet in new]
-        if len(made) == 1 and not made[0].sheet.npc:
-            await sheets.play(inside.writer, caller.channel, caller.user, made[0].id)
-        revisions = tuple(creation(each.sheet) for each in made)
-        deed = Deed(0, caller.user, 0, title, revisions)
-        id = await journal.record(inside.writer, deed)
-    return Done(id, title, tuple(zip(made, revisions, strict=True)))
+
+        def store(statements: Statements) -> tuple[list[Sheet], int]:
+            stored = [sheets.insert(statements, sheet) for sheet in new]
+            deed = Deed(0, caller.user, 0, title, tuple(map(creation, stored)))
+            return stored, journal.record(statements, deed)
+
+        stored, id = await inside.writer.at_once(store)
+        if len(stored) == 1 and not stored[0].npc:
+            await sheets.play(inside.writer, caller.channel, caller.user, stored[0].id)
+    return Done(
+        id, title, tuple((context.games.character(each), creation(each)) for each in stored)
+    )
 
 
 async def require_room(context: Context, sheet: Sheet) -> None:
@@ -165,11 +172,15 @@ async def save(
     """
     pairs = [(old.sheet, new.sheet) for old, (new, _) in zip(befores, changed, strict=True)]
     await _require_room_for(context, pairs)
-    for before, (after, revision) in zip(befores, changed, strict=True):
-        if revision.edits:
-            await sheets.update(context.writer, before.sheet, after)
     deed = replace(deed, revisions=tuple(revision for _, revision in changed))
-    id = await journal.record(context.writer, deed, orders, switched)
+
+    def store(statements: Statements) -> int:
+        for before, (after, revision) in zip(befores, changed, strict=True):
+            if revision.edits:
+                sheets.update(statements, before.sheet, after)
+        return journal.record(statements, deed, orders, switched)
+
+    id = await context.writer.at_once(store)
     for old, new in pairs:
         if old.owner != new.owner:
             returned = await claims.settle(context.writer, new.owner, new.id)
@@ -183,7 +194,7 @@ async def save(
 async def record_setting(context: Transaction, title: Text, edit: SettingEdit) -> Done:
     """Journal a change to set-up or a macro, which the caller has made."""
     deed = Deed(0, context.caller.user, 0, title, (), setting=edit)
-    return Done(await journal.record(context.writer, deed), title, ())
+    return Done(await context.writer.at_once(partial(journal.record, deed=deed)), title, ())
 
 
 async def _require_room_for(context: Context, pairs: list[tuple[Sheet, Sheet]]) -> None:

@@ -222,5 +222,5 @@ async def _switch_setting(
         raise Refusal("That has been changed again since. Set it by hand instead.")
     await setting_edits.write(context, step)
     record = replace(_record_of(context, deed, redo), setting=step)
-    id = await journal.record(context.writer, record, (), [deed.id])
+    id = await context.writer.at_once(partial(journal.record, deed=record, switched=[deed.id]))
     return Switched(Done(id, deed.title, ()), redo, step)

@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-import aiosqlite
-
 from bot.rules.catalogue import Catalogue, Catalogues
 from bot.store.engine.cache import UNKNOWN, Cache, Topic, watching_script
+from bot.store.engine.connection import Connection, Statements
 from bot.store.engine.failures import cause_of
 from bot.store.engine.group import Group
 from bot.store.engine.migrate import migrate
@@ -38,7 +37,7 @@ _WAL_BYTES = 16 * 2**20
 class Reader:
     """Reads what is committed. Queries name the guild as `:guild`."""
 
-    def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
+    def __init__(self, database: Database, connection: Connection, guild: int) -> None:
         self.database = database
         self.guild = guild
         self.cache: Cache | None = database.cache
@@ -86,26 +85,27 @@ class Writer(Reader):
     So do slow work before writing, and no other guild waits for it.
     """
 
-    def __init__(self, database: Database, connection: aiosqlite.Connection, guild: int) -> None:
+    def __init__(self, database: Database, connection: Connection, guild: int) -> None:
         super().__init__(database, connection, guild)
         self.cache = None
         self.group: Group | None = None
 
-    async def _writing(self) -> aiosqlite.Connection:
+    async def at_once(self, work: Callable[[Statements], T]) -> T:
+        """Run statements that write, in one trip to SQLite's thread. `work` is called there."""
+        guild, games, is_first = self.guild, self.games, self.group is None
         if self.group is None:
             self.group = await self.database.join_group()
             self._connection = self.group.connection
-            await self.group.mark()
-        self.group.check()
-        return self._connection
+        return await self.group.run(
+            lambda connection: work(Statements(connection, guild, games)), is_first=is_first
+        )
 
     async def execute(self, sql: str, **values: Any) -> list[Any]:
         """A statement that writes, and the rows that it returns."""
-        await self._writing()
-        return await self.rows(sql, **values)
+        return await self.at_once(lambda statements: statements.execute(sql, **values))
 
     async def many(self, sql: str, rows: Iterable[Iterable[Any]]) -> None:
-        await (await self._writing()).executemany(sql, rows)
+        await self.at_once(lambda statements: statements.many(sql, rows))
 
     async def take_back(self, error: BaseException) -> None:
         # On such an error SQLite may have rolled the whole group back by itself.
@@ -118,8 +118,8 @@ class Writer(Reader):
 class Database:
     def __init__(
         self,
-        reading: aiosqlite.Connection,
-        writing: aiosqlite.Connection,
+        reading: Connection,
+        writing: Connection,
         catalogues: Catalogues,
         sweeper: Sweeper,
     ) -> None:
@@ -202,11 +202,6 @@ class Database:
         if self._group is None:
             self._group = Group(self._writing, self.cache)
             self._ending = asyncio.create_task(end_in_turn(), context=Context())
-            try:
-                await self._group.begin()
-            except BaseException:
-                self._turn.release()
-                raise
         return self._group
 
     async def _leave_group(self, writer: Writer, error: BaseException | None) -> None:
@@ -286,8 +281,9 @@ class Database:
         task.add_done_callback(self._background.discard)
 
 
-async def _connect(path: Path, script: str) -> aiosqlite.Connection:
-    connection = await aiosqlite.connect(path, isolation_level=None)
+async def _connect(path: Path, script: str) -> Connection:
+    connection = Connection(path)
+    await connection
     await connection.executescript(
         f"PRAGMA foreign_keys = ON; PRAGMA busy_timeout = {_BUSY_MILLISECONDS}; "
         f"PRAGMA secure_delete = ON; PRAGMA journal_size_limit = {_WAL_BYTES}; {script}"

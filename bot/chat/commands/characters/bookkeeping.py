@@ -21,9 +21,9 @@ _AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
 
 async def _report(interaction: Interaction, booked: Booked) -> None:
     results, done = booked.amounts, booked.done
-    check = results[0].check
-    plain = WHOLE.fullmatch(check.left.reading) and not check.comment
-    working = "" if plain else fitted(results, room=900)[0]
+    check = results[0].check if results else None
+    has_working = check and (check.comment or not WHOLE.fullmatch(check.left.reading))
+    working = fitted(results, room=900)[0] if has_working else ""
     await respond(interaction, done_reply(done, private=booked.secret, before=working))
     # The players whose sheets changed should still see it.
     open_changes = tuple(each for each in done.changed if not each[0].sheet.hidden)
