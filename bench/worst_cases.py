@@ -156,7 +156,7 @@ async def fight(watch):
     await _type(watch, "fight leave", "characters", "B")
     for _ in range(MOST_FIGHTERS):
         await watch.slash("fight next")
-    assert watch.sql("SELECT 1 FROM deeds WHERE title = 'A round passes'")
+    assert watch.sql("SELECT 1 FROM deeds WHERE instr(title, 'A round passes')")
     await _click(watch, (await watch.slash("fight show")).answers[0], "fight_back")
 
 

@@ -119,3 +119,6 @@ END;
 -- One row: what this database shares with its backups, and how often a bot has started on it.
 CREATE TABLE lineage (origin INTEGER NOT NULL, starts INTEGER NOT NULL);
 INSERT INTO lineage VALUES (random(), 0);
+
+-- A deed's title is JSON: a message that is worded when it is shown, or text to show as it is.
+UPDATE deeds SET title = json_quote(title);

@@ -34,6 +34,7 @@ _STANDING = (
     "AND undoes IS NULL ORDER BY id DESC LIMIT :limit"
 )
 _REVISION = msgspec.json.Decoder(Revision)
+_TITLE: msgspec.json.Decoder[Text] = msgspec.json.Decoder(Text)
 _ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 
 
@@ -87,6 +88,15 @@ def made_by(deeds: list[Deed]) -> set[Address]:
     }
 
 
+def stored_title(title: Text) -> str:
+    """A title as its column holds it."""
+    return msgspec.json.encode(title).decode()
+
+
+def read_title(stored: str) -> Text:
+    return _TITLE.decode(stored)
+
+
 def _json(value: object) -> str | None:
     return None if value is None else msgspec.json.encode(value).decode()
 
@@ -103,7 +113,7 @@ def record(
         ":redoes, :reaches, :setting, 0)",
         **msgspec.structs.asdict(deed)
         | {"at": int(time.time()), "setting": _json(deed.setting)}
-        | {"reaches": min(switched, default=0)},
+        | {"title": stored_title(deed.title), "reaches": min(switched, default=0)},
     )
     for revision, order in zip(deed.revisions, orders or [None] * len(deed.revisions), strict=True):
         _add_revision(statements, id, revision, order)
@@ -172,7 +182,7 @@ def _deed(row: Any, revisions: tuple[Revision, ...] = ()) -> Deed:
     id, user, at, title, undoes, redoes, undone, play, is_cost, pruned, setting = row
     edit = msgspec.json.decode(setting, type=SettingEdit) if setting else None
     flags = bool(redoes), undone, play, bool(is_cost), bool(pruned)
-    return Deed(id, user, at, title, revisions, undoes, *flags, edit)
+    return Deed(id, user, at, read_title(title), revisions, undoes, *flags, edit)
 
 
 async def get(reader: Reader, id: int) -> Deed | None:

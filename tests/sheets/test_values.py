@@ -115,7 +115,7 @@ def test_a_full_or_empty_new_track_is_a_track():
 def test_warnings(game, earlier, line, warned):
     warnings = assign(typed(game, earlier), line).warnings
     assert len(warnings) == len(warned)
-    assert all(part in warning for part, warning in zip(warned, warnings, strict=True))
+    assert all(part in str(warning) for part, warning in zip(warned, warnings, strict=True))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -86,6 +87,27 @@ async def test_the_first_member_may_be_cancelled_at_any_moment(database, path, s
     await second
     await asyncio.wait([first])
     assert "b" in saved(path)
+
+
+async def test_a_member_cancelled_during_its_statements_takes_back_only_its_own(database, path):
+    loop, was_cancelled = asyncio.get_running_loop(), threading.Event()
+
+    def cancel():
+        tasks[1].cancel()
+        was_cancelled.set()
+
+    def write(statements):
+        loop.call_soon_threadsafe(cancel)
+        was_cancelled.wait(5)
+        statements.execute("INSERT INTO macros VALUES (:guild, 1, 'b', 'b', 'd8')")
+
+    async def second():
+        async with database.write(GUILDS["b"]) as writer:
+            await writer.at_once(write)
+
+    tasks = [*map(asyncio.create_task, (save(database, "a"), second(), save(database, "c")))]
+    assert await outcomes(*tasks) == [type(None), asyncio.CancelledError, type(None)]
+    assert saved(path) == {"a", "c"}
 
 
 async def test_guilds_share_a_commit_and_readers_wait_for_it(database, path):

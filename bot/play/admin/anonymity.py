@@ -22,7 +22,7 @@ from bot.store.records import Record
 from bot.store.settings import Gm
 
 SOMEONE = "someone"
-UNTITLED = "Change"
+UNTITLED = msg("Change")
 _ABANDONED = Say(
     message=msg("-# This cannot go on, since someone in it has had their data deleted.")
 )
@@ -173,7 +173,7 @@ def play_without(play: Play, leaver: Leaver, owners: Mapping[int, int]) -> Play 
     if play.starter == leaver.user:
         if not (left.proposed or left.dismissed or left.applied):
             return None
-        kept = Play(NOBODY, left.cast, id=play.id, turn=play.turn, title=Say(UNTITLED))
+        kept = Play(NOBODY, left.cast, id=play.id, turn=play.turn, title=Say(message=UNTITLED))
         return replace(kept, proposed=left.proposed, dismissed=left.dismissed, applied=left.applied)
     if tied and play.prompt:
         left = _going_on(left, play.prompt, leaver, owners, lost_cast=left.cast != play.cast)

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.message import Text, msg, with_texts
 from bot.core.refusal import Refusal
 from bot.play.admin import anonymity, privacy
 from bot.play.admin.anonymity import UNTITLED, Leaver
@@ -87,7 +88,7 @@ async def _give_back(context: Transaction, id: int) -> None:
 
         async def hand_over(*, deleted: bool) -> None:
             changed = apply(before, [Relabel(id, "deleted", deleted), Relabel(id, "owner", owner)])
-            deed = Deed(0, NOBODY, 0, "Given back", ())
+            deed = Deed(0, NOBODY, 0, msg("Given back"), ())
             await ledger.save(context, deed, [before], [changed])
 
         try:
@@ -140,12 +141,14 @@ async def _retitle(reader: Reader, leaver: Leaver) -> None:
         if anonymity.involves(play, leaver):
             (begun if play.starter == leaver.user else tied).add(play.id)
 
-    def title_for(title: str, user: int, play: int) -> str:
+    def title_for(title: Text, user: int, play: int) -> Text:
         if user == leaver.user or play in begun:
             return UNTITLED
-        # A character called Rest is not what a rest is named after.
+        # The first release stored a command's title as text: `Rest` is no character called Rest.
         is_command = not play and title in leaver.names
-        return title if is_command else leaver.unnamed(title, tied=play in tied)
+        return (
+            title if is_command else with_texts(title, partial(leaver.unnamed, tied=play in tied))
+        )
 
     await erasure.retitle(reader, title_for)
 

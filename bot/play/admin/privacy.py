@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
+from bot.core.message import Text
 from bot.core.refusal import Refusal
 from bot.play import audience
 from bot.play.context import Caller, Context, Services
@@ -21,7 +22,7 @@ from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
 from bot.store import claims, fights, macros, rolls, settings, sheets
 from bot.store.engine.database import Reader
-from bot.store.journal import SettingEdit
+from bot.store.journal import SettingEdit, read_title
 from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
@@ -52,7 +53,7 @@ class Journalled(Frozen, frozen=True):
     """A deed. Only one on a sheet of their own has its revision and order."""
 
     at: int
-    title: str
+    title: Text
     by_them: bool = True
     revision: Revision | None = None
     order: Order | None = None
@@ -147,7 +148,7 @@ def _journalled(page: list[Any]) -> list[Item]:
         if isinstance(order, Changes):
             order = Changes(tuple(map(_public_change, order.given)))
         revision = replace(revision, edits=tuple(edits))
-        found.append(Journalled(at, title, bool(by_them), revision, order))
+        found.append(Journalled(at, read_title(title), bool(by_them), revision, order))
     return found
 
 

@@ -283,7 +283,7 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
 
 async def _bearers(context: Context, ticks: Sequence[Tick]) -> dict[int, Character]:
     """The whole sheets of those whose effects run down, without the deleted ones."""
-    together = Together("Take some of the largest out with `/fight leave`.")
+    together = Together(msg("Take some of the largest out with `/fight leave`."))
     found = {}
     for id in dict.fromkeys(tick.sheet for tick in ticks):
         if (character := await sheets.get(context.reader, id)) and not character.sheet.deleted:

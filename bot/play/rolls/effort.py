@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import size_of
@@ -93,8 +94,8 @@ def _short(result: Result, faces: bool) -> Result:
 class Together:
     """The sheets that one command holds in memory, refused as soon as they pass their limit."""
 
-    def __init__(self, advice: str = "Take fewer characters at a time.") -> None:
-        self._advice = advice
+    def __init__(self, advice: Message | None = None) -> None:
+        self._advice = advice or msg("Take fewer characters at a time.")
         self._held: dict[int, Character] = {}
         self._bytes = 0
 
@@ -107,7 +108,7 @@ class Together:
             elif len(self._held) > 2:
                 self._bytes += character.stored_bytes
         if self._bytes > MAX_BYTES_TOGETHER:
-            raise Refusal(f"Those sheets are too large to work on together. {self._advice}")
+            raise Refusal("Those sheets are too large to work on together.").plus(self._advice)
         return character
 
 

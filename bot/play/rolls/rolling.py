@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -84,7 +85,7 @@ async def mentioned(context: Context, text: str) -> dict[str, Character]:
     for sheet in await sheets.called(context.reader, keys) if keys else ():
         if not sheet.deleted and context.may_see(sheet):
             namesakes.setdefault(name_key(sheet.name), []).append(sheet)
-    others, together = {}, effort.Together("Name fewer of them in your rolls and macros.")
+    others, together = {}, effort.Together(msg("Name fewer of them in your rolls and macros."))
     for key, found in namesakes.items():
         one, *more = await finding.likeliest(context, found, "see")
         if more:

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from bot.play.admin.privacy import Item, Journalled, Piece, Played, Standing
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
-from bot.render.wording import tr, tr_plural
+from bot.render.wording import plain, tr, tr_plural
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.rolls import Record
 
@@ -135,7 +135,7 @@ def _item(item: Item) -> tuple[str, dict[str, Any]]:
     if isinstance(item, Journalled):
         return "journal", {
             "at": _time(item.at),
-            "title": item.title,
+            "title": plain(item.title),
             "by_you": item.by_them,
             "change": item.revision,
             "asked": item.order,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.core.markup import code
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
@@ -35,20 +35,22 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
                 listed.read(kind, fact)
         elif not field:
             values += _several(fact) if labels.is_heading(fact.label) else [fact]
-            limits.check_count(len(values), 2 * MAX_ENTRIES, "values for one character")
+            limits.check_count(len(values), 2 * MAX_ENTRIES, "sheet values")
     for name, parts in texts.items():
         entry = Entry(TEXT, name, text="\n".join(part.text for part in parts).strip())
         if name == PORTRAIT and not entry.text.startswith("https://"):
-            report.skip(parts[0].line, entry.text, "A portrait is an `https://` link.")
+            report.skip(parts[0].line, entry.text, msg("A portrait is an `https://` link."))
         elif entry.text:
             with blaming(parts[0].line):
                 listed.add(entry)
     for fact in texts.get(NOTES, ()):
         if any(opens_secret(line.lstrip("#*_- ")) for line in fact.text.split("\n")):
-            report.warnings.append(
-                f"Line {fact.line}: these notes are public, though part of them is headed as "
-                "private. Move that part with `/sheet edit`."
+            warning = msg(
+                "Line {line}: these notes are public, though part of them is headed as private. "
+                "Move that part with `/sheet edit`.",
+                line=fact.line,
             )
+            report.warnings.append(warning)
 
     # Wounds count towards a track's number in the file, and effects do not.
     entries = listed.entries.values()
@@ -59,7 +61,7 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
 
 
 def _several(fact: Fact) -> list[Fact]:
-    """The values in one cell under a heading such as `Skills`."""
+    """Split a cell under a heading such as `Skills` into the values that it lists."""
     try:
         pairs = read_pairs(fact.text)
     except Refusal:
@@ -70,6 +72,8 @@ def _several(fact: Fact) -> list[Fact]:
 
 
 class _Lists:
+    """Gathers a character's listed entries and notes, merging those that come twice."""
+
     def __init__(self, blank: Character, report: Report) -> None:
         self._blank = blank
         self._report = report
@@ -81,7 +85,9 @@ class _Lists:
     def read(self, kind: str, fact: Fact) -> None:
         for line in fact.text.split("\n"):
             if len(line) > limits.MAX_ENTRY_LINE:
-                raise Refusal(f"A line may have up to {limits.MAX_ENTRY_LINE:,} characters.")
+                raise Refusal(
+                    "A line may have up to {most:,} characters.", most=limits.MAX_ENTRY_LINE
+                )
             for entry in read_entries(kind, line, self._blank.rules):
                 if not entry.name and kind in self.tallies:
                     count = sum(other == kind for other, _ in self.entries)
@@ -93,12 +99,14 @@ class _Lists:
 
     def add(self, entry: Entry) -> None:
         self._listed += 1
-        limits.check_count(self._listed, MAX_ENTRIES + MAX_MARKS, "entries on one sheet")
+        limits.check_count(self._listed, MAX_ENTRIES + MAX_MARKS, "sheet entries")
         if earlier := self.entries.get(entry.address):
             if (earlier.text, earlier.data) != (entry.text, entry.data) or (
                 entry.kind != ITEM and earlier.amount != entry.amount
             ):
-                raise Refusal(f"{code(entry.name)} is listed twice, differently. Rename one.")
+                raise Refusal(
+                    "{name:code} is listed twice, differently. Rename one.", name=entry.name
+                )
             entry = replace(earlier, amount=earlier.amount + entry.amount * (entry.kind == ITEM))
         validate(self._blank, [entry])
         self.entries[entry.address] = entry

@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Final
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.character import WHOLE
@@ -47,7 +46,7 @@ class Cell(Frozen, frozen=True):
 
 def read_cell(text: str) -> Cell:
     if len(text) > 2 * MAX_FORMULA:
-        raise Refusal(f"A value has up to {MAX_FORMULA} characters.")
+        raise Refusal("A value has up to {most} characters.", most=MAX_FORMULA)
     text = " ".join(make_plain(text).split())
     mark, rests = "", None
     if marked := _MARK.search(text):
@@ -67,7 +66,11 @@ def split_remark(text: str) -> tuple[str, str]:
 def _plain_value(text: str) -> str:
     if _GROUPED.fullmatch(text):
         whole, fraction = re.sub("[.,]", "", text), text.replace(",", ".") + "0"
-        raise Refusal(f"That could be read two ways. Write {code(whole)} or {code(fraction)}.")
+        raise Refusal(
+            "That could be read two ways. Write {whole:code} or {fraction:code}.",
+            whole=whole,
+            fraction=fraction,
+        )
     if _DATE.fullmatch(text):
         raise Refusal("That looks like a date or a range. Write a track as `7 of 11`.")
     if _BRACKETED.fullmatch(text):

@@ -32,7 +32,10 @@ class _Line(Frozen, frozen=True):
 
 
 def write_file(characters: Sequence[Character], form: Format, labels: Labels) -> bytes:
-    """`labels` are those of every game, which a sheet's own names must not be taken for."""
+    """Write characters as a file.
+
+    `labels` are those of every game, which a sheet's own names must not be taken for.
+    """
     if form == "json":
         data = write_json(character.sheet for character in characters)
     else:
@@ -46,7 +49,7 @@ def write_file(characters: Sequence[Character], form: Format, labels: Labels) ->
 
 
 def _csv(sheets: list[list[_Line]]) -> str:
-    """Names down the side, and a column for each character."""
+    """A table with names down the side, and a column for each character."""
     rows: dict[tuple[int, str, int], list[str]] = {}
     for column, lines in enumerate(sheets):
         for line in lines:
@@ -137,6 +140,7 @@ def _reads_back(formula: str) -> bool:
 
 
 def _mistakable(name: str, blank: Character, labels: Labels) -> bool:
+    """Whether a value's name needs quotes, since an import would take it for something else."""
     key = key_of(name)
     if blank.vocabulary.exact(name) and not needs_quotes(name):
         return False

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
-from bot.core.message import msg
+from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
 from bot.sheets.pairs import Pair
 
@@ -39,23 +38,27 @@ class Record:
 
 @dataclass
 class Report:
-    """What the person who imports should be told, in Markdown."""
+    """What the person who imports should be told."""
 
-    left_out: list[tuple[int, str]] = field(default_factory=list)
+    left_out: list[tuple[int, Message]] = field(default_factory=list)
     """Each with its line, or 0."""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
 
-    def skip(self, line: int, text: str, why: str = "") -> None:
-        self.left_out.append((line, f"{code(text, 50)} {why}".strip()))
+    def skip(self, line: int, text: str, why: Message | None = None) -> None:
+        """List a text that was not understood."""
+        self.left_out.append((line, sentences(msg("{text:code50}", text=text), why)))
 
     def kept_private(self, line: int, label: str) -> None:
         warning = msg(
-            "Line {line}: {label:code50} comes under a private heading, so it is in the private "
-            "notes. Move it above that heading if anyone may read it.",
-            line=line,
+            "{label:code50} comes under a private heading, so it is in the private notes. Move it "
+            "above that heading if anyone may read it.",
             label=label,
         )
-        self.warnings.append(str(warning))
+        self.warnings.append(at_line(line, warning))
+
+
+def at_line(line: int, what: Message) -> Message:
+    return msg("Line {line}: {what}", line=line, what=what)
 
 
 @contextmanager
@@ -64,5 +67,6 @@ def blaming(place: int | str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        where = f"Line {place}" if isinstance(place, int) else code(place)
-        raise Refusal(f"{where}: {refusal}") from None
+        if isinstance(place, int):
+            raise Refusal(at_line(place, refusal.message)) from None
+        raise Refusal("{name:code}: {what}", name=place, what=refusal.message) from None

@@ -31,7 +31,10 @@ class Row(Frozen, frozen=True):
 
 
 def read_grid(text: str, labels: Labels, *, expected: bool) -> list[Row] | None:
-    """None for text that is no table. One that is `expected` to be needs less to show for it."""
+    """Split text into rows, or return None if it is no table.
+
+    One that is `expected` to be a table, from its file's name, needs less to show for it.
+    """
     hint = _EXCEL_HINT.match(text)
     if hint and hint[1] in _SEPARATORS:
         separator, text = hint[1], text[hint.end() :]
@@ -44,12 +47,14 @@ def read_grid(text: str, labels: Labels, *, expected: bool) -> list[Row] | None:
     limits.check_count(text.count(separator), limits.MAX_CELLS, "cells")
     *rows, last = _rows(text, separator)
     if last.cells != (_END,):
-        raise Refusal(f"Line {last.line}: a quotation mark opens a cell, and none closes it.")
+        raise Refusal(
+            "Line {line}: a quotation mark opens a cell, and none closes it.", line=last.line
+        )
     return rows
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """The last row is `_END`, unless a cell was left open and swallowed it."""
+    """Read CSV rows. The last is `_END`, unless a cell was left open and swallowed it."""
     reader = csv.reader(
         chain(io.StringIO(text), [_END]), delimiter=separator, skipinitialspace=True
     )
@@ -62,7 +67,9 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
                 yield Row(line, tuple(unguard(cell).strip() for cell in cells))
             line = reader.line_num + 1
     except csv.Error:
-        raise Refusal(f"Line {line}: a cell is far too long. Is a quotation mark open?") from None
+        raise Refusal(
+            "Line {line}: a cell is far too long. Is a quotation mark open?", line=line
+        ) from None
 
 
 def _fit(sample: str, separator: str, labels: Labels, expected: bool) -> tuple[bool, int]:

@@ -9,13 +9,14 @@ import chardet
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code, either, one_line
+from bot.core.markup import one_line
+from bot.core.message import Message, declared, msg, plural, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.building import build
-from bot.sheets.files.facts import Fact, Record, Report, blaming
+from bot.sheets.files.facts import Fact, Record, Report, at_line, blaming
 from bot.sheets.files.grid import read_grid
 from bot.sheets.files.json_format import read_json, restore
 from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, evident_games, field_of, key_of
@@ -28,6 +29,20 @@ from bot.sheets.validation import check_name
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+_SECOND = {
+    NAME: term(
+        "Line {line}: {second:code} is a second name for one character, after {first:code}. Keep "
+        "one."
+    ),
+    GAME: term(
+        "Line {line}: {second:code} is a second game for one character, after {first:code}. Keep "
+        "one."
+    ),
+    NPC: term(
+        "Line {line}: {second:code} is a second npc for one character, after {first:code}. Keep "
+        "one."
+    ),
+}
 
 
 class Hints(Frozen, frozen=True):
@@ -43,9 +58,8 @@ class Hints(Frozen, frozen=True):
 class Imported(Frozen, frozen=True):
     sheets: tuple[Sheet, ...]
     """With no id, owner or home yet."""
-    left_out: tuple[str, ...]
-    """Markdown, like the warnings."""
-    warnings: tuple[str, ...]
+    left_out: tuple[Message, ...]
+    warnings: tuple[Message, ...]
 
 
 def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints: Hints) -> Imported:
@@ -64,23 +78,27 @@ def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints:
     left_out = sorted(dict.fromkeys(report.left_out), key=lambda item: item[0])
     return Imported(
         sheets,
-        tuple(f"Line {line}: {what}" if line else what for line, what in left_out),
+        tuple(at_line(line, what) if line else what for line, what in left_out),
         tuple(report.warnings),
     )
 
 
 def _told_apart(sheets: Iterable[Sheet], report: Report) -> Iterator[Sheet]:
-    """NPCs from different channels may share a name, which they cannot in the one they come to."""
+    """Number NPCs that share a name, as those from different channels may."""
     taken = set()
     for sheet in sheets:
         name, number = sheet.name, 1
         while (sheet.npc, name_key(name)) in taken:
             if not sheet.npc:
-                raise Refusal(f"That file has two characters called {code(name)}. Rename one.")
+                raise Refusal(
+                    "That file has two characters called {name:code}. Rename one.", name=name
+                )
             number += 1
             name = f"{sheet.name[: MAX_NAME - len(str(number)) - 3]} ({number})"
         if number > 1:
-            report.warnings.append(f"Another {code(sheet.name)} is now called {code(name)}.")
+            report.warnings.append(
+                msg("Another {old:code} is now called {new:code}.", old=sheet, new=name)
+            )
         taken.add((sheet.npc, name_key(name)))
         yield replace(sheet, name=name)
 
@@ -140,7 +158,13 @@ def _from_text(
 
 def _check_name_option(hints: Hints, count: int) -> None:
     if hints.name and count > 1:
-        raise Refusal(f"That file has {count} characters, so one `name` will not do. Leave it out.")
+        raise Refusal(
+            plural(
+                "That file has {count} character, so one `name` will not do. Leave it out.",
+                "That file has {count} characters, so one `name` will not do. Leave it out.",
+                count,
+            )
+        )
 
 
 def _field(record: Record, field: str) -> Fact | None:
@@ -148,8 +172,7 @@ def _field(record: Record, field: str) -> Fact | None:
     for other in facts[1:]:
         if key_of(other.text) != key_of(facts[0].text):
             raise Refusal(
-                f"Line {other.line}: {code(other.text)} is a second {field} for one character, "
-                f"after {code(facts[0].text)}. Keep one."
+                declared(_SECOND[field], line=other.line, second=other.text, first=facts[0].text)
             )
     return facts[0] if facts else None
 
@@ -180,21 +203,22 @@ def _game(record: Record, evident: list[str], games: Mapping[str, SheetGame], hi
             return _stated_game(fact.text, games, hints)
     if game := hints.game or (evident[0] if len(evident) == 1 else hints.channel_game):
         return game
-    raise Refusal(f"That file does not say which game it is for. {_choose(games)}")
+    raise Refusal("That file does not say which game it is for.").plus(_choose(games))
 
 
 def _stated_game(stated: str, games: Mapping[str, SheetGame], hints: Hints) -> str:
     key = key_of(stated) + " "
     game = next((game for game in games if key.startswith(name_key(game) + " ")), hints.game)
     if not game:
-        raise Refusal(f"{code(stated)} is not a game I know. {_choose(games)}")
+        raise Refusal("{name:code} is not a game I know.", name=stated).plus(_choose(games))
     if hints.game and game != hints.game:
         raise Refusal(
-            f"The file says {code(game)}, not {code(hints.game)}. Leave out `game`, or change "
-            "the file."
+            "The file says {stated:code}, not {chosen:code}. Leave out `game`, or change the file.",
+            stated=game,
+            chosen=hints.game,
         )
     return game
 
 
-def _choose(games: Mapping[str, SheetGame]) -> str:
-    return f"Import it again with `game` set to {either([code(game) for game in games])}."
+def _choose(games: Mapping[str, SheetGame]) -> Message:
+    return msg("Import it again with `game` set to {games:code or}.", games=games)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import limits as sheet_limits
@@ -58,27 +58,34 @@ def read_json(text: str, report: Report) -> tuple[Saved, ...]:
         version = msgspec.convert(raw, _Header, strict=False).version
         if version > VERSION:
             raise Refusal(
-                f"That file is from a newer Astragal (format {code(str(version))}; I read up to "
-                f"{VERSION}). Ask this bot's host to upgrade, or export it as CSV."
+                "That file is from a newer Astragal (format {version:code}; I read up to "
+                "{newest}). Ask this bot's host to upgrade, or export it as CSV.",
+                version=version,
+                newest=VERSION,
             )
         characters = msgspec.convert(raw, _File, strict=False).characters
     except msgspec.ValidationError as error:
-        raise Refusal(f"That JSON is damaged: {code(str(error), 200)}.") from None
+        raise Refusal("That JSON is damaged: {cause:code200}.", cause=str(error)) from None
     except (msgspec.DecodeError, RecursionError) as error:
         byte = re.search(r" \(byte (\d+)\)", str(error))
         line = len((data[: int(byte[1]) if byte else None] + b" ").splitlines())
         cause = str(error)[: byte.start() if byte else None]
-        raise Refusal(f"Line {line}: that JSON is damaged: {code(cause)}.") from None
+        raise Refusal(
+            "Line {line}: that JSON is damaged: {cause:code}.", line=line, cause=cause
+        ) from None
     limits.check_count(len(characters), limits.MAX_CHARACTERS, "characters")
     for key in dict.fromkeys(_unknown_keys(raw)):
         report.skip(0, key)
     for entry in (each for saved in characters for each in saved.entries if each.kind == EFFECT):
         for key, value in entry.data.items():
             if isinstance(value, str) and is_number(value) and not key.startswith("_"):
-                report.warnings.append(
-                    f"The {code(key)} of {code(entry.name)} is text, so it adds nothing. Write "
-                    "the number without quotes."
+                warning = msg(
+                    "The {key:code} of {name:code} is text, so it adds nothing. Write the number "
+                    "without quotes.",
+                    key=key,
+                    name=entry,
                 )
+                report.warnings.append(warning)
     return characters
 
 
@@ -93,15 +100,17 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
 def restore(saved: Saved, games: Mapping[str, SheetGame]) -> Character:
     game = games[saved.game]
     rules = game.rules
-    limits.check_count(len(saved.entries), sheet_limits.MAX_ALL_ENTRIES, "entries on one sheet")
+    limits.check_count(len(saved.entries), sheet_limits.MAX_ALL_ENTRIES, "sheet entries")
     entries: dict[Address, Entry] = {}
     for entry in saved.entries:
         # Checked before `apply`, to which one kind means the sheet's owner and visibility.
         if entry.kind not in rules.kinds:
-            raise Refusal(f"A sheet of this game has no entries of the kind {code(entry.kind)}.")
+            raise Refusal(
+                "A sheet of this game has no entries of the kind {kind:code}.", kind=entry.kind
+            )
         if entry.kind in (VALUE, TRACK):
             entry = replace(entry, name=rules.names.get(name_key(entry.name), entry.name))
         if entries.setdefault(entry.address, entry) != entry:
-            raise Refusal(f"{code(entry.name)} is given twice, with different values.")
+            raise Refusal("{name:code} is given twice, with different values.", name=entry.name)
     blank = Sheet(saved.name, saved.game, npc=saved.npc, hidden=saved.npc and saved.hidden)
     return apply(Character(blank, game), [Put(0, entry) for entry in entries.values()])[0]

@@ -42,7 +42,7 @@ _FIELDS = {word: field for field, words in WORDS.fields.items() for word in word
 
 
 def key_of(label: str) -> str:
-    """Empty for a label in quotes, which is a value's name whatever else it looks like."""
+    """A label's key. One in quotes has none: it is a value's name, whatever it looks like."""
     return "" if len(label) > 2 * MAX_NAME or label.startswith('"') else name_key(label)
 
 

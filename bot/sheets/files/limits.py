@@ -1,5 +1,8 @@
 """How much one file may hold."""
 
+from typing import Literal, TypeAlias
+
+from bot.core.message import declared, term
 from bot.core.refusal import Refusal
 from bot.sheets.limits import MAX_NPCS_A_PLAYER, MAX_SHEETS_A_PLAYER
 
@@ -13,15 +16,33 @@ MAX_CELLS = 500_000
 MAX_FACTS = 60_000
 """Filled cells of CSV or values in text, understood or not."""
 
+Things: TypeAlias = Literal[
+    "characters", "lines", "cells", "filled cells", "values", "sheet values", "sheet entries"
+]
+_TOO_MANY: dict[Things, str] = {
+    "characters": term("That file has more than {most:,} characters, the most I read at once."),
+    "lines": term("That file has more than {most:,} lines, the most I read at once."),
+    "cells": term("That file has more than {most:,} cells, the most I read at once."),
+    "filled cells": term("That file has more than {most:,} filled cells, the most I read at once."),
+    "values": term("That file has more than {most:,} values, the most I read at once."),
+    "sheet values": term(
+        "That file has more than {most:,} values for one character, the most I read at once."
+    ),
+    "sheet entries": term(
+        "That file has more than {most:,} entries on one sheet, the most I read at once."
+    ),
+}
+
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Refusal(
-            f"That file is too large: I read up to {MAX_BYTES // 10**6} MB. Split it, or leave "
-            "out what is not a character."
+            "That file is too large: I read up to {most} MB. Split it, or leave out what is not a "
+            "character.",
+            most=MAX_BYTES // 10**6,
         )
 
 
-def check_count(count: int, limit: int, things: str) -> None:
+def check_count(count: int, limit: int, things: Things) -> None:
     if count > limit:
-        raise Refusal(f"That file has more than {limit:,} {things}, the most I read at once.")
+        raise Refusal(declared(_TOO_MANY[things], most=limit))

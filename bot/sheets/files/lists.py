@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.core.markup import code, one_line
+from bot.core.markup import one_line
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.belongings import split_count
@@ -65,7 +65,7 @@ def _outer_marks(text: str, wanted: str = ",;:=-–—") -> Iterator[re.Match[st
 
 
 def _entry(kind: str, head: str, rules: Ruleset, counted: bool = False) -> Entry:
-    """`counted` says that the amount comes later, so a number here belongs to the name."""
+    """Read one entry. If `counted`, its amount comes later, so a number here is in its name."""
     if WHOLE.fullmatch(head):
         return Entry(kind, "", int(head))
     entry = Entry(kind, head, int(kind == ITEM))
@@ -88,7 +88,7 @@ def _entry(kind: str, head: str, rules: Ruleset, counted: bool = False) -> Entry
 
 
 def _detailed(entry: Entry, details: str, rules: Ruleset) -> Entry | None:
-    """None where the brackets are just part of the name: `Rope (50 ft)`."""
+    """Add the details in an entry's brackets. None if they are part of the name: `Rope (50 ft)`."""
     cuts = [mark.start() for mark in _outer_marks(details, ",;")]
     amount, data = entry.amount, dict[str, Property]()
     for start, end in zip([-1, *cuts], [*cuts, len(details)], strict=True):
@@ -118,7 +118,9 @@ def _unquoted(text: str) -> str:
     try:
         return json.loads(text, strict=False).encode().decode()  # type: ignore[no-any-return]
     except ValueError:
-        raise Refusal(f"I can't read {code(text)}. Inside quotes, double each backslash.") from None
+        raise Refusal(
+            "I can't read {text:code}. Inside quotes, double each backslash.", text=text
+        ) from None
 
 
 def write_entry(entry: Entry, rules: Ruleset) -> str:
@@ -134,12 +136,12 @@ def write_entry(entry: Entry, rules: Ruleset) -> str:
 
 
 def opens_secret(line: str) -> bool:
-    """In notes, such a line would start the private ones."""
+    """Whether this line, among notes, would start the private ones."""
     return field_of(re.split("[:=]| [-–—] ", line)[0]) == PRIVATE_NOTES
 
 
 def _spelled(entry: Entry, quoted: int) -> str:
-    """`quoted` is 1 to put the name in quotes, and 2 for all text."""
+    """Write an entry. `quoted` is 1 to put the name in quotes, and 2 for all text."""
 
     def spell(value: Property, from_level: int = 2) -> str:
         return json.dumps(value, ensure_ascii=False) if quoted >= from_level else str(value)

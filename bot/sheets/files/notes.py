@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bot.core.markup import code
+from bot.core.message import plural
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
@@ -87,7 +87,7 @@ def _private_from_heading(facts: list[Fact], headings: set[int], report: Report)
 
 
 def _join(passages: list[_Passage], report: Report) -> list[Record]:
-    """A heading starts a new character where what follows it repeats a value."""
+    """Join passages into characters. A new one starts where a passage repeats a value."""
     joined: list[_Passage] = []
     for passage in passages:
         record, last = passage.record, joined[-1] if joined else None
@@ -128,7 +128,7 @@ class _Reader:
     def read(self, number: int, raw: str, below: list[str]) -> None:
         is_listed = raw.startswith(" ") and self._labels.list_of(self._section)
         if len(raw) > (longest := limits.MAX_ENTRY_LINE if is_listed else MAX_LINE):
-            raise Refusal(f"A line may have up to {longest:,} characters.")
+            raise Refusal("A line may have up to {longest:,} characters.", longest=longest)
         self._number = number
         if self._under and self._section_is_empty and raw.strip():
             self._under.is_set_in = raw[0] == ">" or _depth(raw) > self._section_depth
@@ -217,8 +217,9 @@ class _Reader:
         # Only a label ends private notes, since what follows them is public.
         if new_character:
             raise Refusal(
-                f"Is {code(line)} another character, or more of the private notes? Put `Name:` "
-                "before a name, or `>` before each line of notes."
+                "Is {line:code} another character, or more of the private notes? Put `Name:` "
+                "before a name, or `>` before each line of notes.",
+                line=line,
             )
         return False
 
@@ -257,7 +258,7 @@ class _Reader:
         self._section_is_empty = False
 
     def _read_columns(self, line: str) -> bool:
-        """A line of stats' names, and their numbers on the next."""
+        """Read a line of stats' names, or their numbers on the next. False for any other line."""
         above, self._names_above = self._names_above, []
         words = [word.strip() for word in line.strip("|").split("|" if "|" in line else None)]
         if above and len(words) == len(above) and all(map(is_number, words)):
@@ -265,7 +266,13 @@ class _Reader:
                 self._add(name, word)
             return True
         if above:
-            raise Refusal(f"I expected {len(above)} numbers, one for each name on the line above.")
+            raise Refusal(
+                plural(
+                    "I expected {count} number, one for each name on the line above.",
+                    "I expected {count} numbers, one for each name on the line above.",
+                    len(above),
+                )
+            )
         if len(words) > 2 and all(word.isalpha() and self._labels.is_value(word) for word in words):
             self._names_above = words
         heads_a_table = "|" in line and key_of(words[0]) in WORDS.corners and len(words) > 1
@@ -284,7 +291,7 @@ class _Reader:
             self._read_values(line)
 
     def _follows_a_name(self, rest: str) -> bool:
-        """As in `Ann: STR 1, AGI 2`, and not as in the formula `Attack: STR+1`."""
+        """Whether these are values after a name, as in `Ann: STR 1`, and not a formula: `STR+1`."""
         pairs = _pairs(rest)
         if not pairs or not all(is_number(pair.value) for pair in pairs):
             return False
@@ -330,7 +337,7 @@ class _Reader:
         return numeric and self._labels.is_value(pairs[0].name)
 
     def _add(self, label: str, text: str, equation: bool = False, repeats: bool = True) -> None:
-        """A label that `repeats` does so only when another character has begun."""
+        """Add a fact. If a label with `repeats` comes again, another character has begun."""
         self._facts += 1
         limits.check_count(self._facts, limits.MAX_FACTS, "values")
         passage = self.passages[-1]

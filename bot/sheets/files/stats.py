@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code, escape
-from bot.core.names import did_you_mean, name_key, strict_key
+from bot.core.message import Message, msg, sentences
+from bot.core.names import name_key, strict_key, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.plain import make_plain
@@ -24,6 +24,7 @@ from bot.sheets.values import assign_pairs, supposing, value_name
 
 END = re.compile(r"(max|maximum|current|cur) (.+)|(.+) (max|maximum|current|left|now)")
 _ABSENT = frozenset(("", "-", "--", "n/a", "na", "none"))
+_NO_FORMULA = msg("Write a number or a formula.")
 
 
 class _Stated(Frozen, frozen=True):
@@ -114,23 +115,25 @@ class _Values:
             meant = declared or quoted or cell.mark
             wordy = not fact.equation and re.fullmatch(r"[^\d+*/(]*", cell.value)
             if not meant and (wordy or is_prose(typed) or not name_key(typed)):
-                raise Refusal("")
+                self._reject(fact, None, vital=False)
+                return None
             check_name(typed, rolled=True)
             name = self._name(Pair(typed, cell.value, quoted=quoted))
             if stat and self._blank.role(self._blank.proper(stat)) != "stat":
-                raise Refusal(f"{code(stat)} is not a stat.")
+                raise Refusal("{stat:code} is not a stat.", stat=stat)
         except Refusal as refusal:
-            self._reject(fact, str(refusal), vital=bool(declared))
+            self._reject(fact, refusal.message, vital=bool(declared))
             return None
         if remark:
-            self._report.skip(fact.line, remark, f"after {code(f'{name} {text}')}")
+            after = msg("{remark:code50} after {value:code}", remark=remark, value=f"{name} {text}")
+            self._report.left_out.append((fact.line, after))
         stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end, rests=cell.rests)
         counts = self._blank.is_track(name) and not self._blank.formula(name) and end != "max"
         if cell.rests is not None and not (cell.maximum or cell.mark or end or counts):
             cell = replace(cell, maximum=cell.value)
         if cell.maximum or cell.mark == COUNTER or end == "current" or counts:
             if not WHOLE.fullmatch(cell.value):
-                self._reject(fact, "A counter takes a whole number.", vital=bool(declared))
+                self._reject(fact, msg("A counter takes a whole number."), vital=bool(declared))
                 return None
             return replace(stated, current=cell.value, formula=cell.maximum)
         return replace(stated, formula=cell.value)
@@ -139,11 +142,13 @@ class _Values:
         try:
             return value_name(self._blank, pair)
         except Refusal:
-            like = did_you_mean(self._blank.vocabulary.like(pair.name)).strip()
-            raise Refusal(f"{like} If it is something new, put its name in quotes.") from None
+            like = suggestion(self._blank.vocabulary.like(pair.name))
+            raise Refusal(
+                sentences(like, msg("If it is something new, put its name in quotes."))
+            ) from None
 
     def _split_end(self, typed: str, has_label: Callable[[str], bool]) -> tuple[str, str]:
-        """`Max HP` and `HP (current)` are the two ends of one track."""
+        """Split a label such as `Max HP` or `HP (current)` into a track and which end it is."""
         parts = END.fullmatch(strict_key(typed))
         if parts is None:
             return typed, ""
@@ -165,9 +170,13 @@ class _Values:
         whole = (low.current and low.formula) or high.current or not WHOLE.fullmatch(current)
         if low.end == high.end or whole:
             raise Refusal(
-                f"Line {new.fact.line}: {code(new.name)} is {code(new.fact.text)} here, and "
-                f"{code(old.fact.text)} on line {old.fact.line}. Keep one, or give each "
-                "character a `Name`."
+                "Line {line}: {name:code} is {text:code} here, and {earlier:code} on line "
+                "{earlier_line}. Keep one, or give each character a `Name`.",
+                line=new.fact.line,
+                name=new,
+                text=new.fact.text,
+                earlier=old.fact.text,
+                earlier_line=old.fact.line,
             )
         rests = low.rests if high.rests is None else high.rests
         self._stated[key] = replace(high, current=current, end="max", rests=rests)
@@ -201,12 +210,12 @@ class _Values:
                     found and found[1].shown == "when set" and found[1].role != "stat" and worded
                 )
                 vital = bool(stated.mark or (found and not describes))
-                why = str(refusal) if "+" in stated.formula else "Write a number or a formula."
-                self._reject(stated.fact, why if vital else "", vital)
+                why = refusal.message if "+" in stated.formula else _NO_FORMULA
+                self._reject(stated.fact, why if vital else None, vital)
                 del self._stated[key]
 
     def _drop_derived(self) -> None:
-        """A number that the other values already give must go on following them."""
+        """Drop numbers that the other values already give, so that they go on following those."""
         everything = self._supposed()
         for key, stated in list(self._stated.items()):
             derived = game_formula(everything, stated.name)
@@ -220,18 +229,29 @@ class _Values:
                     current = str(int(current) + int(given) - int(stated.formula))
                 self._stated[key] = replace(stated, formula="", current=current)
             if given and given != stated.formula:
-                kept = given if stated.mark == AUTO else f"{stated.formula} as an override"
-                what = "the maximum of " if everything.is_track(stated.name) else ""
-                self._warn(
-                    f"the file has {stated.formula} for {what}{code(stated.name)} and the stats "
-                    f"give {given}. I kept {kept}."
-                )
+                self._warn(_disagreement(stated, given, everything.is_track(stated.name)))
 
-    def _reject(self, fact: Fact, why: str, vital: bool) -> None:
-        """One of the game's own values must be right; anything else can be left out."""
+    def _reject(self, fact: Fact, why: Message | None, vital: bool) -> None:
+        """Leave a fact out, or refuse the file if it is `vital`, as the game's own values are."""
         if vital:
-            raise Refusal(f"Line {fact.line}: {code(f'{fact.label} = {fact.text}')}. {why}")
-        self._report.skip(fact.line, f"{fact.label}: {fact.text}", why.strip())
+            value = f"{fact.label} = {fact.text}"
+            raise Refusal("Line {line}: {value:code}.", line=fact.line, value=value).plus(why)
+        self._report.skip(fact.line, f"{fact.label}: {fact.text}", why)
 
-    def _warn(self, warning: str) -> None:
-        self._report.warnings.append(f"{escape(self._blank.name)}: {warning}")
+    def _warn(self, warning: Message) -> None:
+        self._report.warnings.append(msg("{who}: {warning}", who=self._blank, warning=warning))
+
+
+def _disagreement(stated: _Stated, given: str, is_track: bool) -> Message:
+    """The warning that a file's number is not what its other values give."""
+    differs = msg(
+        "the file has {stated:raw} for the maximum of {name:code} and the stats give {given:raw}."
+        if is_track
+        else "the file has {stated:raw} for {name:code} and the stats give {given:raw}.",
+        stated=stated.formula,
+        name=stated,
+        given=given,
+    )
+    if stated.mark == AUTO:
+        return sentences(differs, msg("I kept {number:raw}.", number=given))
+    return sentences(differs, msg("I kept {number:raw} as an override.", number=stated.formula))

@@ -37,7 +37,7 @@ def read_table(rows: list[Row], labels: Labels, report: Report) -> list[Record]:
 
 
 def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
-    """Another table starts where `Name` comes again in the same column, after some numbers."""
+    """Split stacked tables where `Name` comes again in the same column, after some numbers."""
     start, column, numbered = 0, None, False
     for y, row in enumerate(rows):
         if column is None:
@@ -92,7 +92,7 @@ def _name_over_game(by_row: dict[int, _Series]) -> list[int]:
 
 
 def _runs_down(rows: list[Row], side: int) -> bool:
-    """Where no game's names give it away, the table's shape and first row have to."""
+    """Guess from a table's shape and first row whether its labels run down the side."""
     header, *body = [row for row in rows if any(row.cells)]
     beside = [cell for cell in header.cells[side + 1 :] if cell]
     if body and all(is_number(row.at(side)) for row in body):
@@ -106,8 +106,9 @@ def _runs_down(rows: list[Row], side: int) -> bool:
     if len(body) < 2 or field_of(header.at(side)) == NAME:
         return False
     raise Refusal(
-        f"Line {header.line}: I can't tell whether the characters are the rows or the columns. "
-        "In the corner cell, put `Name` if each row is a character, or `Stat` if each column is."
+        "Line {line}: I can't tell whether the characters are the rows or the columns. In the "
+        "corner cell, put `Name` if each row is a character, or `Stat` if each column is.",
+        line=header.line,
     )
 
 
@@ -124,18 +125,19 @@ def _across(
         is_private |= y > top and len(series) == 1 and labels.is_private(_texts(series)[0])
         if is_private:
             line = next(iter(series.values())).line
-            report.skip(
-                line, ", ".join(_texts(series)), str(msg("It comes under a private heading."))
-            )
+            report.skip(line, ", ".join(_texts(series)), msg("It comes under a private heading."))
         elif y > top and _texts(series) != _texts(header):
             if max(series) >= len(rows[top].cells):
                 raise Refusal(
-                    f"Line {rows[y].line} has more cells than line {rows[top].line} has names. "
-                    "Put quotes round a cell that holds the separator."
+                    "Line {line} has more cells than line {header} has names. Put quotes round a "
+                    "cell that holds the separator.",
+                    line=rows[y].line,
+                    header=rows[top].line,
                 )
             if not _has_number(series) and sum(map(labels.is_value, _texts(series))) > 1:
                 raise Refusal(
-                    f"Line {rows[y].line} starts another table. Head the names in each with `Name`."
+                    "Line {line} starts another table. Head the names in each with `Name`.",
+                    line=rows[y].line,
                 )
             body.append(series)
     header = dict(header)
@@ -152,7 +154,10 @@ def _down(
     report: Report,
     named: bool = False,
 ) -> list[Record]:
-    """In a table that is known to be `named`, a character may be called `Total`."""
+    """Read a table whose labels run down the side.
+
+    In one that is known to be `named`, a character may be called `Total`.
+    """
     # The table is the block that holds the first known label, and all below it.
     filled = [y for y, series in by_row.items() if len(series) > 1]
     top = next((y for y in filled if labels.knows(_text(by_row[y], side))), filled[0])

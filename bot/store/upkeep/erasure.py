@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
+from bot.core.message import Text
 from bot.store.engine.database import Reader, Writer
-from bot.store.journal import NOBODY
+from bot.store.journal import NOBODY, read_title, stored_title
 from bot.store.plays import Play
 from bot.store.records import Record, encode
 from bot.store.upkeep import paging
@@ -41,11 +42,15 @@ async def replace_play(writer: Writer, id: int, play: Play, rewrite: Rewrite) ->
     )
 
 
-async def retitle(reader: Reader, title_for: Callable[[str, int, int], str]) -> None:
+async def retitle(reader: Reader, title_for: Callable[[Text, int, int], Text]) -> None:
     """`title_for` gets each deed's title, user and play. An undo has those of what it undid."""
     first = "coalesce((SELECT user FROM deeds AS done WHERE done.id = deeds.undoes), user)"
     async for page in paging.every_page(reader, DEEDS, f"id, title, {first}, play"):
-        titles = [(new, id) for id, old, *by in page if (new := title_for(old, *by)) != old]
+        titles = [
+            (stored_title(new), id)
+            for id, stored, *by in page
+            if (new := title_for(old := read_title(stored), *by)) != old
+        ]
         if titles:
             async with reader.database.write(reader.guild) as writer:
                 await writer.many("UPDATE deeds SET title = ? WHERE id = ?", titles)

@@ -5,9 +5,10 @@ from typing import Any
 
 import msgspec
 
+from bot.core.message import Text
 from bot.store import rolls
 from bot.store.engine.database import EVERY_GUILD, Database, Reader
-from bot.store.journal import SettingEdit
+from bot.store.journal import SettingEdit, read_title
 from bot.store.upkeep import paging
 from bot.store.upkeep.paging import DEEDS, REVISIONS, ROLLS
 
@@ -53,14 +54,18 @@ def journal(reader: Reader, user: int, sheet: int) -> AsyncIterator[list[Any]]:
     return paging.pages(reader, REVISIONS, sheet, columns, user=user)
 
 
-async def deeds_on_others(reader: Reader, user: int) -> AsyncIterator[list[tuple[int, str]]]:
+async def deeds_on_others(reader: Reader, user: int) -> AsyncIterator[list[tuple[int, Text]]]:
     """Time and title of what they did to other people's sheets. A hidden sheet's has no title."""
     hidden = (
         "(SELECT max(hidden) FROM revisions CROSS JOIN sheets ON sheets.id = sheet "
         "WHERE deed = deeds.id AND owner != :user)"
     )
     async for page in paging.pages(reader, DEEDS, user, f"at, title, {hidden}", user=user):
-        yield [(at, "" if secret else title) for at, title, secret in page if secret is not None]
+        yield [
+            (at, "" if secret else read_title(title))
+            for at, title, secret in page
+            if secret is not None
+        ]
 
 
 async def setting_edits(reader: Reader, user: int) -> list[tuple[int, bool, SettingEdit]]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.core.message import msg
 from bot.play.admin.anonymity import Leaver, play_without
 from bot.play.characters import ledger
 from bot.play.context import Caller
@@ -122,6 +123,23 @@ def test_a_menu_of_targets_stops_offering_their_characters():
     leaver = Leaver(8, ["Zelig"], sheets=[2])
     assert play_without(offering("Brand", "Zelig"), leaver, {}) == offering("Brand")
     assert play_without(offering("Zelig"), Leaver(8, ["Zelig"], sheets=[1]), {}).prompt is None
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Brand trips Zelig",
+        msg("{who} trips {whom}", who="Brand", whom=[msg("{name}", name="Zelig")]),
+    ],
+    ids=["text", "message"],
+)
+async def test_their_names_leave_other_peoples_titles(table, title):
+    await table.make(table.zelda, "Zelig", "2d6")
+    bobs = await table.bot.services.context_for(Caller(table.guild.id, 1, 1, table.bob.id, "bob"))
+    await ledger.commit(bobs, title, [Append(1, Entry("effect", "Smug"))])
+    assert "Brand trips Zelig: + Smug" in await table.say(table.bob, "sheet log")
+    await leave(table)
+    assert "Brand trips someone: + Smug" in await table.say(table.bob, "sheet log")
 
 
 async def test_other_peoples_names_and_titles_are_left_alone(table):

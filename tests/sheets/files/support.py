@@ -40,6 +40,10 @@ def again(form, *characters):
     return read(written(form, *characters), "export" + SUFFIXES[form])
 
 
+def left_out(imported):
+    return tuple(map(str, imported.left_out))
+
+
 def values(sheet):
     return {entry.name: entry.text for entry in sheet.all(VALUE)}
 

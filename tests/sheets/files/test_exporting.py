@@ -231,4 +231,4 @@ def test_a_sheet_at_its_limits_comes_back(form, letter):
 def test_an_effects_number_in_quotes_is_pointed_out():
     quoted = written("json", RAVEN).replace(b'"TOU": 2', b'"TOU": "2"')
     (warning,) = read(quoted, "a.json").warnings
-    assert "`TOU` of `Bear’s Heart 2` is text" in warning
+    assert "`TOU` of `Bear’s Heart 2` is text" in str(warning)

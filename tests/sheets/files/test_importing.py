@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
-from tests.sheets.files.support import SEEDED, one, read, values
+from tests.sheets.files.support import SEEDED, left_out, one, read, values
 
 ASPECTS = "Force,Adeptness,Fortitude,Insight,Spirit\n1,2,3,4,5"
 
@@ -23,7 +23,7 @@ def test_derived_columns_that_agree_with_the_stats_go_on_following_them():
     imported = read("STR,AGI,TOU,Athletics,HP,Notice\n1,2,3,3,13,5", game="2d6")
     assert values(imported.sheets[0]) == {"STR": "1", "AGI": "2", "TOU": "3", "Notice": "5"}
     (warning,) = imported.warnings
-    assert "5 for `Notice` and the stats give 0" in warning
+    assert "5 for `Notice` and the stats give 0" in str(warning)
 
 
 def test_a_derived_value_follows_an_overridden_one():
@@ -78,7 +78,7 @@ def test_the_name_option_renames_one_character():
 def test_json_lists_unknown_keys_and_takes_no_owner():
     imported = read(saved({"kind": "value", "name": "Strength", "text": "2"}, owner=5), "a.json")
     assert (imported.sheets[0].owner, values(imported.sheets[0])) == (0, {"STR": "2"})
-    assert imported.left_out == ("`owner`",)
+    assert left_out(imported) == ("`owner`",)
 
 
 REFUSED = [

@@ -2,7 +2,7 @@ import pytest
 
 from bot.core.refusal import Refusal
 from bot.sheets.sheet import Entry
-from tests.sheets.files.support import SAMPLES, one, party, read, values
+from tests.sheets.files.support import SAMPLES, left_out, one, party, read, values
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_whole_page_of_notes():
     ]
     assert sheet.text("notes") == "Left home at 16.\n\nOwes the smith 3 cows."
     assert sheet.text("private notes") == "Afraid of horses."
-    assert imported.left_out == ("Line 2: `Player: Sam`",)
+    assert left_out(imported) == ("Line 2: `Player: Sam`",)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_secret_is_private_however_it_is_set_in(margin, under):
 def test_units_and_descriptions_are_left_out_and_listed():
     imported = read("STR 3 (+1)\nPace: 25 ft\nFate: 4dF\nArmour: leather", "a.txt", game="2d6")
     assert party(imported) == {"a": {"STR": "3", "Pace": "25", "Fate": "4dF"}}
-    assert imported.left_out == (
+    assert left_out(imported) == (
         "Line 1: `(+1)` after `STR 3`",
         "Line 2: `ft` after `Pace 25`",
         "Line 4: `Armour: leather`",

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from tests.sheets.files.support import one, party, read, values
+from tests.sheets.files.support import left_out, one, party, read, values
 
 RAVEN = "# Raven\nSTR 1\n## Notes\ntall\n"
 DOWN = "Name,Raven\nSTR,1\nNotes,tall\n"
@@ -78,11 +78,11 @@ def test_a_heading_that_only_sounds_secret_may_be_a_name():
 def test_rows_of_characters_under_a_private_heading_are_left_out():
     imported = read("Name,STR,AGI\nAnn,1,1\nGM only\nSpy,5,5", game="2d6")
     assert list(party(imported)) == ["Ann"]
-    assert "private heading" in imported.left_out[-1]
+    assert "private heading" in left_out(imported)[-1]
 
 
 def test_the_reply_says_what_was_kept_private_and_what_was_not():
     (kept,) = read(f"{RAVEN}## GM notes\n### Gear\nrope", "a.md", game="2d6").warnings
-    assert kept.startswith("Line 6: `Gear` comes under a private heading")
+    assert str(kept).startswith("Line 6: `Gear` comes under a private heading")
     (public,) = read('Name,Raven\nSTR,1\nNotes,"tall\nSecret: spy"', game="2d6").warnings
-    assert "these notes are public" in public
+    assert "these notes are public" in str(public)

@@ -2,7 +2,7 @@ import pytest
 
 from bot.core.refusal import Refusal
 from bot.sheets.sheet import Entry
-from tests.sheets.files.support import one, party, read, values
+from tests.sheets.files.support import left_out, one, party, read, values
 
 EXPECTED = {
     "Éowyn": {"STR": "1", "AGI": "-2", "Swim": "3"},
@@ -118,10 +118,10 @@ def test_what_is_not_understood_is_listed():
         "Name,STR,Agilty,Class,Joined,\nRaven,1,2,Will,2026-01-05,stray\nsee you Friday", game="2d6"
     )
     assert party(imported) == {"Raven": {"STR": "1"}}
-    listed = "\n".join(imported.left_out)
+    listed = "\n".join(left_out(imported))
     for part in ("Line 2: `Agilty: 2` Did you mean `AGI`?", "Class: Will", "Joined", "stray"):
         assert part in listed
-    assert imported.left_out[-1] == "Line 3: `see you Friday`"
+    assert left_out(imported)[-1] == "Line 3: `see you Friday`"
 
 
 @pytest.mark.parametrize(

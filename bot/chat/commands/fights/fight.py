@@ -37,9 +37,7 @@ async def _named(context: Context, names: str | None) -> list[Joiner]:
 
 async def _party(context: Context) -> list[Joiner]:
     context.require_gm(msg("Bringing in the whole party"))
-    ids = [
-        each.id for each in await lookups.party(context) if await rights.controls(context, each)
-    ]
+    ids = [each.id for each in await lookups.party(context) if await rights.controls(context, each)]
     return [*await finding.load_all(context, ids)]
 
 
