@@ -183,9 +183,9 @@ def _warnings(character: Character, name: str, pair: Pair) -> list[Message]:
     if usual and WHOLE.fullmatch(pair.value) and not usual[0] <= int(pair.value) <= usual[1]:
         return [
             msg(
-                "{name:code} is usually {least} to {most}.",
+                "{name:code} is usually {least:raw} to {most}.",
                 name=name,
-                least=usual[0],
+                least=str(usual[0]),
                 most=usual[1],
             )
         ]

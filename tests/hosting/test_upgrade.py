@@ -55,7 +55,7 @@ async def test_each_undo_chain_goes_on_from_its_last_button(fake, bot, old):
     assert await counters(ann) == [15, 10, 10, 10]
     log = (await ann.slash("sheet log", character="Chain")).text
     assert "Undo: Undo" not in log
-    assert " New character: created" in log
+    assert "> Undo: Track: C 15" in log
 
 
 async def test_undoing_a_cost_withdraws_the_apply_that_waits(fake, bot, old):

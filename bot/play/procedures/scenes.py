@@ -35,8 +35,8 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
     for user, name in {**play.players, caller.user: caller.name}.items():
         own = await finding.active(context, user)
         players[user] = Player(name, replace(nobody, character=own and together.add(own)))
-    rights = frozenset(controlled), frozenset(each.id for each in unseen)
-    viewpoint = Viewpoint(caller.user, play.starter, context.is_gm, *rights)
+    viewed = frozenset(controlled), frozenset(each.id for each in unseen)
+    viewpoint = Viewpoint(caller.user, play.starter, context.is_gm, *viewed)
     called_on = [each.scope.character for each in players.values()] if step.dictates else []
     heavy = any(each and each.is_heavy for each in (*cast.values(), *called_on)) or any(
         effort.is_heavy_to_plan(step.dictates, scope)

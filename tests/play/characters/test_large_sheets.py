@@ -124,7 +124,7 @@ async def test_the_party_reads_only_the_page_that_it_shows(imps, calls):
 
 async def test_only_what_fits_a_line_is_worded(imps, calls):
     put(imps, effects(500, rounds=10**6), "Imp 1")
-    listed, edits = calls(cards, "entry_text"), calls(changes, "_edit_text")
+    listed, edits = calls(cards, "entry_text"), calls(changes, "_edit")
     await imps.run(imps.gm, "npc list")
     said = await imps.say(imps.gm, "rest", character="Imp 1")
     shown = said.count("Q")
