@@ -27,10 +27,14 @@ _HAS_WORD = "instr(' ' || name_key, ' ' || :key)"
 _RUN_BY_USER = "(home IN (SELECT value FROM json_each(:homes))) != :all_but"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
 _MOST_GLANCE_BYTES = 12 * 2**20
+_MOST_CHANGED_BYTES = 8 * 2**20
 # These are by `_fingerprint`, so a row that has not changed need not be worked out again, even
 # inside a transaction.
 _in_memory: WeakValueDictionary[Any, Character] = WeakValueDictionary()
 _glances: LRUCache[Any, Glance] = LRUCache(_MOST_GLANCE_BYTES, lambda glance: glance.size)
+_lately_changed: LRUCache[int, Character] = LRUCache(
+    _MOST_CHANGED_BYTES, lambda who: min(who.size, _MOST_CHANGED_BYTES)
+)
 
 
 def _fingerprint(games: Catalogue, row: Any) -> Any:
@@ -180,6 +184,15 @@ def update(statements: Statements, before: Sheet, changed: Character) -> None:
         **columns,
     )
     _in_memory[_fingerprint(statements.games, (*heading, columns["entries"]))] = changed
+
+
+def keep_worked_out(changed: Character) -> None:
+    """Hold on to a character that was just stored, so that reading its row need not work it out.
+
+    A heavy one is let go, since `get` must work out the rest of it off the event loop.
+    """
+    if not changed.is_heavy:
+        _lately_changed[changed.id] = changed
 
 
 class Playing(Frozen, frozen=True):

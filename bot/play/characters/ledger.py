@@ -181,6 +181,8 @@ async def save(
         return journal.record(statements, deed, orders, switched)
 
     id = await context.writer.at_once(store)
+    for after, _ in changed:
+        sheets.keep_worked_out(after)
     for old, new in pairs:
         if old.owner != new.owner:
             returned = await claims.settle(context.writer, new.owner, new.id)

@@ -1,5 +1,7 @@
 """How a deed is stored: what that costs, and how it reads afterwards."""
 
+import sqlite3
+from contextlib import closing
 from gettext import NullTranslations
 
 import pytest
@@ -72,3 +74,11 @@ async def test_a_change_is_one_read_one_write_and_one_commit(
     monkeypatch.setattr(Connection, "_execute", counted)
     assert "→" in await world.say(world.ann, command, **options)
     assert len(made) == trips, made
+
+
+async def test_a_change_starts_from_the_row_and_not_from_memory(world):
+    await world.make(world.ann, "Raven", "freeform", "HP 9/9")
+    await world.run(world.ann, "damage", amount="1")
+    with closing(sqlite3.connect(world.database)) as other, other:
+        other.execute("UPDATE sheets SET entries = replace(entries, ':-1', ':-4')")
+    assert "HP 5 → **4/9**" in await world.say(world.ann, "damage", amount="1")
