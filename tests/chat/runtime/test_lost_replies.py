@@ -150,7 +150,7 @@ async def test_a_tracker_is_edited_again_after_a_refusal_that_can_pass(party, re
     await party.ann.slash("damage", amount="1")
     await party.shows(tracker, "899/900")
     party.fake.fail("edit", *refusal)
-    await party.refusal_logged(party.ann.slash("damage", amount="1"), "edit a tracker")
+    await party.refusal_logged(party.ann.slash("damage", amount="1"), "edit a message")
     party.fake.recover()
     await party.ann.slash("damage", amount="1")
     await party.shows(tracker, "897/900")
