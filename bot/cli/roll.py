@@ -10,6 +10,7 @@ from bot.dice.rolling.faces import read_faces
 from bot.dice.rolling.results import Result
 from bot.library import roll
 from bot.render.text.rolls import rolls_text
+from bot.render.wording import plain
 
 
 def add_expression(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def _as_json(result: Result) -> dict[str, Any]:
         "margin": result.margin,
         "outcome": result.outcome,
         "flags": [flag for flag in result.flags if flag != result.outcome],
-        "comment": result.check.comment or None,
+        "comment": plain(result.check.comment) or None,
         "target_flags": result.right.flags if result.right else None,
         "faces": [face for throw in result.throws() for face in throw.faces],
     }

@@ -74,8 +74,9 @@ def _atom(value: object) -> Atom:
 
 
 def _stored(value: Value) -> Atom | tuple[Atom, ...]:
-    is_several = isinstance(value, Iterable) and not isinstance(value, str)
-    return tuple(map(_atom, value)) if is_several else _atom(value)  # type: ignore[arg-type]
+    if isinstance(value, str) or type(value) is int:
+        return value
+    return tuple(map(_atom, value)) if isinstance(value, Iterable) else _atom(value)
 
 
 def msg(template: str, /, **values: Value) -> Message:

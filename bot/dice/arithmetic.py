@@ -10,7 +10,7 @@ from bot.dice.tree import Check, Comparison, Exact, Keep, Outcome, Rounding, Sid
 
 
 def half_up(value: Exact) -> int:
-    """Halves go towards plus infinity, which Python's `round` does not do."""
+    """Round with halves going towards plus infinity, which Python's `round` does not do."""
     return (2 * value + 1) // 2
 
 
@@ -32,6 +32,7 @@ FUNCTIONS: dict[str, Callable[[Sequence[Exact]], Exact]] = {
 
 
 def bounded(value: Exact) -> Exact:
+    """Return the value, as an int if it is whole. Refuse one that is too large or too fine."""
     numerator, denominator = value.as_integer_ratio()
     if abs(numerator) > limits.MAX_VALUE * denominator:
         raise limits.too_large()
@@ -60,7 +61,7 @@ def kept(values: Sequence[Exact], among: Sequence[int], keeps: tuple[Keep, ...])
 
 
 def margin_of(total: int, comparison: Comparison, target: int) -> int:
-    """Positive on the good side."""
+    """How far the total is from the target, counted as positive on the side that succeeds."""
     if comparison == "=":
         return -abs(total - target)
     return total - target if comparison[0] == ">" else target - total
@@ -78,7 +79,7 @@ def outcome_of(check: Check, total: int, margin: int) -> Outcome:
 
 
 def decimal(value: Exact, places: int = 2) -> str:
-    """A number to read. One that does not fit in `places` is cut short and ends in `…`."""
+    """Write a number in decimals. One that needs more `places` is cut short and ends in `…`."""
     if value.denominator == 1:
         return str(value.numerator)
     scaled, left_over = divmod(abs(value.numerator) * 10**places, value.denominator)

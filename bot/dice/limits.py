@@ -8,24 +8,24 @@ MAX_DICE = 10_000
 MAX_SIDES = 1_000_000
 MAX_DEPTH = 50
 MAX_VALUE = 10**15
-# Macros and formulas can multiply each other's length.
 MAX_TERMS = 5_000
+"""In one side, with its macros and formulas written out: they multiply each other's length."""
 MAX_WRITTEN_BYTES = 16_000_000
-"""For the different rolls together, written out in full. A term takes about 100."""
+"""The size of a command's different rolls together, written out. A term takes about 100 bytes."""
 MAX_SHOWN_BYTES = 1_000_000
 """Rolls that take more with their repeats are made, but shown without their working."""
 
 
 def too_many_dice() -> Refusal:
-    return Refusal(f"That takes more than {MAX_DICE:,} dice, the most I throw at once.")
+    return Refusal("That takes more than {most:,} dice, the most I throw at once.", most=MAX_DICE)
 
 
 def too_many_rolls() -> Refusal:
-    return Refusal(f"That is more than {MAX_ROLLS} rolls, the most I make at once.")
+    return Refusal("That is more than {most} rolls, the most I make at once.", most=MAX_ROLLS)
 
 
 def too_deep() -> Refusal:
-    return Refusal(f"That nests brackets, macros or formulas more than {MAX_DEPTH} deep.")
+    return Refusal("That nests brackets, macros or formulas more than {most} deep.", most=MAX_DEPTH)
 
 
 def too_large() -> Refusal:
@@ -37,4 +37,6 @@ def too_long_together() -> Refusal:
 
 
 def too_many_terms() -> Refusal:
-    return Refusal(f"Written out in full, that has more than {MAX_TERMS:,} terms. Shorten it.")
+    return Refusal(
+        "Written out in full, that has more than {most:,} terms. Shorten it.", most=MAX_TERMS
+    )

@@ -13,7 +13,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def size_of(value: object) -> int:
-    """Its bytes when written out, which follow the memory it takes and the time to walk it."""
+    """Measure a value as JSON, in bytes. That follows its memory and the time to walk it."""
     try:
         return len(_encode(value))
     except UnicodeEncodeError:  # The command line can pass half of a surrogate pair.

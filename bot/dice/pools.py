@@ -8,14 +8,17 @@ from bot.dice.tree import Dice, Side
 
 
 def with_more_dice(pool: Dice, more: int) -> Dice:
-    """A pool never goes below one die."""
+    """Add dice to a pool, or take them away down to one die."""
     if pool.count + more > limits.MAX_DICE:
         raise limits.too_many_dice()
     return replace(pool, count=max(1, pool.count + more))
 
 
 def criticals_only(side: Side) -> Side:
-    """A pool's scores are its botches, successes and criticals, in that order."""
+    """Make a pool score only its criticals and botches.
+
+    Its scores are its botches, successes and criticals, in that order.
+    """
     if not (side.pool and isinstance(side.node, Dice)):
         raise Refusal("`critonly` is for a pool, as in `4d12 s6 c10 critonly`.")
     botch, _, critical = side.node.scores

@@ -2,12 +2,15 @@
 
 The roller and the odds read it and know no game. Rolls are stored in this form, so a field may be
 added with a default but never renamed or removed.
+
+Every walk of the tree ends in `assert_never`, so that mypy finds a kind that it lacks. Those that
+run on every roll test `type(node) is …`, since `match` takes several times as long.
 """
 
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, assert_never, final
 
 from bot.core.frozen import Frozen
 from bot.core.message import Text
@@ -21,12 +24,14 @@ Outcome: TypeAlias = Literal["success", "failure", "fumble", "botch", "win", "lo
 Role: TypeAlias = Literal["stat", "skill", "item", "value", "dice"]
 
 UNBOUNDED = 2**62
+GOOD: tuple[Outcome, ...] = ("success", "win")
 
 
 class _Node(Frozen, frozen=True, tag=True, tag_field="is"):
     pass
 
 
+@final
 class Number(_Node, frozen=True):
     numerator: int
     denominator: int = 1
@@ -42,6 +47,7 @@ class Number(_Node, frozen=True):
         return Fraction(self.numerator, self.denominator)
 
 
+@final
 class Named(_Node, frozen=True):
     """A value read from a sheet. `inner` holds dice only where the sheet's formula does."""
 
@@ -54,13 +60,18 @@ class Named(_Node, frozen=True):
     unset: bool = False
 
 
+@final
 class Reroll(Frozen, frozen=True):
     faces: tuple[Span, ...]
     once: bool = False
 
 
+@final
 class Explode(Frozen, frozen=True):
-    """Extra dice are rerolled like the first. A penetrating one explodes on its face as thrown."""
+    """Throw another die on these faces.
+
+    Extra dice are rerolled like the first. A penetrating one explodes on its face as thrown.
+    """
 
     faces: tuple[Span, ...]
     kind: Literal["extra", "compound", "penetrate"] = "extra"
@@ -80,10 +91,12 @@ class Score(Frozen, frozen=True):
     points: int
 
 
+@final
 class Dice(_Node, frozen=True):
     """Like dice with faces `low` to `high`: reroll, explode, clamp, keep, then add up or score.
 
-    A scored die is worth the points of every score that its value falls in.
+    A scored die is worth the points of every score that its value falls in. A new modifier must
+    also be given a step in `steps.py`.
     """
 
     count: int
@@ -100,6 +113,7 @@ class Dice(_Node, frozen=True):
     """Dice that say how many to throw, rounded down; `count` is then unused."""
 
 
+@final
 class OpenDie(_Node, frozen=True):
     """A die whose top face adds another throw and whose bottom face subtracts one.
 
@@ -110,25 +124,30 @@ class OpenDie(_Node, frozen=True):
     high: int
 
 
+@final
 class Negate(_Node, frozen=True):
     inner: Node
 
 
+@final
 class Sum(_Node, frozen=True):
     terms: tuple[Node, ...]
 
 
+@final
 class Product(_Node, frozen=True):
     factors: tuple[Node, ...]
     operators: str
     """A `*` or `/` for each factor after the first."""
 
 
+@final
 class Call(_Node, frozen=True):
     function: str
     arguments: tuple[Node, ...]
 
 
+@final
 class Choice(_Node, frozen=True):
     """The sum of the expressions that are kept."""
 
@@ -137,10 +156,12 @@ class Choice(_Node, frozen=True):
     suffix: str
 
 
+@final
 class Group(_Node, frozen=True):
     inner: Node
 
 
+@final
 class Labelled(_Node, frozen=True):
     inner: Node
     label: str
@@ -193,6 +214,11 @@ class Side(Frozen, frozen=True, cache_hash=True):
     second_chance: str = ""
     """The name of whatever lets this side be rolled once more if it fails or loses."""
 
+    @property
+    def can_be_rolled(self) -> bool:
+        """Whether `node` still gives its total. Abridging leaves that only to a pool."""
+        return self.pool or not self.abridged
+
 
 class Check(Frozen, frozen=True, cache_hash=True):
     """One roll. In a contest the higher side wins; otherwise `right` is the target, if any."""
@@ -215,19 +241,28 @@ class Check(Frozen, frozen=True, cache_hash=True):
     def abridged(self) -> bool:
         return self.left.abridged or (self.right is not None and self.right.abridged)
 
+    @property
+    def has_second_chance(self) -> bool:
+        """Whether a side may be rolled again. With no target nothing fails, so none is."""
+        return self.right is not None and bool(self.left.second_chance or self.right.second_chance)
+
 
 def children(node: Node) -> tuple[Node, ...]:
-    if isinstance(node, WRAPPERS):
-        return (node.inner,)
     if type(node) is Sum:
         return node.terms
     if type(node) is Dice:
         return (node.counted_by,) if node.counted_by else ()
+    if isinstance(node, WRAPPERS):
+        return (node.inner,)
     if type(node) is Product:
         return node.factors
     if type(node) is Call:
         return node.arguments
-    return node.options if type(node) is Choice else ()
+    if type(node) is Choice:
+        return node.options
+    if isinstance(node, Number | OpenDie):
+        return ()
+    assert_never(node)
 
 
 def walk(node: Node) -> list[Node]:

@@ -54,12 +54,12 @@ def add(left: Distribution, right: Distribution, work: Work) -> Distribution:
 
 
 def _quick_size(width: int) -> int:
-    """The transform is quick on a length with only small factors."""
+    """The least length from `width` up with only small factors, on which the transform is quick."""
     return min(odd << ((width - 1) // odd).bit_length() for odd in (1, 3, 5, 9, 15))
 
 
 def repeated(one: Distribution, times: int, work: Work) -> Distribution:
-    """The sum of that many, by doubling."""
+    """The sum of `times` independent copies, found by doubling."""
     if times == 0:
         return ZERO
     total = one
@@ -132,7 +132,7 @@ def lower(left: Distribution, right: Distribution, work: Work) -> Distribution:
 
 
 def best_of(one: Distribution, times: int, highest: bool, work: Work) -> Distribution:
-    """The highest, or the lowest, of that many."""
+    """The highest, or the lowest, of `times` independent copies."""
     if highest:
         return best_of(one.negated(), times, False, work).negated()
     work.spend(1.5 * STEP + 25 * len(one))

@@ -4,24 +4,15 @@ from msgspec.structs import replace
 
 from bot.core.refusal import Refusal
 from bot.dice.memo import Memo, by_key, size_of
-from bot.dice.tree import (
-    WRAPPERS,
-    Check,
-    Comparison,
-    Negate,
-    Node,
-    Number,
-    Side,
-    Sum,
-    add,
-)
+from bot.dice.tree import WRAPPERS, Check, Comparison, Negate, Node, Number, Side, Sum, add
 from bot.odds.distribution import Distribution
-from bot.odds.outcomes import outcome_chances
+from bot.odds.outcomes import outcome_chances, summed_chances
+from bot.odds.second_chances import endings_of, final_shares
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
 
 BUDGET = 110_000
-"""For each side."""
+"""The most work to spend on each side."""
 _MAX_TOTALS = 1_000
 
 
@@ -38,24 +29,35 @@ def _chance_of(check: Check) -> float | None:
 def _chance(
     left: Side, right: Side, lead: int, comparison: Comparison, contest: bool
 ) -> float | None:
-    """`d20+5 vs 15` and `d20+7 vs 17` are one question: the target's bonus leads by 10."""
+    """The chance for two sides without their bonuses, where the target's bonus leads by `lead`.
+
+    So `d20+5 vs 15` and `d20+7 vs 17` are one question, and share an answer.
+    """
     totals = _known_totals[replace(left, mishap=None)]
     if totals is None or (target := _known_totals[right]) is None:
         return None
     right = replace(right, node=add(right.node, Number(lead)))
-    chances = outcome_chances(Check(left, right, comparison, contest), totals, target.shifted(lead))
+    check, target = Check(left, right, comparison, contest), target.shifted(lead)
+    if left.second_chance or right.second_chance:
+        chances = summed_chances(check, final_shares(check, endings_of(check, totals, target)))
+    else:
+        chances = outcome_chances(check, totals, target)
     return chances["win" if contest else "success"]
 
 
 def _split(side: Side) -> tuple[Side, int]:
-    """The side without its words and whole bonuses, which many checks share, and those bonuses."""
+    """Split a side into its dice, which many checks share, and the sum of its whole bonuses."""
     terms: list[Node] = []
     bonus = _take_bonus(side.node, False, terms)
     node = Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else Number(0)
-    return Side(node, "", rounding=side.rounding, twice=side.twice), bonus
+    bare = Side(
+        node, "", rounding=side.rounding, twice=side.twice, second_chance=side.second_chance
+    )
+    return bare, bonus
 
 
 def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
+    """Add up a node's whole numbers, and append its other terms to `others`."""
     if type(node) is Number and node.denominator == 1:
         return -node.numerator if negative else node.numerator
     if type(node) is Sum:

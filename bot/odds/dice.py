@@ -1,13 +1,15 @@
 """One term of dice, in the roller's order: reroll, explode, clamp, keep, score."""
 
 import math
+from typing import assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.dice.limits import MAX_DICE
 from bot.dice.rolling.throwing import points_of
-from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Span
+from bot.dice.steps import Clamp, Keeping, Scoring, steps_of
+from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Reroll, Span
 from bot.odds.algebra import ZERO, add, best_of, repeated
 from bot.odds.distribution import Distribution, Values, certain, gathered, merged
 from bot.odds.keeping import keep_dice, ranks_kept
@@ -38,7 +40,7 @@ def dice_total(dice: Dice, count: int, work: Work) -> Distribution:
 
 
 def counted_total(dice: Dice, counts: Distribution, work: Work) -> Distribution:
-    """When other dice say how many to throw."""
+    """The total of a term whose number of dice is itself rolled."""
     parts, total, thrown = [], ZERO, 0
     one = ZERO if dice.keeps else dice_total(dice, 1, work)
     work.spend(100 * len(counts))
@@ -75,20 +77,36 @@ def _among(faces: Distribution, spans: tuple[Span, ...], work: Work) -> NDArray[
 
 
 def _throws(dice: Dice, work: Work) -> list[Distribution]:
-    """The value of a die. If it can add dice of their own, that comes in four parts: a first throw
-    that stops, one that explodes, a later throw that stops and a later one that explodes."""
-    faces = _faces(dice.low, dice.high, work)
-    if dice.reroll:
-        stands = ~_among(faces, dice.reroll.faces, work)
-        share = np.count_nonzero(stands) / len(faces)
-        if dice.reroll.once:
-            faces = Distribution(faces.values, faces.chances * (stands + (1 - share)))
-        else:
-            faces = faces.part(stands).weighted(1 / share)
-    throws = _exploded(faces, dice.explode, work) if dice.explode else [faces]
-    if dice.clamp:
-        return [gathered(each.values.clip(*dice.clamp), each.chances, 1, work) for each in throws]
+    """The value of one die, before keeps and scores.
+
+    If it can add dice of their own, that comes in four parts: a first throw that stops, one that
+    explodes, a later throw that stops and a later one that explodes.
+    """
+    throws = [_faces(dice.low, dice.high, work)]
+    for step in steps_of(dice):
+        match step:
+            case Reroll():
+                throws = [_rerolled(throws[0], step, work)]
+            case Explode():
+                throws = _exploded(throws[0], step, work)
+            case Clamp(least, most):
+                throws = [
+                    gathered(each.values.clip(least, most), each.chances, 1, work)
+                    for each in throws
+                ]
+            case Keeping() | Scoring():
+                pass  # `dice_total` applies these, since a keep depends on the other dice.
+            case _:
+                assert_never(step)
     return throws
+
+
+def _rerolled(faces: Distribution, reroll: Reroll, work: Work) -> Distribution:
+    stands = ~_among(faces, reroll.faces, work)
+    share = np.count_nonzero(stands) / len(faces)
+    if reroll.once:
+        return Distribution(faces.values, faces.chances * (stands + (1 - share)))
+    return faces.part(stands).weighted(1 / share)
 
 
 def _exploded(faces: Distribution, explode: Explode, work: Work) -> list[Distribution]:

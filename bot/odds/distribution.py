@@ -66,7 +66,7 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
         return Distribution(self.values, self.chances * weight, self.denominator)
 
     def shifted(self, by: int) -> Distribution:
-        """For whole values."""
+        """Add a number to every value. The values must be whole."""
         return Distribution(self.values + by, self.chances) if by else self
 
     def negated(self) -> Distribution:
@@ -99,13 +99,16 @@ def from_run(first: int, run: Chances, denominator: int = 1) -> Distribution:
 
 
 def denoised(run: Chances) -> Chances:
-    """A Fourier transform leaves rounding noise where chances are 0. Its negative half shows it."""
+    """Zero the rounding noise that a Fourier transform leaves where chances are 0.
+
+    The negative half of the noise shows how large it is.
+    """
     run[run < max(-4 * run.min(), 1e-15 * run.max())] = 0
     return run
 
 
 def gathered(values: Values, chances: Chances, denominator: int, work: Work) -> Distribution:
-    """From values in any order, some of them repeated."""
+    """Make a distribution from values in any order, some of them repeated."""
     work.spend(STEP + 30 * len(values))
     if len(values) > _LONG:
         # Adding a long run of chances one by one loses digits that summing it in pairs keeps.

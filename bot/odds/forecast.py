@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
 from msgspec import Struct
 
 from bot.core.refusal import Refusal
@@ -11,9 +12,10 @@ from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
 from bot.odds.distribution import Chances, Distribution
 from bot.odds.estimate import sample, tally
-from bot.odds.outcomes import by_total, chance_within, outcome_chances
+from bot.odds.outcomes import by_total, chance_within, outcome_chances, summed_chances
+from bot.odds.second_chances import endings_of, final_margins, final_shares
 from bot.odds.totals import totals_of
-from bot.odds.work import TooHard, Work
+from bot.odds.work import STEP, TooHard, Work
 
 BUDGET = 250_000_000
 ESTIMATE_SECONDS = 0.25
@@ -31,6 +33,8 @@ class Forecast(Struct, frozen=True, eq=False):
     """The roller's levels, and a fumble or botch where that is not an outcome."""
     rolls: int = 0
     """How many rolls an estimate rests on."""
+    shares: dict[Outcome, Chances] | None = None
+    """`by_total`, where a second chance makes the totals depend on the target."""
 
     @property
     def exact(self) -> bool:
@@ -62,38 +66,80 @@ class Forecast(Struct, frozen=True, eq=False):
         return self.totals.values.item(low), self.totals.values.item(high)
 
     def by_total(self) -> dict[Outcome, Chances]:
-        return {} if self.target is None else by_total(self.check, self.totals, self.target)
+        """The chance of each of `totals`, shared out among the outcomes."""
+        if self.target is None:
+            return {}
+        return self.shares or by_total(self.check, self.totals, self.target)
 
 
 def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:
-    """A repeated roll has the odds of one of them. Two different rolls are compared."""
+    """The different rolls among the checks. More than two are refused."""
     different = tuple(dict.fromkeys(checks))
     if len(different) > 2:
         raise Refusal(
-            f"That is {len(different)} different rolls. Ask for the odds of one, or compare two."
+            "That is {count} different rolls. Ask for the odds of one, or compare two.",
+            count=len(different),
         )
     return different
 
 
 def forecast(check: Check, faces: Faces | None = None) -> Forecast:
-    """Exact if the budget allows, and otherwise estimated by rolling `faces`."""
-    work, rolls = Work(BUDGET), 0
+    """Work out a check's odds: exactly if the budget allows, and otherwise by rolling `faces`."""
     try:
-        totals = own = totals_of(check.left, work)
-        target = totals_of(check.right, work) if check.right else None
-        if check.contest and target:
-            totals, target = add(own, target.negated(), work), ZERO
+        return _computed(check, Work(BUDGET))
     except TooHard:
-        sides = [check.left, check.right] if check.right else [check.left]
-        left, *right = sample(sides, ESTIMATE_SECONDS, faces or FairFaces())
-        totals = own = tally(left)
-        target, rolls = tally(right[0]) if right else None, len(left)
-        if check.contest:
-            totals, target = tally(left - right[0]), ZERO
-    outcomes = outcome_chances(check, totals, target, not rolls) if target else {}
-    return Forecast(
-        check, totals, target, outcomes, _flags(check.left, own, outcomes, rolls), rolls
-    )
+        return _estimated(check, faces or FairFaces())
+
+
+def _computed(check: Check, work: Work) -> Forecast:
+    own = totals_of(check.left, work)
+    if check.right is None:
+        return _assembled(check, own, own, None)
+    target = totals_of(check.right, work)
+    if check.has_second_chance:
+        return _with_second_chances(check, own, target, work)
+    if check.contest:
+        return _assembled(check, own, add(own, target.negated(), work), ZERO)
+    return _assembled(check, own, own, target)
+
+
+def _with_second_chances(
+    check: Check, once: Distribution, target: Distribution, work: Work
+) -> Forecast:
+    work.spend(50 * STEP + 300 * (len(once) + len(target)))
+    endings = endings_of(check, once, target)
+    shares = final_shares(check, endings)
+    own = Distribution(once.values, np.sum(list(shares.values()), axis=0))
+    if check.contest:
+        return _assembled(check, own, final_margins(endings, work), ZERO)
+    return _assembled(check, own, own, target, shares=shares)
+
+
+def _estimated(check: Check, faces: Faces) -> Forecast:
+    rolled = sample(check, ESTIMATE_SECONDS, faces)
+    own, rolls = tally(rolled.left), len(rolled.left)
+    if check.contest:
+        return _assembled(check, own, tally(rolled.left - rolled.right), ZERO, rolls)
+    target = tally(rolled.right) if check.right else None
+    shares = rolled.shares(check, own) if check.has_second_chance else None
+    return _assembled(check, own, own, target, rolls, shares)
+
+
+def _assembled(
+    check: Check,
+    own: Distribution,
+    totals: Distribution,
+    target: Distribution | None,
+    rolls: int = 0,
+    shares: dict[Outcome, Chances] | None = None,
+) -> Forecast:
+    """Add the chances of the outcomes and flags. `own` is the left side's totals."""
+    if shares:
+        outcomes = summed_chances(check, shares, not rolls)
+    else:
+        outcomes = outcome_chances(check, totals, target, not rolls) if target else {}
+    flags = _flags(check.left, own, outcomes, rolls)
+    return Forecast(check, totals, target, outcomes, flags, rolls, shares)
 
 
 def _flags(

@@ -96,7 +96,10 @@ def keep_options(
 
 
 def _keep_listed(options: Sequence[Distribution], ranks: range, work: Work) -> Distribution:
-    """Unlike a sweep, listing every way costs the same however far apart the values are."""
+    """Keep options by listing every way they can fall.
+
+    Unlike a sweep, that costs the same however far apart the values are.
+    """
     work.spend(len(options) * (STEP + 30 * math.prod(map(len, options))))
     chances = reduce(lambda a, b: np.outer(a, b).ravel(), [each.chances for each in options])
     columns, repeats = [], len(chances)
@@ -123,7 +126,9 @@ def _thread_pools() -> Any:
 
 
 def _sweep(moves: Chances, counted: Values, worths: Values, denominator: int = 1) -> Distribution:
-    """`moves` take states from value to value; `counted` is how many kept dice a state has met.
+    """Sweep the values, and return the distribution of the sum that is kept.
+
+    `moves` take states from value to value; `counted` is how many kept dice a state has met.
 
     Summed by parts, each change of worth adds the same amount for every kept die met so far, so
     it only slides each state's row of sums along. Rows wrap round, which the last slide undoes.

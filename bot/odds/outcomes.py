@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bot.dice.arithmetic import margin_of, outcome_of
-from bot.dice.tree import UNBOUNDED, Check, Outcome, Side, Span
+from bot.dice.tree import GOOD, UNBOUNDED, Check, Outcome, Side, Span
 from bot.odds.distribution import Chances, Distribution
 from bot.odds.reach import rarest, reach_of
 
@@ -29,6 +29,11 @@ def _cases(check: Check) -> Iterator[tuple[Span, list[Outcome]]]:
         yield span, [outcome_of(check, span[0], margin) for margin in margins]
 
 
+def outcomes_of(check: Check) -> set[Outcome]:
+    """Every outcome that this kind of check has."""
+    return {outcome for _, outcomes in _cases(check) for outcome in outcomes}
+
+
 def _positions(totals: Distribution, span: Span) -> slice:
     return slice(*totals.values.searchsorted((span[0], span[1] + 1)).tolist())
 
@@ -47,6 +52,20 @@ def by_total(check: Check, totals: Distribution, target: Distribution) -> dict[O
                 found[outcome] = np.zeros(len(totals))
             found[outcome][at] += totals.chances[at] * share[at]
     return found
+
+
+def failing(check: Check, totals: Distribution, target: Distribution) -> Chances:
+    """For each value of the target, the chance of a total that does not succeed against it."""
+    chances = np.zeros(len(target))
+    for span, outcomes in _cases(check):
+        part = totals.part(_positions(totals, span))
+        sums = part.cumulative()
+        below = sums[part.values.searchsorted(target.values)]
+        up_to = sums[part.values.searchsorted(target.values, "right")]
+        for outcome, share in zip(outcomes, (below, up_to - below, sums[-1] - up_to), strict=True):
+            if outcome not in GOOD:
+                chances += share
+    return chances
 
 
 def _against_number(check: Check, totals: Distribution, target: int) -> dict[Outcome, float]:
@@ -68,12 +87,25 @@ def _against_number(check: Check, totals: Distribution, target: int) -> dict[Out
 def outcome_chances(
     check: Check, totals: Distribution, target: Distribution, exact: bool = True
 ) -> dict[Outcome, float]:
-    """Every outcome that this kind of check has. An estimate's silence proves nothing."""
-    assert check.right
+    """The chance of every outcome that this kind of check has, for independent sides."""
     if len(target) == 1:
-        found = _against_number(check, totals, target.first)
-    else:
-        found = {name: float(part.sum()) for name, part in by_total(check, totals, target).items()}
+        return _tidied(check, _against_number(check, totals, target.first), exact)
+    return summed_chances(check, by_total(check, totals, target), exact)
+
+
+def summed_chances(
+    check: Check, shares: dict[Outcome, Chances], exact: bool = True
+) -> dict[Outcome, float]:
+    """The chance of every outcome, from its share of each total."""
+    return _tidied(check, {name: float(part.sum()) for name, part in shares.items()}, exact)
+
+
+def _tidied(check: Check, found: dict[Outcome, float], exact: bool) -> dict[Outcome, float]:
+    """Round and order the chances, and keep off 0 and 1 those that are only near them.
+
+    An outcome that an estimate never met may still be possible.
+    """
+    assert check.right
     found = {outcome: round(chance, _PLACES) for outcome, chance in found.items()}
     if min(found.values()) < _TRUSTED:
         possible = {outcome for outcome, chance in found.items() if chance >= _TRUSTED}
@@ -85,6 +117,7 @@ def outcome_chances(
 
 
 def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
+    """The outcomes that the bounds on the two sides allow."""
     least, most = reach_of(check.left)
     for span, (below, equal, above) in _cases(check):
         low, high = max(least, span[0]), min(most, span[1])
@@ -98,6 +131,7 @@ def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
 
 
 def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = True) -> float:
+    """The chance that the side's total falls in the span."""
     chance = round(totals.part(_positions(totals, span)).mass, _PLACES)
     if _TRUSTED <= chance <= 1 - _TRUSTED:
         return chance
@@ -108,4 +142,5 @@ def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = Tr
 
 
 def _held(chance: float, can_happen: bool, can_fail: bool) -> float:
+    """Make a chance 0 or 1 if the thing is impossible or certain, and otherwise neither."""
     return min(max(chance, _BARELY), _NEARLY) if can_happen and can_fail else float(can_happen)

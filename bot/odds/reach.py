@@ -1,22 +1,31 @@
-"""What can happen at all. Chances cannot say: tails are cut, and tiny ones round to nothing."""
+"""Bounds on what a roll can give, which tell the impossible from the very unlikely.
+
+The computed chances cannot: their tails are cut, and tiny ones round to nothing.
+"""
 
 import math
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
 from bot.dice.arithmetic import FUNCTIONS, ROUNDINGS, kept
 from bot.dice.rolling.throwing import points_of
+from bot.dice.steps import Clamp, Keeping, Scoring, Step, steps_of
 from bot.dice.tree import (
     UNBOUNDED,
     Call,
     Choice,
     Dice,
     Exact,
+    Explode,
+    Group,
+    Labelled,
+    Named,
     Negate,
     Node,
     Number,
     OpenDie,
     Product,
+    Reroll,
     Side,
     Span,
     Sum,
@@ -28,21 +37,35 @@ _Reach: TypeAlias = tuple[Exact, Exact]
 
 
 def reach_of(side: Side) -> Span:
-    """No total lies outside this."""
+    """A least and a greatest total, outside which the side cannot fall."""
     least, most = _reach(side.node)
     return ROUNDINGS[side.rounding](least), ROUNDINGS[side.rounding](most)
 
 
 def rarest(side: Side) -> float:
-    """No total that can come up is less likely than this."""
+    """A lower bound on the chance of any total that the side can have."""
     chance = 1.0
     for node in walk(side.node):
-        if isinstance(node, OpenDie) or (isinstance(node, Dice) and node.explode):
+        if isinstance(node, OpenDie):
             return 0.0
         if isinstance(node, Dice):
-            once = node.reroll is not None and node.reroll.once
-            chance *= (1 / (node.high - node.low + 1)) ** (_counts(node)[1] * (2 if once else 1))
-    return chance**2 if side.twice else chance
+            face = 1 / (node.high - node.low + 1)
+            for step in steps_of(node):
+                face = _rarest_after(step, face)
+            chance *= face ** _counts(node)[1]
+    return chance ** ((2 if side.twice else 1) * (2 if side.second_chance else 1))
+
+
+def _rarest_after(step: Step, face: float) -> float:
+    """A lower bound on the chance of any value of one die, given the bound before the step."""
+    match step:
+        case Reroll():
+            return face**2 if step.once else face
+        case Explode():
+            return 0.0
+        case Clamp() | Keeping() | Scoring():
+            return face
+    assert_never(step)
 
 
 def _reach(node: Node) -> _Reach:
@@ -72,7 +95,9 @@ def _reach(node: Node) -> _Reach:
                 for ends in zip(*map(_reach, node.options), strict=True)
             )
             return least, most
-    return _reach(node.inner)
+        case Named() | Group() | Labelled():
+            return _reach(node.inner)
+    assert_never(node)
 
 
 def _times(left: _Reach, right: _Reach) -> _Reach:
@@ -105,29 +130,34 @@ def _dice(dice: Dice) -> _Reach:
         most = UNBOUNDED
     for keep in dice.keeps:
         fewest, most = keep.leaves(fewest), keep.leaves(most)
-    least, greatest = _times((fewest, most), _die(dice))
+    die = dice.low, dice.high
+    for step in steps_of(dice):
+        die = _die_after(step, *die)
+    least, greatest = _times((fewest, most), die)
     if dice.explode and dice.explode.kind == "penetrate" and dice.low > 0:
         # Only an extra die can count less than the lowest face, and it follows one that does not.
-        plain = not (dice.keeps or dice.scores or dice.clamp)
-        return fewest * dice.low if plain else least, greatest
+        summed = all(isinstance(step, Reroll | Explode) for step in steps_of(dice))
+        return fewest * dice.low if summed else least, greatest
     return least, greatest
 
 
-def _die(dice: Dice) -> Span:
-    low, high = dice.low, dice.high
-    if dice.reroll and not dice.reroll.once:
-        spans = dice.reroll.faces
-        ends = [low, high, *(end for first, last in spans for end in (first - 1, last + 1))]
-        standing = [end for end in ends if low <= end <= high and not within(end, spans)]
-        low, high = min(standing), max(standing)
-    if dice.explode and dice.explode.kind == "penetrate":
-        low -= 1
-    if dice.explode and dice.explode.kind == "compound":
-        low, high = low if low >= 0 else -UNBOUNDED, UNBOUNDED
-    if dice.clamp:
-        low, high = (min(max(end, dice.clamp[0]), dice.clamp[1]) for end in (low, high))
-    if not dice.scores:
-        return low, high
-    edges = [edge for score in dice.scores for edge in (score.values[0], score.values[1] + 1)]
-    points = [points_of(edge, dice.scores) for edge in (low, *edges) if low <= edge <= high]
-    return min(points), max(points)
+def _die_after(step: Step, low: int, high: int) -> Span:
+    """The least and the most that one die is worth after the step."""
+    match step:
+        case Reroll(spans, once):
+            ends = [low, high, *(end for first, last in spans for end in (first - 1, last + 1))]
+            standing = [end for end in ends if low <= end <= high and not within(end, spans)]
+            return (low, high) if once else (min(standing), max(standing))
+        case Explode():
+            if step.kind == "compound":
+                return low if low >= 0 else -UNBOUNDED, UNBOUNDED
+            return low - 1 if step.kind == "penetrate" else low, high
+        case Clamp(least, most):
+            return min(max(low, least), most), min(max(high, least), most)
+        case Keeping():
+            return low, high
+        case Scoring(scores):
+            edges = [edge for score in scores for edge in (score.values[0], score.values[1] + 1)]
+            points = [points_of(edge, scores) for edge in (low, *edges) if low <= edge <= high]
+            return min(points), max(points)
+    assert_never(step)

@@ -27,8 +27,11 @@ def keep_by_threshold(
     keep: Keep,
     work: Work,
 ) -> Distribution:
-    """`throws` are a first throw that stops and, if dice explode, one that explodes, a later throw
-    that stops and a later one that explodes."""
+    """The total worth of the dice that one keep or drop leaves.
+
+    `throws` are a first throw that stops and, if dice explode, one that explodes, a later throw
+    that stops and a later one that explodes.
+    """
     work.spend(25 * STEP + 200 * sum(map(len, throws)))
     values = merged(throws, work).values
     chances = np.zeros((len(throws), len(values), 1))

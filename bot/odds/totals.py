@@ -1,7 +1,8 @@
-"""The exact distribution of a node or a side: the roller's walk, on every throw at once."""
+"""The exact distribution of a node or a side, found by walking the tree as the roller does."""
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import assert_never
 
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -10,6 +11,9 @@ from bot.dice.tree import (
     Call,
     Choice,
     Dice,
+    Group,
+    Labelled,
+    Named,
     Negate,
     Node,
     Number,
@@ -57,7 +61,9 @@ def _values(node: Node, work: Work) -> Distribution:
         case Choice():
             options = [_values(option, work) for option in node.options]
             return _within_limits(keep_options(options, node.keeps, work))
-    return _values(node.inner, work)
+        case Named() | Group() | Labelled():
+            return _values(node.inner, work)
+    assert_never(node)
 
 
 def _counts(node: Node, work: Work) -> Distribution:

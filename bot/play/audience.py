@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.dice.rolling.results import Result, Rolled
+from bot.dice.rolling.results import Result, Rolled, succeeds
 from bot.dice.tree import Number, Side
 from bot.play.context import Context
 from bot.rules.procedures.lines import Line, Say, Shown
@@ -39,8 +39,13 @@ def without_target(result: Result) -> Result:
 
 
 def veiled(result: Result, hidden: frozenset[int]) -> Result:
-    """A hidden sheet's roll keeps only its total, and a target read from one keeps nothing."""
+    """Take out of a result what it tells of the hidden sheets.
+
+    A hidden sheet's roll keeps only its total, and a target read from one keeps nothing.
+    """
     check = result.check
+    if result.second_chances == 2 and not hidden.isdisjoint(sheets_in([result])):
+        result = _without_telltale_rolls(result)
     if not hidden.isdisjoint(check.left.sheets):
         side, rolled = _total_only(check.left, result.left)
         result = replace(result, check=replace(check, left=side), left=rolled)
@@ -55,6 +60,20 @@ def veiled(result: Result, hidden: frozenset[int]) -> Result:
         side, rolled = _total_only(check.right, result.right)
         result = replace(result, check=replace(result.check, right=side), right=rolled)
     return result
+
+
+def _without_telltale_rolls(result: Result) -> Result:
+    """Drop a replaced roll that would have stood against the other side's final total.
+
+    Showing it would tell that the other side had a different total then, and so a second chance.
+    """
+    check, left, right = result.check, result.left, result.right
+    assert right
+    if left.replaced and succeeds(check, left.replaced, right):
+        left = replace(left, replaced=None)
+    if right.replaced and not succeeds(check, left, right.replaced):
+        right = replace(right, replaced=None)
+    return replace(result, left=left, right=right)
 
 
 def _total_only(side: Side, rolled: Rolled) -> tuple[Side, Rolled]:

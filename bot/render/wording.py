@@ -1,12 +1,16 @@
 """Wording messages in the language of whoever is being answered."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from gettext import NullTranslations
+from typing import TypeVarTuple
 
 from bot.core import message
 from bot.core.message import Text, Value, msg, plural
+
+A = TypeVarTuple("A")
 
 _language: ContextVar[NullTranslations | None] = ContextVar("language", default=None)
 
@@ -31,7 +35,7 @@ def word(text: Text) -> str:
 
 def plain(text: Text) -> str:
     """For a label, a suggestion or a chart, where no formatting shows."""
-    return message.word(text, language(), plain=True)
+    return text if isinstance(text, str) else message.word(text, language(), plain=True)
 
 
 def tr(template: str, /, **values: Value) -> str:
@@ -46,3 +50,13 @@ def tr_plural(one: str, many: str, /, count: int, **values: Value) -> str:
 def tr_term(key: str) -> str:
     """A label, flag or other `term`, as plain text. A user's own word comes back as it is."""
     return key and language().gettext(key)
+
+
+def cached_by_language(function: Callable[[*A], str]) -> Callable[[*A], str]:
+    """Remember what a function words, apart for each language. Its arguments must be small."""
+
+    @lru_cache(maxsize=1024)
+    def cached(_: NullTranslations, *arguments: *A) -> str:
+        return function(*arguments)
+
+    return lambda *arguments: cached(language(), *arguments)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from bot.core.frozen import Frozen
+from bot.core.message import Text
 from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
@@ -39,8 +40,8 @@ class Record(Frozen, frozen=True):
     channel: int
     user: int
     at: int
-    who: str
-    """The name it was shown under."""
+    who: Text
+    """The name that it was shown under, or the title of what it was rolled for."""
     results: tuple[Result, ...]
     texts: tuple[str, ...] = ()
     """As typed. Empty for the rolls of a procedure."""
@@ -53,9 +54,9 @@ class Record(Frozen, frozen=True):
     """The faces were entered by hand."""
     spoiler: bool = False
     adjustments: tuple[str, ...] = ()
-    """Those that the first release stored, as text: `+1 by Ann`."""
+    """The adjustments that the first release stored, as text: `+1 by Ann`."""
     thrown: tuple[Result, ...] = ()
-    """Once a pool has lost dice: each result with its most, so that none is thrown twice."""
+    """Once ± has set dice aside: each result with all its dice, so that none is thrown twice."""
     adjusted: tuple[Adjustment, ...] = ()
     other_secrets: int | None = None
     """Once revealed, how many other secret rolls its user had made there in the hour around it."""
@@ -101,7 +102,7 @@ def encode(record: Record) -> bytes:
 
 
 def _forms(record: Record) -> Iterator[Record]:
-    """The record, and then ever less of it."""
+    """The record, and then ever shorter forms of it."""
     yield record
     yield replace(record, results=_long_abridged(record.results), thrown=abridged(record.thrown))
     yield replace(record, results=abridged(record.results, 40), thrown=abridged(record.thrown, 40))
@@ -112,7 +113,7 @@ def _forms(record: Record) -> Iterator[Record]:
 
 
 def _reading(results: Sequence[Result], others: tuple[int, ...]) -> tuple[Result, ...]:
-    """Each side that read any sheets reads its first and these, which veils no less than before."""
+    """Make each side that read any sheets list its first and `others`, which veils no less."""
 
     def changed(side: Side) -> Side:
         return replace(side, sheets=(side.sheets[0], *others)) if side.sheets else side

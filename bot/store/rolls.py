@@ -35,7 +35,7 @@ async def put(writer: Writer, record: Record) -> None:
 
 
 async def _insert(writer: Writer, rows: list[_Row]) -> None:
-    """Many rows to a statement, since between statements SQLite's thread vies with the loop."""
+    """Insert many rows to a statement, since between statements SQLite vies with the loop."""
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
         marks = ", ".join(["(?, ?, ?, ?, ?, ?, ?)"] * len(some))

@@ -13,7 +13,10 @@ _BYTES_A_TURN = 50_000
 
 
 class Scan:
-    """Its cost follows its limits, however long the log is. Other work runs between batches."""
+    """Iterates over a channel's or a user's records, up to a number of records and of bytes.
+
+    Its cost follows those limits, however long the log is. Other work runs between batches.
+    """
 
     def __init__(
         self,

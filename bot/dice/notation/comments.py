@@ -4,7 +4,7 @@ import re
 import tomllib
 from importlib.resources import files
 
-from bot.core.markup import code
+from bot.core.message import Message, Text, declared, msg, sentences
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import shadow
 
@@ -24,29 +24,32 @@ def _any_of(mistakes: list[dict[str, str]]) -> re.Pattern[str]:
 
 
 _ANY = _any_of(_MISTAKES)
-_EACH = [(_any_of([each]), each["advice"]) for each in _MISTAKES]
+_EACH = [(_any_of([each]), declared(each["advice"])) for each in _MISTAKES]
 
 
-def advice_on(words: str) -> str:
-    comment = "Put `#` before a comment."
-    advice = _mistake_in(words)
-    return f"{advice} {comment}" if advice else f"Separate rolls with `;`. {comment}"
+def advice_on(words: str) -> Message:
+    """Say how to mend words that the grammar could not read."""
+    advice = _mistake_in(words) or msg("Separate rolls with `;`.")
+    return sentences(advice, msg("Put `#` before a comment."))
 
 
-def _mistake_in(words: str) -> str | None:
+def _mistake_in(words: str) -> Message | None:
     plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
     if not _ANY.search(plain):
         return None
     return next(advice for pattern, advice in _EACH if pattern.search(plain))
 
 
-def not_a_comment(words: str, advice: str) -> Refusal:
+def not_a_comment(words: str, advice: Text) -> Refusal:
     return Refusal(
-        f"{code(words, 40)} looks like part of the roll. {advice} If it is a comment, put `#` "
-        "before it."
+        "{words:code40} looks like part of the roll. {advice:raw} If it is a comment, put `#` "
+        "before it.",
+        words=words,
+        advice=advice,
     )
 
 
 def vet_comment(words: str) -> None:
+    """Refuse trailing words that were probably meant as part of the roll."""
     if advice := _mistake_in(words):
         raise not_a_comment(words, advice)

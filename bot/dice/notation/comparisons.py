@@ -6,7 +6,6 @@ from math import comb
 
 from msgspec.structs import replace
 
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
 from bot.dice.notation.syntax import Chain, DiceTerm, Link, Modifier, SideSyntax
@@ -27,7 +26,7 @@ _PARTS = re.compile(r"([a-z!]*)([<>=]*)(-?\d+)?\+?")
 
 @lru_cache(maxsize=512)
 def parts_of(modifier: Modifier) -> tuple[str, Comparison, int | None]:
-    """`ro<=2` is `ro`, `<=` and 2."""
+    """Split a modifier into its word, comparison and number: `ro<=2` is `ro`, `<=` and 2."""
     parts = _PARTS.fullmatch(modifier.text)
     assert parts is not None
     return parts[1], COMPARISONS[parts[2] or "="], int(parts[3]) if parts[3] else None
@@ -56,7 +55,7 @@ def dice_kept(term: DiceTerm) -> int | None:
 
 
 def bare_comparison(term: DiceTerm) -> Modifier | None:
-    """A comparison with nothing else to say that it counts dice."""
+    """Find a comparison like that in `5d10>=8`, with no `count` or `f` to say that it counts."""
     kinds = [modifier.kind for modifier in term.modifiers]
     if "COMPARE" not in kinds or "FAILURE" in kinds:
         return None
@@ -67,9 +66,11 @@ def ambiguous(term: DiceTerm, comparison: str) -> Refusal:
     others = "".join(modifier.text for modifier in term.modifiers if modifier.kind != "COMPARE")
     dice = f"{term.count if isinstance(term.count, int) else '(…)'}d{term.sides}{others}"
     return Refusal(
-        f"{code(dice + comparison)} could compare the total or each die. For the total write "
-        f"{code(dice + ' vs ' + comparison.removeprefix('>='))}; to count dice write "
-        f"{code(dice + ' count' + comparison)}."
+        "{typed:code} could compare the total or each die. For the total write {total:code}; to "
+        "count dice write {counting:code}.",
+        typed=dice + comparison,
+        total=f"{dice} vs {comparison.removeprefix('>=')}",
+        counting=f"{dice} count{comparison}",
     )
 
 

@@ -1,9 +1,7 @@
 """Syntax to the neutral tree, for the notation that every game shares."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.notation.modifiers import build_dice, keeps_of, pool_arithmetic
@@ -40,7 +38,7 @@ class Lowering:
     """Lowers one side or formula. A subclass says what names and keywords mean."""
 
     terms = 0
-    """How many there have been, counting what formulas multiply into."""
+    """How many terms have been lowered, counting those inside formulas."""
 
     def __init__(self, tens_from_zero: bool, level: int = 0) -> None:
         self.tens_from_zero = tens_from_zero
@@ -54,12 +52,13 @@ class Lowering:
     def keyword(self, keyword: Keyword) -> Node:
         if keyword.argument is not None:
             raise pool_arithmetic()
-        raise Refusal(f"{code(keyword.word)} only works in a check.")
+        raise Refusal("{word:code} only works in a check.", word=keyword.word)
 
     def check_label(self, link: Link) -> None:
-        """Refuse one that may have been meant to count."""
+        """Refuse a label that may have been meant as part of the sum."""
 
     def reach(self, depth: int, terms: int) -> None:
+        """Count a depth and some more terms towards their limits, and refuse past either."""
         self.terms += terms
         if depth > self.depth:
             self.depth = depth
@@ -77,7 +76,7 @@ class Lowering:
         negative = False
         for link in chain:
             atom = link.atom
-            node = atom if type(atom) is Number else _LOWER[type(atom)](self, atom)
+            node = atom if type(atom) is Number else self.atom(atom)
             if link.label:
                 self.check_label(link)
                 node = Labelled(node, link.label)
@@ -93,7 +92,23 @@ class Lowering:
         return Sum((*terms, last)) if terms else last
 
     def atom(self, atom: Atom) -> Node:
-        return _LOWER[type(atom)](self, atom)
+        if type(atom) is DiceTerm:
+            return self.dice_term(atom)
+        if type(atom) is Name:
+            return self.name(atom)
+        if type(atom) is Number:
+            return atom
+        if type(atom) is Parens:
+            return Group(self.chain(atom.chain))
+        if type(atom) is Minus:
+            return Negate(self.atom(atom.atom))
+        if type(atom) is Function:
+            return self._function(atom)
+        if type(atom) is Braces:
+            return self._braces(atom)
+        if type(atom) is Keyword:
+            return self.keyword(atom)
+        assert_never(atom)
 
     def dice_term(self, term: DiceTerm) -> Dice:
         counted_by = None
@@ -114,12 +129,16 @@ class Lowering:
         compares = function.name in ("min", "max", "avg")
         if compares and len(call.arguments) == 1:
             raise Refusal(
-                f"{code(spell(call))} would do nothing: `{function.name}` needs two values, as in "
-                f"`{function.name}(d20, d20)`. To keep one die of several, write `2d20kh1` or "
-                "`2d20kl1`."
+                "{typed:code} would do nothing: `{function}` needs two values, as in "
+                "`{function}(d20, d20)`. To keep one die of several, write `2d20kh1` or `2d20kl1`.",
+                typed=spell(call),
+                function=function.name,
             )
         if not compares and len(call.arguments) > 1:
-            raise Refusal(f"`{function.name}` takes one value. Write decimals with a point: `1.5`.")
+            raise Refusal(
+                "`{function}` takes one value. Write decimals with a point: `1.5`.",
+                function=function.name,
+            )
         return call
 
     def _braces(self, braces: Braces) -> Node:
@@ -128,18 +147,6 @@ class Lowering:
             keeps_of(list(braces.modifiers), len(braces.options)),
             "".join(modifier.text for modifier in braces.modifiers),
         )
-
-
-_LOWER: dict[type, Callable[[Lowering, Any], Node]] = {
-    Number: lambda _, number: number,
-    Name: lambda lowering, name: lowering.name(name),
-    Keyword: lambda lowering, keyword: lowering.keyword(keyword),
-    DiceTerm: Lowering.dice_term,
-    Parens: lambda lowering, parens: Group(lowering.chain(parens.chain)),
-    Minus: lambda lowering, minus: Negate(lowering.atom(minus.atom)),
-    Function: Lowering._function,
-    Braces: Lowering._braces,
-}
 
 
 def _term(factors: list[Node], operators: str, negative: bool) -> Node:

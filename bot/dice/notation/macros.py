@@ -1,10 +1,10 @@
 """Writing macros out in full, before a roll is lowered."""
 
 from collections.abc import Callable
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.notation.syntax import (
@@ -21,13 +21,17 @@ from bot.dice.notation.syntax import (
     RollSyntax,
     SideSyntax,
 )
+from bot.dice.tree import Number
 
 Macro = tuple[str, tuple[RollSyntax, ...]]
 """A macro's name and its rolls."""
 
 
 class Expansion:
-    """A macro that opens a roll brings its target, style and comment; elsewhere it is a term."""
+    """Replaces the macros in a roll with their text.
+
+    A macro that opens a roll brings its target, style and comment; elsewhere it is a term.
+    """
 
     def __init__(self, find: Callable[[Name], Macro | None]) -> None:
         self._find = find
@@ -45,7 +49,9 @@ class Expansion:
         name, bodies = macro
         bare = len(roll.left.chain) == 1 and not (roll.right or roll.left.options)
         if len(bodies) > 1 and not bare:
-            raise Refusal(f"{code(name)} is several rolls, so nothing can be added to it.")
+            raise Refusal(
+                "{macro:code} is several rolls, so nothing can be added to it.", macro=name
+            )
         right = self._side(roll.right) if roll.right else None
         return [
             replace(
@@ -63,7 +69,7 @@ class Expansion:
     def _inside(self, macro: Macro) -> list[RollSyntax]:
         name, bodies = macro
         if name in self._open:
-            raise Refusal(f"The macro {code(name)} uses itself, so it would never end.")
+            raise Refusal("The macro {macro:code} uses itself, so it would never end.", macro=name)
         self._open.append(name)
         self._deeper()
         rolls = []
@@ -148,11 +154,13 @@ class Expansion:
                 return replace(atom, options=tuple(map(self._nested, atom.options)))
             case Minus():
                 return Minus(self._atom(atom.atom))
-            case Keyword() if atom.argument is not None:
-                return replace(atom, argument=self._atom(atom.argument))
-            case DiceTerm() if not isinstance(atom.count, int):
-                return replace(atom, count=self._atom(atom.count))
-        return atom
+            case Keyword(argument=argument):
+                return atom if argument is None else replace(atom, argument=self._atom(argument))
+            case DiceTerm(count=count):
+                return atom if isinstance(count, int) else replace(atom, count=self._atom(count))
+            case Number():
+                return atom
+        assert_never(atom)
 
     def _name(self, name: Name) -> Atom:
         macro = self._find(name)
@@ -169,6 +177,7 @@ class Expansion:
 
 def _whole_roll(macro: Macro) -> Refusal:
     return Refusal(
-        f"The macro {code(macro[0])} is a whole roll, so it must come first, as in "
-        f"{code(macro[0] + '+1')}."
+        "The macro {macro:code} is a whole roll, so it must come first, as in {example:code}.",
+        macro=macro[0],
+        example=macro[0] + "+1",
     )

@@ -1,9 +1,11 @@
 """A dice term's modifiers, checked against its faces. One that would do nothing is refused."""
 
 from collections import defaultdict
-from typing import Literal
+from typing import Literal, assert_never, get_args
 
-from bot.core.markup import code
+from msgspec.structs import replace
+
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import Memo, by_key
@@ -16,7 +18,7 @@ from bot.dice.notation.comparisons import (
     span_of,
     total_may_be_meant,
 )
-from bot.dice.notation.syntax import DiceTerm, Modifier
+from bot.dice.notation.syntax import DiceTerm, Modifier, ModifierKind
 from bot.dice.tree import UNBOUNDED, Dice, Explode, Keep, Node, Reroll, Score, Span
 
 _EXPLOSIONS: dict[str, Literal["extra", "compound", "penetrate"]] = {
@@ -25,7 +27,12 @@ _EXPLOSIONS: dict[str, Literal["extra", "compound", "penetrate"]] = {
     "!!": "compound",
     "!p": "penetrate",
 }
-_STEPS = {"DROP": "KEEP", "COMPARE": "COUNT"}
+_ORDER: tuple[ModifierKind, ...] = get_args(ModifierKind)
+_APPLIED_WITH: dict[ModifierKind, ModifierKind] = {
+    "DROP": "KEEP",
+    "COMPARE": "COUNT",
+    "FAILURE": "COUNT",
+}
 
 
 def faces_of(sides: str, tens_from_zero: bool) -> Span:
@@ -33,9 +40,9 @@ def faces_of(sides: str, tens_from_zero: bool) -> Span:
         return -1, 1
     number = 100 if sides == "%" else int(sides)
     if number < 1:
-        raise Refusal(f"{code('d' + sides)} has no sides. A die needs at least one side.")
+        raise Refusal("{die:code} has no sides. A die needs at least one side.", die="d" + sides)
     if number > limits.MAX_SIDES:
-        raise Refusal(f"A die may have up to {limits.MAX_SIDES:,} sides.")
+        raise Refusal("A die may have up to {most:,} sides.", most=limits.MAX_SIDES)
     return (0, 9) if number == 10 and tens_from_zero else (1, number)
 
 
@@ -49,40 +56,57 @@ _built = Memo[tuple[DiceTerm, int, Node | None, bool], Dice](lambda key: _build(
 def _build(term: DiceTerm, count: int, counted_by: Node | None, tens_from_zero: bool) -> Dice:
     low, high = faces_of(term.sides, tens_from_zero)
     suffix = "dF" if term.sides == "f" else "d" + term.sides
+    dice = Dice(count, low, high, suffix, counted_by=counted_by)
     if not term.modifiers:
-        return Dice(count, low, high, suffix, counted_by=counted_by)
+        return dice
 
-    steps: defaultdict[str, list[Modifier]] = defaultdict(list)
+    steps: defaultdict[ModifierKind, list[Modifier]] = defaultdict(list)
     for modifier in term.modifiers:
-        alike = steps[_STEPS.get(modifier.kind, modifier.kind)]
+        alike = steps[_APPLIED_WITH.get(modifier.kind, modifier.kind)]
         if modifier in alike and modifier.kind in ("REROLL", "EXPLODE", "FAILURE"):
-            raise _idle(modifier, "it is given twice")
+            raise Refusal(
+                "{typed:code} would do nothing here: it is given twice.", typed=modifier.text
+            )
         alike.append(modifier)
-    if "POOL" in steps:
-        raise pool_arithmetic()
-    faces = low, high
-    reroll = _reroll(steps["REROLL"], faces) if "REROLL" in steps else None
-    explode = _explode(steps["EXPLODE"], faces, reroll) if "EXPLODE" in steps else None
-    values = _reach(faces, explode)
-    clamp = _clamp(steps["CLAMP"], values) if "CLAMP" in steps else None
-    fixed = counted_by is None and not (explode and explode.kind != "compound")
-    if fixed and not isinstance(term.count, int) and "KEEP" in steps:
-        # `(agi)d6kh3` is sound even on a sheet whose AGI leaves nothing to drop.
-        steps["KEEP"] = [each for each in steps["KEEP"] if keep_of(each).leaves(count) < count]
-    keeps = keeps_of(steps["KEEP"], count if fixed else None) if "KEEP" in steps else ()
-    scores: tuple[Score, ...] = ()
-    if "COUNT" in steps or "FAILURE" in steps:
-        compare = bare_comparison(term)
-        left = dice_kept(term) or count
-        if compare and left != 1 and total_may_be_meant(left, low, high, compare):
-            raise ambiguous(term, compare.text)
-        scores = _scores(steps["COUNT"], steps["FAILURE"], _clamped(values, clamp))
-
-    for step in ("REROLL", "EXPLODE", "CLAMP", "KEEP", "COUNT", "FAILURE"):
-        for modifier in steps.get(step, ()):
+    for kind in sorted(steps, key=_ORDER.index):
+        dice, applied = _modified(dice, kind, steps[kind], term)
+        for modifier in applied:
             # Side by side, `!` and `!5` would read as `!!5`.
             suffix += " " * (suffix[-1] == modifier.text[0] == "!") + _spelled(modifier)
-    return Dice(count, low, high, suffix, reroll, explode, clamp, keeps, scores, counted_by)
+    return replace(dice, suffix=suffix)
+
+
+def _modified(
+    dice: Dice, kind: ModifierKind, given: list[Modifier], term: DiceTerm
+) -> tuple[Dice, list[Modifier]]:
+    """Apply the modifiers of one step. Return the dice, and the modifiers to write after them."""
+    faces = dice.low, dice.high
+    match kind:
+        case "POOL":
+            raise pool_arithmetic()
+        case "REROLL":
+            return replace(dice, reroll=_reroll(given, faces)), given
+        case "EXPLODE":
+            return replace(dice, explode=_explode(given, faces, dice.reroll)), given
+        case "CLAMP":
+            return replace(dice, clamp=_clamp(given, _reach(faces, dice.explode))), given
+        case "KEEP" | "DROP":
+            count, explode = dice.count, dice.explode
+            fixed = dice.counted_by is None and not (explode and explode.kind != "compound")
+            if fixed and not isinstance(term.count, int):
+                # `(agi)d6kh3` is sound even on a sheet whose AGI leaves nothing to drop.
+                given = [each for each in given if keep_of(each).leaves(count) < count]
+            return replace(dice, keeps=keeps_of(given, count if fixed else None)), given
+        case "COUNT" | "COMPARE" | "FAILURE":
+            compare = bare_comparison(term)
+            left = dice_kept(term) or dice.count
+            if compare and left != 1 and total_may_be_meant(left, *faces, compare):
+                raise ambiguous(term, compare.text)
+            counts = [each for each in given if each.kind != "FAILURE"]
+            failures = [each for each in given if each.kind == "FAILURE"]
+            values = _clamped(_reach(faces, dice.explode), dice.clamp)
+            return replace(dice, scores=_scores(counts, failures, values)), counts + failures
+    assert_never(kind)
 
 
 def pool_arithmetic() -> Refusal:
@@ -98,9 +122,17 @@ def keeps_of(modifiers: list[Modifier], count: int | None) -> tuple[Keep, ...]:
         keep = keep_of(modifier)
         left = None if count is None else keep.leaves(count)
         if left == 0 or (keep.number == 0 and not keep.drop):
-            raise Refusal(f"{code(modifier.text)} would leave no dice. To add dice, use `+`.")
+            raise Refusal(
+                "{typed:code} would leave no dice. To add dice, use `+`.", typed=modifier.text
+            )
         if keep.number == 0 or (left is not None and left == count):
-            raise _idle(modifier, f"it keeps all {count or ''}".strip() + ", so throw more dice")
+            raise Refusal(
+                "{typed:code} would do nothing here: it keeps all {count}, so throw more dice."
+                if count
+                else "{typed:code} would do nothing here: it keeps all, so throw more dice.",
+                typed=modifier.text,
+                count=count or 0,
+            )
         keeps.append(keep)
         count = left
     return tuple(keeps)
@@ -115,20 +147,25 @@ def _spelled(modifier: Modifier) -> str:
         case "KEEP" | "DROP":
             keep = keep_of(modifier)
             return f"{'kd'[keep.drop]}{'lh'[keep.highest]}{keep.number}"
-    return modifier.text
+        case "POOL" | "REROLL" | "EXPLODE" | "CLAMP" | "FAILURE":
+            return modifier.text
+    assert_never(modifier.kind)
 
 
-def _idle(modifier: Modifier, why: str) -> Refusal:
-    return Refusal(f"{code(modifier.text)} would do nothing here: {why}.")
-
-
-def _matching(modifier: Modifier, values: Span, advice: str = "") -> Span:
+def _matching(modifier: Modifier, values: Span, advice: Message | None = None) -> Span:
+    """Those of a die's values that the modifier picks out. Refuse it if there are none."""
     _, comparison, number = parts_of(modifier)
     low, high = (values[1], values[1]) if number is None else span_of(comparison, number)
     low, high = max(low, values[0]), min(high, values[1])
     if low > high:
-        top = "upwards" if values[1] == UNBOUNDED else f"to {values[1]}"
-        raise _idle(modifier, f"the die reads {values[0]} {top}{advice}")
+        raise Refusal(
+            "{typed:code} would do nothing here: the die reads {low:raw} upwards."
+            if values[1] == UNBOUNDED
+            else "{typed:code} would do nothing here: the die reads {low:raw} to {high:raw}.",
+            typed=modifier.text,
+            low=str(values[0]),
+            high=str(values[1]),
+        ).plus(advice)
     return low, high
 
 
@@ -146,7 +183,7 @@ def _reroll(modifiers: list[Modifier], faces: Span) -> Reroll:
         raise Refusal("Reroll either once (`ro`) or until clear (`r`), not both.")
     reroll = Reroll(tuple([_matching(modifier, faces) for modifier in modifiers]), once.pop())
     if not reroll.once and _covers(reroll.faces, faces):
-        raise Refusal(f"{code(modifiers[-1].text)} would reroll every face, for ever.")
+        raise Refusal("{typed:code} would reroll every face, for ever.", typed=modifiers[-1].text)
     return reroll
 
 
@@ -154,14 +191,19 @@ def _explode(modifiers: list[Modifier], faces: Span, reroll: Reroll | None) -> E
     kinds = {_EXPLOSIONS.get(parts_of(modifier)[0], "extra") for modifier in modifiers}
     if len(kinds) > 1:
         raise Refusal("Dice explode in one way only: choose `!`, `!!` or `!p`.")
-    advice = ". For a target use `vs`; to count dice use `count`"
+    advice = msg("For a target use `vs`; to count dice use `count`.")
     spans = tuple([_matching(modifier, faces, advice) for modifier in modifiers])
     never_stand = reroll.faces if reroll and not reroll.once else ()
     if _covers(spans + never_stand, faces):
-        raise Refusal(f"{code(modifiers[-1].text)} would explode on every face, for ever.")
+        raise Refusal(
+            "{typed:code} would explode on every face, for ever.", typed=modifiers[-1].text
+        )
     for modifier, span in zip(modifiers, spans, strict=True):
         if never_stand and _covers(never_stand, span):
-            raise _idle(modifier, "those faces are always rerolled")
+            raise Refusal(
+                "{typed:code} would do nothing here: those faces are always rerolled.",
+                typed=modifier.text,
+            )
     return Explode(spans, kinds.pop())
 
 
@@ -185,9 +227,15 @@ def _clamp(modifiers: list[Modifier], values: Span) -> Span:
         elif word.startswith("ma") and number < min(most, values[1]):
             most = number
         else:
-            raise _idle(modifier, "no die goes past it")
+            raise Refusal(
+                "{typed:code} would do nothing here: no die goes past it.", typed=modifier.text
+            )
     if least > most:
-        raise Refusal(f"A die cannot be at least {least} and at most {most}.")
+        raise Refusal(
+            "A die cannot be at least {least:raw} and at most {most:raw}.",
+            least=str(least),
+            most=str(most),
+        )
     return least, most
 
 
@@ -198,11 +246,16 @@ def _clamped(values: Span, clamp: Span | None) -> Span:
 
 def _scores(counts: list[Modifier], failures: list[Modifier], values: Span) -> tuple[Score, ...]:
     if not counts:
-        raise _idle(failures[0], "say what counts as a success first, as in `5d10>=8f1`")
+        raise Refusal(
+            "{typed:code} would do nothing here: say what counts as a success first, as in "
+            "`5d10>=8f1`.",
+            typed=failures[0].text,
+        )
     if len(counts) > 1:
         raise Refusal(
-            f"{code(counts[1].text)} is a second comparison on the same dice. To need a number "
-            "of successes, use `vs`."
+            "{typed:code} is a second comparison on the same dice. To need a number "
+            "of successes, use `vs`.",
+            typed=counts[1].text,
         )
     return (
         Score(_matching(counts[0], values), 1),

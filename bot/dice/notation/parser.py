@@ -5,12 +5,12 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from msgspec.structs import replace
 
-from bot.core.markup import code, one_line
+from bot.core.markup import one_line
 from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -28,6 +28,7 @@ from bot.dice.notation.syntax import (
     Link,
     Minus,
     Modifier,
+    ModifierKind,
     Name,
     Parens,
     RollSyntax,
@@ -74,11 +75,14 @@ def _modifier(token: Token) -> Modifier:
     elif token.type == "EXPLODE" and (spaced := _SPACED_EXPLOSION.fullmatch(token)):
         bang, test = spaced[1], spaced[2].replace(" ", "")
         raise Refusal(
-            f"{code(token)} could mean two things. Write {code(bang + test)} to explode on "
-            f"those faces, {code(f'{bang} count{test}')} to count them, or "
-            f"{code(f'{bang} vs {test}')} for a target."
+            "{typed:code} could mean two things. Write {exploding:code} to explode on those faces, "
+            "{counting:code} to count them, or {target:code} for a target.",
+            typed=str(token),
+            exploding=bang + test,
+            counting=f"{bang} count{test}",
+            target=f"{bang} vs {test}",
         )
-    return Modifier(token.type, token.replace(" ", ""))
+    return Modifier(cast(ModifierKind, token.type), token.replace(" ", ""))
 
 
 def _option(token: Token) -> str:
@@ -157,8 +161,9 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         label = f"{last.label} {one_line(_typed(parts[1])[1:-1])}".strip()
         if _NO_LABEL.fullmatch(label):
             raise Refusal(
-                f"{code(f'[{label}]')} is only a label, so it would not count. Use round "
-                "brackets for arithmetic, or `#` for a comment."
+                "{label:code} is only a label, so it would not count. Use round brackets for "
+                "arithmetic, or `#` for a comment.",
+                label=f"[{label}]",
             )
         return (*before, replace(last, label=label))
 
@@ -222,13 +227,17 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
 
 def _refuse_stray_count(token: Token) -> None:
-    """In `d20+5 d6` the 5 is likelier a bonus than a count of dice."""
+    """Refuse `d20+5 d6`, where the 5 is likelier a bonus than a count of dice."""
     before = _source.get().shadow[: token.start_pos].rpartition(";")[2]
     if _SPACED_DICE.search(token) and _ANY_DICE.search(before) and not _SPACED_DICE.search(before):
         count, die = token.split()
         raise Refusal(
-            f"{code(token)} could mean two things. Write {code(count + die)} for that many dice, "
-            f"{code(f'{count}+{die}')} to add one, or {code(f'{count}; {die}')} for another roll."
+            "{typed:code} could mean two things. Write {dice:code} for that many dice, {sum:code} "
+            "to add one, or {rolls:code} for another roll.",
+            typed=str(token),
+            dice=count + die,
+            sum=f"{count}+{die}",
+            rolls=f"{count}; {die}",
         )
 
 
@@ -239,15 +248,19 @@ def _lark() -> Lark:
 
 
 def checked(text: str) -> str:
-    """The text that `parse` takes."""
+    """Tidy a text for `parse` and drop a leading `/roll`. Refuse one that is too long."""
     if len(text) > limits.MAX_LENGTH:
-        raise Refusal(f"That is {len(text):,} characters; a roll may have {limits.MAX_LENGTH:,}.")
+        raise Refusal(
+            "That is {length:,} characters; a roll may have {most:,}.",
+            length=len(text),
+            most=limits.MAX_LENGTH,
+        )
     text = tidy(text)
     return text[said.end() :] if (said := _SAYS_ROLL.match(text)) else text
 
 
 def parse(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
-    """The rolls in a `checked` text, given where its awkward names are."""
+    """Parse a `checked` text. `names` is where it has names that the grammar cannot delimit."""
     shadowed = shadow(text)
     for start, end in names:
         shadowed = shadowed[:start] + "_" * (end - start) + shadowed[end:]
@@ -284,15 +297,28 @@ def _unreadable(text: str, at: int) -> Refusal:
     if not text:
         return Refusal("There is nothing to roll. Try `2d6+3` or `d20`.")
     if not before:
-        return Refusal(f"A roll cannot start with {code(rest, 20)}. Try `2d6+3` or `d20`.")
-    place = code(before if len(before) <= 40 else "…" + before[-40:])
+        return Refusal("A roll cannot start with {rest:code20}. Try `2d6+3` or `d20`.", rest=rest)
+    place = before if len(before) <= 40 else "…" + before[-40:]
     plain = shadow(before)
     unclosed = [pair for pair in ("()", "{}") if plain.count(pair[0]) > plain.count(pair[1])]
     if not rest and unclosed and plain[-1] not in "+-*/(,{":
-        return Refusal(f"{place} is missing its closing `{unclosed[0][1]}`.")
+        return Refusal(
+            "{place:code} is missing its closing {bracket:code}.",
+            place=place,
+            bracket=unclosed[0][1],
+        )
     if not rest:
         last = re.findall(r"[a-z]+\.?$|[<>=]+$|.$", plain)[0]
-        return Refusal(f"{place} stops short after {code(last)}. Add a number or dice there.")
+        return Refusal(
+            "{place:code} stops short after {last:code}. Add a number or dice there.",
+            place=place,
+            last=last,
+        )
     if rest[0] in ")}" and not unclosed:
-        return Refusal(f"The `{rest[0]}` after {place} closes nothing. Remove it, or open it.")
-    return Refusal(f"I can't read {code(rest, 30)} after {place}. {advice_on(rest)}")
+        return Refusal(
+            "The {bracket:code} after {place:code} closes nothing. Remove it, or open it.",
+            bracket=rest[0],
+            place=place,
+        )
+    refusal = Refusal("I can't read {rest:code30} after {place:code}.", rest=rest, place=place)
+    return refusal.plus(advice_on(rest))

@@ -21,7 +21,10 @@ _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def tidy(text: str) -> str:
-    """The changes that alter a text's length, made before any position in it is noted."""
+    """Trim a text, drop unseen characters and spell out `≥` and `≤`.
+
+    These change its length, so they are done before any position in it is noted.
+    """
     if not text.isascii():
         text = _UNSEEN.sub("", text).replace("≥", ">=").replace("≤", "<=")
     return text.strip(" \t\r\n`")

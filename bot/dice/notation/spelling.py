@@ -1,6 +1,7 @@
 """The neutral tree written back as notation that reads as the same roll."""
 
 import re
+from typing import assert_never
 
 from bot.dice.arithmetic import decimal
 from bot.dice.tree import (
@@ -29,7 +30,7 @@ KEYWORD = re.compile(
 
 
 def spell(node: Node) -> str:
-    # Here and in the working, `match` takes several times as long to find the kind.
+    """Write a node as notation."""
     if type(node) is Dice:
         if node.counted_by:
             return spell(node.counted_by) + node.suffix
@@ -59,8 +60,9 @@ def spell(node: Node) -> str:
         return f"{node.function}({', '.join(map(spell, node.arguments))})"
     if type(node) is Choice:
         return f"{{{', '.join(map(spell, node.options))}}}{node.suffix}"
-    assert isinstance(node, OpenDie)
-    return f"d{node.high - node.low + 1}"
+    if type(node) is OpenDie:
+        return f"d{node.high - node.low + 1}"
+    assert_never(node)
 
 
 def signed(text: str) -> str:
@@ -72,7 +74,7 @@ def spell_name(name: str) -> str:
 
 
 def reading(check: Check) -> str:
-    """The whole roll, target included."""
+    """Write the whole roll as notation, with its target."""
     if check.right is None or check.implied:
         return check.left.reading
     plain = check.contest or (check.comparison == ">=" and not check.right.dice)

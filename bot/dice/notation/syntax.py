@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias, final
 
 from bot.core.frozen import Frozen
 from bot.dice.tree import Comparison, Number
 
+ModifierKind: TypeAlias = Literal[
+    "POOL", "REROLL", "EXPLODE", "CLAMP", "KEEP", "DROP", "COUNT", "COMPARE", "FAILURE"
+]
+"""The grammar's terminals for modifiers, in the order that they apply."""
+
 
 class Modifier(Frozen, frozen=True):
-    kind: str
-    """The name of its terminal in the grammar."""
+    kind: ModifierKind
     text: str
 
 
+@final
 class DiceTerm(Frozen, frozen=True):
     count: int | Atom
     sides: str
     modifiers: tuple[Modifier, ...] = ()
 
 
+@final
 class Name(Frozen, frozen=True):
     text: str
     character: str = ""
@@ -28,20 +34,24 @@ class Name(Frozen, frozen=True):
     words_after: str = ""
 
 
+@final
 class Parens(Frozen, frozen=True):
     chain: Chain
 
 
+@final
 class Function(Frozen, frozen=True):
     name: str
     arguments: tuple[Chain, ...]
 
 
+@final
 class Braces(Frozen, frozen=True):
     options: tuple[Chain, ...]
     modifiers: tuple[Modifier, ...]
 
 
+@final
 class Keyword(Frozen, frozen=True):
     """A term that only one game can read: `take7`, `aspect 5`."""
 
@@ -49,6 +59,7 @@ class Keyword(Frozen, frozen=True):
     argument: Atom | None = None
 
 
+@final
 class Minus(Frozen, frozen=True):
     atom: Atom
 

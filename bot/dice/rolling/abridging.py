@@ -16,7 +16,10 @@ _LETTERS_A_NOTE = 50
 def abridged(
     results: Sequence[Result], letters: int = 200, *, faces: bool = True
 ) -> tuple[Result, ...]:
-    """Cut each text to `letters` bytes. With `faces`, keep the faces of each kind of die."""
+    """Drop each result's working, and cut its texts to `letters` bytes.
+
+    With `faces`, the faces of each kind of die are kept.
+    """
     checks: dict[int, Check] = {}
     for result in results:
         if id(result.check) not in checks:
@@ -46,7 +49,7 @@ def _check(check: Check, letters: int) -> Check:
 
 
 def _side(side: Side, letters: int) -> Side:
-    """A pool keeps its one term of dice, so that it can still gain or lose some."""
+    """Drop a side's working. A pool keeps its dice, so that it can still gain or lose some."""
     if type(side.node) is Number and not side.abridged:
         return replace(side, reading=_cut(side.reading, letters))
     return replace(
@@ -59,12 +62,14 @@ def _side(side: Side, letters: int) -> Side:
             for note in side.notes[: letters // _LETTERS_A_NOTE]
         ),
         abridged=True,
+        second_chance=_cut(side.second_chance, letters),
     )
 
 
 def _rolled(rolled: Rolled, faces: bool) -> Rolled:
     attempts = (Attempt(each.total, _by_die(each) if faces else []) for each in rolled.attempts)
-    return replace(rolled, attempts=tuple(attempts))
+    replaced = rolled.replaced and _rolled(rolled.replaced, faces)
+    return replace(rolled, attempts=tuple(attempts), replaced=replaced)
 
 
 def _by_die(attempt: Attempt) -> list[Throw]:

@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Protocol
 
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 
@@ -79,18 +78,26 @@ class EnteredFaces:
         self._used += count
         if len(faces) < count:
             raise Refusal(
-                f"Too few faces: you gave {len(self._faces)} and the roll needs at least "
-                f"{self._used}."
+                "Too few faces: you gave {given} and the roll needs at least {needed}.",
+                given=len(self._faces),
+                needed=self._used,
             )
         for face in faces:
             if not low <= face <= high:
-                raise Refusal(f"That die has no face {face}: it reads {low} to {high}.")
+                raise Refusal(
+                    "That die has no face {face:raw}: it reads {low:raw} to {high}.",
+                    face=str(face),
+                    low=str(low),
+                    high=high,
+                )
         return faces
 
     def finish(self) -> None:
         if self._used < len(self._faces):
             raise Refusal(
-                f"Too many faces: you gave {len(self._faces)} and the roll used {self._used}."
+                "Too many faces: you gave {given} and the roll used {used}.",
+                given=len(self._faces),
+                used=self._used,
             )
 
 
@@ -98,5 +105,7 @@ def read_faces(text: str) -> list[int]:
     words = re.findall(r"[^ ,;\[\]]+", make_plain(text))
     for word in words:
         if not re.fullmatch(r"[-+]?[0-9]{1,7}", word):
-            raise Refusal(f"{code(word)} is not a face. List whole numbers, such as `3, 4`.")
+            raise Refusal(
+                "{typed:code} is not a face. List whole numbers, such as `3, 4`.", typed=word
+            )
     return [int(word) for word in words]

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from bot.core.frozen import Frozen
-from bot.dice.tree import Check, Outcome
+from bot.dice.arithmetic import margin_of, outcome_of
+from bot.dice.tree import GOOD, Check, Outcome
 
 # Marks on a face, combined as bits.
 REROLLED: Final = 1
@@ -46,6 +47,15 @@ class Rolled(Frozen, frozen=True):
     replaced: "Rolled | None" = None
     """The failed roll that a second chance took the place of."""
 
+    @property
+    def rolls(self) -> "tuple[Rolled, ...]":
+        """The roll that was replaced, if any, and then this one."""
+        return (self.replaced, self) if self.replaced else (self,)
+
+    def throws(self) -> list[Throw]:
+        """Every throw that the side made, in order, whether or not it counted."""
+        return [throw for each in self.rolls for made in each.attempts for throw in made.throws]
+
 
 class Result(Frozen, frozen=True):
     check: Check
@@ -68,10 +78,25 @@ class Result(Frozen, frozen=True):
 
     @property
     def succeeded(self) -> bool:
-        return self.outcome in ("success", "win")
+        return self.outcome in GOOD
+
+    @property
+    def second_chances(self) -> int:
+        """How many of its sides were rolled again."""
+        return sum(bool(side and side.replaced) for side in (self.left, self.right))
 
     def throws(self) -> Iterator[Throw]:
-        for side in (self.left, self.right):
-            for each in filter(None, (side and side.replaced, side)):
-                for attempt in each.attempts:
-                    yield from attempt.throws
+        """Every throw of both sides, in drawing order. Second chances come last."""
+        left, right = self.left.rolls, self.right.rolls if self.right else ()
+        again = left[1:] + right[1:]
+        if len(again) == 2 and succeeds(self.check, left[0], right[0]):
+            again = again[::-1]
+        for rolled in left[:1] + right[:1] + again:
+            for attempt in rolled.attempts:
+                yield from attempt.throws
+
+
+def succeeds(check: Check, left: Rolled, right: Rolled) -> bool:
+    """Whether the left roll succeeds against the right one, or wins."""
+    margin = margin_of(left.total, check.comparison, right.total)
+    return outcome_of(check, left.total, margin) in GOOD

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from bot.dice.arithmetic import (
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.dice.rolling.results import ADDED, EXPLODED, SUBTRACTED, Attempt, Result, Rolled, Throw
 from bot.dice.rolling.throwing import throw_modified
+from bot.dice.steps import steps_of
 from bot.dice.tree import (
     Call,
     Check,
@@ -60,13 +62,12 @@ class Roller:
 
     def answer(self, check: Check, left: Rolled) -> Result:
         """Roll the right side against a left that has been rolled, then take any second chances."""
-        assert check.right
-        result = judge(check, left, right := self.roll_side(check.right))
-        if check.left.second_chance and not result.succeeded:
-            left = replace(self.roll_side(check.left), replaced=left)
-            result = judge(check, left, right)
-        if check.right.second_chance and result.succeeded:
-            result = judge(check, left, replace(self.roll_side(check.right), replaced=right))
+        right = check.right
+        assert right
+        result = judge(check, left, self.roll_side(right))
+        if check.left.second_chance or right.second_chance:
+            roll = self.roll_side
+            return with_second_chances(result, partial(roll, check.left), partial(roll, right))
         return result
 
     def roll_side(self, side: Side) -> Rolled:
@@ -78,8 +79,7 @@ class Roller:
         return Rolled(attempt.total, (attempt,))
 
     def attempt(self, side: Side) -> Attempt:
-        node = side.node
-        value = _EVALUATE[type(node)](self, node)
+        value = self.value(side.node)
         throws, self._throws = self._throws, []
         if type(value) is int and not self._options:
             return Attempt(value, throws)
@@ -92,7 +92,26 @@ class Roller:
         )
 
     def value(self, node: Node) -> Exact:
-        return _EVALUATE[type(node)](self, node)
+        """Evaluate a node, throwing its dice from left to right."""
+        if type(node) is Sum:
+            return self._sum(node)
+        if type(node) is Number:
+            return node.numerator if node.denominator == 1 else node.value
+        if type(node) is Dice:
+            return self._dice(node)
+        if type(node) is Negate:
+            return -self.value(node.inner)
+        if type(node) is Named or type(node) is Labelled or type(node) is Group:
+            return self.value(node.inner)
+        if type(node) is Product:
+            return self._product(node)
+        if type(node) is OpenDie:
+            return self._open_die(node)
+        if type(node) is Call:
+            return FUNCTIONS[node.function]([self.value(each) for each in node.arguments])
+        if type(node) is Choice:
+            return self._choice(node)
+        assert_never(node)
 
     def _draw(self, low: int, high: int, count: int) -> list[int]:
         self._room -= count
@@ -102,8 +121,8 @@ class Roller:
 
     def _dice(self, dice: Dice) -> Exact:
         count = dice.count if dice.counted_by is None else dice_count(self.value(dice.counted_by))
-        if dice.keeps or dice.explode or dice.reroll or dice.scores or dice.clamp:
-            total, throw = throw_modified(dice, count, self._draw)
+        if steps := steps_of(dice):
+            total, throw = throw_modified(dice, steps, count, self._draw)
             self._throws.append(throw)
             return total
         faces = self._draw(dice.low, dice.high, count)
@@ -125,7 +144,13 @@ class Roller:
     def _sum(self, node: Sum) -> Exact:
         total: Exact = 0
         for term in node.terms:
-            total += _EVALUATE[type(term)](self, term)
+            # Nearly every term is dice or a whole number, which need no trip through `value`.
+            if type(term) is Dice:
+                total += self._dice(term)
+            elif type(term) is Number and term.denominator == 1:
+                total += term.numerator
+            else:
+                total += self.value(term)
         return total if type(total) is int and abs(total) <= limits.MAX_VALUE else bounded(total)
 
     def _product(self, node: Product) -> Exact:
@@ -134,38 +159,11 @@ class Roller:
             value = multiply(value, operator, self.value(node.factors[at]))
         return value
 
-    def _call(self, node: Call) -> Exact:
-        return FUNCTIONS[node.function]([self.value(argument) for argument in node.arguments])
-
     def _choice(self, node: Choice) -> Exact:
         values = [self.value(option) for option in node.options]
         chosen = set(kept(values, range(len(values)), node.keeps))
         self._options += tuple(index in chosen for index in range(len(values)))
         return bounded(sum(values[index] for index in chosen))
-
-    def _number(self, node: Number) -> Exact:
-        return node.numerator if node.denominator == 1 else node.value
-
-    def _negate(self, node: Negate) -> Exact:
-        return -self.value(node.inner)
-
-    def _inner(self, node: Named | Group | Labelled) -> Exact:
-        return _EVALUATE[type(node.inner)](self, node.inner)
-
-
-_EVALUATE: dict[type, Callable[[Roller, Any], Exact]] = {
-    Number: Roller._number,
-    Dice: Roller._dice,
-    OpenDie: Roller._open_die,
-    Sum: Roller._sum,
-    Product: Roller._product,
-    Call: Roller._call,
-    Choice: Roller._choice,
-    Negate: Roller._negate,
-    Named: Roller._inner,
-    Group: Roller._inner,
-    Labelled: Roller._inner,
-}
 
 
 def constant(node: Node) -> Exact:
@@ -175,7 +173,10 @@ def constant(node: Node) -> Exact:
 
 def dice_count(value: Exact) -> int:
     if value < 0:
-        raise Refusal(f"That asks for {decimal(value)} dice. A count of dice cannot be negative.")
+        raise Refusal(
+            "That asks for {number:raw} dice. A count of dice cannot be negative.",
+            number=decimal(value),
+        )
     return math.floor(value)
 
 
@@ -199,3 +200,24 @@ def settle(side: Side, attempts: tuple[Attempt, ...]) -> Rolled:
 def judge(check: Check, left: Rolled, right: Rolled) -> Result:
     margin = margin_of(left.total, check.comparison, right.total)
     return Result(check, left, right, margin, outcome_of(check, left.total, margin))
+
+
+def with_second_chances(
+    result: Result, left_again: Callable[[], Rolled], right_again: Callable[[], Rolled]
+) -> Result:
+    """Roll again whichever side is behind, until that side has no second chance left.
+
+    The left side is behind unless it succeeds or wins, so a tie is its to roll again.
+    """
+    check = result.check
+    while True:
+        left, right = result.left, result.right
+        assert check.right
+        assert right
+        if not result.succeeded and check.left.second_chance and not left.replaced:
+            left = replace(left_again(), replaced=left)
+        elif result.succeeded and check.right.second_chance and not right.replaced:
+            right = replace(right_again(), replaced=right)
+        else:
+            return result
+        result = judge(check, left, right)

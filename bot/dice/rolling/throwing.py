@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import assert_never
 
 from bot.dice.arithmetic import kept
 from bot.dice.rolling.results import (
@@ -15,12 +16,14 @@ from bot.dice.rolling.results import (
     REROLLED,
     Throw,
 )
-from bot.dice.tree import Dice, Score, Span, within
+from bot.dice.steps import Clamp, Keeping, Scoring, Step
+from bot.dice.tree import Dice, Explode, Keep, Reroll, Score, Span, within
 
 Draw = Callable[[int, int, int], list[int]]
 
 
-def throw_modified(dice: Dice, count: int, draw: Draw) -> tuple[int, Throw]:
+def throw_modified(dice: Dice, steps: Sequence[Step], count: int, draw: Draw) -> tuple[int, Throw]:
+    """Throw the dice and apply their steps. Return the total, and every face with its marks."""
     # `standing` holds the position of each die that counts; a compound die stands at its last face.
     standing: Sequence[int]
     changed: dict[int, int] = {}
@@ -32,40 +35,64 @@ def throw_modified(dice: Dice, count: int, draw: Draw) -> tuple[int, Throw]:
         marks = [0] * count
         standing = range(count)
 
-    if dice.clamp:
-        least, most = dice.clamp
-        clamped = {
-            at: least if values[at] < least else most
-            for at in standing
-            if not least <= values[at] <= most
-        }
-        changed |= clamped
-        values = [clamped.get(at, value) for at, value in enumerate(values)]
-
-    if dice.keeps:
-        survivors = kept(values, standing, dice.keeps)
-        for at in set(standing).difference(survivors):
-            marks[at] |= DROPPED
-            while marks[at] & ADDED or (marks[at] & REROLLED and at and marks[at - 1] & EXPLODED):
-                at -= 1
-                marks[at] |= DROPPED
-        standing = survivors
-
+    for step in steps:
+        if type(step) is Keeping:
+            standing = _keep(step.keeps, values, standing, marks)
+        elif type(step) is Reroll or type(step) is Explode:
+            pass  # These were applied as the faces were drawn.
+        elif type(step) is Clamp:
+            values = _clamp(step, values, standing, changed)
+        elif type(step) is Scoring:
+            values = _score(step.scores, values, standing, marks)
+        else:
+            assert_never(step)
     total = 0
-    if dice.scores:
-        scoring = _scoring(dice.scores)
-        for at in standing:
-            points, mark = scoring(values[at])
-            total += points
-            marks[at] |= mark
-    else:
-        for at in standing:
-            total += values[at]
+    for at in standing:
+        total += values[at]
     return total, Throw(dice.low, dice.high, faces, marks, changed or None)
 
 
+def _clamp(
+    clamp: Clamp, values: list[int], standing: Sequence[int], changed: dict[int, int]
+) -> list[int]:
+    """Return the values held to their limits, and note the new ones in `changed`."""
+    least, most = clamp.least, clamp.most
+    values = values.copy()
+    for at in standing:
+        if not least <= values[at] <= most:
+            changed[at] = values[at] = least if values[at] < least else most
+    return values
+
+
+def _keep(
+    keeps: tuple[Keep, ...], values: list[int], standing: Sequence[int], marks: list[int]
+) -> list[int]:
+    """Return the positions of the dice that are kept, and mark every face of the others."""
+    survivors = kept(values, standing, keeps)
+    for at in set(standing).difference(survivors):
+        marks[at] |= DROPPED
+        while marks[at] & ADDED or (marks[at] & REROLLED and at and marks[at - 1] & EXPLODED):
+            at -= 1
+            marks[at] |= DROPPED
+    return survivors
+
+
+def _score(
+    scores: tuple[Score, ...], values: list[int], standing: Sequence[int], marks: list[int]
+) -> list[int]:
+    """Return the points of each die in place of its value, and mark the hits and misses."""
+    scoring, points = _scoring(scores), values.copy()
+    for at in standing:
+        points[at], mark = scoring(values[at])
+        marks[at] |= mark
+    return points
+
+
 def _draw_chains(dice: Dice, count: int, draw: Draw) -> tuple[list[int], list[int]]:
-    """Every face owed is drawn in one go: the order is the same as drawing them one at a time."""
+    """Draw faces until no reroll or explosion is owed, and mark those that called for another.
+
+    All that are owed are drawn in one go, which gives the same order as drawing them singly.
+    """
     rerolls = _test(dice.reroll.faces if dice.reroll else ())
     explodes = _test(dice.explode.faces if dice.explode else ())
     once = dice.reroll is not None and dice.reroll.once
@@ -93,6 +120,7 @@ def _draw_chains(dice: Dice, count: int, draw: Draw) -> tuple[list[int], list[in
 def _values_of_chains(
     dice: Dice, faces: list[int], marks: list[int], changed: dict[int, int]
 ) -> tuple[list[int], Sequence[int]]:
+    """Return each face's value after compounding or penetration, and the positions that count."""
     thrown: Sequence[int] = range(len(faces))
     if dice.reroll:
         thrown = [at for at in thrown if marks[at] != REROLLED]

@@ -115,7 +115,7 @@ def without_user(record: Record, leaver: Leaver) -> Record | None:
 
     return replace(
         record,
-        who=cleaned(record.who),
+        who=with_texts(record.who, cleaned),
         results=relabelled(record.results),
         thrown=relabelled(record.thrown),
         texts=tuple(map(cleaned, record.texts)),

@@ -129,7 +129,8 @@ def _names_in(own_rolls: Iterable[bytes], user: int) -> set[str]:
     names = set()
     for record in map(rolls.decode, own_rolls):
         names |= {each.name for each in record.adjusted if each.user == user}
-        names |= {record.who} if record.texts and not record.sheet else set()
+        if isinstance(record.who, str) and record.texts and not record.sheet:
+            names.add(record.who)
     return names
 
 

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.markup import code
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.notation.plain import make_plain
@@ -21,16 +20,17 @@ MAX_ADJUSTMENTS = 5
 
 
 async def adjustable(context: Context, id: int) -> Record:
+    """Fetch a roll, and refuse it unless the caller may adjust it once more."""
     record = await rolling.view(context, id)
     if record.user != context.caller.user and not context.is_gm:
         raise Refusal("Only whoever made that roll, or the GM, can adjust it.")
     if record.times_adjusted >= MAX_ADJUSTMENTS:
-        raise Refusal(f"A roll can be adjusted {MAX_ADJUSTMENTS} times.")
+        raise Refusal("A roll can be adjusted {most} times.", most=MAX_ADJUSTMENTS)
     return record
 
 
 async def adjust(context: Context, id: int, seen: int, typed: str, which: str) -> Record:
-    """`seen` is how many adjustments it had when the form was opened."""
+    """Add a modifier to a logged roll. `seen` is its count of adjustments when the form opened."""
     before = await _as_seen(context, id, seen)
     modifier = await _modifier(context, before, typed)
     chosen = _chosen(which, len(before.results))
@@ -64,16 +64,23 @@ def _with_modifier(
     results, thrown = list(record.results), list(record.thrown or record.results)
     dice = sum(map(_faces_in, thrown))
     for at in chosen:
-        results[at] = adjusted(results[at], thrown[at], modifier, faces)
-        if (added := _faces_in(results[at]) - _faces_in(thrown[at])) > 0:
+        before = thrown[at]
+        results[at], thrown[at] = adjusted(results[at], before, modifier, faces)
+        if (added := _faces_in(thrown[at]) - _faces_in(before)) > 0:
             if record.entered:
-                raise Refusal("That adds dice to a pool thrown by hand. Enter it again with them.")
+                raise Refusal(
+                    "That calls for a second chance. Enter the roll again with its dice."
+                    if thrown[at].second_chances > before.second_chances
+                    else "That adds dice to a pool thrown by hand. Enter it again with them."
+                )
             dice += added
             if dice > limits.MAX_DICE:
                 raise limits.too_many_dice()
-            thrown[at] = results[at]
-    has_lost_dice = dice > sum(map(_faces_in, results))
-    return tuple(results), tuple(thrown) if has_lost_dice else ()
+    has_set_aside = any(
+        _faces_in(whole) > _faces_in(shown) or whole.second_chances > shown.second_chances
+        for whole, shown in zip(thrown, results, strict=True)
+    )
+    return tuple(results), tuple(thrown) if has_set_aside else ()
 
 
 async def _modifier(context: Context, record: Record, typed: str) -> int:
@@ -84,7 +91,7 @@ async def _modifier(context: Context, record: Record, typed: str) -> int:
         raise Refusal("The dice stay as they are. Give a number or a name, such as `+2` or `-1`.")
     modifier = rolling.throw(context, [check])[0].total
     if modifier == 0:
-        raise Refusal(f"{code(typed)} is 0, so it would change nothing.")
+        raise Refusal("{typed:code} is 0, so it would change nothing.", typed=typed)
     return modifier
 
 
@@ -93,7 +100,9 @@ def _chosen(which: str, count: int) -> range:
     if not typed:
         return range(count)
     if typed not in map(str, range(1, count + 1)):
-        raise Refusal(f"Give the number of one roll, from 1 to {count}, or leave it empty for all.")
+        raise Refusal(
+            "Give the number of one roll, from 1 to {last}, or leave it empty for all.", last=count
+        )
     return range(int(typed) - 1, int(typed))
 
 

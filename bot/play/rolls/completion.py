@@ -17,7 +17,10 @@ _RECENT = 5
 
 
 async def complete(context: Context, character: Character | None, typed: str) -> list[str]:
-    """A phone picks the first suggestion on Enter, so that one never alters the roll."""
+    """Suggest recent rolls and names that go on from what was typed.
+
+    The first suggestion is the typed text itself, since a phone picks that one on Enter.
+    """
     scope = await rolling.scope_for(context, character)
     texts = dict.fromkeys(
         await rolls.latest_texts(context.reader, context.caller.user, 4 * _RECENT)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.core.message import Text, msg
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import size_of
@@ -26,6 +27,7 @@ _BYTES_A_ROLL = 200
 _WHOLE_LINES_BYTES = 45_000
 _LONG_LINE_BYTES = 2_000
 """With a short line for each of 25 players after the whole ones, a procedure is under 100 kB."""
+_TAKE_FEWER = msg("Take fewer characters at a time.")
 
 
 def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
@@ -93,7 +95,7 @@ def _short(result: Result, faces: bool) -> Result:
 class Together:
     """The sheets that one command holds in memory, refused as soon as they pass their limit."""
 
-    def __init__(self, advice: str = "Take fewer characters at a time.") -> None:
+    def __init__(self, advice: Text = _TAKE_FEWER) -> None:
         self._advice = advice
         self._held: dict[int, Character] = {}
         self._bytes = 0
@@ -107,7 +109,9 @@ class Together:
             elif len(self._held) > 2:
                 self._bytes += character.stored_bytes
         if self._bytes > MAX_BYTES_TOGETHER:
-            raise Refusal(f"Those sheets are too large to work on together. {self._advice}")
+            raise Refusal(
+                "Those sheets are too large to work on together. {advice:raw}", advice=self._advice
+            )
         return character
 
 

@@ -59,7 +59,7 @@ async def _visible(context: Context, records: Scan, wanted: Wanted) -> AsyncIter
 
 @workload.one_at_a_time()
 async def page(context: Context, wanted: Wanted, start: int = NEWEST, newer: bool = False) -> Page:
-    """The rolls beyond `start`, going one way."""
+    """Read one page of the rolls older than `start`, or with `newer` those after it."""
     records = await scan(context, wanted.user, MOST_SEARCHED, start, newer)
     found: list[Record] = []
     onward = 0

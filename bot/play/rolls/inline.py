@@ -50,7 +50,7 @@ class Found(Frozen, frozen=True):
 
 
 def in_brackets(content: str) -> list[Found]:
-    """Code and links are passed over."""
+    """Find the rolls in `[[…]]`, passing over code and links."""
     if "`" in content or "://" in content:
         content = _SKIPPED.sub(lambda skipped: "\0" * len(skipped[0]), content)
     spoilers = [found.span() for found in _SPOILER.finditer(content)] if "||" in content else []
@@ -62,14 +62,14 @@ def in_brackets(content: str) -> list[Found]:
 
 
 def whole(content: str) -> Found:
-    """A message that is addressed to the bot."""
+    """Take all of a message as one roll, as when it is addressed to the bot."""
     content = content.strip()
     spoiler = _SPOILER.fullmatch(content) is not None
     return Found(content[2:-2] if spoiler else content, spoiler)
 
 
 def in_prose(content: str) -> list[Found]:
-    """Without brackets: rolls in code spans, or else from the first dice on, or else all of it."""
+    """Find rolls without brackets: in code spans, or from the first dice on, or else all of it."""
     spoiler = "||" in content
     quoted = [Found(text, spoiler) for text in _CODE_SPAN.findall(content) if has_dice(text)]
     text = whole(content).text
@@ -78,13 +78,13 @@ def in_prose(content: str) -> list[Found]:
 
 
 def may_be_bare(content: str) -> bool:
-    """A quick look, made at every message, before anything is asked of the database."""
+    """Whether a message is wholly a roll. It runs on every message, so the quick tests go first."""
     text = content.strip("| ")
     return _BARE.match(text) is not None and not _EMOTICON.fullmatch(text) and is_bare_roll(text)
 
 
 def is_bare_roll(text: str) -> bool:
-    """Wholly a roll: its dice are typed out, and any comment is marked with `#`."""
+    """Whether a text is wholly a roll: its dice are typed out, and any comment follows a `#`."""
     if len(text) > 200 or not has_dice(text):
         return False
     try:
@@ -115,7 +115,7 @@ def is_meant(text: str, scope: Scope) -> bool:
 
 
 def _in_public(refusal: Refusal, scope: Scope) -> Refusal:
-    """An explanation may quote a sheet, and in chat everyone reads it."""
+    """Replace a refusal that might quote a hidden sheet, since everyone reads it in chat."""
     if any(each and each.sheet.hidden for each in (scope.character, *scope.others.values())):
         return Refusal("I can't roll that. Try it with `/roll`, which can explain in private.")
     return refusal

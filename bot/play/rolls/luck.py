@@ -15,7 +15,7 @@ from bot.store.rolls import Record
 
 MOST_COUNTED = 10_000
 _MOST_COUNTS = 100_000
-"""Of different faces, which on dice of a million sides would otherwise fill memory."""
+"""The most different faces to count. Dice of a million sides would otherwise fill memory."""
 _COUNTS_A_DIE = 10
 
 
@@ -28,7 +28,10 @@ class Tally(Frozen, frozen=True):
 
 @workload.one_at_a_time()
 async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
-    """Secret rolls never count, even once revealed: people reveal the good ones."""
+    """Count the faces of a user's open rolls.
+
+    Secret rolls never count, even once revealed, since people reveal the good ones.
+    """
     records = await history.scan(context, user, MOST_COUNTED)
     own = {sheet.id for sheet in await sheets.owned_by(context.reader, user)}
     faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
@@ -50,11 +53,13 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
 
 
 def _throws(record: Record, own: set[int]) -> Iterator[Throw]:
-    """One click of a procedure may throw for someone else's character as well."""
+    """The record's throws for the user's own characters, those that were replaced included.
+
+    One click of a procedure may throw for someone else's character as well.
+    """
     for result in record.thrown or record.results:
         for side, rolled in ((result.check.left, result.left), (result.check.right, result.right)):
             if side is None or rolled is None:
                 continue
             if record.texts or all(id in own for id in side.sheets[:1] if id > 0):
-                for attempt in rolled.attempts:
-                    yield from attempt.throws
+                yield from rolled.throws()

@@ -1,4 +1,4 @@
-"""Asking for odds at a table: whose names are in scope, and who may see them."""
+"""Asking for odds in a channel: whose names are in scope, and who may see them."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Rolling at a table: whose names are in scope, who may see it, and the log."""
+"""Rolling in a channel: whose names are in scope, who may see the roll, and the log."""
 
 import re
 import time
@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.core import workload
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -44,7 +45,7 @@ _HALF_AN_HOUR = 1_800
 async def scope_for(
     context: Context, character: Character | None, texts: Sequence[str] = ()
 ) -> Scope:
-    """With the user's macros, and the characters that the texts mention and the user may see."""
+    """Gather a roll's names: the user's macros, and the visible characters that the texts name."""
     shared = await macros.of(context.reader, macros.SERVER)
     own = await macros.of(context.reader, context.caller.user)
     scope = context.scope(character, shared | own if shared else own)
@@ -59,7 +60,7 @@ async def scope_for(
 async def dictated_scope(
     context: Context, character: Character | None, kept: Mapping[str, Entry] = {}
 ) -> Scope:
-    """For a text that someone else wrote. `kept` is the macros that it drew on then."""
+    """Gather the names for a text that someone else wrote. `kept` is the macros that it used."""
     shared = await macros.of(context.reader, macros.SERVER)
     return replace(context.scope(character, {**shared, **kept}), dictated=True)
 
@@ -84,7 +85,7 @@ async def mentioned(context: Context, text: str) -> dict[str, Character]:
     for sheet in await sheets.called(context.reader, keys) if keys else ():
         if not sheet.deleted and context.may_see(sheet):
             namesakes.setdefault(name_key(sheet.name), []).append(sheet)
-    others, together = {}, effort.Together("Name fewer of them in your rolls and macros.")
+    others, together = {}, effort.Together(msg("Name fewer of them in your rolls and macros."))
     for key, found in namesakes.items():
         one, *more = await finding.likeliest(context, found, "see")
         if more:
@@ -165,12 +166,14 @@ def planned(text: str, scope: Scope) -> tuple[Check, ...]:
     workload.check()
     checks, character = plan(text, scope), scope.character
     if character and character.sheet.hidden:
-        # A comment that was not typed comes from one of the NPC's macros.
-        typed = [
-            c if str(c.comment) in text.strip()[1:] else replace(c, comment="") for c in checks
-        ]
-        return tuple(made_by(check, character.id) for check in typed)
+        return tuple(made_by(_only_as_typed(check, text), character.id) for check in checks)
     return checks
+
+
+def _only_as_typed(check: Check, text: str) -> Check:
+    """Drop a comment that is not in the text, since it comes from one of a hidden NPC's macros."""
+    was_typed = isinstance(check.comment, str) and check.comment in text.strip()[1:]
+    return check if was_typed else replace(check, comment="")
 
 
 async def roll(
@@ -205,7 +208,7 @@ async def roll_checks(
     spoiler: bool = False,
 ) -> Record:
     if to in ("gm", "blind"):
-        context.require_gms("A roll for the GM")
+        context.require_gms(msg("A roll for the GM"))
     if to == "blind" and faces:
         raise Refusal("A blind roll cannot use faces that you have already seen.")
     record = record_of(
@@ -244,7 +247,7 @@ async def logged(context: Context, id: int) -> Record:
 
 
 async def again(context: Context, id: int) -> Record:
-    """The roller repeats it as it was; anyone else rolls a public one from their own sheet."""
+    """Repeat a roll. Its roller repeats it as it was; others roll a public one as themselves."""
     record = await logged(context, id)
     if record.user == context.caller.user:
         character = await finding.load(context, record.sheet, "change") if record.sheet else None
@@ -258,8 +261,11 @@ async def again(context: Context, id: int) -> Record:
 async def view(context: Context, id: int) -> Record:
     record = await logged(context, id)
     if not audience.may_view(context, record):
-        whose = {"me": "its roller", "gm": "its roller and the GM"}.get(record.to, "the GM")
-        raise Refusal(f"That roll is secret: it is for {whose} alone.")
+        if record.to == "me":
+            raise Refusal("That roll is secret: it is for its roller alone.")
+        if record.to == "gm":
+            raise Refusal("That roll is secret: it is for its roller and the GM alone.")
+        raise Refusal("That roll is secret: it is for the GM alone.")
     return record
 
 
@@ -277,6 +283,6 @@ async def reveal(context: Context, id: int) -> Record:
 
 
 async def noticed(context: Context, record: Record) -> Record:
-    """For the public notice of a secret roll, which must not name a hidden NPC."""
+    """Prepare a secret roll for its public notice, which must not name a hidden NPC."""
     hidden = await audience.hidden_among(context, [record.sheet], public=True)
     return replace(record, who=context.caller.name) if hidden else record

@@ -45,7 +45,10 @@ def bars_for(forecasts: Sequence[Forecast]) -> Bars:
 
 
 def _shown(odds: Forecast) -> tuple[int, int]:
-    """Long thin tails are left off, but not a target that lies a little way along one."""
+    """The first and last totals to chart.
+
+    Long thin tails are left off, but not a target that lies a little way along one.
+    """
     totals = odds.totals
     low, high = odds.middle(_SHOWN)
     if len(totals) <= _ALWAYS_SHOWN or totals.width <= 1.2 * (high - low + 1):

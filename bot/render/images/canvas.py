@@ -5,11 +5,15 @@ used, never pyplot's shared state.
 """
 
 import io
+from contextlib import AbstractContextManager
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.ticker import MaxNLocator
+
+from bot.core.message import ENGLISH, msg
+from bot.render.wording import language, plain, speaking
 
 INK, FAINT = "#f2f3f5", "#b9bdc6"
 # Blue, orange and grey stay apart for colour-blind readers.
@@ -39,7 +43,7 @@ class Canvas:
     def write(
         self, line: int, text: str, colour: str = INK, left: float = LEFT, size: float = SIZE + 1
     ) -> float:
-        """Returns where the text ends, as a share of the width."""
+        """Write on one of the two lines. Return where the text ends, as a share of the width."""
         written = self._figure.text(
             left, 0.91 - line * _LINE, text, color=colour, size=size, family=_FONT, parse_math=False
         )
@@ -55,6 +59,11 @@ class Canvas:
 
 
 def can_write(text: str) -> bool:
-    """The font lacks some scripts, which would come out as empty boxes."""
+    """Whether the font has every character of the text. Others would come out as empty boxes."""
     font = get_font(findfont(_FONT))
     return all(font.get_char_index(ord(each)) for each in text)
+
+
+def legibly() -> AbstractContextManager[None]:
+    """Word a chart in the reader's language if the font has its script, or else in English."""
+    return speaking(language() if can_write(plain(msg("Odds"))) else ENGLISH)

@@ -7,6 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from bot.core.markup import one_line, shorten
+from bot.core.message import Message, Text, msg
+from bot.dice.tree import GOOD
 from bot.odds.distribution import Values
 from bot.odds.forecast import Forecast
 from bot.render.images.bars import Bars, bars_for
@@ -21,27 +23,43 @@ from bot.render.images.canvas import (
     TITLE_LENGTH,
     Canvas,
     can_write,
+    legibly,
 )
-from bot.render.text.odds import GOOD, chance_text, figure, good_chance, heading, measure
+from bot.render.text.odds import (
+    Measure,
+    chance_text,
+    figure,
+    good_chance,
+    heading,
+    measure,
+    outcome_text,
+)
+from bot.render.wording import plain
 
 _COLOURS = {"failure": GREY, "lose": GREY, "tie": INK, "fumble": ORANGE, "botch": ORANGE}
+_MEASURES: dict[Measure, Message] = {
+    "total": msg("Total"),
+    "margin": msg("Margin"),
+    "successes": msg("Successes"),
+}
 _SEPARATE_BARS, _PAIRED_BARS = 45, 27
 
 
 def chart(forecasts: Sequence[Forecast]) -> bytes:
     """A PNG of one roll's odds, or of two together."""
     canvas, bars = Canvas(), bars_for(forecasts)
-    if len(forecasts) == 1:
-        _draw_one(canvas, bars, forecasts[0])
-    else:
-        _draw_two(canvas, bars, forecasts)
-    canvas.caption(_caption(bars, forecasts))
+    with legibly():
+        if len(forecasts) == 1:
+            _draw_one(canvas, bars, forecasts[0])
+        else:
+            _draw_two(canvas, bars, forecasts)
+        canvas.caption(_caption(bars, forecasts))
     _scale(canvas.axes, bars)
     return canvas.png()
 
 
 def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
-    canvas.write(0, _title(odds, "Odds", TITLE_LENGTH))
+    canvas.write(0, _title(odds, msg("Odds"), TITLE_LENGTH))
     parts = odds.by_total() or {"success": odds.totals.chances}
     floor = np.zeros(bars.count)
     for outcome in sorted(parts, key=lambda outcome: outcome not in GOOD):
@@ -49,10 +67,10 @@ def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
         _fill(canvas.axes, bars, floor, top, _COLOURS.get(outcome, BLUE))
         floor = top
     keys = [
-        (f"■ {name.capitalize()} {chance_text(chance, odds)}", _COLOURS.get(name, BLUE))
+        (f"■ {outcome_text(name, odds, chance)}", _COLOURS.get(name, BLUE))
         for name, chance in odds.outcomes.items()
         if chance
-    ] or [(f"Mean {figure(odds.mean)}", BLUE)]
+    ] or [(plain(msg("Mean {mean:raw}", mean=figure(odds.mean))), BLUE)]
     size = min(SIZE, SIZE * 44 / sum(len(key) + 1 for key, _ in keys))
     left = LEFT
     for key, colour in keys:
@@ -62,8 +80,10 @@ def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
 def _draw_two(canvas: Canvas, bars: Bars, forecasts: Sequence[Forecast]) -> None:
     for at, (odds, colour) in enumerate(zip(forecasts, (BLUE, ORANGE), strict=True)):
         chance = good_chance(odds)
-        result = f"mean {figure(odds.mean)}" if chance is None else chance_text(chance, odds)
-        title = _title(odds, ("First roll", "Second roll")[at], TITLE_LENGTH - 4 - len(result))
+        mean = plain(msg("mean {mean}", mean=figure(odds.mean)))
+        result = mean if chance is None else chance_text(chance, odds)
+        name = msg("Second roll" if at else "First roll")
+        title = _title(odds, name, TITLE_LENGTH - 4 - len(result))
         canvas.write(at, f"■ {title}: {result}", colour)
         parts = odds.by_total()
         good = next((parts[name] for name in GOOD if name in parts), odds.totals.chances)
@@ -89,30 +109,34 @@ def _fill(
     colour: str | tuple[str, float],
     share: tuple[float, float] | None = None,
 ) -> None:
-    """Each bar fills that share of its place. One shape for them all is far quicker to draw."""
+    """Draw bars that each fill `share` of their place, as one shape, which is far quicker."""
     share = share or ((0.08, 0.92) if bars.count <= _SEPARATE_BARS else (0, 1))
     sides = (bars.edges[:-1, None] + np.multiply(share, bars.width)).ravel()
     top, floor = (np.column_stack((each, 0 * each)).ravel()[:-1] for each in (top, floor))
     axes.stairs(top, sides, baseline=floor, fill=True, color=colour, linewidth=0)
 
 
-def _title(odds: Forecast, otherwise: str, length: int) -> str:
-    roll, target = heading(odds.check)
-    if len(roll + target) > length and odds.check.difficulty:
-        target = target.replace(f"{odds.check.difficulty}, ", "")
+def _title(odds: Forecast, otherwise: Message, length: int) -> str:
+    """The roll and its target in about `length` letters, or `otherwise` if the font lacks any."""
+    for with_difficulty in (True, False):
+        roll, versus = heading(odds.check, with_difficulty=with_difficulty)
+        target = f" {plain(versus)}" if versus else ""
+        if len(roll + target) <= length:
+            break
     title = shorten(one_line(roll), max(8, length - len(target))) + target
-    return title if can_write(title) else otherwise + target
+    return title if can_write(title) else plain(otherwise) + target
 
 
 def _caption(bars: Bars, forecasts: Sequence[Forecast]) -> str:
-    label = " / ".join(dict.fromkeys(measure(odds).capitalize() for odds in forecasts))
+    label: Text = " / ".join(dict.fromkeys(plain(_MEASURES[measure(odds)]) for odds in forecasts))
     if bars.width > bars.stride:
-        label += f", in {figure(bars.width)}s"
+        label = msg("{measure}, in {width}s", measure=label, width=figure(bars.width))
+    parts = [label]
     if len(forecasts) > 1 and any(odds.outcomes for odds in forecasts):
-        label += " · bright bars succeed" if _paired(bars) else " · shaded bars succeed"
+        parts.append(msg("bright bars succeed" if _paired(bars) else "shaded bars succeed"))
     if not all(odds.exact for odds in forecasts):
-        label += " · estimated"
-    return label
+        parts.append(msg("estimated"))
+    return " · ".join(map(plain, parts))
 
 
 def _scale(axes: Axes, bars: Bars) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
+from typing import assert_never
 
 from bot.core.markup import MINUS, escape, numeral, typeset
 from bot.dice.arithmetic import decimal
@@ -31,6 +32,7 @@ from bot.dice.tree import (
     Product,
     Sum,
 )
+from bot.render.wording import tr, tr_term
 
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
@@ -91,14 +93,15 @@ def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
     if type(node) is Group:
         return f"({layout(node.inner, dropped)})"
     if type(node) is Labelled:
-        return f"{layout(node.inner, dropped)} {escape(node.label)}"
+        return f"{layout(node.inner, dropped)} {escape(tr_term(node.label))}"
     if type(node) is Call:
         return f"{node.function}({', '.join([layout(each, dropped) for each in node.arguments])})"
     if type(node) is Choice:
         options = [layout(option, dropped) for option in node.options]
         return "{" + ", ".join([_struck(each) if next(dropped) else each for each in options]) + "}"
-    assert isinstance(node, OpenDie)
-    return _THROWN
+    if type(node) is OpenDie:
+        return _THROWN
+    assert_never(node)
 
 
 def _struck(option: str) -> str:
@@ -112,4 +115,5 @@ def _named(node: Named, inner: str) -> str:
         return f"[{inner}]"
     if not isinstance(node.inner, Number | Dice):
         inner = f"({inner})"
-    return f"{inner} {escape(node.name)}" + " (unset)" * node.unset
+    name = tr("{name} (unset)", name=node.name) if node.unset else escape(node.name)
+    return f"{inner} {name}"

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from bot.core.markup import escape, shorten
+from bot.core.message import ENGLISH, Message, msg
 from bot.dice.rolling.results import Result, Rolled
 from bot.play.rolls.history import Page
-from bot.render.text.changes import plural
 from bot.render.text.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
+from bot.render.wording import plain, speaking, tr, tr_plural
 from bot.sheets.files.cells import guard
 from bot.store.rolls import Record
 from bot.store.upkeep.expiry import KEEP_DAYS
@@ -25,19 +26,31 @@ _LONGEST = 450
 
 
 def secrets_of(page: Page) -> list[Record]:
-    """In the order that they are shown and numbered."""
+    """The page's secret rolls, in the order that they are shown and numbered."""
     return [record for record in reversed(page.records) if record.secret]
 
 
-def page_text(page: Page, whose: str) -> str:
-    """Oldest first, like the channel. `whose` is Markdown."""
-    head = f"📜 **Rolls here**{whose}"
-    foot = f"-# Rolls are kept for {KEEP_DAYS} days."
+def _heading(user: int, character: str) -> str:
+    if user and character:
+        return tr("📜 **Rolls here** by {user:user} for {who}", user=user, who=character)
+    if user:
+        return tr("📜 **Rolls here** by {user:user}", user=user)
+    return (
+        tr("📜 **Rolls here** for {who}", who=character) if character else tr("📜 **Rolls here**")
+    )
+
+
+def page_text(page: Page, user: int = 0, character: str = "") -> str:
+    """Word a page, oldest first like the channel. It may be of one user's or character's rolls."""
+    head = _heading(user, character)
+    foot = "-# " + tr_plural(
+        "Rolls are kept for {count} day.", "Rolls are kept for {count} days.", KEEP_DAYS
+    )
     if not page.records:
-        more = page.older or page.newer
-        return f"{head}\n{'None in this stretch.' if more else 'None that you can see.'}\n{foot}"
+        none = tr("None in this stretch." if page.older or page.newer else "None that you can see.")
+        return f"{head}\n{none}\n{foot}"
     # The shortest go first, so that what they leave is shared among the long ones.
-    room = MESSAGE_LIMIT - _FRAME - _STAMP * len(page.records)
+    room = MESSAGE_LIMIT - max(_FRAME, len(head + foot) + 1) - _STAMP * len(page.records)
     texts: dict[int, str] = {}
     for record in sorted(page.records, key=lambda record: len(_record_text(record, _LONGEST))):
         texts[record.id] = _record_text(
@@ -55,39 +68,55 @@ def page_text(page: Page, whose: str) -> str:
 def _record_text(record: Record, room: int) -> str:
     if text := record_within(record, room):
         return text
-    rest = f" · {plural(len(record.results), 'roll')}: see **Export**."
+    rest = " · " + tr_plural(
+        "{count} roll: see **Export**.", "{count} rolls: see **Export**.", len(record.results)
+    )
     if marks := marks_of(record, brief=True):
         rest += "\n" + small_print(marks)
     # The name gives way to the marks. Escaping may double it.
     letters = max(1, min(32, (room - len(rest) - 4) // 2))
-    return f"**{escape(shorten(record.who, letters))}**{rest}"
+    return f"**{escape(shorten(plain(record.who), letters))}**{rest}"
 
 
 def _faces(rolled: Rolled | None) -> str:
-    attempts = rolled.attempts if rolled else ()
-    throws = (" ".join(map(str, throw.faces)) for each in attempts for throw in each.throws)
-    return " | ".join(throws)
+    throws = rolled.throws() if rolled else ()
+    return " | ".join(" ".join(map(str, throw.faces)) for throw in throws)
+
+
+def _second_chances(result: Result) -> Iterator[Message]:
+    check, left, right = result.check, result.left, result.right
+    if left.replaced:
+        name, total = check.left.second_chance, str(left.replaced.total)
+        yield msg("{name}: rolled again after {total}", name=name, total=total)
+    if check.right and right and right.replaced:
+        name, total = check.right.second_chance, str(right.replaced.total)
+        yield msg("{name}: they rolled again after {total}", name=name, total=total)
 
 
 def _row(record: Record, result: Result) -> Iterator[object]:
     check = result.check
-    notes = [*result.flags, *marks_of(record)]
+    notes = [*result.flags, *map(plain, (*_second_chances(result), *marks_of(record)))]
     # A veiled target is stored as a 0 that was never rolled or read.
     right = check.right if check.right and (check.right.reading or check.contest) else None
     yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    yield from (record.who, check.comment, check.left.reading, _faces(result.left), result.total)
-    yield check.difficulty or (right.reading if right else None)
+    yield from (plain(record.who), plain(check.comment))
+    yield from (check.left.reading, _faces(result.left), result.total)
+    yield plain(check.difficulty) or (right.reading if right else None)
     yield from (_faces(result.right), result.target if right else None)
     yield from (result.margin, result.outcome, "; ".join(notes))
 
 
 def csv_file(records: Sequence[Record]) -> bytes:
-    """A row a roll, oldest first. The byte order mark tells Excel that it is UTF-8."""
+    """Write a row for each roll, oldest first, in English whoever asks.
+
+    The byte order mark tells Excel that it is UTF-8.
+    """
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(_COLUMNS)
-    for record in reversed(records):
-        for result in record.results:
-            cells = _row(record, result)
-            writer.writerow("" if cell is None else guard(str(cell)) for cell in cells)
+    with speaking(ENGLISH):
+        for record in reversed(records):
+            for result in record.results:
+                cells = _row(record, result)
+                writer.writerow("" if cell is None else guard(str(cell)) for cell in cells)
     return file.getvalue().encode("utf-8-sig")

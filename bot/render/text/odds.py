@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from bot.core.markup import (
     code,
-    escape,
     escape_comment,
     numeral,
     percent,
@@ -14,25 +13,32 @@ from bot.core.markup import (
     shorten_comment,
     typeset,
 )
+from bot.core.message import Message, Text, msg, sentences
 from bot.dice.arithmetic import half_up
 from bot.dice.notation.spelling import reading
 from bot.dice.rolling.roller import Roller
-from bot.dice.tree import Check
+from bot.dice.tree import GOOD, Check
 from bot.odds.forecast import Forecast
-from bot.render.text.rolls import SIGNS, notes_of, reading_text
-from bot.render.wording import plain
+from bot.render.text.rolls import notes_of, reading_text, small_print
+from bot.render.text.verdicts import name_of, versus
+from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
-GOOD = ("success", "win")
+Measure: TypeAlias = Literal["margin", "successes", "total"]
+
 _SWATCHES = ("🟦 ", "🟧 ")
 _NO_BREAK = "\u00a0"
 _USUAL = 0.9
 _SMALLEST = 1e-5
+_NO_LEAD = 1e-9
 _MAX_READING = 200
 _MAX_ALT_TEXT = 1_024
 
 
 def chance_text(chance: float, odds: Forecast) -> str:
-    """A decimal place, more for a rare thing, and never 0% or 100% for what is merely near."""
+    """Write a chance to one decimal place, or more if it is rare.
+
+    What is merely near 0% or 100% is never written as that.
+    """
     if chance in (0, 1) or not odds.exact:
         return percent(chance)
     if chance < _SMALLEST:
@@ -47,19 +53,21 @@ def figure(value: float) -> str:
     return "0" if text == "-0" else typeset(text)
 
 
-def heading(check: Check) -> tuple[str, str]:
-    """The roll and what it is held against, as plain text."""
-    right, sign = check.right, SIGNS[check.comparison]
+def heading(check: Check, *, with_difficulty: bool = True) -> tuple[str, Message | None]:
+    """The dice of both sides as plain text, and the target if that is a fixed number."""
+    right = check.right
     if right is None:
-        return check.left.reading, ""
+        return check.left.reading, None
     if right.dice:
-        return f"{check.left.reading} vs {sign}{right.reading}", ""
-    named = f"{check.difficulty}, DC " if check.difficulty else ""
-    return check.left.reading, f" vs {named}{sign}{numeral(Roller().roll_side(right).total)}"
+        return f"{check.left.reading} {plain(versus(check.comparison, right.reading))}", None
+    target = numeral(Roller().roll_side(right).total)
+    return check.left.reading, versus(
+        check.comparison, target, check.difficulty if with_difficulty else ""
+    )
 
 
-def measure(odds: Forecast) -> str:
-    """What its totals are."""
+def measure(odds: Forecast) -> Measure:
+    """What the forecast's totals are."""
     return "margin" if odds.check.contest else "successes" if odds.check.left.counts else "total"
 
 
@@ -67,10 +75,15 @@ def good_chance(odds: Forecast) -> float | None:
     return next((odds.outcomes[name] for name in GOOD if name in odds.outcomes), None)
 
 
+def outcome_text(outcome: str, odds: Forecast, chance: float) -> str:
+    """An outcome beside its chance, as plain text."""
+    return f"{plain(name_of(outcome))} {chance_text(chance, odds)}"
+
+
 def _chances(odds: Forecast) -> list[str]:
-    """Outcomes first, the good one at their head. What cannot happen goes unsaid."""
+    """Each outcome with its chance, the good one first. Others that cannot happen are left out."""
     return [
-        f"{name.capitalize()} {chance_text(chance, odds)}"
+        outcome_text(name, odds, chance)
         for name, chance in odds.outcomes.items()
         if chance or name in GOOD
     ]
@@ -78,104 +91,180 @@ def _chances(odds: Forecast) -> list[str]:
 
 def _flags(odds: Forecast) -> list[str]:
     return [
-        f"{name.capitalize()}: {chance_text(chance, odds)}".replace(" ", _NO_BREAK)
+        f"{word(name_of(name))}: {chance_text(chance, odds)}".replace(" ", _NO_BREAK)
         for name, chance in odds.flags.items()
         if chance
     ]
 
 
-def _spread(odds: Forecast) -> list[str]:
+def _spread(odds: Forecast) -> list[Message]:
+    mean = figure(odds.mean)
     if odds.exact and len(odds.totals) == 1 and not odds.check.left.dice:
-        return [f"Always {figure(odds.mean)}"]
-    low, high = odds.middle(_USUAL)
-    usual = figure(low) if low == high else f"{figure(low)} to {figure(high)}"
-    mean = "Mean" if measure(odds) == "total" else f"Mean {measure(odds)}"
-    return [f"{mean} {figure(odds.mean)}", f"SD {figure(odds.sd)}", f"usually {usual}"]
+        return [msg("Always {total:raw}", total=mean)]
+    means = {
+        "total": msg("Mean {mean:raw}", mean=mean),
+        "margin": msg("Mean margin {mean:raw}", mean=mean),
+        "successes": msg("Mean successes {mean:raw}", mean=mean),
+    }
+    low, high = map(figure, odds.middle(_USUAL))
+    usual = msg(
+        "usually {low:raw}" if low == high else "usually {low:raw} to {high:raw}",
+        low=low,
+        high=high,
+    )
+    return [means[measure(odds)], msg("SD {sd:raw}", sd=figure(odds.sd)), usual]
 
 
 def _estimate(odds: Forecast) -> str:
-    chances = f"chances ±{100 * odds.chance_error:.1f} points, " if odds.outcomes else ""
-    return (
-        f"Estimated from {odds.rolls:,} rolls: {chances}mean ±{figure(max(odds.mean_error, 0.01))} "
-        "(95% confidence)"
+    mean = figure(max(odds.mean_error, 0.01))
+    if not odds.outcomes:
+        return tr_plural(
+            "Estimated from {count:,} roll: mean ±{mean:raw} (95% confidence)",
+            "Estimated from {count:,} rolls: mean ±{mean:raw} (95% confidence)",
+            odds.rolls,
+            mean=mean,
+        )
+    return tr_plural(
+        "Estimated from {count:,} roll: chances ±{points:raw} points, mean ±{mean:raw} "
+        "(95% confidence)",
+        "Estimated from {count:,} rolls: chances ±{points:raw} points, mean ±{mean:raw} "
+        "(95% confidence)",
+        odds.rolls,
+        points=f"{100 * odds.chance_error:.1f}",
+        mean=mean,
     )
+
+
+def _title(check: Check) -> str:
+    """The roll, its target and its comment."""
+    roll, target = heading(check)
+    title = reading_text(check.left)
+    if check.right and check.right.dice:
+        title += " " + word(versus(check.comparison, reading_text(check.right)))
+    if len(title) > _MAX_READING:
+        title = code(roll, _MAX_READING)
+    if target:
+        title += " " + word(target)
+    if check.comment:
+        title += f" · {escape_comment(shorten_comment(plain(check.comment), 60))}"
+    return title
 
 
 def _block(odds: Forecast, swatch: str) -> list[str]:
-    check, right = odds.check, odds.check.right
-    roll, target = heading(check)
-    theirs = f" vs {SIGNS[check.comparison]}{reading_text(right)}" if right and right.dice else ""
-    if len(shown := reading_text(check.left) + theirs) > _MAX_READING:
-        shown = code(roll, _MAX_READING)
-    comment = (
-        f" · {escape_comment(shorten_comment(plain(check.comment), 60))}" if check.comment else ""
-    )
-    lines = [f"{swatch}{shown}{target}{comment}"]
+    lines = [swatch + _title(odds.check)]
     if odds.outcomes:
         good, *others = _chances(odds)
         lines.append(" · ".join([f"**{good}**", *others]))
     if flags := _flags(odds):
         lines.append(" · ".join(flags))
-    mean, *rest = _spread(odds)
+    mean, *rest = map(word, _spread(odds))
     lines.append(" · ".join([mean if odds.outcomes else f"**{mean}**", *rest]))
     return lines if odds.exact else [*lines, f"*{_estimate(odds)}*"]
 
 
-def _verdict(first: Forecast, second: Forecast) -> list[str]:
-    """Which is better, where the two are the same kind of thing."""
+def _comparison(first: Forecast, second: Forecast) -> Message | None:
+    """Say which of two rolls is better, if they are the same kind of thing."""
     one, other = good_chance(first), good_chance(second)
     if one is not None and other is not None:
-        lead, doubt = 100 * (one - other), 100 * (first.chance_error + second.chance_error)
-        verb = "wins" if first.check.contest and second.check.contest else "succeeds"
-        ahead, level = (
-            f"{verb} more often, by {figure(round(abs(lead), 1))} points",
-            "the same chance",
+        lead = 100 * (one - other)
+        if abs(lead) < 100 * (first.chance_error + second.chance_error) + 0.05:
+            return msg(
+                "They have about the same chance."
+                if abs(lead) > _NO_LEAD
+                else "They have the same chance."
+            )
+        return msg(
+            "{roll} wins more often, by {points:raw} points."
+            if first.check.contest and second.check.contest
+            else "{roll} succeeds more often, by {points:raw} points.",
+            roll=_leader(first, second, lead),
+            points=figure(round(abs(lead), 1)),
         )
-        doubt += 0.05
-    elif one is None and other is None:
-        lead, doubt = first.mean - second.mean, first.mean_error + second.mean_error + 0.005
-        ahead, level = f"averages {figure(abs(lead))} more", "the same mean"
-    else:
-        return []
-    if abs(lead) >= doubt:
-        better, swatch = (first, _SWATCHES[0]) if lead > 0 else (second, _SWATCHES[1])
-        return [f"{swatch}{code(better.check.left.reading, 60)} {ahead}."]
-    return [f"They have {'about ' * (abs(lead) > 1e-9)}{level}."]
+    if one is None and other is None:
+        lead = first.mean - second.mean
+        if abs(lead) < first.mean_error + second.mean_error + 0.005:
+            return msg(
+                "They have about the same mean."
+                if abs(lead) > _NO_LEAD
+                else "They have the same mean."
+            )
+        return msg(
+            "{roll} averages {lead:raw} more.",
+            roll=_leader(first, second, lead),
+            lead=figure(abs(lead)),
+        )
+    return None
 
 
-def odds_text(forecasts: Sequence[Forecast], who: str = "", notes: Sequence[str] = ()) -> str:
-    """One roll's odds, or two side by side. `who` and `notes` are plain text."""
-    lines = [f"**{escape(who)}** · odds"] if who else []
+def _leader(first: Forecast, second: Forecast, lead: float) -> Message:
+    better, swatch = (first, _SWATCHES[0]) if lead > 0 else (second, _SWATCHES[1])
+    return msg("{swatch:raw}{roll:code60}", swatch=swatch, roll=better.check.left.reading)
+
+
+def _notes(check: Check) -> list[str]:
+    """The check's small print, and the second chances that its odds allow for."""
+    names = [side.second_chance for side in check.sides if check.right and side.second_chance]
+    counted = (msg("counts a second chance from {name}", name=tr_term(name)) for name in names)
+    return [*map(plain, counted), *notes_of(check)]
+
+
+def odds_text(forecasts: Sequence[Forecast], who: str = "", notes: Sequence[Text] = ()) -> str:
+    """One roll's odds, or two side by side."""
+    lines = [tr("**{who}** · odds", who=who)] if who else []
     if len(forecasts) == 1:
         lines += _block(forecasts[0], "")
     else:
         for odds, swatch in zip(forecasts, _SWATCHES, strict=True):
             lines += [*_block(odds, swatch), ""]
-        lines += _verdict(*forecasts)
-    notes = [*notes, *(note for odds in forecasts for note in notes_of(odds.check))]
+        lines.append(word(_comparison(*forecasts) or ""))
     text = "\n".join(lines).rstrip()
-    return (
-        text + "\n-# " + escape(shorten(" · ".join(dict.fromkeys(notes)), 300)) if notes else text
-    )
+    small = [*map(plain, notes), *(note for odds in forecasts for note in _notes(odds.check))]
+    if small:
+        text += "\n" + small_print([shorten(" · ".join(dict.fromkeys(small)), 300)])
+    return text
+
+
+def _chart_name(odds: Forecast) -> Message:
+    dice, target = heading(odds.check)
+    roll = shorten(dice, 150) + (f" {plain(target)}" if target else "")
+    match measure(odds):
+        case "margin":
+            return msg(
+                "Bar chart of the margin of {roll}."
+                if odds.exact
+                else "Estimated bar chart of the margin of {roll}.",
+                roll=roll,
+            )
+        case "successes":
+            return msg(
+                "Bar chart of the successes of {roll}."
+                if odds.exact
+                else "Estimated bar chart of the successes of {roll}.",
+                roll=roll,
+            )
+        case "total":
+            return msg(
+                "Bar chart of the total of {roll}."
+                if odds.exact
+                else "Estimated bar chart of the total of {roll}.",
+                roll=roll,
+            )
 
 
 def alt_text(forecasts: Sequence[Forecast]) -> str:
-    sentences = []
+    parts = []
     for odds in forecasts:
-        roll, target = heading(odds.check)
         likeliest = int(odds.totals.chances.argmax())
         peak = odds.totals.chances.item(likeliest)
         alone = (odds.totals.chances > peak * (1 - 1e-9)).sum() == 1
-        facts = [*_chances(odds), *_spread(odds)]
+        facts: list[Text] = [*_chances(odds), *_spread(odds)]
         if alone and odds.exact:
+            total = figure(odds.totals.values[likeliest])
             facts.append(
-                f"peak {chance_text(peak, odds)} at {figure(odds.totals.values[likeliest])}"
+                msg("peak {chance} at {total}", chance=chance_text(peak, odds), total=total)
             )
-        kind = "Bar chart" if odds.exact else "Estimated bar chart"
-        sentences.append(
-            f"{kind} of the {measure(odds)} of {shorten(roll, 150)}{target}. {', '.join(facts)}."
-        )
-    return shorten(" ".join(sentences), _MAX_ALT_TEXT)
+        parts += [_chart_name(odds), msg("{facts}.", facts=facts)]
+    return shorten(plain(sentences(*parts)), _MAX_ALT_TEXT)
 
 
 def odds_object(odds: Forecast) -> dict[str, Any]:

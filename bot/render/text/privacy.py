@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from bot.play.admin.privacy import Item, Journalled, Piece, Played, Standing
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
-from bot.render.wording import tr, tr_plural
+from bot.render.wording import plain, tr, tr_plural
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.rolls import Record
 
@@ -154,7 +154,7 @@ def _roll(record: Record) -> dict[str, Any]:
     return {
         "at": _time(record.at),
         "channel": str(record.channel),
-        "as": record.who,
+        "as": plain(record.who),
         "typed": record.texts,
         "to": record.to,
         "result": record_text(record, sys.maxsize)[0] if record.results else None,

@@ -1,35 +1,49 @@
 """A logged roll, with what is unusual about how it was made."""
 
-from bot.core.markup import escape, with_sign
+from bot.core.message import Message, msg
 from bot.render.text.rolls import MESSAGE_LIMIT, fitted, rolls_text, shed
+from bot.render.wording import plain, tr
 from bot.store.records import Adjustment, Record
 
-_SECRETS = {"me": "private", "gm": "secret, for the GM", "blind": "blind, for the GM alone"}
+_SECRETS = {
+    "me": msg("private"),
+    "gm": msg("secret, for the GM"),
+    "blind": msg("blind, for the GM alone"),
+}
 
 
-def _adjustment_text(adjustment: Adjustment) -> str:
-    if not adjustment.modifier:
-        return "adjusted by its GM"
-    modifier, roll, name = with_sign(adjustment.modifier), adjustment.roll, adjustment.name
-    if not name:
-        return f"adjusted {modifier} on roll {roll}" if roll else f"adjusted {modifier}"
+def _adjustment_mark(adjustment: Adjustment) -> Message:
+    modifier, roll, name = adjustment.modifier, adjustment.roll, adjustment.name
+    if not modifier:
+        return msg("adjusted by its GM")
+    if name and roll:
+        return msg(
+            "adjusted {modifier:+} on roll {roll} by {name}",
+            modifier=modifier,
+            roll=roll,
+            name=name,
+        )
+    if name:
+        return msg("adjusted {modifier:+} by {name}", modifier=modifier, name=name)
     if roll:
-        return f"adjusted {modifier} on roll {roll} by {name}"
-    return f"adjusted {modifier} by {name}"
+        return msg("adjusted {modifier:+} on roll {roll}", modifier=modifier, roll=roll)
+    return msg("adjusted {modifier:+}", modifier=modifier)
 
 
-def marks_of(record: Record, *, brief: bool = False) -> list[str]:
-    """All that sets it apart from a plain, fair roll. `brief` only counts its adjustments."""
-    marks = ["faces entered by hand"] if record.entered else []
+def marks_of(record: Record, *, brief: bool = False) -> list[Message]:
+    """All that sets a record apart from a plain, fair roll. `brief` only counts its adjustments."""
+    marks = [msg("faces entered by hand")] if record.entered else []
     if record.to != "everyone":
-        marks.append("revealed" if record.revealed else _SECRETS[record.to])
-    if record.other_secrets is not None:
-        marks.append(f"other private rolls by this player here that hour: {record.other_secrets}")
+        marks.append(msg("revealed") if record.revealed else _SECRETS[record.to])
+    if (others := record.other_secrets) is not None:
+        marks.append(
+            msg("other private rolls by this player here that hour: {others}", others=others)
+        )
     if record.times_adjusted and brief:
-        marks.append(f"adjusted ×{record.times_adjusted}")
+        marks.append(msg("adjusted ×{times}", times=record.times_adjusted))
     elif record.times_adjusted:
-        marks += [f"adjusted {text}" for text in record.adjustments]
-        marks += map(_adjustment_text, record.adjusted)
+        marks += [msg("adjusted {how}", how=text) for text in record.adjustments]
+        marks += map(_adjustment_mark, record.adjusted)
     return marks
 
 
@@ -58,5 +72,9 @@ def _in_spoiler(text: str) -> str:
 
 def notice_text(record: Record) -> str:
     """All that the channel learns of a secret roll."""
-    how = "rolled blind, for the GM" if record.to == "blind" else "rolled in secret, for the GM"
-    return f"**{escape(record.who)}** {how}."
+    return tr(
+        "**{who}** rolled blind, for the GM."
+        if record.to == "blind"
+        else "**{who}** rolled in secret, for the GM.",
+        who=plain(record.who),
+    )

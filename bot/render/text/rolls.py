@@ -1,6 +1,8 @@
 """A roll as chat shows it: the reading, the dice, the total and the verdict."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from gettext import NullTranslations
 from itertools import count
 
 from bot.core.markup import (
@@ -13,26 +15,27 @@ from bot.core.markup import (
     shorten_comment,
     typeset,
 )
-from bot.core.message import Text
+from bot.core.message import Text, msg
 from bot.dice.memo import Memo, by_key
 from bot.dice.notation.spelling import spell
 from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side
 from bot.odds.chance import chance_of
 from bot.render.text.breakdown import STRUCK, THROW, layout, throw_text
-from bot.render.wording import plain, word
+from bot.render.text.verdicts import flag_text, verdict_text, versus_text
+from bot.render.wording import cached_by_language, language, plain, tr, tr_plural, tr_term
 
 MESSAGE_LIMIT = 2_000
-SIGNS = {">=": "", ">": "> ", "<=": "≤ ", "<": "< ", "=": "exactly "}
-# Each is cheap, but a hundred different ones would hold up other tables.
 _MOST_CHANCES = 25
-_MISHAPS = ("fumble", "botch")
+"""In one reply. Each is cheap, but a hundred different ones would hold up other servers."""
+_TOO_LONG = msg("working too long to show")
 
 # How much of a roll is shown. A long reply sheds its dice, then its reading and comments.
 FULL, NO_DICE, TOTALS = range(3)
 
 
 def reading_text(side: Side) -> str:
+    """The roll as it was understood, followed for a pool by the dice that it came to."""
     reading = code(side.reading, 300)
     if side.pool and isinstance(side.node, Dice) and not side.reading.startswith(spell(side.node)):
         reading += f" {spell(side.node)}"
@@ -45,11 +48,17 @@ def _frame(side: Side) -> tuple[str, list[str]]:
     return reading_text(side), pieces
 
 
-_frames = Memo(_frame, by_key)
+_frames: defaultdict[NullTranslations, Memo[Side, tuple[str, list[str]]]] = defaultdict(
+    lambda: Memo(_frame, by_key)
+)
+"""For each language, since a working holds labels."""
+_note = cached_by_language(plain)
 
 
 def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
-    if attempt.dropped:
+    if len(pieces) == 2 and not attempt.dropped:
+        text = throw_text(attempt.throws[0]).join(pieces)
+    elif attempt.dropped:
         dropped = map(set(attempt.dropped).__contains__, count())
         text, *pieces = (" " + layout(side.node, dropped)).split(THROW)
         for throw, piece in zip(attempt.throws, pieces, strict=True):
@@ -60,101 +69,113 @@ def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
         for at, throw in enumerate(attempt.throws, 1):
             text += throw_text(throw) + pieces[at]
     if attempt.unrounded:
-        text += f" = {typeset(attempt.unrounded)}, rounded"
+        text += f" = {_rounded(attempt.unrounded)}"
     return text
 
 
+@cached_by_language
+def _rounded(number: str) -> str:
+    return tr("{number:raw}, rounded", number=typeset(number))
+
+
+@cached_by_language
+def _successes(count: int) -> str:
+    if count < 0:
+        return tr("**{below_zero}** successes", below_zero=count)
+    return tr_plural("**{count}** success", "**{count}** successes", count)
+
+
+@cached_by_language
+def _to_win(chance: float) -> str:
+    return tr("{chance:%} to win", chance=chance)
+
+
 def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
-    total = f"= **{numeral(rolled.total)}**"
-    if side.counts:
-        total += " success" if rolled.total == 1 else " successes"
+    total = f"= {_successes(rolled.total)}" if side.counts else f"= **{numeral(rolled.total)}**"
     if not side.reading or detail == TOTALS:
         return total
+    again = f" ↻ {escape(tr_term(side.second_chance))} ·" if rolled.replaced else ""
     if detail == NO_DICE or side.abridged:
-        return f"{code(side.reading, 60)} {total}"
-    reading, pieces = _frames[side]
+        return f"{code(side.reading, 60)}{again} {total}"
+    reading, pieces = _frames[language()][side]
     text = _working(side, rolled.attempts[rolled.kept], pieces)
-    if side.twice or rolled.replaced:
-        unused = [*(rolled.replaced.attempts if rolled.replaced else ()), *rolled.attempts]
-        del unused[rolled.kept - len(rolled.attempts)]
-        for other in unused:
-            struck = f"{_working(side, other, pieces)[1:]} = {numeral(other.total)}"
-            reading += f" ~~{struck.replace('~~', '')}~~ ·"
-        if rolled.replaced:
-            reading += f" ↻ {escape(side.second_chance)} ·"
+    if rolled.replaced:
+        reading += _struck(side, rolled.replaced.attempts, pieces) + again
+    if side.twice:
+        reading += _struck(side, [rolled.attempts[1 - rolled.kept]], pieces)
     return f"{reading}{text} {total}"
 
 
+def _struck(side: Side, attempts: Sequence[Attempt], pieces: list[str]) -> str:
+    """The attempts that did not count, struck through."""
+    texts = (f"{_working(side, each, pieces)[1:]} = {numeral(each.total)}" for each in attempts)
+    return "".join(f" ~~{text.replace('~~', '')}~~ ·" for text in texts)
+
+
 def _flags(rolled: Rolled, already_said: str | None) -> str:
-    return "".join(
-        f" · **{flag.title()}**" if flag in _MISHAPS else f" · {flag}"
-        for flag in rolled.flags
-        if flag != already_said
-    )
+    text = ""
+    for flag in rolled.flags:
+        if flag != already_said:
+            text += f" · {flag_text(flag)}"
+    return text
 
 
-def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against: str) -> str:
-    sign = SIGNS[check.comparison]
+def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against: Text) -> str:
     if not right.reading and not rolled.attempts and not check.contest:
         return ""
     if check.contest or right.dice:
-        return f"\nvs {sign}{against}{side_text(right, rolled, detail)}{_flags(rolled, None)}"
-    total = numeral(rolled.total)
-    if check.difficulty:
-        return f" vs {word(check.difficulty)}, DC {sign}{total}"
-    if check.implied and check.left.pool:
+        theirs = side_text(right, rolled, detail)
+        named = f"{escape(plain(against))} {theirs}" if against else theirs
+        return f"\n{versus_text(check.comparison, named)}{_flags(rolled, None)}"
+    if check.implied and check.left.pool and not check.difficulty:
         return ""
-    if detail == FULL and right.reading != str(rolled.total):
-        return f" vs {sign}{total} ({code(right.reading)})"
-    return f" vs {sign}{total}"
-
-
-def verdict_text(result: Result) -> str:
-    verdict = f"**{(result.outcome or '').title()}**"
-    plain_pool = result.check.implied and result.check.left.pool
-    if result.margin is None or result.outcome in ("tie", *_MISHAPS) or plain_pool:
-        return verdict
-    return f"{verdict} by {abs(result.margin)}"
+    text = " " + versus_text(check.comparison, numeral(rolled.total), check.difficulty)
+    if detail == FULL and not check.difficulty and right.reading != str(rolled.total):
+        return f"{text} ({code(right.reading)})"
+    return text
 
 
 def result_text(
-    result: Result, detail: int = FULL, with_chance: bool = True, against: str = ""
+    result: Result, detail: int = FULL, with_chance: bool = True, against: Text = ""
 ) -> str:
-    """One roll, without its comment and notes. `against` names an opponent, in plain text."""
-    check = result.check
-    text = side_text(check.left, result.left, detail)
+    """One roll, without its comment and notes. `against` names an opponent."""
+    check, left = result.check, result.left
+    text = side_text(check.left, left, detail)
+    if not (check.right or left.flags):
+        return text
     if check.right and result.right:
-        if result.check.contest:
-            text += _flags(result.left, None)
-        text += _target_text(
-            check, check.right, result.right, detail, against and escape(against) + " "
-        )
+        if check.contest:
+            text += _flags(left, None)
+        text += _target_text(check, check.right, result.right, detail, against)
     if result.outcome:
-        text += ("\n⇒ " if check.contest else " · ") + verdict_text(result)
-    if result.left.flags and not check.contest:
-        text += _flags(result.left, result.outcome)
+        margin = None if check.implied and check.left.pool else result.margin
+        text += ("\n⇒ " if check.contest else " · ") + verdict_text(result.outcome, margin)
+    if left.flags and not check.contest:
+        text += _flags(left, result.outcome)
     shows_all = with_chance and check.right and check.right.reading and check.left.reading
     if shows_all and detail != TOTALS and (chance := chance_of(check)) is not None:
-        text += f" · {percent(chance)}" + " to win" * check.contest
+        text += f" · {_to_win(chance) if check.contest else percent(chance)}"
     return text
 
 
 def notes_of(check: Check) -> tuple[str, ...]:
+    """The check's small print, as plain text."""
     notes = check.left.notes + check.right.notes if check.right else check.left.notes
-    worded = tuple(map(plain, notes))
-    return ("working too long to show", *worded) if check.abridged else worded
+    if check.abridged:
+        notes = (_TOO_LONG, *notes)
+    return tuple(map(_note, notes))
 
 
-def small_print(notes: Sequence[str]) -> str:
-    return "-# " + escape(" · ".join(notes))
+def small_print(notes: Sequence[Text]) -> str:
+    return "-# " + escape(" · ".join(map(plain, notes)))
 
 
 def rolls_text(
-    results: Sequence[Result], who: str = "", marks: Sequence[str] = (), detail: int = FULL
+    results: Sequence[Result], who: Text = "", marks: Sequence[Text] = (), detail: int = FULL
 ) -> str:
-    """`who` and `marks` are plain text. The marks come first in the small print, and are whole."""
+    """Word rolls under `who`. The marks come first in the small print, and are never cut."""
     notes: tuple[str, ...] = ()
-    lines = [f"**{escape(who)}**"] if who else []
+    lines = [f"**{escape(plain(who))}**"] if who else []
     comment: Text = ""
     previous = None
     for result in results:
@@ -169,7 +190,8 @@ def rolls_text(
                 else:
                     lines.append(f"*{shown}*")
             comment = check.comment
-            if check.left.notes or check.right or check.left.abridged:
+            left, right = check.left, check.right
+            if left.notes or left.abridged or (right and (right.notes or right.abridged)):
                 notes = (*notes, *notes_of(check))
         lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES))
     if notes:
@@ -180,7 +202,7 @@ def rolls_text(
 
 
 def shed(
-    results: Sequence[Result], who: str, marks: Sequence[str], brief: Sequence[str], room: int
+    results: Sequence[Result], who: Text, marks: Sequence[Text], brief: Sequence[Text], room: int
 ) -> str | None:
     """The most that fits without the dice, if any does. `brief` is the marks in fewer words."""
     for detail in (NO_DICE, TOTALS):
@@ -192,10 +214,10 @@ def shed(
 
 def fitted(
     results: Sequence[Result],
-    who: str = "",
-    marks: Sequence[str] = (),
+    who: Text = "",
+    marks: Sequence[Text] = (),
     room: int = MESSAGE_LIMIT,
-    brief: Sequence[str] = (),
+    brief: Sequence[Text] = (),
 ) -> tuple[str, str | None]:
     """What fits in a message, and the whole of it as an attachment if anything was shed."""
     whole = rolls_text(results, who, marks)
@@ -204,7 +226,12 @@ def fitted(
     brief = brief or marks
     if text := shed(results, who, marks, brief, room):
         return text, whole
-    text = f"**{escape(who or 'Rolls')}** · all {len(results)} results are in the file."
+    text = tr_plural(
+        "**{who}** · the result is in the file.",
+        "**{who}** · all {count} results are in the file.",
+        len(results),
+        who=plain(who or msg("Rolls")),
+    )
     if marks:
         marked = f"{text}\n{small_print(marks)}"
         text = marked if len(marked) <= room else f"{text}\n{small_print(brief)}"

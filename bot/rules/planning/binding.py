@@ -5,9 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from bot.core.markup import code, either
-from bot.core.message import Text
-from bot.core.names import did_you_mean, name_key, near_misses
+from bot.core.message import Text, msg
+from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell_name
@@ -23,7 +22,7 @@ _LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dw]_?\d+\w*|d[oO]+", re.IGNORECAS
 
 
 class UnknownName(Refusal):
-    """The roll may be sound for someone with another sheet."""
+    """A name that is on no sheet and is no macro. The roll may be sound for someone else."""
 
 
 class Binding(SheetLowering):
@@ -44,8 +43,9 @@ class Binding(SheetLowering):
             stat = character.vocabulary.exact(link.label)
             if stat and character.role(stat) == "stat":
                 raise Refusal(
-                    f"{code(f'[{link.label}]')} is only a label here. To roll with that stat, "
-                    f"write {code(f'{link.atom.text}+{stat}')}."
+                    "{label:code} is only a label here. To roll with that stat, write {sum:code}.",
+                    label=f"[{link.label}]",
+                    sum=f"{link.atom.text}+{stat}",
                 )
 
     def keyword(self, keyword: Keyword) -> Node:
@@ -60,14 +60,17 @@ class Binding(SheetLowering):
         self.read_from[character.id] = character
         self.named.add(proper)
         if boost := named.boost.value:
-            self.notes.append(f"{proper} includes {'+' * (boost > 0)}{decimal(boost)} from effects")
+            amount = "+" * (boost > 0) + decimal(boost)
+            self.notes.append(
+                msg("{name} includes {amount} from effects", name=proper, amount=amount)
+            )
         if character is self.scope.character:
             return named
         spelling = f"{spell_name(character.name)}.{named.spelling}"
         return replace(named, spelling=spelling)
 
     def abilities(self, chain: Chain) -> list[tuple[Character, str]]:
-        """The stats and skills that stand in the open, which make a game's own roll."""
+        """The chain's stats and skills outside brackets. They make it a game's own check."""
         found = []
         for link in chain if self.purpose != "amount" else ():
             atom = link.atom.atom if isinstance(link.atom, Minus) else link.atom
@@ -92,6 +95,7 @@ def owner_of(scope: Names, name: Name) -> Character | None:
 
 
 def meanings(character: Character | None, name: Name) -> list[str]:
+    """The names on the character's sheet that a typed name could stand for."""
     if character is None or name.column is not None:
         return []
     if name.character and (dotted := character.vocabulary.exact(f"{name.character}.{name.text}")):
@@ -100,42 +104,55 @@ def meanings(character: Character | None, name: Name) -> list[str]:
 
 
 def locate(scope: Names, name: Name) -> tuple[Character, str]:
+    """Find the one sheet and value that a name stands for, or refuse it."""
     character = owner_of(scope, name)
     found = meanings(character, name)
     if character and len(found) == 1:
         skill, subject = split_subject(found[0])
         if subject and character.is_set(skill) and not character.is_set(found[0]):
             raise Refusal(
-                f"{code(character.name)} has {code(skill)}, but no {code(found[0])}. Write "
-                f"{code(skill)}, with `#` before any remark."
+                "{who:code} has {skill:code}, but no {wanted:code}. Write {skill:code}, with `#` "
+                "before any remark.",
+                who=character,
+                skill=skill,
+                wanted=found[0],
             )
         return character, found[0]
     if found:
-        raise Refusal(f"{code(name.text)} could be {either([code(n) for n in found[:6]])}.")
+        raise Refusal("{typed:code} could be {names:code or}.", typed=name.text, names=found[:6])
     raise _unknown(scope, name, character)
 
 
 def _unknown(scope: Names, name: Name, character: Character | None) -> Refusal:
     if name.character and character is None:
-        return Refusal(f"There is no character called {code(name.character)} that you can see.")
-    typed = code(f"{name.text} {name.words_after}", 40)
+        return Refusal(
+            "There is no character called {name:code} that you can see.", name=name.character
+        )
+    typed = f"{name.text} {name.words_after}"
     if name.column is not None:
-        return Refusal(f"`@` names a difficulty's column, and {typed} is not a difficulty.")
+        return Refusal(
+            "`@` names a difficulty's column, and {typed:code40} is not a difficulty.", typed=typed
+        )
     if _LOOKS_LIKE_DICE.fullmatch(name.text):
-        return Refusal(f"I can't read {typed}. Write dice as a count, `d` and the sides: `2d6`.")
+        return Refusal(
+            "I can't read {typed:code40}. Write dice as a count, `d` and the sides: `2d6`.",
+            typed=typed,
+        )
     if name.text.lower() in ("stress", "calm", "unstressed"):
-        return Refusal(f"{code(name.text)} goes first, as in {code(name.text + ' d10+7')}.")
+        return Refusal(
+            "{word:code} goes first, as in {example:code}.",
+            word=name.text,
+            example=name.text + " d10+7",
+        )
     macros = scope.all_macros()
     like = [macros[key].name for key in near_misses(name_key(name.text), macros)]
     like += character.vocabulary.like(name.text) if character else []
     where = (
-        f"{code(character.name)} has no such value or macro."
+        msg("{who:code} has no such value or macro.", who=character)
         if character
-        else "Names come from a character (`/sheet new`) or a macro."
+        else msg("Names come from a character (`/sheet new`) or a macro.")
     )
     # On another's sheet, a name that could be read as notation needs its quotes.
-    hint = (
-        did_you_mean(map(spell_name, like) if scope.dictated else like)
-        or " Put `#` before a comment."
-    )
-    return UnknownName(f"I don't know {typed}. {where}{hint}")
+    hint = suggestion(map(spell_name, like) if scope.dictated else like)
+    unknown = UnknownName("I don't know {typed:code40}.", typed=typed)
+    return unknown.plus(where, hint or msg("Put `#` before a comment."))

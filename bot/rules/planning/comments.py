@@ -2,7 +2,7 @@
 
 import re
 
-from bot.core.markup import code
+from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, RollSyntax
@@ -16,7 +16,8 @@ _PROSE = re.compile(
 _WORD = re.compile(r"(?<!\w)\w")
 
 
-def mistaken_name(roll: RollSyntax, scope: Names) -> str | None:
+def mistaken_name(roll: RollSyntax, scope: Names) -> Message | None:
+    """Give advice if the roll's trailing words name something that was meant to count."""
     if not scope.has_names:
         return None
     words = shadow(roll.words)
@@ -32,12 +33,15 @@ def mistaken_name(roll: RollSyntax, scope: Names) -> str | None:
         opens = lead_in is not None and start == lead_in.end()
         joined = _JOINED.search(words, 0, start)
         if joined and joined[1].startswith(("v", "against")):
-            return f"To roll against it, put {code('vs ' + name)} straight after the roll."
+            return msg(
+                "To roll against it, put {target:code} straight after the roll.",
+                target="vs " + name,
+            )
         # `2d6+3 climb the wall` is prose even on a sheet with Climb; `2d6 climb the wall` is not.
         prose = _PROSE.match(words, end) and not (opens and only_dice)
         added = opens or (joined and not joined[1].startswith(("and", "with", "using")))
         if added and not prose and _counts(name, scope):
-            return f"To add it, write {code('+' + name)}."
+            return msg("To add it, write {term:code}.", term="+" + name)
     return None
 
 
@@ -47,7 +51,10 @@ def _proper(typed: str, scope: Names) -> str:
 
 
 def _counts(typed: str, scope: Names) -> bool:
-    """`2d6 damage` is a comment even where the game keeps a hidden tally of that name."""
+    """Whether a name is one that a player might add to a roll.
+
+    `2d6 damage` is a comment even where the game keeps a hidden tally of that name.
+    """
     character = scope.character
     name = character.vocabulary.exact(typed) if character else None
     if character is None or name is None:

@@ -66,7 +66,7 @@ class Names(Struct, frozen=True, kw_only=True):
         return self.macros.get(key, own) if self.dictated else own or self.macros.get(key)
 
     def macro_entry(self, name: Name) -> Entry | None:
-        """A sheet's values come before macros of the same name."""
+        """Find the macro that a name stands for. A sheet's value of that name comes first."""
         if name.character or name.column is not None:
             return None
         key = name_key(name.text)

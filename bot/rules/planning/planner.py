@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.core.markup import code
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -27,6 +27,7 @@ from bot.sheets.sheet import Entry
 
 # How a fractional target rounds so that whole totals compare as they would with the fraction.
 _TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
+_TENS_FROM_ZERO = msg("d10 reads 0–9")
 
 
 def plan(text: str, scope: Scope) -> tuple[Check, ...]:
@@ -47,12 +48,12 @@ _plans = Memo[tuple[str, Catalogue, Game | None, HouseRules], tuple[Check, ...]]
 def plan_plain(
     text: str, games: Catalogue, game: Game | None = None, house: HouseRules = ()
 ) -> tuple[Check, ...]:
-    """Without a sheet, the same text always means the same checks."""
+    """Plan a text with no sheet or macros. It always means the same checks, so they are cached."""
     return _plans[text, games, game, house]
 
 
 def plan_one(text: str, scope: Scope, target: str = "") -> Check:
-    """`target` is what would follow `vs`, where it is given apart from the roll."""
+    """Plan exactly one roll. `target` is what would follow `vs`, if it is given apart."""
     check, *more = plan(text, scope)
     if more:
         raise Refusal("{text:code} is several rolls, and one is needed here.", text=text)
@@ -68,15 +69,17 @@ def plan_one(text: str, scope: Scope, target: str = "") -> Check:
 
 
 def plan_syntax(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
-    """A roll that an action has built. Its names are the sheet's own, never macros."""
+    """Plan a roll that an action has built. Its names are the sheet's own, never macros."""
     return _check(roll, scope, using)
 
 
 def plan_amount(text: str, scope: Scope) -> Check:
-    """A quantity, such as damage: names are only their values, and nothing is judged."""
+    """Plan a quantity, such as damage: names are only their values, and nothing is judged."""
     roll, *more = _written_out(scope.parse(text), scope)
     if more or roll.right or roll.repeat != 1:
-        raise Refusal(f"{code(text)} is not an amount. Give a number or one roll, such as `2d6+1`.")
+        raise Refusal(
+            "{text:code} is not an amount. Give a number or one roll, such as `2d6+1`.", text=text
+        )
     side = _lower(roll.left, scope, None, "amount")[0].side
     side = replace(side, mishap=None, levels=())
     return Check(_with_options(side, roll.left.options, ">="), comment=_comment(roll, side, scope))
@@ -148,7 +151,9 @@ def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
             raise Refusal("`x` repeats a roll of dice, as in `3x d20`. To multiply, use `*`.")
         for side in (check.left, check.right):
             if side and side.dice:
-                dice += side.dice * roll.repeat * (2 if side.twice else 1)
+                # A second chance counts now, or only the rolls that failed would be refused.
+                again = 2 if side.second_chance and check.right else 1
+                dice += side.dice * roll.repeat * again * (2 if side.twice else 1)
         if dice > limits.MAX_DICE:
             raise limits.too_many_dice()
         checks += (check,) * roll.repeat
@@ -167,7 +172,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
             left = replace(left, omens=owner.declared.omens.omens)
     comment = _comment(roll, left, scope) if roll.words else roll.remark
     if roll.words and left.sheets and not left.dice and not roll.left.marks:
-        raise not_a_comment(roll.words, f"{code(left.reading)} alone rolls no dice.")
+        raise not_a_comment(roll.words, msg("{roll:code} alone rolls no dice.", roll=left.reading))
     comparison = roll.comparison or ">="
 
     if roll.right is None:
@@ -210,8 +215,9 @@ def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
         if game.knows_target(name):
             if len(right.chain) > 1 or right.chain[0].operator != "+":
                 raise Refusal(
-                    f"Nothing can be added to {code(name.text)}. Put modifiers before `vs`, and "
-                    "`#` before a comment."
+                    "Nothing can be added to {difficulty:code}. Put modifiers before `vs`, and `#` "
+                    "before a comment.",
+                    difficulty=name.text,
                 )
             return game, name
     return None
@@ -224,7 +230,10 @@ def _lower(
     purpose: Purpose,
     using: str = "",
 ) -> tuple[Lowered, Game, Binding]:
-    """A game's own notation chooses the game; failing that the sheet does, and then the channel."""
+    """Choose the side's game, and have it lower the side.
+
+    A game's own notation chooses the game; failing that the sheet does, and then the channel.
+    """
     setting = [scope.game] if scope.game else []
     for name in syntax.names[::-1]:
         if (character := owner_of(scope, name)) and meanings(character, name):
@@ -244,12 +253,13 @@ def _lower(
     if game is scope.games.freeform and scope.game:
         game = scope.game
 
-    binding = Binding(scope, any(each.rules.tens_from_zero for each in setting), purpose)
+    tens_from_zero = bool(setting) and any(each.rules.tens_from_zero for each in setting)
+    binding = Binding(scope, tens_from_zero, purpose)
     lowered = game.lower(syntax, binding)
     if lowered.abilities:
         lowered = replace(lowered, side=_as_they_stand(lowered, game, binding, using))
     if binding.tens_from_zero and any(dice.low == 0 for dice in binding.dice):
-        binding.notes.append("d10 reads 0–9")
+        binding.notes.append(_TENS_FROM_ZERO)
     if binding.read_from or binding.notes:
         notes = tuple(dict.fromkeys([*binding.notes, *lowered.side.notes]))
         side = replace(lowered.side, notes=notes, sheets=tuple(binding.read_from))
@@ -270,7 +280,10 @@ def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -
 def _split_options(
     before: tuple[str, ...], after: tuple[str, ...], right: Side
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Advantage after `vs` is still the left side's, unless that already has its own."""
+    """Share the options out between the right side and the left, in that order.
+
+    Advantage after `vs` is still the left side's, unless that already has its own.
+    """
     twice_before = any(option != "critonly" for option in before)
     theirs = tuple(
         option
@@ -289,7 +302,10 @@ def _with_options(side: Side, options: tuple[str, ...], comparison: Comparison) 
     if len(twice) > 1:
         raise Refusal("Give `adv` or `dis` once. If they cancel out, leave out both.")
     if not side.dice or comparison == "=":
-        raise Refusal(f"`{twice[0]}` would do nothing: no throw of this is better than another.")
+        raise Refusal(
+            "{option:code} would do nothing: no throw of this is better than another.",
+            option=twice[0],
+        )
     highest = (twice[0] == "adv") == (comparison[0] == ">")
     return replace(
         side, twice="highest" if highest else "lowest", reading=f"{side.reading} {twice[0]}"

@@ -10,14 +10,7 @@ from bot.dice.rolling.results import Result, Rolled
 from bot.dice.tree import Check, Named, Side, walk
 from bot.rules.planning.planner import macros_used, made_by, opposed, plan_one
 from bot.rules.procedures.entrants import VALUE_MENU, Entrant, acting, names_in, standing_in
-from bot.rules.procedures.lines import (
-    CANCEL,
-    ROLL,
-    Answer,
-    Prompt,
-    Say,
-    with_comment,
-)
+from bot.rules.procedures.lines import CANCEL, ROLL, Answer, Prompt, Say, with_comment
 from bot.rules.procedures.scene import Scene, Step
 
 _MOST_SEALED_BYTES = 45_000
@@ -92,6 +85,8 @@ class Contest(Step, frozen=True, tag="contest"):
         result = Result(Check(self.side), scene.roller.roll_side(self.side))
         if size_of(result) > _MOST_SEALED_BYTES:
             (result,) = abridged([result])
+            if self.side.second_chance and not result.check.left.can_be_rolled:
+                raise Refusal("That roll is too long to seal with its second chance. Shorten it.")
         return replace(self, side=result.check.left, sealed=result.left)
 
     def _title(self, scene: Scene, other: Text) -> None:

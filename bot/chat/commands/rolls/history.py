@@ -13,7 +13,7 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.core import workload
-from bot.core.markup import escape
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.dice.tree import Span
 from bot.play.characters import finding
@@ -21,9 +21,9 @@ from bot.play.context import Context
 from bot.play.rolls import effort, history, luck
 from bot.play.rolls.fairness import Fairness, fairness
 from bot.play.rolls.history import Wanted
-from bot.render.text.changes import plural
 from bot.render.text.history import csv_file, page_text, secrets_of
 from bot.render.text.luck import alt_text, die_name, luck_text, nothing_text
+from bot.render.wording import tr_plural
 from bot.store.scanning import NEWEST
 
 _MOST_DICE_OFFERED = 10
@@ -36,22 +36,20 @@ async def _page(
     context: Context, wanted: Wanted, start: int = NEWEST, newer: bool = False
 ) -> Reply:
     page = await history.page(context, wanted, start, newer)
-    whose = f" by <@{wanted.user}>" * bool(wanted.user)
-    if wanted.sheet:
-        whose += f" for {escape((await finding.load(context, wanted.sheet)).name)}"
+    character = (await finding.load(context, wanted.sheet)).name if wanted.sheet else ""
     who = wanted.user, wanted.sheet
     items: list[Item] = []
     if page.older or page.newer:
         items += [
-            button("◀ Older", HISTORY, *who, "older", page.older, disabled=not page.older),
-            button("Newer ▶", HISTORY, *who, "newer", page.newer, disabled=not page.newer),
+            button(msg("◀ Older"), HISTORY, *who, "older", page.older, disabled=not page.older),
+            button(msg("Newer ▶"), HISTORY, *who, "newer", page.newer, disabled=not page.newer),
         ]
     if items or page.records:
-        items.append(button("Export", HISTORY_EXPORT, *who, NEWEST))
+        items.append(button(msg("Export"), HISTORY_EXPORT, *who, NEWEST))
     for number, record in enumerate(secrets_of(page), 1):
-        items.append(button(f"Reveal 🔒 {number}", REVEAL, record.id))
+        items.append(button(msg("Reveal 🔒 {number}", number=number), REVEAL, record.id))
     heavy = effort.is_heavy(result.check for record in page.records for result in record.results)
-    text = await workload.off_loop(lambda: page_text(page, whose), when=heavy)
+    text = await workload.off_loop(lambda: page_text(page, wanted.user, character), when=heavy)
     return Reply(text, items, private=True)
 
 
@@ -78,8 +76,11 @@ async def export(interaction: Interaction, user: int, sheet: int, start: int) ->
     await defer(interaction, private=True)
     found = await history.export(context, Wanted(user, sheet), start)
     rows = await workload.off_loop(lambda: csv_file(found.records))
-    text = plural(sum(len(record.results) for record in found.records), "roll") + "."
-    more = [button("Export older", HISTORY_EXPORT, user, sheet, found.older)] * bool(found.older)
+    count = sum(len(record.results) for record in found.records)
+    text = tr_plural("{count:,} roll.", "{count:,} rolls.", count)
+    more = [button(msg("Export older"), HISTORY_EXPORT, user, sheet, found.older)] * bool(
+        found.older
+    )
     await respond(interaction, Reply(text, more, private=True, uploads=[Upload("rolls.csv", rows)]))
 
 

@@ -25,6 +25,7 @@ from bot.chat.runtime.replies import (
     send,
 )
 from bot.core.markup import shorten
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.core.workload import Request
 from bot.play.characters import finding
@@ -36,7 +37,7 @@ from bot.render.wording import word
 log = logging.getLogger(__name__)
 _MOST_EXPLAINED = 2
 _GREETINGS = ("", "help", "hi", "hello", "hey", "roll")
-_HINT = "Give me a roll, such as `2d6+3`, or see `/help`."
+_HINT = msg("Give me a roll, such as `2d6+3`, or see `/help`.")
 
 
 class _Unfinished(Struct, frozen=True):
@@ -106,7 +107,7 @@ async def _answer(
         request = Request(client.services.accounts, message.author.id)
         reply, refused = await request.run(_roll(client, message, found, needs, earlier))
     except Refusal as refusal:
-        reply, refused = Reply(f"⚠ {refusal}"), frozenset()
+        reply, refused = Reply(f"⚠ {word(refusal.message)}"), frozenset()
     except Exception:
         log.exception("An inline roll failed")
         reply, refused = Reply(word(APOLOGY)), frozenset()
@@ -156,7 +157,7 @@ async def _roll(
     if needs and (mode == "off" or (needs == "bare" and mode != "bare")):
         return None, frozenset()
     if found and not needs and found[0].text.strip(" /!?.").lower() in _GREETINGS:
-        return Reply(_HINT), frozenset([0])
+        return Reply(word(_HINT)), frozenset([0])
 
     wanted = (
         inline.mended(found, earlier.settled, earlier.refused)
@@ -177,7 +178,7 @@ async def _roll(
 
 def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
     lines = [
-        f"||{problem}||" if found[at].spoiler else str(problem)
+        f"||{word(problem.message)}||" if found[at].spoiler else word(problem.message)
         for at, problem in list(problems.items())[:_MOST_EXPLAINED]
     ]
     return "".join(f"\n⚠ {shorten(line, 400)}" for line in dict.fromkeys(lines))

@@ -9,13 +9,16 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
 from bot.core import workload
+from bot.core.message import msg
 from bot.play import audience
 from bot.play.context import Context
 from bot.play.rolls import adjusting, completion, effort, rolling
 from bot.render.text.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.render.wording import tr
 from bot.store.rolls import Record, To
 
+_ROLL_AGAIN = msg("Roll again")
 _rolling_again: set[tuple[int, int]] = set()
 
 AGAIN = Control[int]("again")
@@ -28,7 +31,7 @@ ADJUSTED = Control[int, int]("adjusted")
 async def roll_reply(
     context: Context, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
 ) -> Reply:
-    """The caller has checked that the audience may view the record."""
+    """Word a roll with its buttons. The caller has checked that the audience may view it."""
     return await _worded(record, await audience.seen(context, record, public=public), public, room)
 
 
@@ -39,18 +42,21 @@ async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | N
 
 async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
     text, whole = await _text(shown, room)
-    items = [button("Roll again", AGAIN, record.id), button("±", ADJUST, record.id)]
+    items = [button(_ROLL_AGAIN, AGAIN, record.id), button("±", ADJUST, record.id)]
     if not record.texts:
         items = []
     if record.secret:
-        items.append(button("Reveal", REVEAL, record.id))
+        items.append(button(msg("Reveal"), REVEAL, record.id))
     elif shown is not record:
-        items.append(button("GM's view", VIEW, record.id))
+        items.append(button(msg("GM's view"), VIEW, record.id))
     return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
 
 
 async def deliver(interaction: Interaction, context: Context, record: Record) -> None:
-    """Anyone can read the options of a public answer, so a secret is answered privately."""
+    """Send a new roll to whoever may see it.
+
+    A secret is answered privately, since anyone can read the options of a public answer.
+    """
     if record.to == "everyone":
         shown = await audience.seen(context, record, public=True)
         reply = await _worded(record, shown, public=True)
@@ -63,10 +69,12 @@ async def deliver(interaction: Interaction, context: Context, record: Record) ->
     if audience.may_view(context, record):
         await respond(interaction, await roll_reply(context, record, public=False))
     else:
-        again = [button("Roll again", AGAIN, record.id)]
-        await respond(interaction, Reply("Rolled. Only the GM can see the result.", again, True))
+        again = [button(_ROLL_AGAIN, AGAIN, record.id)]
+        await respond(
+            interaction, Reply(tr("Rolled. Only the GM can see the result."), again, True)
+        )
     if record.to != "me" and not context.alone:
-        view = [button("View", VIEW, record.id)]
+        view = [button(msg("View"), VIEW, record.id)]
         await announce(
             interaction, Reply(notice_text(await rolling.noticed(context, record)), view)
         )
@@ -126,17 +134,18 @@ async def view(interaction: Interaction, id: int) -> None:
 async def reveal(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
     record = await rolling.reveal(context, id)
-    await update(interaction, Reply("Revealed."))
+    await update(interaction, Reply(tr("Revealed.")))
     await announce(interaction, await roll_reply(context, record, public=True))
 
 
 @ADJUST.handler
 async def adjust(interaction: Interaction, id: int) -> None:
     record = await adjusting.adjustable(await context_of(interaction), id)
-    fields = [Field("modifier", "The modifier that was forgotten", 60, "+2", required=True)]
+    fields = [Field("modifier", msg("The modifier that was forgotten"), 60, "+2", required=True)]
     if len(record.results) > 1:
-        fields.append(Field("which", f"Which roll, 1 to {len(record.results)}", 3, "all of them"))
-    await ask(interaction, "Adjust the roll", fields, ADJUSTED, id, record.times_adjusted)
+        which = msg("Which roll, 1 to {last}", last=len(record.results))
+        fields.append(Field("which", which, 3, msg("all of them")))
+    await ask(interaction, msg("Adjust the roll"), fields, ADJUSTED, id, record.times_adjusted)
 
 
 @ADJUSTED.handler
