@@ -154,7 +154,7 @@ def _roll(record: Record) -> dict[str, Any]:
     return {
         "at": _time(record.at),
         "channel": str(record.channel),
-        "as": record.who,
+        "as": plain(record.who),
         "typed": record.texts,
         "to": record.to,
         "result": record_text(record, sys.maxsize)[0] if record.results else None,
