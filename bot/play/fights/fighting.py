@@ -167,7 +167,7 @@ def _log(context: Context, joined: Joined) -> None:
     )
     if results:
         record = rolling.record_of(context, results, None)
-        context.services.log.add(replace(record, who="Order of play"))
+        context.services.log.add(replace(record, who=msg("Order of play")))
 
 
 async def leave(context: Context, typed: str | None) -> list[str]:
@@ -277,7 +277,7 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
         replace(tick, effect=bearers[tick.sheet].sheet.index[tick.effect.address])
         for tick in fight.clock.ticks
     )
-    done = await _by_the_rules(context, "A round passes", [tick.change for tick in ticks])
+    done = await _by_the_rules(context, msg("A round passes"), [tick.change for tick in ticks])
     return replace(fight, clock=replace(fight.clock, ticks=ticks)), done
 
 
@@ -300,7 +300,7 @@ async def go_back(context: Context, id: int, steps: int) -> None:
         present = {each.sheet for each in fight.fighters}
         ticks = [tick for tick in fight.clock.ticks if tick.sheet in present]
         fight, restored = fight.rewound(await _bearers(inside, ticks))
-        await _by_the_rules(inside, "A round is taken back", restored)
+        await _by_the_rules(inside, msg("A round is taken back"), restored)
         await fights.put(inside.writer, context.caller.channel, fight)
 
 
@@ -311,7 +311,7 @@ async def _unmoved(context: Context, id: int | None, steps: int | None) -> Fight
     return fight
 
 
-async def _by_the_rules(context: Context, title: str, changes: list[Change]) -> Done:
+async def _by_the_rules(context: Context, title: Message, changes: list[Change]) -> Done:
     return await ledger.commit(context, title, changes, ledger.Source(by_the_rules=True))
 
 

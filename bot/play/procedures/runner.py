@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import ENGLISH, msg, word
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.play import audience
 from bot.play.characters import ledger, lookups, rights, undoing
@@ -235,12 +235,12 @@ def _require_offered(prompt: Prompt, given: Answer) -> None:
         raise Refusal("That choice is no longer on offer.")
 
 
-def _title(play: Play) -> str:
+def _title(play: Play) -> Message:
     """For the journal, which anyone who can see one of the sheets may read."""
     title = play.title
     while title and (title.about or title.gm_only):
         title = title.otherwise
-    return word(title.sentence, ENGLISH, plain=True) if title else "Play"
+    return title.sentence if title else msg("Play")
 
 
 async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost: bool) -> Play:
