@@ -39,6 +39,8 @@ class Influence(Frozen, frozen=True):
     second_chance: str = ""
     """The name of whatever lets a failure be rolled once more."""
     notes: tuple[Text, ...] = ()
+    worse_of_two: bool = False
+    """It is rolled twice and the worse kept. `adv` cancels that."""
 
 
 def influenced(side: Side, influence: Influence) -> Side:
@@ -49,9 +51,11 @@ def influenced(side: Side, influence: Influence) -> Side:
         side = replace(side, node=pool, dice=pool.count)
     elif terms:
         side = replace(side, node=add(side.node, *map(_node, terms)))
-    if influence.second_chance or influence.notes:
-        notes = (*side.notes, *influence.notes)
-        side = replace(side, notes=notes, second_chance=influence.second_chance)
+    if influence.notes:
+        side = replace(side, notes=(*side.notes, *influence.notes))
+    if side.dice and (influence.second_chance or influence.worse_of_two):
+        side = replace(side, second_chance=influence.second_chance)
+        side = replace(side, twice="lowest") if influence.worse_of_two else side
     return side
 
 
@@ -78,8 +82,8 @@ def side_syntax(parts: Iterable[Part], style: str = "", options: Iterable[str] =
         if isinstance(part, int | tuple):
             amount, label = (part, "") if isinstance(part, int) else part
             return Link("-" if amount < 0 else "+", Number(abs(amount)), label)
-        if isinstance(part, str):
-            names.append(Name(part))
+        if isinstance(part, str | Name):
+            names.append(Name(part) if isinstance(part, str) else part)
             return Link("+", names[-1])
         if isinstance(part, Average):
             averaged: list[Chain] = [(link(each),) for each in part.parts]

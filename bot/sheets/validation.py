@@ -130,8 +130,8 @@ def check_properties(character: Character, entry: Entry, before: Entry | None) -
             continue
         wanted = character.rules.property_type(entry.kind, key)
         if wanted is None:
-            is_undeclared = key[0] == "_" and key != SECRET and _declares_private(character)
-            assert not is_undeclared, f"{entry.kind}.{key} is not declared"
+            if key[0] == "_" and key != SECRET and _declares_private(character):
+                raise Refusal("{key:code} cannot start with `_`. Leave that out.", key=key)
         elif refusal := _misfit(key, value, wanted):
             raise refusal
 

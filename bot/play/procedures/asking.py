@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, lookups
@@ -81,7 +83,7 @@ async def contest(
     await _require_own_values(context, against or "")
     character = await rolling.roller_of(context, challenger)
     scope = await rolling.scope_for(context, character, [roll])
-    check, *more = rolling.planned(roll, scope)
+    check, *more = rolling.planned(roll, replace(scope, opposed=True))
     if more:
         raise Refusal("{roll:code} is several rolls, and a contest takes one.", roll=roll)
     if opponent and (character.id if character else 0) == opponent.sheet > 0:

@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell_name
 from bot.dice.notation.syntax import Chain, Function, Keyword, Link, Minus, Name
-from bot.dice.tree import Named, Node
+from bot.dice.tree import Named, Node, Number
 from bot.rules.planning.names import Names
 from bot.sheets.character import Character, SheetLowering
 from bot.sheets.ruleset import split_subject
@@ -23,6 +23,10 @@ _LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dw]_?\d+\w*|d[oO]+", re.IGNORECAS
 
 class UnknownName(Refusal):
     """A name that is on no sheet and is no macro. The roll may be sound for someone else."""
+
+    @staticmethod
+    def of(scope: Names, name: Name) -> Refusal:
+        return _unknown(scope, name, scope.character)
 
 
 class Binding(SheetLowering):
@@ -36,6 +40,8 @@ class Binding(SheetLowering):
         self._located: dict[Name, tuple[Character, str]] = {}
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
+        self.untrained: set[Name] = set()
+        """Names that the roller's sheet lacks, which the game counts as skills of 0."""
 
     def check_label(self, link: Link) -> None:
         character = self.scope.character
@@ -52,6 +58,9 @@ class Binding(SheetLowering):
         return self.keywords.get(keyword.word) or super().keyword(keyword)
 
     def name(self, name: Name) -> Named:
+        if name in self.untrained and (own := self.scope.character):
+            self.read_from[own.id], self._located[name] = own, (own, name.text)
+            return Named(name.text, Number(0), spell_name(name.text), "skill", unset=True)
         located = self._located[name] = locate(self.scope, name)
         return self.value_of(*located)
 
@@ -76,7 +85,7 @@ class Binding(SheetLowering):
             atom = link.atom.atom if isinstance(link.atom, Minus) else link.atom
             if isinstance(atom, Name):
                 character, proper = self._located.get(atom) or locate(self.scope, atom)
-                if character.named(proper)[0].role in ("stat", "skill"):
+                if atom in self.untrained or character.named(proper)[0].role in ("stat", "skill"):
                     found.append((character, proper))
             elif isinstance(atom, Function) and self.purpose == "check":
                 for argument in atom.arguments:
@@ -101,6 +110,15 @@ def meanings(character: Character | None, name: Name) -> list[str]:
     if name.character and (dotted := character.vocabulary.exact(f"{name.character}.{name.text}")):
         return [dotted]
     return character.vocabulary.candidates(name.text, prefixes=not name.words_after)
+
+
+def is_new_name(scope: Names, name: Name) -> bool:
+    """Whether a name is not on the roller's sheet, and is no likely slip for anything either."""
+    own, key = scope.character, name_key(name.text)
+    if not own or name.character or name.column is not None or meanings(own, name):
+        return False
+    macros = set(near_misses(key, scope.all_macros())) - {key}
+    return not (macros or own.vocabulary.like(name.text) or _LOOKS_LIKE_DICE.fullmatch(name.text))
 
 
 def locate(scope: Names, name: Name) -> tuple[Character, str]:

@@ -42,6 +42,13 @@ class Names(Struct, frozen=True, kw_only=True):
     The writer's macros and the games' difficulties come before the sheet's own names, and none of
     those can swallow a number, dice, a keyword, a function or a modifier.
     """
+    opposed: bool = False
+    """It is the challenger's roll in a contest."""
+
+    @property
+    def expects_skills(self) -> bool:
+        """Whether the names are taken for stats and skills, even where the sheet lacks them."""
+        return self.dictated or self.opposed
 
     @property
     def has_names(self) -> bool:

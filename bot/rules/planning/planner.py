@@ -19,7 +19,7 @@ from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
-from bot.rules.planning.binding import Binding, Purpose, meanings, owner_of
+from bot.rules.planning.binding import Binding, Purpose, owner_of
 from bot.rules.planning.comments import mistaken_name
 from bot.rules.planning.names import HouseRules
 from bot.rules.planning.scope import Scope
@@ -236,7 +236,7 @@ def _lower(
     """
     setting = [scope.game] if scope.game else []
     for name in syntax.names[::-1]:
-        if (character := owner_of(scope, name)) and meanings(character, name):
+        if character := owner_of(scope, name):
             setting.insert(0, scope.games[character.game.key])
     for mark in syntax.marks:
         owner = scope.games.by_notation[mark]
@@ -307,6 +307,8 @@ def _with_options(side: Side, options: tuple[str, ...], comparison: Comparison) 
             option=twice[0],
         )
     highest = (twice[0] == "adv") == (comparison[0] == ">")
+    if highest and side.twice == "lowest":  # The roller's state cancels it.
+        return replace(side, twice=None, reading=f"{side.reading} {twice[0]}")
     return replace(
         side, twice="highest" if highest else "lowest", reading=f"{side.reading} {twice[0]}"
     )

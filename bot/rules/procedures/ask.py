@@ -81,15 +81,18 @@ class Ask(Step, frozen=True, tag="ask"):
     def _trial(self, scene: Scene) -> tuple[list[Check], Scope]:
         """The roll as each would make it, so that a slip is the GM's to mend and not theirs."""
         nobody = replace(scene.players[scene.user].scope, character=None)
-        checks, refusals = [], []
+        checks, refusals, is_known = [], [], False
         for scope in (each.scope(scene) for each in self.waiting):
             # A hidden sheet's bonus must not show through the average.
             if scope.character and not scope.character.sheet.hidden:
                 try:
                     checks.append(self._plan(scope))
+                    known = scope.character.vocabulary.candidates
+                    is_known |= all(known(name, True) for name in names_in(self.roll, scope))
                 except Refusal as refusal:
                     refusals.append(refusal)
-        if refusals and not checks:
+        # A name that some would roll untrained may be a slip for another's skill.
+        if refusals and not is_known:
             raise refusals[0]
         if not checks:
             checks.append(self._plan(self._anyone(nobody)))
