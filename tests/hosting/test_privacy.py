@@ -191,7 +191,7 @@ async def test_an_export_shows_only_the_public_side_of_a_secret_effect(world):
     context = await world.bot.services.context_for(
         Caller(world.guild.id, 1, 1, world.ann.id, "ann")
     )
-    curse = Entry("effect", "Curse", 86421, data={"STR": -1, "_tier": 97531, "_secret": 1})
+    curse = Entry("effect", "Curse", 86421, data={"STR": -1, "_spell_tier": 97531, "_secret": 1})
     for change in (Put(1, curse), Append(1, curse), Put(1, replace(curse, amount=86420), curse)):
         await ledger.commit(context, "Spell", [change])
     (data,) = (await exported(world, world.ann)).values()

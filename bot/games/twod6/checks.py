@@ -1,145 +1,135 @@
 """A check, and the table of difficulties as one roller reads it."""
 
 import re
-from typing import Literal, TypeAlias
+from functools import partial
+from math import floor
+from typing import Annotated
 
-from bot.core.markup import code
-from bot.core.names import name_key
+from bot.core.message import Text, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
-from bot.dice.notation.spelling import spell_name
-from bot.games.twod6.difficulties import (
-    TABLE,
-    bonus_of,
-    chance_to_reach,
-    column_for,
-    row_called,
-    table_text,
-)
-from bot.games.twod6.lingering import under
-from bot.games.twod6.working import GAME, Working, asked_twice, heading, item_term, named, term
-from bot.rules.procedures.lines import Answer
-from bot.rules.procedures.procedure import Report, say
-from bot.rules.procedures.scene import Scene, Step
+from bot.dice.notation.syntax import Name
+from bot.games.twod6 import difficulties, rolls
+from bot.games.twod6.difficulties import TABLE, bonus_of, column_for
+from bot.games.twod6.game import GAME
+from bot.games.twod6.options import TWICE, abilities, actor, naming
+from bot.rules import gear
+from bot.rules.actions import Numeric, Pick, Sheetless, action
+from bot.rules.checks import Part
+from bot.rules.planning.binding import is_new_name
+from bot.rules.procedures.scene import Scene
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM
 
-Manner: TypeAlias = Literal["", "take 7", "better", "worse"]
 _DC = re.compile(r"(?:vs\.? *)?(?:dc *)?(?:([-+]?[0-9]{1,4})|([^@]+?)(?: *@ *\+?([0-9]))?)", re.I)
-_QUIET_SKILLS = ("stealth", "sneak")
 
 
-class SkillCheck(Step, frozen=True, tag="2d6.check"):
-    character: int
-    skill: str = ""
-    stat: str = ""
-    item: str = ""
-    dc: str = ""
-    modifier: int = 0
-    manner: Manner = ""
-    bonus: int | None = None
-    """Stat + skill + item as one number; `skill` is then only a label."""
-
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        character = scene[self.character]
-        if self.bonus is None:
-            skill, terms = self._from_sheet(character)
-        elif self.stat or self.item:
-            raise Refusal("`bonus` is stat, skill and item together, so leave out the others.")
-        else:
-            skill, terms = self.skill, term(self.bonus)
-        roll = ("take7" if self.manner == "take 7" else "2d6") + terms
-        text = roll + term(self.modifier)
-        text += asked_twice(self.manner)
-        if self.dc.strip():
-            text += f" vs {self._target(scene, character, roll)}"
-
-        plain = heading("**{}** makes a check", character.name)
-        title = say("**{}** · {}", character.name, skill, about=[character], otherwise=plain)
-        working = Working(scene, title if skill else plain)
-        result = scene.roll(text, character)
-        quiet = name_key(skill).startswith(_QUIET_SKILLS) and under(character, "Silence")
-        if quiet and result.outcome == "failure" and self.manner != "take 7":
-            # A second line would tell of a hidden sheet's effect.
-            if not character.sheet.hidden:
-                working.show(result)
-            working.say("Silence allows one reroll.", about=[character])
-            result = scene.roll(text, character)
-        working.show(result)
-        for note in result.check.left.notes:
-            working.say("-# {}", str(note), about=[character])
-        if self.bonus is None and not self.stat and _lacks_stat(character, skill):
-            working.say("-# {} has no governing stat, so none was added", skill, about=[character])
-        return working.report()
-
-    def _from_sheet(self, character: Character) -> tuple[str, str]:
-        if not self.skill.strip() and not self.stat.strip():
-            raise Refusal("Name a `skill` or a stat to roll, or give your whole `bonus`.")
-        untrained = bool(self.stat.strip()) and _is_unknown(character, self.skill)
-        skill = _ability(character, self.skill) if self.skill.strip() and not untrained else ""
-        stat = _ability(character, self.stat) if self.stat.strip() else ""
-        if stat and skill and character.role(skill) == "stat":
-            raise Refusal(f"{code(skill)} is a stat already, so leave out `stat`.")
-        if stat and character.role(stat) != "stat":
-            raise Refusal(f"{code(stat)} is not a stat. Give it as `skill`.")
-        stat = stat or character.governing_stat(skill)
-        item = character.pick(ITEM, self.item) if self.item.strip() else None
-        if item and not item.number("bonus"):
-            how = character.command("item", name=item.name, properties="bonus 1")
-            raise Refusal(f"{code(item.name)} gives no bonus. Give it one with {how}.")
-        label = f"{self.skill}, untrained" if untrained and self.skill else skill or stat
-        return label, named(stat, skill) + item_term(character, item)
-
-    def _target(self, scene: Scene, character: Character, roll: str) -> str:
-        found = _DC.fullmatch(make_plain(self.dc).strip())
-        if found is None:
-            raise Refusal(f"{code(self.dc)} is not a DC. Give a number, or a name such as `Easy`.")
-        if found[1]:
-            return str(int(found[1]))
-        row = row_called(found[2])
-        if found[3]:
-            return f"{row}@{found[3]}"
-        node = scene.plan(roll, character).left.node
-        bonus = bonus_of(node) if self.bonus is None else self.bonus
-        if "[item]" in roll:
-            bonus += character.pick(ITEM, self.item).number("bonus")
-        return f"{row}@{column_for(bonus, scene.rule(GAME, 'difficulty'))}"
+def _helpful_items(who: Character) -> list[str]:
+    return [item.name for item in gear.in_use(who) if item.number("bonus")]
 
 
-def _lacks_stat(character: Character, skill: str) -> bool:
-    return character.role(skill) == "skill" and not character.governing_stat(skill)
+@action("Roll 2d6 + stat + skill + item against a difficulty")
+def check(
+    scene: Scene,
+    *,
+    skill: Annotated[str, naming(term("A skill or stat"), abilities)] = "",
+    dc: Annotated[
+        str, naming(term("A difficulty such as Challenging, or a number"), lambda _: TABLE)
+    ] = "",
+    modifier: Annotated[int, Numeric("For the situation; it does not move the DC", -99, 99)] = 0,
+    item: Annotated[str, naming(term("An item whose bonus helps"), _helpful_items)] = "",
+    stat: Annotated[
+        str, naming(term("In place of the skill's usual stat"), partial(abilities, roles=("stat",)))
+    ] = "",
+    dice: Annotated[str, Pick("Take 7, or roll twice", {"take 7": msg("Take 7"), **TWICE})] = "",
+    character: Annotated[Character, actor(Sheetless("bonus", sheet_first=True))],
+    bonus: Annotated[int | None, Numeric("Without a sheet: stat + skill + item", -99, 99)] = None,
+) -> None:
+    label: Text = skill
+    parts: list[Part] = [bonus or 0]
+    if bonus is None:
+        label, stat, skill = _rolled(scene, character, stat, skill)
+        helps, item_bonus = _help_from(character, item)
+        parts = [stat, skill, helps]
+        bonus = floor(bonus_of(rolls.two_dice(scene, character, stat, skill).node)) + item_bonus
+    elif stat or item:
+        raise Refusal("`bonus` is stat, skill and item together, so leave out the others.")
+    scene.title("**{who}** makes a check", who=character)
+    if label:
+        scene.subtitle("**{who}** · {skill}", who=character, skill=label)
+    first = rolls.TAKE_SEVEN if dice == "take 7" else rolls.TWO_DICE
+    target = _target(dc, column_for(bonus, scene.rule(GAME, "difficulty"))) if dc else None
+    result = scene.attempt(character, first, *parts, modifier, vs=target, options=rolls.twice(dice))
+    notes = [*scene.show(result).check.left.notes]
+    if skill in parts and not stat and character.role(skill) == "skill":
+        notes.append(rolls.without_stat(skill))
+    for note in notes:
+        scene.say("-# {note}", note=note)
 
 
-def _is_unknown(character: Character, typed: str) -> bool:
-    return not (character.vocabulary.like(typed) or character.vocabulary.candidates(typed, True))
+def _rolled(scene: Scene, who: Character, stat: str, skill: str) -> tuple[Text, str, str]:
+    """A label for the check, and the proper names of its stat and skill."""
+    if not skill and not stat:
+        raise Refusal("Name a `skill` or a stat to roll, or give your whole `bonus`.")
+    untrained = bool(stat and skill) and is_new_name(scene.scope(who), Name(skill))
+    skill = _ability(scene, who, skill) if skill and not untrained else skill
+    stat = stat and _ability(scene, who, stat)
+    if stat and who.role(skill) == "stat":
+        raise Refusal("{skill:code} is a stat already, so leave out `stat`.", skill=skill)
+    if stat and who.role(stat) != "stat":
+        raise Refusal("{stat:code} is not a stat. Give it as `skill`.", stat=stat)
+    label = msg("{skill}, untrained", skill=skill) if untrained else skill or stat
+    return label, stat or who.governing_stat(skill), skill
 
 
-def _ability(character: Character, typed: str) -> str:
+def _ability(scene: Scene, who: Character, typed: str) -> str:
     try:
-        name = character.proper(typed.strip())
+        name = who.proper(typed)
     except Refusal as refusal:
-        if not _is_unknown(character, typed):
-            raise
-        raise Refusal(f"{refusal} To try it untrained, give its `stat`.") from None
-    if character.role(name) not in ("stat", "skill"):
-        raise Refusal(f"{code(spell_name(name))} is not a stat or skill.")
+        hint = msg("To try it untrained, give its `stat`.")
+        raise refusal.plus(hint if is_new_name(scene.scope(who), Name(typed)) else None) from None
+    if who.role(name) not in ("stat", "skill"):
+        raise Refusal("{name:code} is not a stat or skill.", name=name)
     return name
 
 
-class Difficulties(Step, frozen=True, tag="2d6.difficulties"):
-    bonus: int | None = None
+def _help_from(who: Character, typed: str) -> tuple[Part, int]:
+    """An item's part in the roll, and its bonus."""
+    if not typed:
+        return 0, 0
+    item = gear.ready(who, typed)
+    if not (bonus := gear.whole(who, item, "bonus")):
+        how = who.command("item", name=item.name, properties="bonus 1")
+        raise Refusal("{item:code} gives no bonus. Give it one with {how}.", item=item, how=how)
+    return rolls.item_part(who, item), bonus
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        rule = scene.rule(GAME, "difficulty")
-        if self.bonus is None:
-            working = Working(scene, heading("**Difficulties**, by stat + skill + item"))
-            working.say(table_text(), about=[])
-            if rule != "bonus":
-                working.say("-# This table always reads the +{} column.", rule, about=[])
-            return working.report()
-        column = column_for(self.bonus, rule)
-        working = Working(scene, heading(f"**Difficulties** for `2d6{self.bonus:+}`, at +{column}"))
-        for name, row in TABLE.items():
-            chance = f"{chance_to_reach(row[column] - self.bonus):.0%}"
-            working.say("{} · DC **{}** · {}", name, row[column], chance, about=[])
-        return working.report()
+
+def _target(dc: str, column: int) -> int | Name:
+    """A number, or a named difficulty in the column that it gives or else in this one."""
+    found = _DC.fullmatch(make_plain(dc).strip())
+    if found is None:
+        raise Refusal("{dc:code} is not a DC. Give a number, or a name such as `Easy`.", dc=dc)
+    if found[1]:
+        return int(found[1])
+    return Name(difficulties.row_called(found[2]), column=int(found[3] or column))
+
+
+@action("The table of difficulties, with the chance of each", name="difficulties")
+def show_difficulties(
+    scene: Scene,
+    *,
+    bonus: Annotated[
+        int | None, Numeric("Your stat + skill + item, to see only your own DCs", -99, 99)
+    ] = None,
+) -> None:
+    rule = scene.rule(GAME, "difficulty")
+    if bonus is None:
+        scene.title("**Difficulties**, by stat + skill + item")
+        scene.announce("{table:raw}", table=difficulties.table_text())
+        if rule != "bonus":
+            scene.announce("-# This table always reads the +{column} column.", column=rule)
+        return
+    at = column_for(bonus, rule)
+    scene.title("**Difficulties** for {roll:code}, at +{column}", roll=f"2d6{bonus:+}", column=at)
+    for name, row in TABLE.items():
+        chance = difficulties.chance_to_reach(row[at] - bonus)
+        scene.announce("{name} · DC **{dc}** · {chance:%}", name=name, dc=row[at], chance=chance)

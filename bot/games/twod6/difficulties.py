@@ -3,15 +3,16 @@
 import math
 from itertools import product
 
-from bot.core.markup import code
-from bot.core.names import MIN_PREFIX, did_you_mean, name_key, near_misses, starting_with
+from bot.core.message import msg
+from bot.core.names import MIN_PREFIX, name_key, near_misses, starting_with, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import constant
-from bot.dice.tree import Exact, Named, Negate, Node, has_dice, terms_of, walk
+from bot.dice.tree import Exact, Named, Negate, Node, Number, has_dice, terms_of, walk
 from bot.rules.declaration import load
 
 TABLE = load("bot.games.twod6", "difficulties.toml", dict[str, tuple[int, ...]])
 LAST_COLUMN = 5
+SEVEN = Named("take 7", Number(7), "take7", "dice")
 _ROWS = {name_key(name): name for name in TABLE}
 
 
@@ -24,8 +25,8 @@ def row_called(typed: str) -> str:
     key, like = name_key(typed), rows_like(typed)
     if len(like) == 1 and len(key) >= MIN_PREFIX and name_key(like[0]).startswith(key):
         return like[0]
-    hint = did_you_mean(like) or f" They are {', '.join(TABLE)}."
-    raise Refusal(f"{code(typed)} is not a difficulty.{hint}")
+    hint = suggestion(like) or msg("They are {names}.", names=TABLE)
+    raise Refusal("{typed:code} is not a difficulty.", typed=typed).plus(hint)
 
 
 def held_to_table(bonus: Exact) -> int:
@@ -37,8 +38,8 @@ def column_for(bonus: Exact, house_rule: str) -> int:
 
 
 def bonus_of(roll: Node) -> Exact:
-    """From a sheet, stat + skill + item; from plain numbers, the positive flat terms."""
-    flat = [term for term in terms_of(roll) if not has_dice(term) and not _takes_seven(term)]
+    """The bonus that picks a column: stat + skill + item, or with no names the positive terms."""
+    flat = [term for term in terms_of(roll) if not has_dice(term) and term != SEVEN]
     if not any(_names_in(term) for term in flat):
         return sum(value for value in map(constant, flat) if value > 0)
     return sum(
@@ -48,22 +49,18 @@ def bonus_of(roll: Node) -> Exact:
     )
 
 
-def _takes_seven(term: Node) -> bool:
-    return isinstance(term, Named) and term.role == "dice"
-
-
 def _names_in(term: Node) -> list[Named]:
     roles = ("stat", "skill", "item")
     return [part for part in walk(term) if isinstance(part, Named) and part.role in roles]
 
 
 def chance_to_reach(total: int) -> float:
-    """On a bare 2d6."""
+    """The chance that a bare 2d6 makes this total or more."""
     return sum(one + other >= total for one, other in product(range(1, 7), repeat=2)) / 36
 
 
 def table_text() -> str:
-    """A code block, narrow enough for a phone. A bonus in its own column has the +0 chance."""
+    """The table as a code block that fits a phone, and the chance of a bonus in its own column."""
     columns = "".join(f" +{column}" for column in range(LAST_COLUMN + 1))
     rows = [f"{name:12}" + "".join(f"{dc:3}" for dc in row) for name, row in TABLE.items()]
     chances = [f"{name} **{chance_to_reach(row[0]):.0%}**" for name, row in TABLE.items()]

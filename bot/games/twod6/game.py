@@ -4,125 +4,149 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bot.core.markup import code, escape
-from bot.core.message import Message
-from bot.core.names import MIN_PREFIX
+from bot.core.message import Message, msg, term
+from bot.core.names import MIN_PREFIX, name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.syntax import DiceTerm, Name, SideSyntax
-from bot.dice.tree import Dice, Named, Node, Number, Side, add, outer_terms, terms_of, walk
-from bot.games.twod6.difficulties import (
-    TABLE,
-    bonus_of,
-    column_for,
-    held_to_table,
-    row_called,
-    rows_like,
-)
-from bot.games.twod6.spellbook import over_limit
+from bot.dice.notation.syntax import Name, SideSyntax
+from bot.dice.tree import Dice, Named, Node, Side, add, outer_terms, terms_of, walk
+from bot.games.twod6 import difficulties, rolls, states
+from bot.games.twod6.difficulties import SEVEN, TABLE, rows_like
+from bot.games.twod6.spells.spellbook import over_limit
 from bot.games.twod6.topics import table_topics
+from bot.rules.checks import Influence, Trial
 from bot.rules.declaration import Topic
 from bot.rules.game import Game, Lowered, NamedTarget
-from bot.rules.planning.binding import Binding
+from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings
 from bot.rules.planning.names import HouseRules
 from bot.sheets.character import Character
+from bot.sheets.ruleset import split_subject
 
-TAKE_SEVEN = Named("take 7", Number(7), "take7", "dice")
+_QUIET_SKILLS = ("stealth", "sneak")
 # Where a difficulty may stand in trailing words: first, last, or after a word such as `vs`.
 _MISPLACED = re.compile(r"^\W*(\w+)|\b(?:vs|versus|against|dc)\W+(\w+)|(\w+)\W*$", re.IGNORECASE)
 
 
 class TwoD6(Game):
     def lower(self, syntax: SideSyntax, binding: Binding) -> Lowered:
-        binding.keywords["take7"] = TAKE_SEVEN
-        node = binding.chain(syntax.chain)
+        binding.keywords["take7"] = SEVEN
+        node = self._read(syntax, binding)
         abilities = binding.abilities(syntax.chain) if syntax.names else []
-        for character, name in abilities:
-            _require_training(character, name)
+        for who, name in abilities:
+            found = who.rules.rule_for(name)
+            if found and found[0].trained_only and not who.is_set(name):
+                raise rolls.not_trained(who, name)
         takes_seven = "take7" in syntax.marks
         if takes_seven and any(map(_is_two_sixes, terms_of(node))):
             raise Refusal("`take7` stands in for the dice, so leave out the `2d6`.")
         if abilities and not binding.dice:
-            first = TAKE_SEVEN if takes_seven else binding.dice_term(DiceTerm(2, "6"))
-            rest = [term for term in outer_terms(node) if term is not TAKE_SEVEN]
-            node = add(first, *self._governing(abilities, node, binding), *rest)
-        return Lowered(self.side(node, binding))
+            first = SEVEN if takes_seven else binding.dice_term(rolls.TWO_DICE)
+            rest = [each for each in outer_terms(node) if each is not SEVEN]
+            node = add(first, *_governing(*abilities[0], node, binding), *rest)
+        if abilities:
+            added = [each.name for each in terms_of(node) if isinstance(each, Named)]
+            abilities = [each for each in abilities if each[1] in added and _is_check(node)]
+        return Lowered(self.side(node, binding), abilities=abilities)
 
-    def _governing(
-        self, abilities: list[tuple[Character, str]], node: Node, binding: Binding
-    ) -> list[Node]:
-        if any(isinstance(part, Named) and part.role == "stat" for part in walk(node)):
-            return []
-        character, skill = abilities[0]
-        if stat := character.governing_stat(skill):
-            return [binding.value_of(character, character.proper(stat))]
-        binding.notes.append(f"{skill} has no governing stat, so none was added")
-        return []
+    def _read(self, syntax: SideSyntax, binding: Binding) -> Node:
+        """Read a side. A new name counts 0 where an ask, a contest or a stat makes it a skill."""
+        scope, who = binding.scope, binding.scope.character
+        added = (link.atom for link in syntax.chain if link.operator == "+")
+        names = [it for it in added if isinstance(it, Name) and it.text.title() not in TABLE]
+        new = [name for name in names if is_new_name(scope, name)]
+        if not (new and who and who.game is self and binding.purpose == "check"):
+            return binding.chain(syntax.chain)
+        unknown = UnknownName.of(scope, new[0])
+        roles = [who.role(proper) for name in names for proper in meanings(who, name)]
+        if not (scope.expects_skills or "stat" in roles):
+            example = f"AGI+{new[0].text}"
+            raise unknown.plus(msg("To roll it untrained, add its stat: {to:code}.", to=example))
+        binding.untrained.update(new)
+        node = binding.chain(syntax.chain)
+        if binding.dice and not _is_check(node):
+            raise unknown
+        return node
+
+    def influence(self, trial: Trial) -> Influence:
+        who, terms, is_casting = trial.who, [], False
+        for name in trial.abilities:
+            skill = split_subject(name)[0]
+            is_casting |= skill == rolls.SPELLCASTING and not trial.using
+            # An effect on Melee helps Melee (Sword) too, unless Melee is counted already.
+            if skill not in trial.named and name_key(skill) not in name_key(who.formula(name)):
+                terms.append((int(who.boost(skill)), term("effects")))
+        is_quiet = any(name_key(name).startswith(_QUIET_SKILLS) for name in trial.abilities)
+        is_salted = is_casting and states.is_salted(who)
+        return Influence(
+            tuple(terms),
+            second_chance=states.SILENCE if is_quiet and states.is_silenced(who) else "",
+            notes=(msg("doused in salt: the worse of two"),) if is_salted else (),
+            worse_of_two=is_salted,
+        )
 
     def knows_target(self, name: Name) -> bool:
-        like = rows_like(name.text)
-        return bool(like) and (len(name.text) >= MIN_PREFIX or not name.words_after)
+        return bool(rows_like(name.text)) and (len(name.text) >= MIN_PREFIX or not name.words_after)
 
     def target_names(self) -> list[str]:
         return list(TABLE)
 
     def named_target(self, name: Name, left: Side, binding: Binding) -> NamedTarget:
-        row = row_called(name.text)
-        if not _is_check(left):
-            raise Refusal(f"`{row}` is a difficulty for a 2d6 roll. Give other dice a number.")
+        row = difficulties.row_called(name.text)
+        if not _is_check(left.node):
+            raise Refusal(
+                "{row:code} is a difficulty for a 2d6 roll. Give other dice a number.", row=row
+            )
         if name.column is None:
             return self.shared_target(row, [left], binding.scope.house)
-        column = held_to_table(name.column)
+        column = difficulties.held_to_table(name.column)
         return _target(row, column, f"{row}@{column}")
 
     def shared_target(self, name: str, sides: Sequence[Side], house: HouseRules) -> NamedTarget:
-        average = Fraction(sum(bonus_of(side.node) for side in sides), len(sides))
-        return _target(name, column_for(average, self.rule(house, "difficulty")), name)
+        average = Fraction(sum(difficulties.bonus_of(side.node) for side in sides), len(sides))
+        return _target(name, difficulties.column_for(average, self.rule(house, "difficulty")), name)
 
-    def mistaken_comment(self, words: str, left: Side) -> str | None:
-        if not _is_check(left):
+    def mistaken_comment(self, words: str, left: Side) -> Message | None:
+        if not _is_check(left.node):
             return None
         places = [word for found in _MISPLACED.findall(words) for word in found]
-        like = [row for word in places if len(word) >= MIN_PREFIX for row in rows_like(word)]
-        # `east` is a slip away from Easy, so a slip only counts in a word that stands alone.
-        like = [
-            row for row in like if " " not in words or row[:MIN_PREFIX].lower() in words.lower()
-        ]
-        return f"Put {code('vs ' + like[0])} straight after the roll." if like else None
+        for row in (row for word in places if len(word) >= MIN_PREFIX for row in rows_like(word)):
+            # `east` is a slip away from Easy, so a slip only counts in a word that stands alone.
+            if " " not in words or row[:MIN_PREFIX].lower() in words.lower():
+                return msg("Put {target:code} straight after the roll.", target=f"vs {row}")
+        return None
 
     def warnings(self, character: Character) -> list[Message]:
-        return [Message(warning)] if (warning := over_limit(character)) else []
+        return [warning] if (warning := over_limit(character)) else []
 
     def topics(self) -> list[Topic]:
         return super().topics() + table_topics()
 
 
+def _governing(who: Character, skill: str, node: Node, binding: Binding) -> list[Node]:
+    """The skill's own stat, unless the roll names one."""
+    if any(isinstance(part, Named) and part.role == "stat" for part in walk(node)):
+        return []
+    if stat := who.governing_stat(skill):
+        return [binding.value_of(who, who.proper(stat))]
+    binding.notes.append(rolls.without_stat(skill))
+    return []
+
+
 def _target(row: str, column: int, reading: str) -> NamedTarget:
-    return NamedTarget(TABLE[row][column], reading, f"{row} at +{column}")
+    difficulty = msg("{row} at +{column}", row=row, column=column)
+    return NamedTarget(TABLE[row][column], reading, difficulty)
 
 
-def _is_check(side: Side) -> bool:
-    for term in terms_of(side.node):
-        if term is TAKE_SEVEN or (type(term) is Dice and _is_two_sixes(term)):
-            return True
-    return False
+def _is_check(node: Node) -> bool:
+    return any(each is SEVEN or _is_two_sixes(each) for each in terms_of(node))
 
 
-def _is_two_sixes(term: Node) -> bool:
-    if not isinstance(term, Dice) or (term.low, term.high) != (1, 6) or term.scores:
+def _is_two_sixes(node: Node) -> bool:
+    if not isinstance(node, Dice) or (node.low, node.high) != (1, 6) or node.scores:
         return False
-    count = term.count
-    for keep in term.keeps:
+    count = node.count
+    for keep in node.keeps:
         count = keep.leaves(count)
     return count == 2
-
-
-def _require_training(character: Character, name: str) -> None:
-    found = character.rules.rule_for(name)
-    if found and found[0].trained_only and not character.is_set(name):
-        raise Refusal(
-            f"{escape(character.name)} is not trained in {code(name)}, which cannot be rolled "
-            f"untrained. Add it with {character.command('sheet set', values=f'{name} 1')}."
-        )
 
 
 GAME = TwoD6.from_package("bot.games.twod6")

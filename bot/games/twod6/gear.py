@@ -4,17 +4,19 @@ import re
 from itertools import combinations
 
 from bot.core.frozen import Frozen
-from bot.core.markup import code
+from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.rules.declaration import load
-from bot.sheets.belongings import at_hand
+from bot.rules.gear import in_use, is_called, whole
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 
 WORDS = load("bot.games.twod6", "gear.toml", dict[str, frozenset[str]])
 ARMOURS = {"light": 1, "medium": 2, "heavy": 3}
+DAMAGE = "Damage"
+"""A value or effect of this name adds to the damage of every attack."""
 MAX_QUALITIES = 6
 _QUALITY = re.compile(r"([^\W\d_][^\d,;+:=]{0,29}?)[ +:=]*([1-9][0-9]?)?")
 _BETWEEN = re.compile(r"[,;&]|\band\b|(?<=\d) +(?=[^\W\d])", re.IGNORECASE)
@@ -23,9 +25,6 @@ _BETWEEN = re.compile(r"[,;&]|\band\b|(?<=\d) +(?=[^\W\d])", re.IGNORECASE)
 class Quality(Frozen, frozen=True):
     name: str
     level: int = 1
-
-    def __str__(self) -> str:
-        return self.name if self.level == 1 else f"{self.name} {self.level}"
 
 
 Qualities = tuple[Quality, ...]
@@ -36,19 +35,18 @@ def read_qualities(text: str) -> Qualities:
     for part in filter(None, map(str.strip, _BETWEEN.split(make_plain(text)))):
         match = _QUALITY.fullmatch(part)
         if match is None or match[1].endswith("-"):
-            raise Refusal(
-                f"I can't read {code(part)} as a quality. Write them as in `Accurate, Burning 2`."
-            )
+            advice = msg("Write them as in `Accurate, Burning 2`.")
+            raise Refusal("I can't read {part:code} as a quality.", part=part).plus(advice)
         quality = Quality(match[1][0].upper() + match[1][1:], int(match[2] or 1))
         if found.setdefault(name_key(quality.name), quality) is not quality:
-            raise Refusal(f"{code(quality.name)} is there twice. Give it once, with a level.")
+            raise Refusal("{name:code} is there twice. Give it once, with a level.", name=quality)
     if len(found) > MAX_QUALITIES:
-        raise Refusal(f"An item can have up to {MAX_QUALITIES} qualities.")
+        raise Refusal("An item can have up to {most} qualities.", most=MAX_QUALITIES)
     return tuple(found.values())
 
 
 def listed(qualities: Qualities) -> str:
-    return ", ".join(map(str, qualities))
+    return ", ".join(q.name if q.level == 1 else f"{q.name} {q.level}" for q in qualities)
 
 
 def qualities_of(item: Entry) -> Qualities:
@@ -56,19 +54,8 @@ def qualities_of(item: Entry) -> Qualities:
 
 
 def levels(qualities: Qualities) -> int:
-    """Also the WIL or INT that it takes to use them all at once."""
+    """Their levels added up, which is the WIL or INT that it takes to use them all at once."""
     return sum(quality.level for quality in qualities)
-
-
-def levels_gained(old: Qualities, new: Qualities) -> int:
-    """Lowering one quality does not pay for another."""
-    had = {name_key(quality.name): quality.level for quality in old}
-    return sum(max(0, quality.level - had.get(name_key(quality.name), 0)) for quality in new)
-
-
-def slots(qualities: Qualities) -> int:
-    """Those that must be bought: the first comes with the item."""
-    return max(0, len(qualities) - 1)
 
 
 def usable(qualities: Qualities, stat: int) -> list[Qualities]:
@@ -86,62 +73,43 @@ def wielding_stat(item: Entry) -> str:
     return "INT" if item.flag("technical", is_firearm(item)) else "WIL"
 
 
-def _words(text: str) -> list[str]:
-    return name_key(text).split()
-
-
-def _is_named(item: Entry, kind: str) -> bool:
-    return not WORDS[kind].isdisjoint(_words(item.name))
-
-
 def is_firearm(item: Entry) -> bool:
-    return item.flag("firearm", _is_named(item, "firearms"))
+    return item.flag("firearm", is_called(item.name, WORDS["firearms"]))
 
 
 def is_ranged(item: Entry) -> bool:
-    return item.flag("ranged", is_firearm(item) or _is_named(item, "ranged"))
+    return item.flag("ranged", is_firearm(item) or is_called(item.name, WORDS["ranged"]))
 
 
-def weapons(character: Character) -> list[Entry]:
-    """Those in use, the ones that were given a damage first."""
-    found = [
-        item
-        for item in at_hand(character)
-        if "damage" in item.data or is_ranged(item) or _is_named(item, "melee")
-    ]
+def _is_weapon(item: Entry) -> bool:
+    return "damage" in item.data or is_ranged(item) or is_called(item.name, WORDS["melee"])
+
+
+def weapons(who: Character) -> list[Entry]:
+    """The weapons in use, the ones that were given a damage first."""
+    found = filter(_is_weapon, in_use(who))
     return sorted(found, key=lambda item: "damage" not in item.data)
 
 
-def _stops(item: Entry) -> int:
-    """By its `armour`, a number or a weight, or by a name such as `Heavy armour`."""
-    given = item.data.get("armour", item.name if _is_named(item, "armour") else 0)
+def _stops(who: Character, item: Entry) -> int:
+    """What an item stops: by its `armour`, a number or a weight, or by a name like Heavy armour."""
+    given = item.data.get("armour", item.name if is_called(item.name, WORDS["armour"]) else 0)
     if isinstance(given, str):
-        return max((ARMOURS.get(word, 0) for word in _words(given)), default=0)
-    return int(given)
+        return max(stops * is_called(given, [word]) for word, stops in ARMOURS.items())
+    return whole(who, item, "armour")
 
 
-def weapon_damage(item: Entry) -> int:
-    if isinstance(item.data.get("damage"), str):
-        raise Refusal(
-            f"The damage of {code(item.name)} must be a whole number, which is added to the "
-            "margin. Change it with `/item`, naming its owner in `character`."
-        )
-    return item.number("damage")
-
-
-def armour(character: Character, *, firearm: bool = False) -> int:
-    """Only the best of what is worn or bound counts; other effects add to it."""
-    effects = character.sheet.all(EFFECT)
+def armour(who: Character, *, firearm: bool = False) -> int:
+    """The damage that is stopped: the best of what is worn or bound, plus any other effects."""
+    effects = who.sheet.all(EFFECT)
     if firearm:
         return max((effect.number("_against_firearms") for effect in effects), default=0)
-    worn = character.unaffected.whole("Armour")
-    layers = [_stops(item) for item in at_hand(character)]
+    worn = who.unaffected.whole("Armour")
+    layers = [_stops(who, item) for item in in_use(who)]
     layers += [effect.number("_bound_armour") for effect in effects]
-    return max(0, max([worn, *layers]) + character.whole("Armour") - worn)
+    return max(0, max([worn, *layers]) + who.whole("Armour") - worn)
 
 
-def wears_silk(character: Character) -> bool:
-    return any(
-        item.flag("silk", "silk" in _words(item.name) and _is_named(item, "headwear"))
-        for item in at_hand(character)
-    )
+def wears_silk(who: Character) -> bool:
+    hats = [item for item in in_use(who) if is_called(item.name, WORDS["headwear"])]
+    return any(it.flag("silk", it in hats and is_called(it.name, ["silk"])) for it in in_use(who))

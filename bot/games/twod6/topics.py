@@ -2,97 +2,85 @@
 
 from collections.abc import Iterable
 
-from bot.core.markup import typeset
+from bot.core.message import Message, declared, msg, term
 from bot.games.twod6.difficulties import table_text
-from bot.games.twod6.magic import EP_A_TIER, INSTANT, SAMPLE, TORATA, Range, TorataSpell, Use
-from bot.rules.declaration import Topic
+from bot.games.twod6.spells import tables
+from bot.games.twod6.spells.tables import EP_A_TIER, INSTANT, SAMPLE, TORATA, time_text
+from bot.rules.declaration import Topic, load
 
-_UNITS = {unit.rounds: unit.unit for unit in reversed(INSTANT.durations) if unit.rounds}
-
-
-def time_text(rounds: int) -> str:
-    length = next(length for length in _UNITS if rounds % length == 0)
-    return f"{rounds // length} {_UNITS[length]}" + "s" * (rounds != length)
+_PAGES = load("bot.games.twod6", "pages.toml", dict[str, str])
 
 
 def table_topics() -> list[Topic]:
-    difficulties = (
-        "The column is the roller's stat + skill + item, held to +0 to +5. The chance is the exact "
-        f"one for a bonus in its own column.\n{table_text()}"
-    )
+    difficulties = declared(_PAGES["difficulties"], table=table_text())
+    spells = (msg("**{spell}** {does}", spell=each, does=each.says(1)) for each in SAMPLE.spells)
     return [
-        Topic("Difficulties", difficulties, rule="difficulty"),
-        Topic("Sample magic", _sample(), rule="amplifiers"),
-        Topic("Sample spells", _sample_spells()),
-        Topic("Instant magic", _instant(), rule="schools"),
+        Topic(term("Difficulties"), difficulties, rule="difficulty"),
+        Topic(term("Sample magic"), _sample(), rule="amplifiers"),
+        Topic(term("Sample spells"), declared(_PAGES["sample_spells"], spells=spells)),
+        Topic(term("Instant magic"), _instant(), rule="schools"),
         *(Topic(f"{spell.name} (Torata)", _torata(spell)) for spell in TORATA),
     ]
 
 
-def _sample() -> str:
-    paces = " · ".join(typeset(f"{pace.name} {pace.bonus:+}") for pace in SAMPLE.paces)
-    limits = " · ".join(f"+{row}: {limit}" for row, limit in enumerate(SAMPLE.limits))
-    return (
-        f"Roll 2d6 + WIL + Spellcasting − the spell's level against DC {SAMPLE.dc}. A level costs "
-        "1 XP and doubles every figure of the spell.\n"
-        f"**Time** {paces}. Fast Caster cancels the −3, and Faster Caster both (a ruling).\n"
-        "**Blood** +1 for each HP, the caster's or a victim's, up to their Spellcasting.\n"
-        "**Amplifiers** Items with a `casting` bonus add it.\n"
-        f"**Spells known**, by INT: {limits}. They take an hour's meditation a day.\n"
-        "Play it with `/2d6 learn` and `/2d6 cast`."
+def _sample() -> Message:
+    paces = (msg("{time} {by:+}", time=declared(each.time), by=each.bonus) for each in SAMPLE.paces)
+    limits = (msg("+{stat}: {most}", stat=at, most=most) for at, most in enumerate(SAMPLE.limits))
+    return declared(_PAGES["sample"], dc=SAMPLE.dc, paces=paces, limits=limits)
+
+
+def _numbered(rows: Iterable[Message]) -> list[Message]:
+    return [msg("`+{at}` {row}", at=at, row=row) for at, row in enumerate(rows, 1)]
+
+
+def _range(row: tables.Range) -> Message:
+    name, base, more = declared(row.name), f"{row.metres:,}", f"{row.each_level:,g}"
+    far = msg("{name} {base} m + {more} a level", name=name, base=base, more=more)
+    return far if row.metres else name
+
+
+def _instant() -> Message:
+    durations = (msg("{time} a level", time=time_text(each)) for each in INSTANT.durations[1:])
+    areas = (
+        msg("{people} / {m} m / {time}", people=row.people, m=row.radius, time=declared(row.time))
+        for row in INSTANT.areas
+    )
+    effects = (
+        msg("{harm} / {heal} / {word}", harm=row.damage, heal=row.healing, word=declared(row.other))
+        for row in INSTANT.effects
+    )
+    return declared(
+        _PAGES["instant"],
+        times=_numbered(map(declared, INSTANT.times)),
+        ranges=_numbered(map(_range, INSTANT.ranges)),
+        most=INSTANT.most_units,
+        durations=_numbered([msg("Instant"), *durations]),
+        areas=_numbered(areas),
+        effects=_numbered(effects),
+        off_school=INSTANT.off_school,
+        painful=INSTANT.painful_ep,
     )
 
 
-def _sample_spells() -> str:
-    lines = [f"**{spell.name}** {spell.does.format(1)}" for spell in SAMPLE.spells]
-    doubling = "At level 1. Each figure doubles with every level after it."
-    return "\n".join([doubling, *lines, "What a Fireball adds to damage is a ruling."])
+def _torata(spell: tables.TorataSpell) -> Message:
+    costs = (msg("{tier} ({ep} EP)", tier=tier, ep=EP_A_TIER * tier) for tier in spell.tiers)
+    tiers = spell.tiers if spell.uses[0].does == "shunt" else costs
+    lines = [line for use in spell.uses for line in _use(spell, use)]
+    return msg("Tiers: {tiers:dots}\n{lines:lines}", tiers=tiers, lines=lines)
 
 
-def _numbered(title: str, rows: Iterable[str]) -> str:
-    return f"**{title}**" + "".join(f"\n`+{at}` {row}" for at, row in enumerate(rows, 1))
-
-
-def _range(row: Range) -> str:
-    return row.name + f" {row.metres:,} m + {row.each_level:,g} a level" * bool(row.metres)
-
-
-def _instant() -> str:
-    durations = (f"1 {row.unit} a level" if row.unit else "Instant" for row in INSTANT.durations)
-    areas = (f"{row.people} / {row.radius} m / {row.time}" for row in INSTANT.areas)
-    effects = (f"{row.damage} / {row.healing} / {row.other}" for row in INSTANT.effects)
-    return "\n".join(
-        [
-            "Add up one row of each table for the DC, and roll 2d6 + WIL + Spellcasting. A level "
-            "is one of Spellcasting.",
-            _numbered("Casting time", INSTANT.times),
-            _numbered("Range", map(_range, INSTANT.ranges)),
-            _numbered(f"Duration, counting up to {INSTANT.most_units} levels", durations),
-            _numbered("Area: people / radius / time seen", areas),
-            _numbered("Effect: damage / healing / other", effects),
-            f"Another school's spell adds {INSTANT.off_school}. One that is Painful to its caster "
-            f"costs {INSTANT.painful_ep} EP. An enchantment's bonus is its row. Damage cannot go "
-            "anywhere on the planet. The +5 duration and the name of the +6 range are rulings. "
-            "Build one with `/2d6 instant`.",
-        ]
-    )
-
-
-def _torata(spell: TorataSpell) -> str:
-    free = spell.uses[0].does == "shunt"
-    costs = " · ".join(f"{tier}" + f" ({EP_A_TIER * tier} EP)" * (not free) for tier in spell.tiers)
-    return "\n".join([f"Tiers: {costs}", *(_use(spell, use) for use in spell.uses)])
-
-
-def _use(spell: TorataSpell, use: Use) -> str:
-    facts = ["resisted with Resolve"] * use.resisted + [f"takes {use.takes}"] * bool(use.takes)
+def _use(spell: tables.TorataSpell, use: tables.Use) -> list[Message]:
+    facts = [msg("**{use}**", use=use), *[msg("resisted with Resolve")] * use.resisted]
+    if use.takes:
+        facts.append(msg("takes {time}", time=declared(use.takes)))
     if rounds := use.lasts(1):
-        facts.append(f"lasts {time_text(rounds)}" + " a tier" * bool(use.rounds_a_tier))
-    lines = [" · ".join([f"**{use.name}**", *facts])]
+        time = time_text(rounds)
+        facts.append(msg("lasts {time} a tier" if use.rounds_a_tier else "lasts {time}", time=time))
+    lines = [msg("{facts:dots}", facts=facts)]
     if len(use.says) == 1 and not use.tiers:
-        return f"{lines[0]}\n{use.says[0]}"
+        return [*lines, declared(use.says[0])]
     for tier in spell.tiers_of(use):
-        amount = spell.amount(use, tier)
-        harm = f" {amount} HP a round." * (use.does == "harm" and amount > 0)
-        lines.append(f"`{tier}` {spell.says(use, tier)}{harm}")
-    return "\n".join(lines)
+        line = msg("`{tier}` {says}", tier=tier, says=spell.says(use, tier))
+        harm = spell.amount(use, tier) if use.does == "harm" else 0
+        lines.append(msg("{line} {harm} HP a round.", line=line, harm=harm) if harm else line)
+    return lines

@@ -179,8 +179,10 @@ async def test_attacks_that_are_refused(game):
     assert "Only the owner" in await game.refused(
         game.ann, "attack", target="Raven", character="Brand"
     )
-    await game.run(game.ann, "item", name="Sword", properties="damage high")
-    assert "whole number" in await game.refused(game.ann, "attack", target="Brand")
+    assert "whole number" in await game.say(
+        game.ann, "item", name="Sword", properties="damage high"
+    )
+    await game.run(game.ann, "item", name="Sword")
     assert "no item called" in await game.refused(game.ann, "attack", target="Brand", weapon="axe")
 
 
@@ -189,3 +191,22 @@ async def test_an_untrained_skill_rolls_the_stat_that_is_given(game):
     said = await game.do(game.ann, "check", 3, 4, skill="Stealth", stat="AGI", dc="Challenging")
     assert "Stealth, untrained" in said
     assert "= **9** vs Challenging at +2, DC 9 · **Success**" in said
+
+
+async def test_a_stowed_item_is_refused_when_it_is_named(game):
+    await game.run(game.ann, "item", name="Sword", properties="bonus 1, stowed")
+    assert "stowed" in await game.refused(game.ann, "attack", target="Brand", weapon="Sword")
+    assert "stowed" in await game.refused(game.ann, "check", skill="Melee", item="Sword")
+
+
+async def test_a_number_on_its_own_is_each_of_the_four_stats(game):
+    # 10 + 3 against 4 + 1.
+    said = await game.do(
+        game.admin, "attack", 5, 5, 2, 2, target="Rat", values="3", target_values="1"
+    )
+    assert "8 margin + 3 STR = **11**" in said
+
+
+async def test_a_typed_property_that_looks_private_is_refused(game):
+    said = await game.say(game.ann, "item", name="Sword", properties='"_x" 1')
+    assert "cannot start with `_`" in said

@@ -138,10 +138,26 @@ async def test_players_cannot_act_as_or_look_into_a_hidden_npc(game):
         "attack": {"character": "Ghast", "target": "Brand"},
     }.items():
         assert "no character called" in await game.refused(game.ann, command, **options)
-    for option in ("weapon", "skill"):
-        assert not await game.suggest(game.ann, "2d6 attack", option, character="Ghast", target="x")
-    assert not await game.suggest(game.ann, "2d6 cast", "spell", character="Ghast")
+    for command, option in (("attack", "weapon"), ("attack", "skill"), ("cast", "spell")):
+        ghast, nobody = [
+            await game.suggest(game.ann, f"2d6 {command}", option, character=name)
+            for name in ("Ghast", "Nobody")
+        ]
+        assert ghast == nobody
     assert "Ghast" not in await game.suggest(game.ann, "2d6 cast", "source", "Gh", spell="x")
+
+
+async def test_a_player_cannot_draw_on_a_hidden_npcs_energy(game):
+    await game.teach(game.ann, healing=1)
+    assert "Only its GM" in await game.refused(game.ann, "cast", spell="Healing", source="Ghast")
+
+
+async def test_a_refusal_that_comes_from_a_hidden_sheet_does_not_say_why(game):
+    await game.run(game.gm, "sheet set", values="Armour 1d4", character="Wight")
+    game.dice.load(6, 6, 1, 2)
+    said = await game.say(game.ann, "2d6 attack", target="Wight")
+    assert "Something on the sheet of Wight" in said
+    assert "Armour" not in said
 
 
 async def test_a_hidden_npc_deflects_once_it_is_readied(game):

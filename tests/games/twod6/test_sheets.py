@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from bot.core.refusal import Refusal
 from bot.games.twod6 import gear
-from bot.games.twod6.energy import shares
-from bot.games.twod6.sample import amplifier_bonus
-from bot.games.twod6.working import GAME
-from bot.play.procedures.runner import stand_in
+from bot.games.twod6.game import GAME
+from bot.games.twod6.magic.sample import amplifier_bonus
+from bot.games.twod6.spells.energy import shares
 from bot.rules.planning.planner import plan_one
+from bot.rules.sheetless import stand_in
 from bot.sheets.sheet import EFFECT, ITEM, Entry
 from tests.shipped import scope_of
 

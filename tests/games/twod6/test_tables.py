@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.games.twod6.design import Design, saved_design
 from bot.games.twod6.difficulties import TABLE, chance_to_reach
-from bot.games.twod6.magic import SAMPLE, TORATA, USES, magnitude, spell_limit
+from bot.games.twod6.magic.design import Design, saved_design
+from bot.games.twod6.spells.tables import INSTANT, SAMPLE, TORATA, USES, magnitude, spell_limit
 from tests.shipped import GAMES
 
 # The printed chance, the ways in 36 to make it, and the DCs from +0 to +5.
@@ -42,7 +42,7 @@ def test_a_level_3_spell_is_four_times_as_strong():
 
 def test_sample_casting_times():
     assert SAMPLE.dc == 13
-    assert {pace.name: pace.bonus for pace in SAMPLE.paces} == {
+    assert {pace.time: pace.bonus for pace in SAMPLE.paces} == {
         "a quick action": -5,
         "half a round": -3,
         "one round": 0,
@@ -63,11 +63,11 @@ def column(table, rows, read, **fixed):
 def test_instant_casting_times():
     assert Design(1, 1, 1, 1, 1).dc == 5
     times = ["30 minutes", "10 minutes", "10 rounds", "1 round", "half a round"]
-    assert column("time", 5, Design.time_text) == times
+    assert column("time", 5, lambda design: INSTANT.times[design.time - 1]) == times
 
 
 def test_instant_ranges():
-    assert column("range", 7, lambda design: design.range_text(3)) == [
+    assert column("range", 7, lambda design: str(design.range_text(3))) == [
         "Touch",
         "Close, 1.75 m",
         "Medium, 13 m",
@@ -85,20 +85,11 @@ def test_instant_durations(level, units):
 
 
 def test_instant_areas():
-    people = ["1 person", *(f"{count} people" for count in (2, 5, 10, 25, 50, 100))]
-    assert column("area", 7, Design.area_text) == people
-    assert column("area", 7, Design.area_text, covers="place") == [
-        "One spot, 1 m radius",
-        "Small room, 5 m radius",
-        "Large room, 10 m radius",
-        "Small house, 25 m radius",
-        "Large house, 50 m radius",
-        "Keep, 100 m radius",
-        "Town, 500 m radius",
-    ]
+    assert column("area", 7, lambda d: d.area_text()["count"]) == [1, 2, 5, 10, 25, 50, 100]
+    radii = column("area", 7, lambda d: d.area_text()["metres"], covers="place")
+    assert radii == [1, 5, 10, 25, 50, 100, 500]
     spans = ["1 minute", "30 minutes", "1 hour", "1 day", "1 week", "1 month", "1 year"]
-    seen = [f"Sees {span} back or ahead" for span in spans]
-    assert column("area", 7, Design.area_text, covers="time") == seen
+    assert column("area", 7, lambda d: d.area_text()["time"].template, covers="time") == spans
 
 
 def test_instant_effects():
@@ -113,9 +104,10 @@ def test_instant_effects():
         "Stunning",
         "Narcotic",
     ]
-    assert column("effect", 7, Design.effect_text, does="other") == others
-    bonuses = [f"Armour +{bonus}" for bonus in range(1, 8)]
-    assert column("effect", 7, Design.effect_text, affects="armour") == bonuses
+    assert column("effect", 7, lambda d: d.strength.other, does="other") == others
+    assert column("effect", 7, lambda d: d.painful, does="other").index(True) == 4
+    assert not any(column("effect", 7, lambda d: d.painful, does="other", affects="armour"))
+    assert column("effect", 7, lambda d: d.effect_text()["n"], affects="armour") == [*range(1, 8)]
 
 
 def test_a_design_survives_the_sheet():
@@ -198,7 +190,7 @@ def test_a_use_has_one_value_or_one_for_each_tier():
 
 
 def test_topics_fit_a_message_and_give_the_figures():
-    topics = {topic.title: topic.body for topic in GAMES["2d6"].topics()}
+    topics = {topic.title: str(topic.body) for topic in GAMES["2d6"].topics()}
     assert max(map(len, topics.values())) < 1_800
     assert "1 (3 EP) · 3 (9 EP) · 5 (15 EP) · 7 (21 EP)" in topics["Healing (Torata)"]
     assert "lasts 1 day a tier" in topics["Hex/Ward (Torata)"]

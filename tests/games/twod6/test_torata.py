@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.games.twod6.magic import USES
+from bot.games.twod6.spells.tables import USES
 from tests.world import labels, text
 
 

@@ -45,7 +45,7 @@ async def test_a_role_can_be_the_gm_and_stop_being_it(world):
 async def test_a_channel_plays_its_own_game_with_its_own_rules(world):
     await world.run(world.admin, "setup game", game="bodgers")
     await world.run(world.admin, "setup game", game="2d6", scope="channel")
-    await world.pick(world.admin, "Always the +0")
+    await world.pick(world.admin, "A difficulty's DC is always read in the +0")
     await world.restart()
     roll = {"expression": "d10; 2d6+3 vs Easy"}
     here = await world.say(world.ann, "roll", **roll)

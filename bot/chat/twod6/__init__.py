@@ -1,1 +1,0 @@
-"""The `/2d6` commands."""

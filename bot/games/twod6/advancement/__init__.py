@@ -1,0 +1,1 @@
+"""Experience, and what it buys."""

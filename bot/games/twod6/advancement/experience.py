@@ -1,0 +1,107 @@
+"""Awarding experience, and spending it on values, talents and anything else."""
+
+from typing import Annotated
+
+from bot.core.message import Message, msg, term
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
+from bot.games.twod6.options import Actor, abilities, naming
+from bot.games.twod6.spells.spellbook import TALENT, TALENTS, has_talent
+from bot.rules.actions import Numeric, Who, Words, action
+from bot.rules.procedures.lines import Answer, Option
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.changes import Change, Put, Raise, Shift
+from bot.sheets.character import Character
+from bot.sheets.sheet import Entry
+from bot.sheets.validation import check_name
+
+XP = "XP"
+_KINDS = (
+    Option("skill", msg("A new skill")),
+    Option("talent", msg("A talent")),
+    Option("other", msg("Something else")),
+)
+_EARNERS = Who(
+    "One or several, or party; by default your own, or for a GM the party",
+    need="see",
+    left_out="party",
+)
+
+
+def shortfall(who: Character, cost: int) -> Message | None:
+    has = who.gauge(XP).current
+    line = msg("That costs {cost} XP, and the sheet has {has}.", cost=cost, has=has)
+    return line if cost > max(0, has) else None
+
+
+def xp_cost(who: Character, cost: int, hint: Message | None = None) -> list[Change]:
+    """The payment, or a refusal that ends with the hint."""
+    if short := shortfall(who, cost):
+        more = msg("`/2d6 xp award` gives more (characters start with 50).")
+        raise Refusal(short).plus(more, hint)
+    return [Shift(who.id, XP, -cost, cost=True)] if cost else []
+
+
+@action("Give XP", name="xp award")
+def award(
+    scene: Scene,
+    *,
+    amount: Annotated[int, Numeric("To each of them", 1, 100_000)],
+    character: Annotated[list[Character], _EARNERS],
+    reason: Annotated[str, Words("For the ledger", longest=100)] = "",
+) -> None:
+    scene.title("**{xp} XP** · {reason}" if reason else "**{xp} XP**", xp=amount, reason=reason)
+    scene.charge(*(Shift(each.id, XP, amount) for each in character))
+    scene.confide(*character)
+
+
+@action("Spend XP to raise a stat or skill by 1, or on anything else", name="xp spend")
+def spend(
+    scene: Scene,
+    *,
+    on: Annotated[
+        str,
+        naming(
+            term("A stat, skill or talent, or anything else"),
+            lambda who: [*abilities(who), *TALENTS],
+        ),
+    ],
+    cost: Annotated[int, Numeric("Its price in XP", 0, 100_000)],
+    character: Actor,
+) -> None:
+    check_name(on)
+    Spend(character.id, cost, on).run(scene, Answer())
+
+
+class Spend(Step, frozen=True, tag="2d6.spend"):
+    """Spending XP. It waits to be told what a new name is."""
+
+    character: int
+    cost: int
+    on: str
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who = scene[self.character]
+        payment = xp_cost(who, self.cost)
+        values = who.vocabulary.candidates(self.on, prefixes=False)
+        values = [name for name in values if who.role(name) != "item" and name != XP]
+        talents = [name for name in TALENTS if name_key(name) == name_key(self.on)]
+        name = values[0] if len(values) == 1 else next(iter(talents), self.on)
+        kind = answer.key or ("skill" if len(values) == 1 else "talent" if talents else "")
+        name = name[0].upper() + name[1:] if name.islower() else name
+        scene.title("**{who}** spends XP on **{name}**", who=who, name=name)
+        scene.confide(who)
+        if kind == "skill":
+            scene.paid += [*payment, Raise(who.id, name, 1)]
+        elif kind == "talent":
+            if has_talent(who, name):
+                raise Refusal("{who} has {talent} already.", who=who, talent=name)
+            scene.paid += [*payment, Put(who.id, Entry(TALENT, name))]
+        elif kind:
+            scene.paid += payment
+        else:
+            question = msg("That is not on the sheet. What is it?")
+            if like := values or who.vocabulary.like(self.on)[:4]:
+                question = msg("That is not on the sheet (it has {like}). What is it?", like=like)
+            note = msg("-# Spells are bought with `/2d6 learn`, and items with `/2d6 gear`.")
+            scene.ask(scene.line("{lines:lines}", lines=[question, note]), self, *_KINDS)

@@ -1,0 +1,1 @@
+"""Attacks and the defences against them."""

@@ -1,0 +1,1 @@
+"""Casting spells in each of the three systems."""

@@ -1,0 +1,1 @@
+"""Torata magic: listed spells in tiers, paid for in EP."""
