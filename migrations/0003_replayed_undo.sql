@@ -122,3 +122,23 @@ INSERT INTO lineage VALUES (random(), 0);
 
 -- A deed's title is JSON: a message that is worded when it is shown, or text to show as it is.
 UPDATE deeds SET title = json_quote(title);
+
+-- BODGERS' stores of MP go on refilling on a rest. The journal must agree, or undo would refuse.
+CREATE TEMP VIEW stores (pattern) AS VALUES ('track mp_stor%'), ('track mp_matrix%'),
+    ('track mp_crystal%'), ('track magic_point_stor%'), ('track magic_point_matrix%'),
+    ('track magic_point_crystal%');
+UPDATE sheets SET entries = (
+    SELECT json_group_array(json(iif(
+        EXISTS (SELECT 1 FROM stores
+            WHERE json_extract(value, '$.kind') || ' ' || json_extract(value, '$.name') LIKE pattern),
+        json_set(value, '$.data.rests', 1), value
+    ))) FROM json_each(entries)
+) WHERE game = 'bodgers';
+UPDATE revisions SET data = json_set(data, '$.edits', json((
+    SELECT json_group_array(json(iif(
+        EXISTS (SELECT 1 FROM stores, json_each(edit.value) AS side WHERE
+            json_extract(side.value, '$.kind') || ' ' || json_extract(side.value, '$.name') LIKE pattern),
+        json_set(edit.value, '$.before.data.rests', 1, '$.after.data.rests', 1), edit.value
+    ))) FROM json_each(data, '$.edits') AS edit
+))) WHERE instr(data, '"track"') AND sheet IN (SELECT id FROM sheets WHERE game = 'bodgers');
+DROP VIEW stores;

@@ -1,67 +1,59 @@
 """Skill checks, lifting and running."""
 
-import re
-from collections.abc import Sequence
 from fractions import Fraction
+from typing import Annotated
 
-from msgspec.structs import replace
-
-from bot.core.names import name_key
+from bot.core.message import declared, msg, plural, term
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
-from bot.games.bodgers import gear, wounds
-from bot.games.bodgers.advancement import offer_checks
-from bot.games.bodgers.game import SUCCESS
-from bot.games.bodgers.rolls import (
-    BODGERS,
-    Part,
-    ability,
-    average,
-    counted,
-    is_anothers,
-    joined,
-    require_able,
-    roll,
-    told,
-    unseen,
-)
-from bot.games.bodgers.values import divided, encumbrance, number
-from bot.rules.procedures.lines import Answer, Option, Prompt
-from bot.rules.procedures.procedure import Report, say
+from bot.games.bodgers.advancement.experience import offer_checks
+from bot.games.bodgers.game import GAME
+from bot.games.bodgers.health import wounds
+from bot.games.bodgers.options import a_name, ability_names, actor, other
+from bot.games.bodgers.rolls import plan, roll
+from bot.games.bodgers.values import divided, encumbrance, number, typed_names
+from bot.rules.actions import Numeric, Parameter, action
+from bot.rules.checks import Average
+from bot.rules.procedures.lines import ROLL, Answer
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
+from bot.sheets.sheet import ITEM
 
+Calm = Annotated[bool, Parameter("No stress: a plain 0–9 die")]
 _DISTRACTED = -5
-_MOST_NAMES = 12
-_BETWEEN_NAMES = re.compile(r"[,;](?![^(]*\))")
+_SKILLS = a_name(term("Several are averaged: DEX, Climb"), ability_names, several=True)
+_OPPONENT = other(
+    term("A character, or a number"),
+    lambda given: typed_names(given["their_skill"] or given["skill"]),
+    term("Opposition"),
+    "none",
+)
 
 
-def typed_names(line: str) -> tuple[str, ...]:
-    """Names with commas between them; a comma in brackets is part of its name."""
-    names = tuple(filter(name_key, map(str.strip, _BETWEEN_NAMES.split(line))))
-    if not 0 < len(names) <= _MOST_NAMES:
-        raise Refusal(f"Give 1 to {_MOST_NAMES} names, with commas between them.")
-    return names
-
-
-def check_parts(who: Character, names: Sequence[str]) -> list[Part]:
-    """The average of the abilities, less what a load and wounded limbs take off them."""
-    parts: list[Part] = [average([ability(who, name) for name in names])]
-    limbs: set[str] = set()
-    for name in names:
-        limbs |= (used := gear.limbs_for(who, name))
-        wounds.require_use(who, used, name)
-    if any(gear.is_physical(who, name) for name in names):
-        require_able(who)
-        parts.append((-encumbrance(who), "EM"))
-    return [*parts, *wounds.hindrance(who, limbs)]
-
-
-def can_evade(who: Character) -> bool:
-    return not (wounds.helpless(who) or wounds.out_of_use(who, gear.limbs_for(who, "Evade")))
+@action("Roll a skill or stat, alone or opposed")
+def check(
+    scene: Scene,
+    *,
+    skill: Annotated[str, _SKILLS],
+    modifier: Annotated[int, Numeric("For the conditions", -100, 100)] = 0,
+    calm: Calm = False,
+    against: Annotated[Character | None, _OPPONENT],
+    their_skill: Annotated[str, a_name(term("If it is another"), ability_names, several=True)] = "",
+    parrying: Annotated[bool, Parameter("A hard task while parrying: −5")] = False,
+    character: Annotated[Character, actor(lambda given: typed_names(given["skill"]))],
+) -> None:
+    if their_skill and not against:
+        raise Refusal("Say who rolls `their_skill`, as `against`.")
+    if against is character:
+        raise Refusal("Name someone else to roll `against`.")
+    names = tuple(map(character.proper, typed_names(skill)))
+    foe, theirs = against.id if against else 0, typed_names(their_skill) if their_skill else ()
+    Attempt(character.id, names, calm, modifier, parrying, foe, theirs).run(scene, Answer())
 
 
 class Attempt(Step, frozen=True, tag="bodgers.check"):
+    """A check. An opposed one waits if the other side is not the user's to roll."""
+
     who: int
     names: tuple[str, ...]
     calm: bool = False
@@ -70,88 +62,66 @@ class Attempt(Step, frozen=True, tag="bodgers.check"):
     against: int = 0
     against_names: tuple[str, ...] = ()
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        who = scene[self.who]
-        names = [*map(who.proper, self.names)] if not answer.key else [*self.names]
-        parts = check_parts(who, names)
-        parts += [(self.modifier, ""), (_DISTRACTED * self.parrying, "parrying")]
-        plain = told("**{}** rolls", who.name)
-        title = say("**{}** · {}", who.name, " and ".join(names), about=[who], otherwise=plain)
-        used = [(who.id, name) for name in names]
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who, calm = scene[self.who], self.calm
+        parts = Average(self.names), self.modifier, (_DISTRACTED * self.parrying, term("parrying"))
+        scene.title("**{who}** rolls", who=who)
+        scene.subtitle("**{who}** · {names:and}", who=who, names=self.names, about=who)
+        used = [(who.id, name) for name in self.names]
         if not self.against:
-            shown = roll(scene, who, parts, label="", target=SUCCESS, calm=self.calm)
-            return joined(Report(title), shown, offer_checks(scene, [] if self.calm else used))
+            roll(scene, who, *parts, calm=calm)
+            return offer_checks(scene, used, calm=calm)
 
-        foe = scene[self.against]
-        if foe is who:
-            raise Refusal("Name someone else to roll `against`.")
-        wanted = self.against_names or names
-        # Asking a hidden NPC for any value it has would be a way to read its sheet.
-        if not unseen(scene, foe):
-            wanted = [*map(foe.proper, wanted)]
-        if not answer.key and (unseen(scene, foe) or is_anothers(scene, foe)):
-            asks = told("{}, roll against it.", foe.name)
-            what = " and ".join(self.against_names or names)
-            question = say("{}, roll {} against it.", foe.name, what, about=[who], otherwise=asks)
-            prompt = Prompt(question, (Option("roll", "Roll", chosen=True),), owners_of=(foe.id,))
-            ping = () if foe.sheet.npc else (foe.sheet.owner,)
-            return Report(title, prompt=prompt, then=replace(self, names=tuple(names)), ping=ping)
-        ours = roll(scene, who, parts, calm=self.calm)
-        theirs = roll(scene, foe, check_parts(foe, wanted), calm=self.calm)
-        margin = ours.result.total - theirs.result.total
-        winner = who if margin > 0 else foe
-        verdict = told("**{} wins** by {}", winner.name, abs(margin)) if margin else told("**Tie**")
-        used += [(foe.id, name) for name in wanted]
-        offer = offer_checks(scene, [] if self.calm else used)
-        return joined(Report(title), ours, theirs, verdict, offer)
+        foe, wanted = scene[self.against], self.against_names or self.names
+        # Refusing a name that a hidden NPC lacks would be a way to read its sheet.
+        theirs = [*map(foe.proper, wanted)] if scene.sees(foe) or answer.key else None
+        if theirs is None or (scene.is_anothers(foe) and not answer.key):
+            plan(scene, who, *parts)  # Whoever began it is told now if they cannot roll.
+            asks = msg("{foe}, roll {names:and} against it.", foe=foe, names=wanted)
+            plain = msg("{foe}, roll against it.", foe=foe)
+            return scene.ask(scene.line(asks, about=who, otherwise=plain), self, ROLL, of=foe)
+        margin = roll(scene, who, *parts, label=who.name, vs=None, calm=calm).total
+        margin -= roll(scene, foe, Average(theirs), label=foe.name, vs=None, calm=calm).total
+        won = msg("**{who} wins** by {margin}", who=who if margin > 0 else foe, margin=abs(margin))
+        scene.announce(won if margin else msg("**Tie**"))
+        return offer_checks(scene, used + [(foe.id, name) for name in theirs], calm=calm)
 
 
-class Lift(Step, frozen=True, tag="bodgers.lift"):
-    who: int
-    kilograms: int
-    calm: bool = False
+@action("Lift something very heavy")
+def lift(
+    scene: Scene,
+    *,
+    kg: Annotated[int, Numeric("Its mass", 1, 100_000)],
+    calm: Calm = False,
+    character: Annotated[Character, actor("STR")],
+) -> None:
+    scene.title("**{who}** lifts {kg} kg", who=character, kg=kg)
+    roll(scene, character, "STR", vs=divided(kg, 5), calm=calm)
+    offer_checks(scene, [(character.id, "STR")], calm=calm)
 
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        who = scene[self.who]
-        target = divided(self.kilograms, 5)
-        shown = roll(scene, who, check_parts(who, ["STR"]), label="", target=target, calm=self.calm)
-        title = told("**{}** lifts {} kg", who.name, self.kilograms)
-        used = [] if self.calm else [(who.id, "STR")]
-        return joined(Report(title), shown, offer_checks(scene, used))
 
-
-class Move(Step, frozen=True, tag="bodgers.move"):
-    who: int
-
-    def run(self, scene: Scene, answer: Answer) -> Report:
-        who = scene[self.who]
-        title = told("**{}** on foot", who.name)
-        legs = gear.limbs_for(who, "Move")
-        if state := wounds.state(who) or wounds.out_of_use(who, legs):
-            line = say("Cannot run: {}.", state, about=[who])
-            return Report(title, (line,), private=who.sheet.hidden)
-        burden, pace = encumbrance(who), int(scene.rule(BODGERS, "pace"))
-        move = who.value("Move") + sum(by for by, _ in wounds.hindrance(who, legs))
-        speed = max(1, max(0, move) * pace + number(who, "Speed"))
-        minutes = max(0, number(who, "CON") - burden)
-        rounds = max(0, number(who, "STR") - burden)
-        carried = f"{gear.load(who):g}", number(who, "EA"), burden
-        sprint = decimal(speed * Fraction(3, 2))
-        lines = (
-            say(
-                "Run **{} m** a round for {}",
-                decimal(speed),
-                counted(minutes, "minute"),
-                about=[who],
-            ),
-            say("Sprint **{} m** a round for {}", sprint, counted(rounds, "round"), about=[who]),
-            told("Then rest a minute for each minute run or round sprinted."),
-            say("Carrying {} kg against EA {} · EM {}", *carried, about=[who]),
-            say(
-                "-# Move {} at {} m a point, a house rule. The GM sets EM, and any slowing by it.",
-                decimal(max(0, move)),
-                pace,
-                about=[who],
-            ),
-        )
-        return Report(title, lines, private=who.sheet.hidden)
+@action("How fast and how long you can run, and your load")
+def move(scene: Scene, *, character: Annotated[Character, actor("Move")]) -> None:
+    who, legs = character, wounds.limbs_for("Move")
+    scene.title("**{who}** on foot", who=who)
+    scene.confide(who)
+    state = wounds.state(who)
+    if why := declared(state.word) if state else wounds.out_of_use(who, legs):
+        return scene.say("Cannot run: {why}.", why=why)
+    burden, pace = encumbrance(who), int(scene.rule(GAME, "pace"))
+    rate = max(0, who.value("Move") + sum(by for by, _ in wounds.hindrance(who, legs)))
+    speed = max(1, rate * pace + number(who, "Speed"))
+    minutes = plural("{count} minute", "{count} minutes", max(0, number(who, "CON") - burden))
+    rounds = plural("{count} round", "{count} rounds", max(0, number(who, "STR") - burden))
+    scene.say("Run **{speed} m** a round for {time}", speed=decimal(speed), time=minutes)
+    sprint = decimal(speed * Fraction(3, 2))
+    scene.say("Sprint **{speed} m** a round for {time}", speed=sprint, time=rounds)
+    scene.say("Then rest a minute for each minute run or round sprinted.")
+    masses = [(item.data.get("mass", 0), item.amount) for item in who.sheet.all(ITEM)]
+    kg = f"{sum(mass * count for mass, count in masses if not isinstance(mass, str)):g}"
+    scene.say("Carrying {kg} kg against EA {ea} · EM {em}", kg=kg, ea=number(who, "EA"), em=burden)
+    return scene.say(
+        "-# Move {rate} at {pace} m a point, a house rule. The GM sets EM, and any slowing by it.",
+        rate=decimal(rate),
+        pace=pace,
+    )

@@ -1,13 +1,12 @@
 """The game's tables, and the ones that a GM supplies as house rules."""
 
 import re
-from collections.abc import Iterable
 
-from bot.core.markup import code
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.rules.declaration import load
+from bot.rules.gear import is_called
 from bot.sheets.ruleset import Declared
 
 LONGEST_LOCATION = 40
@@ -50,13 +49,9 @@ TABLES = load("bot.games.bodgers", "tables.toml", Tables)
 STATS = tuple(TABLES.divisors)
 
 
-def has_word(name: str, words: Iterable[str]) -> bool:
-    return not set(name_key(name).split()).isdisjoint(words)
-
-
 def part_of(location: str) -> str:
-    """`head`, `chest`, `abdomen`, `arm`, `leg` or `limb`; nothing for no location."""
-    found = (part for part, words in TABLES.parts.items() if has_word(location, words))
+    """What a location is: `head`, `chest`, `abdomen`, `arm`, `leg`, `limb`, or nothing if blank."""
+    found = (part for part, words in TABLES.parts.items() if is_called(location, words))
     return next(found, "limb") if location else ""
 
 
@@ -64,32 +59,35 @@ def entries(text: str) -> list[str]:
     found = [entry for line in text.splitlines() for entry in make_plain(line).split(";")]
     found = [entry.strip() for entry in found if entry.strip()]
     if any(len(entry) > LONGEST_ENTRY for entry in found):
-        raise Refusal(f"An entry has up to {LONGEST_ENTRY} characters. Put `;` between entries.")
+        raise Refusal(
+            "An entry has up to {n} characters. Put `;` between entries.", n=LONGEST_ENTRY
+        )
     return found
 
 
 def die_table(text: str) -> tuple[str, ...]:
-    """An entry for each face: ten in order, or each after its number or range."""
+    """Read a typed table with an entry for each face: ten in order, or each after its number or range."""
     typed = entries(text)
     numbered = [found for entry in typed if (found := _NUMBERED.fullmatch(entry))]
     if not typed or len(numbered) < len(typed):
         if len(typed) != 10:
             raise Refusal(
-                f"That has {len(typed)} of the 10 entries for 0 to 9. Put `;` between them, or "
-                "number them all: `0-2 first; 3 second; …`."
+                "That has {count} of the 10 entries for 0 to 9. Put `;` between them, or "
+                "number them all: `0-2 first; 3 second; …`.",
+                count=len(typed),
             )
         return tuple(typed)
     table: dict[int, str] = {}
     for found in numbered:
         low, high = sorted((int(found[1]), int(found[2] or found[1])))
         if high > 9:
-            raise Refusal(f"{code(found[0])} is off the table: the die reads 0 to 9.")
+            raise Refusal("{entry:code} is off the table: the die reads 0 to 9.", entry=found[0])
         for face in range(low, high + 1):
             if face in table:
-                raise Refusal(f"That table has two entries for {face}.")
+                raise Refusal("That table has two entries for {face}.", face=face)
             table[face] = found[3]
-    if missing := [str(face) for face in range(10) if face not in table]:
-        raise Refusal(f"That table has no entry for {', '.join(missing)}.")
+    if missing := [face for face in range(10) if face not in table]:
+        raise Refusal("That table has no entry for {faces}.", faces=missing)
     return tuple(table[face] for face in range(10))
 
 
@@ -98,7 +96,9 @@ def locations(supplied: str) -> tuple[str, ...]:
     for location in table:
         if len(location) > LONGEST_LOCATION or "," in location or not name_key(location):
             raise Refusal(
-                f"{code(location)} cannot be a location: give a name of up to "
-                f"{LONGEST_LOCATION} letters, with no comma."
+                "{name:code} cannot be a location: give a name of up to {n} letters, with no "
+                "comma.",
+                name=location,
+                n=LONGEST_LOCATION,
             )
     return table

@@ -40,7 +40,7 @@ _BARE = re.compile(
     r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF]|(?i:stress|calm|unstressed|aspect|take ?7)|\{"
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
-_NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|[-+( "])*')
+_NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|avg *\(|[-+( "])*')
 _TARGET = re.compile(r"\bvs\.? *(?:\d+|([a-z]+))\b")
 
 

@@ -1,6 +1,5 @@
 """A whole evening, and the size of the command that plays it."""
 
-from bot.chat.bodgers.group import group
 from tests.world import labels, text
 
 
@@ -61,5 +60,6 @@ def characters_in(part):
 
 
 async def test_the_group_is_within_discords_limits(world):
+    group = world.bot.tree.get_command("bodgers")
     assert len(group.commands) <= 25
     assert characters_in(group.to_dict(world.bot.tree)) <= 8000

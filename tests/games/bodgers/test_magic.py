@@ -1,6 +1,6 @@
 import pytest
 
-from bot.games.bodgers.spells import SPELLS
+from bot.games.bodgers.magic.spells import SPELLS
 from tests.world import text
 
 SORCERER = "Intensity 6, Duration 12, Range 3, Multispell 2"

@@ -128,7 +128,7 @@ async def test_minimums_encumbrance_and_a_wounded_arm_lower_the_roll(table):
     await table.set(table.ann, "EM 1")
     await table.wound(table.ann, 6, "weapon arm")
     shown = await exchange(table, 8, 1)
-    assert "avg(5 Melee, 3 Sword (3 short of its minimum)) − 2 weapon arm − 1 EM = **9**" in shown
+    assert "avg(5 Melee, 6 Sword) − 2 weapon minimum − 2 weapon arm − 1 EM = **9**" in shown
 
 
 async def test_a_shield_parries_unless_it_is_held_over_locations(table):

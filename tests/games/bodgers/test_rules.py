@@ -7,12 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
-from bot.games.bodgers import gear, spells, tables, wounds
-from bot.games.bodgers.advancement import weeks_taught
-from bot.games.bodgers.attacks import criticals
-from bot.games.bodgers.rolls import BODGERS
-from bot.play.procedures.runner import stand_in
+from bot.games.bodgers import tables, weapons
+from bot.games.bodgers.advancement.training import weeks_taught
+from bot.games.bodgers.combat.blows import criticals
+from bot.games.bodgers.game import GAME as BODGERS
+from bot.games.bodgers.health import wounds
+from bot.games.bodgers.magic import spells
 from bot.render.text.rolls import MESSAGE_LIMIT
+from bot.rules.sheetless import stand_in
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.sheet import ITEM, Entry
@@ -108,15 +110,15 @@ def test_gear_finds_its_skill_and_the_best_weapon_comes_first():
         Crossbow={"damage": 5},
         Humakts_gift={"damage": 9, "skill": "sword", "stowed": 1},
     )
-    assert [(each.name, each.skill) for each in gear.weapons(who)] == [
+    assert [(each.name, each.skill) for each in weapons.ready_weapons(who)] == [
         ("Short spear", "Spear"),
         ("Broadsword", "Sword"),
         ("Crossbow", "Crossbow"),
         ("Sword oil", "Sword"),
         ("Bow", "Bow"),
     ]
-    assert gear.weapon_for(who, "sword").name == "Broadsword"
-    assert gear.weapon_for(someone("Track 10"), "").name == "Unarmed"
+    assert weapons.weapon_for(who, "sword").name == "Broadsword"
+    assert weapons.weapon_for(someone("Track 10"), "").name == "Unarmed"
 
 
 @pytest.mark.parametrize(
@@ -176,4 +178,4 @@ def test_spell_names(typed, name):
 def test_topics_have_their_own_titles_and_fit_a_message():
     topics = BODGERS.topics()
     assert len({topic.title for topic in topics}) == len(topics)
-    assert max(len(topic.body) for topic in topics) < MESSAGE_LIMIT - 500
+    assert max(len(str(topic.body)) for topic in topics) < MESSAGE_LIMIT - 500

@@ -28,6 +28,11 @@ async def test_a_grave_wound_with_no_location_is_given_one(table):
     assert "head" not in table.public
 
 
+async def test_damage_may_be_one_of_the_users_macros(table):
+    await table.world.run(table.gm, "macro save", name="pit", expression="1d4+1")
+    assert "**3** damage" in await table.do(table.gm, "wound", 2, damage="pit", character="Jarang")
+
+
 async def test_each_wound_is_healed_by_itself(table):
     await table.wound(table.bob, 2, "head")
     await table.wound(table.bob, 3, "chest")

@@ -1,0 +1,1 @@
+"""Melee, missiles and spirit combat."""

@@ -1,0 +1,83 @@
+"""Spirit combat."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from bot.core.message import msg, term
+from bot.games.bodgers.combat.melee import DEFENSIVE_BONUS, DEFENSIVE_COST, ask_style, require_foe
+from bot.games.bodgers.combat.stances import standing_style
+from bot.games.bodgers.options import actor, other
+from bot.games.bodgers.rolls import resist
+from bot.games.bodgers.values import SUCCESS, bonuses, number
+from bot.rules.actions import Pick, action
+from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.changes import Shift
+from bot.sheets.character import Character
+
+Style: TypeAlias = Literal["fight", "defensive", "parry", "all out"]
+_STYLES = {
+    "fight": msg("Fight"),
+    "defensive": msg("Totally defensive"),
+    "parry": msg("Divided attention"),
+    "all out": msg("All out"),
+}
+_BONUS = {term("defensive"): DEFENSIVE_BONUS, term("all out"): 5}
+
+
+def drained(total: int, style: str, foe_total: int, foe_style: str) -> int:
+    """The MP that a roll takes from the foe."""
+    if foe_style == "all out" and total >= SUCCESS:
+        foe_total = SUCCESS - 1
+    margin = total - foe_total - DEFENSIVE_COST * (style == "defensive")
+    return 0 if style == "parry" else max(0, -(-margin // 10))
+
+
+@action("Fight a round of spirit combat")
+def spirit(
+    scene: Scene,
+    *,
+    target: Annotated[Character, other(term("A character, or just its MP"), "POW", term("Spirit"))],
+    style: Annotated[Style | None, Pick("How you fight", _STYLES)] = None,
+    foe_style: Annotated[Style | None, Pick("For a foe that you run", _STYLES)] = None,
+    character: Annotated[Character, actor("POW")],
+) -> None:
+    require_foe(scene, character, target, foe_style)
+    scene.title("**{who}** and **{foe}** in spirit combat", who=character, foe=target)
+    SpiritCombat(character.id, target.id, style, foe_style).run(scene, Answer())
+
+
+class SpiritCombat(Step, frozen=True, tag="bodgers.spirit"):
+    """One round. It waits if another player must say how their character fights."""
+
+    who: int
+    foe: int
+    style: Style | None = None
+    foe_style: Style | None = None
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who, foe = scene[self.who], scene[self.foe]
+        foe_style = answer.key or self.foe_style or _kept(foe)
+        if not foe_style and scene.is_anothers(foe):
+            ask_style(scene, foe, _STYLES, self)
+            return
+        ours = _roll(scene, who, self.style or _kept(who) or "fight", foe)
+        theirs = _roll(scene, foe, foe_style or "fight", who)
+        losses = (foe, drained(*ours, *theirs)), (who, drained(*theirs, *ours))
+        if not any(points for _, points in losses):
+            scene.announce("**Nobody loses MP.**")
+        for loser, points in (each for each in losses if each[1]):
+            scene.announce("**{who} loses {points} MP**", who=loser, points=points)
+            if points >= number(loser, "MP"):
+                scene.say("{who} has none left.", who=loser, about=loser)
+            scene.propose(loser, Shift(loser.id, "MP", -points))
+
+
+def _kept(who: Character) -> str | None:
+    """The style of the character's stance, if spirit combat has it too."""
+    style = standing_style(who)
+    return style if style in _STYLES else None
+
+
+def _roll(scene: Scene, who: Character, style: str, foe: Character) -> tuple[int, str]:
+    screens, bonus = bonuses(foe, "Spirit Foes"), (_BONUS.get(style, 0), style)
+    return resist(scene, who, "MP", bonus, *screens, reads=[foe] if screens else []), style

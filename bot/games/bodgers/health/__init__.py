@@ -1,0 +1,1 @@
+"""Wounds, hazards and healing."""

@@ -1,0 +1,180 @@
+"""Poison, disease, fire and smothering."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from bot.core.message import Message, declared, msg, term
+from bot.core.names import name_key
+from bot.games.bodgers import weapons
+from bot.games.bodgers.health import harm, wounds
+from bot.games.bodgers.magic.spells import warded
+from bot.games.bodgers.options import a_name, actor, other
+from bot.games.bodgers.rolls import resist, roll, throw
+from bot.games.bodgers.tables import STATS, TABLES
+from bot.games.bodgers.values import divided, number, one_of, stat_called
+from bot.rules.actions import Numeric, Parameter, Typing, action
+from bot.rules.procedures.lines import Answer, Option
+from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.changes import Append, Change, Put, Raise, Remove
+from bot.sheets.character import Character
+from bot.sheets.sheet import Entry
+from bot.sheets.validation import check_name
+
+DISEASE = "disease"
+POISON = "Poison"
+"""The name of a wound that poison has dealt."""
+_FORMS = {
+    term("normal"): term("**{name}, normal**: 1 {stat} every week."),
+    term("acute"): term("**{name}, acute**: 1 {stat} every day."),
+    term("terminal"): term("**{name}, terminal**: 1 {stat} every four hours."),
+}
+_AGAIN, _OUT = Option("again", msg("Another round")), Option("out", msg("It ends"))
+
+
+def _inner_harm(scene: Scene, who: Character, name: str, amount: int) -> list[Change]:
+    """Harm that is no blow, so it has no location and is never a major wound."""
+    harm.tell_of_fall(scene, who, amount)
+    return [Append(who.id, Entry(wounds.WOUND, name, amount))] if amount > 0 else []
+
+
+def _against_poison(scene: Scene, who: Character, pot: int, source: Character) -> tuple[int, bool]:
+    """The poison's roll, and whether CON beat it. `source` is whose sheet the POT comes from."""
+    total = resist(scene, source, (pot, "POT"), label=msg("Poison"))
+    return total, resist(scene, who, "CON") > total
+
+
+def poisoned(scene: Scene, who: Character, potency: int, source: Character) -> list[Change]:
+    total, resisted = _against_poison(scene, who, potency, source)
+    amount = max(0, divided(total, 2 if resisted else 1))
+    scene.announce(
+        "Resisted, so halved: **{hp}** damage" if resisted else "Not resisted: **{hp}** damage",
+        hp=amount,
+    )
+    return _inner_harm(scene, who, POISON, amount)
+
+
+@action("Resist a poison")
+def poison(
+    scene: Scene,
+    *,
+    potency: Annotated[int, Numeric("Its POT", 1, 1000)],
+    damaging: Annotated[bool, Parameter("False if it does something else")] = True,
+    target: Annotated[Character, other(term("If not yourself"), "CON", left_out="own")],
+) -> None:
+    scene.title("**{who}** is poisoned", who=target)
+    if damaging:
+        scene.propose(target, *poisoned(scene, target, potency, target))
+    elif _against_poison(scene, target, potency, target)[1]:
+        scene.announce("**Resisted**: only a little sick.")
+    else:
+        scene.announce("**The poison takes hold.**")
+
+
+def severity(illness: Entry) -> int:
+    return next((at for at, form in enumerate(_FORMS) if form == illness.data.get("form")), 0)
+
+
+def with_severity(scene: Scene, who: Character, illness: Entry, level: int) -> list[Change]:
+    """Give a disease another form. Below the normal one it is cured."""
+    if level < 0:
+        scene.say("**{name} is cured.**", name=illness, about=who)
+        return [Remove(who.id, DISEASE, illness.name)]
+    form = [*_FORMS][min(level, len(_FORMS) - 1)]
+    stat = illness.data.get("takes", msg("stat point"))
+    scene.say(declared(_FORMS[form], name=illness, stat=stat), about=who)
+    return [Put(who.id, replace(illness, data={**illness.data, "form": form}))]
+
+
+def _disease_names(typing: Typing) -> list[str]:
+    return [*(each.name for each in typing.who.sheet.all(DISEASE)), *TABLES.diseases]
+
+
+@action("Be exposed to a disease, or lose a point to one you have")
+def disease(
+    scene: Scene,
+    *,
+    name: Annotated[str, a_name(term("Which"), _disease_names)],
+    stat: Annotated[str, a_name(term("What it takes, if it is a new one"), lambda _: STATS)] = "",
+    character: Annotated[Character, actor("CON")],
+) -> None:
+    who, had = character, {each.name: each for each in character.sheet.all(DISEASE)}
+    if stat:
+        check_name(name)
+        name = next((each for each in had if name_key(each) == name_key(name)), name)
+        stat = stat_called(who, stat)
+    else:
+        unknown = term("{typed:code} is not a disease that I know, so give its `stat`.")
+        name = one_of(name, [*TABLES.diseases, *had], unknown)
+        stat = str(had[name].data.get("takes", "")) if name in had else ""
+        stat = one_of(stat or TABLES.diseases.get(name, name), STATS, unknown)
+    scene.title("**{who}** against disease", who=who)
+    if name in had:
+        number(who, stat)  # A stat that was never set cannot be lowered.
+        scene.say("{name} takes **1 {stat}**.", name=name, stat=stat)
+        result = roll(scene, who, "CON", (-(stat == "CON"), term("just lost")))
+        level = severity(had[name]) - result.succeeded + (result.total <= 0)
+        scene.propose(who, Raise(who.id, stat, -1), *with_severity(scene, who, had[name], level))
+    elif (result := roll(scene, who, "CON")).succeeded:
+        scene.announce("**Not caught.**")
+    else:
+        caught = Entry(DISEASE, name, data={"takes": stat})
+        level = (result.total <= 0) + (result.total <= -10)
+        scene.propose(who, *with_severity(scene, who, caught, level))
+        scene.announce("-# Run this again each time that comes round.")
+
+
+@action("Be engulfed in fire")
+def fire(
+    scene: Scene,
+    *,
+    strength: Annotated[int, Numeric("Its damage each round", 1, 1000)],
+    target: Annotated[Character, other(term("If not yourself"), "HP", left_out="own")],
+) -> None:
+    scene.title("**{who}** in a fire of strength {strength}", who=target, strength=strength)
+    Fire(target.id, strength).run(scene, Answer())
+
+
+class Fire(Step, frozen=True, tag="bodgers.fire"):
+    """One round in a fire. A button brings the next, so that the heat in the armour adds up."""
+
+    who: int
+    strength: int
+    round: int = 1
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who = scene[self.who]
+        if answer.key == _OUT.key:
+            return scene.announce("Out of the fire.")
+        left = max(0, weapons.armour(who, against_fire=True) - self.strength * (self.round - 1))
+        scene.announce("-# Round {round}", round=self.round)
+        stopped = min(left, self.strength), harm.ARMOUR
+        scene.propose(who, *harm.hurt(scene, who, self.strength, [stopped]))
+        return _ask_for_another(scene, self, msg("Still in the fire?"))
+
+
+class Smother(Step, frozen=True, tag="bodgers.smother"):
+    """One round under the Smother spell."""
+
+    who: int
+    caster: int
+    intensity: int
+    round: int = 1
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who = scene[self.who]
+        if answer.key == _OUT.key:
+            return scene.announce("The smothering ends.")
+        ease = 5 - (self.round - 1) - 2 * (self.intensity - 1), "Smother"
+        label = msg("Round {round}: {who}", round=self.round, who=who)
+        if not roll(scene, who, "CON", ease, label=label, reads=[scene[self.caster]]).succeeded:
+            face = throw(scene)
+            amount = 0 if warded(who, "breath")[0] else divided(face, 2)
+            scene.say("Half of a {face}: **{hp}** damage", face=face, hp=amount, about=who)
+            scene.propose(who, *_inner_harm(scene, who, "Smothering", amount))
+        return _ask_for_another(scene, self, msg("Does the smothering go on?"))
+
+
+def _ask_for_another(scene: Scene, step: Fire | Smother, question: Message) -> None:
+    following = replace(step, round=step.round + 1)
+    scene.ask(question, following, _AGAIN, _OUT, of=scene[step.who], users=[scene.starter])
