@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
 from bot.core.message import Text
+from bot.core.refusal import Refusal
 from bot.dice.notation.syntax import Atom, Chain, Function, Keyword, Link, Name, SideSyntax
 from bot.dice.pools import with_more_dice
 from bot.dice.tree import Dice, Labelled, Negate, Node, Number, Side, add
@@ -19,6 +20,10 @@ from bot.sheets.character import Character
 
 Term: TypeAlias = tuple[int, str]
 """A number in a sum, and what it is for: a name from the sheet, or a `term`."""
+
+
+class Unable(Refusal):
+    """The check is sound, but its roller cannot make it as they now are."""
 
 
 class Trial(Struct, frozen=True):

@@ -66,7 +66,7 @@ def entries(text: str) -> list[str]:
 
 
 def die_table(text: str) -> tuple[str, ...]:
-    """Read a typed table with an entry for each face: ten in order, or each after its number or range."""
+    """Read a table for a d10: ten entries in order, or each after its number or range."""
     typed = entries(text)
     numbered = [found for entry in typed if (found := _NUMBERED.fullmatch(entry))]
     if not typed or len(numbered) < len(typed):

@@ -17,6 +17,7 @@ from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls import rolling
+from bot.rules.checks import Unable
 from bot.rules.planning.binding import UnknownName
 from bot.rules.planning.planner import plan
 from bot.sheets.applying import apply
@@ -92,7 +93,7 @@ async def _try_out(context: Context, character: Character | None, entry: Entry) 
     texts = entry.text, spell_name(entry.name)
     try:
         await rolling.plan_in_turn(lambda: [plan(text, scope) for text in texts], texts, scope)
-    except (UnknownName, Missing) as refusal:
+    except (UnknownName, Missing, Unable) as refusal:
         return [msg("You cannot roll it yet: {why}", why=refusal.message)]
     return []
 

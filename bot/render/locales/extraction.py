@@ -9,7 +9,7 @@ from typing import IO, Any, TypeAlias
 Found: TypeAlias = Iterator[tuple[int, str | None, str | tuple[str, str], list[str]]]
 
 TEMPLATE_FIRST = frozenset(
-    "msg tr term Refusal Missing UnknownName line say announce title subtitle "
+    "msg tr term Refusal Missing UnknownName Unable line say announce title subtitle "
     "action Parameter Words Numeric Pick Who".split()
 )
 """Functions and methods whose first argument is a template."""

@@ -8,11 +8,10 @@ from collections.abc import Collection
 from typing import Literal, TypeAlias
 
 from bot.core.message import Message, declared, msg, term
-from bot.core.refusal import Refusal
 from bot.games.bodgers.magic.spells import working
 from bot.games.bodgers.tables import TABLES, part_of
 from bot.games.bodgers.values import divided, optional
-from bot.rules.checks import Term
+from bot.rules.checks import Term, Unable
 from bot.rules.game import DOWN
 from bot.rules.gear import is_called
 from bot.sheets.changes import Adjust, Append, Change, Raise, Remove
@@ -134,7 +133,7 @@ def helpless(who: Character) -> bool:
 
 def require_able(who: Character) -> None:
     if (found := state(who)) and found.is_down:
-        raise Refusal("{who} is {state}, so cannot do that.", who=who, state=declared(found.word))
+        raise Unable("{who} is {state}, so cannot do that.", who=who, state=declared(found.word))
 
 
 def can_evade(who: Character) -> bool:
@@ -174,4 +173,4 @@ def out_of_use(who: Character, limbs: Collection[str]) -> Message | None:
 
 def require_use(who: Character, limbs: Collection[str], what: str) -> None:
     if why := out_of_use(who, limbs):
-        raise Refusal("{who} cannot use {what}: {why}.", who=who, what=what, why=why)
+        raise Unable("{who} cannot use {what}: {why}.", who=who, what=what, why=why)
