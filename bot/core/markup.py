@@ -79,9 +79,3 @@ def shorten_comment(text: str, limit: int) -> str:
 def code(text: str, limit: int = 80) -> str:
     """A code span, which nothing inside can close."""
     return "`" + (shorten(one_line(text), limit).replace("`", "'") or " ") + "`"
-
-
-def either(options: list[str], word: str = "or") -> str:
-    """`a`, `a or b`, `a, b or c`."""
-    *rest, last = options
-    return f"{', '.join(rest)} {word} {last}" if rest else last

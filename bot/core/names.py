@@ -8,7 +8,6 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.core.markup import code, either
 from bot.core.message import Message, msg
 
 MIN_PREFIX = 4
@@ -138,11 +137,6 @@ def near_misses(key: str, keys: Collection[str]) -> list[str]:
     slips = 1 if len(key) <= 6 else 2
     found = process.extract(key, list(keys), scorer=OSA.distance, score_cutoff=slips, limit=3)
     return [match for match, distance, _ in found if distance == found[0][1] < len(key)]
-
-
-def did_you_mean(names: Iterable[str]) -> str:
-    options = [code(name) for name in dict.fromkeys(names)][:4]
-    return f" Did you mean {either(options)}?" if options else ""
 
 
 def suggestion(names: Iterable[str]) -> Message | None:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.core.message import Text
+from bot.core.message import Message
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.rules.game import Game
@@ -23,7 +23,7 @@ from bot.store.upkeep import expiry
 
 
 class Services:
-    """What every table shares."""
+    """What every request shares: the database, the dice and the roll log."""
 
     def __init__(self, database: Database, faces: Faces = FAIR) -> None:
         self.database = database
@@ -110,7 +110,7 @@ class Context:
         everywhere = self.is_gm_of(SERVER)
         return [home for home in self.settings.gms if self.is_gm_of(home) != everywhere], everywhere
 
-    def require_gms(self, what: Text) -> None:
+    def require_gms(self, what: Message) -> None:
         if not self.gms:
             raise Refusal(
                 "{what} needs a GM, and none is named here yet. Someone with Manage Server can "
@@ -118,7 +118,7 @@ class Context:
                 what=what,
             )
 
-    def require_gm(self, what: Text) -> None:
+    def require_gm(self, what: Message) -> None:
         """`what` is a noun phrase for the thing that was tried."""
         self.require_gms(what)
         if not self.is_gm:
@@ -129,7 +129,7 @@ class Context:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        """The same table, reading and writing inside one transaction."""
+        """The same context, reading and writing inside one transaction."""
         async with self.services.database.write(self.caller.guild) as writer:
             workload.check()
             yield Transaction(self, writer)
@@ -138,7 +138,7 @@ class Context:
 
 
 class Transaction(Context):
-    """A table inside an open transaction."""
+    """A context inside an open transaction."""
 
     def __init__(self, context: Context, writer: Writer) -> None:
         super().__init__(context.services, context.caller, writer, context.settings)

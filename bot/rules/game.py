@@ -112,7 +112,7 @@ class Game:
         """One target for several rollers; `name` is one of `target_names`."""
         raise NotImplementedError
 
-    def mistaken_comment(self, words: str, left: Side) -> Text | None:
+    def mistaken_comment(self, words: str, left: Side) -> Message | None:
         """Advice, if trailing words look like this game's notation in the wrong place."""
         return None
 

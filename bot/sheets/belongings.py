@@ -106,10 +106,6 @@ def item(
     return [Put(character.id, replace(entry, amount=amount, text=text, data=data))]
 
 
-def at_hand(character: Character) -> list[Entry]:
-    return [item for item in character.sheet.all(ITEM) if not item.flag(STOWED)]
-
-
 def _with_properties(
     character: Character, data: dict[str, Property], line: str
 ) -> dict[str, Property]:

@@ -22,7 +22,7 @@ from tests.world import controls, text
 KEPT = re.compile(r"(\{[^{}]*\}|```.*?```|`[^`]*`)", re.DOTALL)
 NO_WORDS = re.compile(r"```.*?```|`[^`]*`|<[^<>]*>", re.DOTALL)
 WORD = re.compile(r"[A-Za-z]{3,}")
-NOTATION = {"avg", "min", "max"}
+NOTATION = {"avg", "min", "max", "https"}
 
 
 class Pseudo(NullTranslations):
@@ -80,11 +80,11 @@ def data_of(value):
 
 
 def names_in_play(world, game, samples):
-    """Words that are data: the game's own names, what is on the sheets, and what was typed."""
+    """Words that are data: the games' own names, what is on the sheets, and what was typed."""
     names = [*world.users, "Brand Raven Newcomer", *TYPED.values(), str(samples)]
     names += [f"{each.key} {each.title} {' '.join(each.house_rules)}" for each in GAMES.values()]
     names += game.declared.sample
-    for path in SOURCE.glob(f"games/{FOLDERS.get(game.key, game.key)}/**/*.toml"):
+    for path in SOURCE.glob("games/**/*.toml"):
         names += data_of(tomllib.loads(path.read_text()))
     with closing(sqlite3.connect(world.database)) as database:
         rows = database.execute(
@@ -128,7 +128,8 @@ async def test_everything_that_a_user_reads_can_be_translated(world, game, monke
         for line in NO_WORDS.sub("", each).splitlines()
     }
     assert sum("ж" in line for line in lines) > 100
-    assert not sorted(line for line in lines if {w.lower() for w in WORD.findall(line)} - known)
+    english = [line for line in lines if {w.lower() for w in WORD.findall(line)} - known]
+    assert not english, "\n".join(sorted(english))
 
 
 async def test_every_description_of_a_command_is_extracted(world):

@@ -32,7 +32,7 @@ from bot.rules.planning.binding import Binding
 from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character, Condition
 
-FUMBLE = Mishap(0, "fumble")
+FUMBLE = Mishap(0, term("fumble"))
 LEVELS = (
     Band((20, 29), term("level 20")),
     Band((30, 39), term("level 30")),

@@ -65,9 +65,8 @@ async def _book(
     totals = {each.id: results[at % len(results)].total for at, each in enumerate(targets)}
     done = await ledger.change(context, title, totals, lambda who: propose(who, totals[who.id]))
     if checks[0].left.dice:
-        record = replace(
-            rolling.record_of(context, results, None), who=f"{context.caller.name}: {title}"
-        )
+        who = msg("{name}: {title}", name=context.caller.name, title=title)
+        record = replace(rolling.record_of(context, results, None), who=who)
         context.services.log.add(replace(record, to="me") if done.has_secrets else record)
     secret = await audience.hidden_among(context, audience.sheets_in(results), public=True)
     return Booked(done, results, bool(secret))

@@ -14,10 +14,8 @@ from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, scenes
 from bot.play.rolls import effort, rolling
-from bot.rules import sheetless
-from bot.rules.game import Game
 from bot.rules.orders import Changes
-from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Line, Option, Prompt, Shown
+from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
 from bot.rules.procedures.scene import Scene, Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
@@ -35,10 +33,6 @@ class Played(Frozen, frozen=True):
     ping: tuple[int, ...]
     secret_options: bool
     """The options of the command that began it must not show beside the reply."""
-
-
-def stand_in(game: Game, name: str, values: str, number: int = 1) -> Character:
-    return sheetless.stand_in(game, name, values, (), number)
 
 
 async def start(
@@ -163,16 +157,14 @@ async def load(context: Context, id: int) -> Play:
 async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Scene]:
     report = await scenes.run(context, play, step, given)
     title = report.heading or play.title
-    names = {id: report[id].name for id in play.cast if title and report[id].name in title.values}
     proposed = [
         await pending_changes.anchored(context, each) for each in report.proposed if each.sheet > 0
     ]
-    lines = tuple(_naming_opponent(line, names) for line in report.lines)
     earlier = () if report.restart else play.lines
     play = replace(
         play,
         title=title,
-        lines=earlier + effort.in_brief(lines, earlier, faces=False),
+        lines=earlier + effort.in_brief(tuple(report.lines), earlier, faces=False),
         prompt=report.prompt and await _with_targets(context, report.prompt),
         step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
         proposed=play.proposed + tuple(proposed),
@@ -203,12 +195,6 @@ async def _with_targets(context: Context, prompt: Prompt) -> Prompt:
         for menu in prompt.menus
     )
     return replace(prompt, menus=tuple(menus))
-
-
-def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
-    if isinstance(line, Shown) and (right := line.result.check.right) and right.sheets:
-        return replace(line, against=line.against or names.get(right.sheets[0], ""))
-    return line
 
 
 async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:

@@ -13,7 +13,6 @@ from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
 from bot.rules.procedures.lines import Answer
-from bot.rules.procedures.procedure import absorb
 from bot.rules.procedures.scene import Player, Scene, Step, Viewpoint
 from bot.sheets.changes import Append, Change, Put
 from bot.sheets.character import Character
@@ -50,8 +49,7 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
 
     def job() -> None:
         try:
-            if report := step.run(scene, given):
-                absorb(scene, report)
+            step.run(scene, given)
         except Refusal as refusal:
             if unseen:
                 doubles = cast | {each.id: _double_of(context, each) for each in unseen}

@@ -37,7 +37,7 @@ def has_words(template: str) -> bool:
     return any(map(str.isalpha, _PLACEHOLDER.sub("", template)))
 
 
-def python(file: IO[bytes], *_: Any) -> Found:
+def python(file: IO[bytes], *_: Any, **__: Any) -> Found:
     """Templates, and the descriptions of commands and their options."""
     for call in (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)):
         name, keywords = called(call), {each.arg: each.value for each in call.keywords}
@@ -54,7 +54,7 @@ def python(file: IO[bytes], *_: Any) -> Found:
             yield call.lineno, None, text, []
 
 
-def toml(file: IO[bytes], *_: Any) -> Found:
+def toml(file: IO[bytes], *_: Any, **__: Any) -> Found:
     """The strings under the keys that a `# words: title, body` comment names, or all for `*`."""
     source = file.read().decode()
     keys = {key.strip() for line in _WORD_KEYS.findall(source) for key in line.split(",")}
@@ -74,6 +74,6 @@ def _strings(value: object, keys: set[str], wanted: bool) -> Iterator[str]:
         yield value
 
 
-def markdown(file: IO[bytes], *_: Any) -> Found:
+def markdown(file: IO[bytes], *_: Any, **__: Any) -> Found:
     """A whole page as one message."""
     yield 1, None, file.read().decode(), []

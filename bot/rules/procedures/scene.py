@@ -19,7 +19,7 @@ from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check, Side
 from bot.rules.checks import Part, side_syntax
 from bot.rules.game import Game
-from bot.rules.planning.planner import made_by, opposed, plan_amount, plan_one, plan_syntax
+from bot.rules.planning.planner import made_by, opposed, plan_amount, plan_syntax
 from bot.rules.planning.scope import Scope
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.report import Report
@@ -34,7 +34,7 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="step"):
         """The rolls that the starter has typed for others to make."""
         return ()
 
-    def run(self, scene: Scene, answer: Answer) -> Any:
+    def run(self, scene: Scene, answer: Answer) -> None:
         """Report to the scene. Raise `Refusal` to turn the click away with nothing changed."""
         raise NotImplementedError
 
@@ -143,12 +143,3 @@ class Scene(Report):
     def amount(self, text: str, who: Character) -> Result:
         """A typed quantity such as damage: names are only their values, and there is no verdict."""
         return self.roller.roll(made_by(plan_amount(text, self.scope(who)), who.id))
-
-    def plan(self, text: str, character: Character) -> Check:
-        return made_by(plan_one(text, replace(self.scope(character), macros={})), character.id)
-
-    def roll(self, text: str, character: Character) -> Result:
-        return self.roller.roll(self.plan(text, character))
-
-    def contest(self, text: str, character: Character, against: str, other: Character) -> Result:
-        return self.versus(self.plan(text, character), self.plan(against, other))

@@ -14,7 +14,7 @@ from bot.chat.runtime.controls import button
 from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import Reply, Upload
 from bot.core import workload
-from bot.core.message import Message, msg
+from bot.core.message import Message, declared, msg
 from bot.core.refusal import Refusal
 from bot.play.admin import erasing, privacy
 from bot.render.text.privacy import POLICY, ExportFile, warning_text
@@ -45,7 +45,7 @@ _NOT_YET_SWEPT = msg(
 
 @group.command(description="What is stored, who sees it and for how long")
 async def policy(interaction: Interaction) -> None:
-    embed = discord.Embed(description=POLICY, colour=COLOUR)
+    embed = discord.Embed(description=word(declared(POLICY)), colour=COLOUR)
     await respond(interaction, Reply(private=True, embed=embed))
 
 

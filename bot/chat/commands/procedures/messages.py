@@ -45,18 +45,13 @@ async def begin(
     cast: Sequence[Character] = (),
     *,
     players: Mapping[int, str] | None = None,
-    secret_options: bool = False,
 ) -> None:
     """Run a procedure's first step and answer with it.
 
     `cast` is every character that any step reads or changes; `players` is users' names by id.
     """
     played = await runner.start(context, step, cast, players or {})
-    await answer_with(
-        interaction,
-        context,
-        replace(played, secret_options=played.secret_options or secret_options),
-    )
+    await answer_with(interaction, context, played)
 
 
 async def answer_with(interaction: Interaction, context: Context, played: Played) -> None:

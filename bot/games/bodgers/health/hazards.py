@@ -40,7 +40,7 @@ def _inner_harm(scene: Scene, who: Character, name: str, amount: int) -> list[Ch
 
 def _against_poison(scene: Scene, who: Character, pot: int, source: Character) -> tuple[int, bool]:
     """The poison's roll, and whether CON beat it. `source` is whose sheet the POT comes from."""
-    total = resist(scene, source, (pot, "POT"), label=msg("Poison"))
+    total = resist(scene, source, (pot, term("POT")), label=msg("Poison"))
     return total, resist(scene, who, "CON") > total
 
 
