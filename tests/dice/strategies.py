@@ -7,6 +7,7 @@ PIECES = [
     *"d 2d6 d10 d20 4d12 dF d% 0 1 7 99 1.5 + - * / ( ) { } , ; # [ ] x vs dc >= <= < > =".split(),
     *"adv dis stress calm aspect take7 critonly s6 c10 f1 Easy Prof@2 round( max( avg(".split(),
     *'agi melee force climb Lore sneak . " − × ≥ é e k r count'.split(),
+    *"d66 w6 t7 ie6 and against fire".split(),
     *MODIFIERS,
     " ",
     " ",

@@ -10,7 +10,7 @@ from bot.cli import main
 
 CASES = [
     case
-    for name in ("rolls.toml", "notation.toml")
+    for name in ("rolls.toml", "notation.toml", "habits.toml")
     for group in tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")).values()
     for case in group
 ]

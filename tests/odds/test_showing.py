@@ -23,10 +23,12 @@ def odds_of(text):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("d20+5 vs d20+2", "**Win 61.8%** · Tie 4.3% · Lose 34%\nMean margin 3 "),
+        ("d20+5 vs d20+2", "**Win 61.8%** · Tie 4.2% · Lose 34%\nMean margin 3 "),
         ("stress d10+7", "Level 20: 5.5% · Level 30: 0.5% · Level 40: 0.04%"),
         ("4d6 vs 24", "**Success 0.077%** · Failure >99.9%"),
         ("100d6 vs 600", "**Success <0.001%** · Failure >99.9%"),
+        ("d400 vs 82", "**Success 79.8%** · Failure 20.2%"),
+        ("d66 vs 41", "**Success 50%** · Failure 50%\nMean 38.5 "),
         ("d20 vs 21", "**Success 0%** · Failure 100%"),
         ("d20 vs 1", "**Success 100%**\n"),
         ("d20 vs 10.5", "`d20` vs 11\n"),

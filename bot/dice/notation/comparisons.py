@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
-from bot.dice.notation.syntax import Chain, DiceTerm, Link, Modifier, SideSyntax
+from bot.dice.notation.syntax import Braces, Chain, DiceTerm, Link, Modifier, SideSyntax
 from bot.dice.tree import UNBOUNDED, Comparison, Keep, Number, Span
 
 COMPARISONS: dict[str, Comparison] = {
@@ -101,6 +101,11 @@ def split_at_target(
         scored = any(modifier.kind in ("COUNT", "COMPARE", "POOL") for modifier in last.modifiers)
         if not scored and not left.options and not left.chain[-1].label:
             raise ambiguous(last, f"{comparison}…")
+    if bare and isinstance(last, Braces) and len(last.options) > 1 and not last.modifiers:
+        raise Refusal(
+            "A comparison straight after braces could be with the total or with each part. For "
+            "the total write `vs`; for each part, separate the rolls with `;`."
+        )
     return left, comparison, right
 
 

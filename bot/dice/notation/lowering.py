@@ -25,6 +25,7 @@ from bot.dice.tree import (
     Dice,
     Group,
     Labelled,
+    Named,
     Negate,
     Node,
     Number,
@@ -32,6 +33,8 @@ from bot.dice.tree import (
     Sum,
     has_dice,
 )
+
+_READ_AS_DIGITS = ("66", "666")
 
 
 class Lowering:
@@ -56,6 +59,13 @@ class Lowering:
 
     def check_label(self, link: Link) -> None:
         """Refuse a label that may have been meant as part of the sum."""
+        if link.bare_label:
+            raise Refusal(
+                "To add {word:code}, write {term:code}. For a label, write {label:code}.",
+                word=link.bare_label,
+                term="+" + link.bare_label,
+                label=f"[{link.bare_label}]",
+            )
 
     def reach(self, depth: int, terms: int) -> None:
         """Count a depth and some more terms towards their limits, and refuse past either."""
@@ -93,7 +103,7 @@ class Lowering:
 
     def atom(self, atom: Atom) -> Node:
         if type(atom) is DiceTerm:
-            return self.dice_term(atom)
+            return self._digits(atom) if atom.sides in _READ_AS_DIGITS else self.dice_term(atom)
         if type(atom) is Name:
             return self.name(atom)
         if type(atom) is Number:
@@ -123,6 +133,23 @@ class Lowering:
         dice = build_dice(term, count, counted_by, self.tens_from_zero)
         self.dice.append(dice)
         return dice
+
+    def _digits(self, term: DiceTerm) -> Named:
+        """Lower `d66` to a d6 for the tens and a d6 for the units."""
+        die = "d" + term.sides
+        if term.count != 1 or term.modifiers:
+            raise Refusal(
+                "{die:code} reads a d6 for each digit, so it takes no count or modifier. Repeat it "
+                "with {repeated:code}, or write {plain:code} for a die with that many sides.",
+                die=die,
+                repeated="2x " + die,
+                plain="d0" + term.sides,
+            )
+        *higher, units = [self.dice_term(DiceTerm(1, digit)) for digit in term.sides]
+        scaled = [
+            Product((dice, Number(10 ** (len(higher) - at))), "*") for at, dice in enumerate(higher)
+        ]
+        return Named(die, Sum((*scaled, units)), die, "dice")
 
     def _function(self, function: Function) -> Node:
         call = Call(function.name, tuple([self.chain(chain) for chain in function.arguments]))

@@ -61,6 +61,7 @@ class Expansion:
                 comparison=roll.comparison if right else body.comparison,
                 repeat=body.repeat * roll.repeat,
                 words=roll.words,
+                doubt=roll.doubt or body.doubt,
                 remark=roll.remark or ("" if roll.words else body.remark or body.words or name),
             )
             for body in self._inside(macro)

@@ -1,4 +1,4 @@
-"""A dice term's modifiers, checked against its faces. One that would do nothing is refused."""
+"""A dice term's modifiers, checked against its faces. Most that do nothing are refused."""
 
 from collections import defaultdict
 from typing import Literal, assert_never, get_args
@@ -125,6 +125,8 @@ def keeps_of(modifiers: list[Modifier], count: int | None) -> tuple[Keep, ...]:
             raise Refusal(
                 "{typed:code} would leave no dice. To add dice, use `+`.", typed=modifier.text
             )
+        if keep.number and count and count > 1 and left == count:
+            continue  # Keeping all of several dice is an everyday roll in roll-and-keep games.
         if keep.number == 0 or (left is not None and left == count):
             raise Refusal(
                 "{typed:code} would do nothing here: it keeps all {count}, so throw more dice."

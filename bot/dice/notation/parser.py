@@ -11,11 +11,13 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from msgspec.structs import replace
 
 from bot.core.markup import one_line
+from bot.core.message import Message
 from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
 from bot.dice.memo import Memo, by_text
+from bot.dice.notation import habits
 from bot.dice.notation.comments import advice_on
 from bot.dice.notation.comparisons import COMPARISONS, split_at_target
 from bot.dice.notation.plain import shadow, tidy
@@ -38,26 +40,28 @@ from bot.dice.tree import Number
 
 _NAME = re.compile(r'("[^"]+"|.+?)(?:\.(?! )("[^"]+"|[^.]+?))? *(?:@ *([-+]?[0-9]+))?')
 _WORDS_AFTER = re.compile(r" +([^\W\d][^;#]*)")
-_NOT_WORDS = re.compile(r"(vs|versus|dc|with|adv|advantage|dis|disadvantage|critonly)\b")
+_NOT_WORDS = re.compile(r"(vs|versus|against|dc|with|adv|advantage|dis|disadvantage|critonly)\b")
 _SAYS_ROLL = re.compile(r"[/!]?r(oll)? +(?=\d* ?[dx#][ \d%]|stress|calm|aspect)", re.IGNORECASE)
 _BRACKETS = re.compile(r"[({]|[)}]")
 _SPACED_DICE = re.compile(r"[0-9] +d[0-9%]")
 _SPACED_EXPLOSION = re.compile(r"(![!p]?) +(.+)")
 _NO_LABEL = re.compile(r"[-+−–\d, ]+|.*\dd\d.*|d\d+")
+_OTHER_LETTERS = re.compile("[wtкКдД]")
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
 
 
 class _Source:
     """The text being parsed, and what has been seen of the current side."""
 
-    __slots__ = ("compares", "marks", "names", "shadow", "typed")
+    __slots__ = ("compares", "doubt", "has_bare_label", "marks", "names", "shadow", "typed")
 
     def __init__(self, typed: str, shadowed: str) -> None:
         self.typed = typed
         self.shadow = shadowed
         self.marks: tuple[str, ...] = ()
         self.names: tuple[Name, ...] = ()
-        self.compares = False
+        self.compares = self.has_bare_label = False
+        self.doubt: Message | None = None
 
 
 _source: ContextVar[_Source] = ContextVar("source")
@@ -82,7 +86,12 @@ def _modifier(token: Token) -> Modifier:
             counting=f"{bang} count{test}",
             target=f"{bang} vs {test}",
         )
-    return Modifier(cast(ModifierKind, token.type), token.replace(" ", ""))
+    text = token.replace(" ", "")
+    if text == "!":
+        habits.refuse_remark_after_bang(_source.get().shadow, token.start_pos or 0)
+    elif text[0] in "eitf":
+        text = habits.our_spelling(text, _source.get().shadow[: token.start_pos])
+    return Modifier(cast(ModifierKind, token.type), text)
 
 
 def _option(token: Token) -> str:
@@ -97,7 +106,7 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
     def roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
         source = _source.get()
-        if len(parts) == 1 and not source.compares:
+        if len(parts) == 1 and not (source.compares or source.doubt):
             return (RollSyntax(parts[0]),)
         earlier: tuple[RollSyntax, ...] = ()
         sides: list[SideSyntax] = []
@@ -110,35 +119,47 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
             else:
                 tokens[part.type] = part
         left, right = sides[0], sides[1] if len(sides) > 1 else None
+        if joint := tokens.get("NEXT"):
+            _refuse_comma_in_number(joint, earlier[-1])
+        if first := tokens.get("TWICE_FIRST"):
+            left = replace(left, options=(_option(first), *left.options))
         comparison = COMPARISONS[tokens["COMPARISON"]] if "COMPARISON" in tokens else None
         bare = comparison is not None and "VERSUS" not in tokens
         if source.compares or bare:
             source.compares = False
             left, comparison, right = split_at_target(left, comparison, right, bare)
+        if right and len(right.chain) > 1:
+            habits.refuse_range(right.chain)
         repeat, words, remark = tokens.get("REPEAT"), tokens.get("WORDS"), tokens.get("REMARK")
-        if words and source.shadow[(words.start_pos or 0) - 1] != " " and words[0].isalnum():
-            raise _unreadable(source.typed, words.start_pos or 0)
+        if words and source.shadow[(at := words.start_pos or 0) - 1] != " ":
+            if words[0].isalnum():
+                raise _unreadable(source.typed, at)
+            if refusal := habits.foreign(source.shadow, at):
+                raise refusal
+        # In `attack #2` the sign is part of the comment.
+        mark = 0 if words and remark and remark[1:2].strip() else 1
         roll = RollSyntax(
             left,
             right,
             comparison,
             int(repeat[:-1]) if repeat else 1,
             one_line(_typed(words)) if words else "",
-            one_line(_typed(remark)[1:]) if remark else "",
+            one_line(_typed(remark)[mark:]) if remark else "",
+            source.doubt,
         )
-        return (*earlier, roll)
+        source.doubt = None
+        return (*earlier, habits.with_words_read(roll) if words else roll)
 
     def plain_side(self, parts: list[Any]) -> SideSyntax:
         source = _source.get()
         options = tuple(map(_option, parts[1:])) if len(parts) > 1 else ()
-        side = SideSyntax(parts[0], "", options, source.marks, source.names)
+        side = SideSyntax(parts[0], "", options, source.marks, source.names, source.has_bare_label)
+        source.has_bare_label = False
         source.marks = source.names = ()
         return side
 
     def styled_side(self, parts: list[Any]) -> SideSyntax:
-        style = "stress" if parts[0][0] == "s" else "calm"
-        side = self.plain_side([parts[1] or (), *parts[2:]])
-        return replace(side, style=style, marks=(*side.marks, style))
+        return habits.styled(self.plain_side([parts[1] or (), *parts[2:]]), parts[0])
 
     def link(self, parts: list[Any]) -> Chain:
         flat: Chain = ()
@@ -154,7 +175,18 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
             link = Link("+-"[negative], atom)
         else:
             link = Link(token[0], Minus(atom) if negative else atom)
-        return (*parts[0], link, *flat) if parts else (link, *flat)
+        if not parts:
+            source = _source.get()
+            source.doubt = source.doubt or habits.doubt_about_sign(source.shadow, token.start_pos)
+            return (link, *flat)
+        if len(token) == 2 and token[0] == token[1] and type(atom) is Number:
+            habits.refuse_bonus_to_each(parts[0][-1], str(token))
+        return (*parts[0], link, *flat)
+
+    def bare_label(self, parts: list[Any]) -> Chain:
+        *before, last = parts[0]
+        _source.get().has_bare_label = True
+        return (*before, habits.bare_label(last, _typed(parts[1])))
 
     def label(self, parts: list[Any]) -> Chain:
         *before, last = parts[0]
@@ -191,7 +223,9 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
     def DICE(self, token: Token) -> DiceTerm:
         count, _, sides = token.partition("d")
-        if " " in token:
+        if not sides:
+            count, sides = _OTHER_LETTERS.split(token)
+        elif " " in token:
             _refuse_stray_count(token)
             sides = sides.strip()
         return DiceTerm(int(count) if count else 1, sides)
@@ -224,6 +258,14 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
     def chains(self, parts: list[Chain]) -> tuple[Chain, ...]:
         return tuple(parts)
+
+
+def _refuse_comma_in_number(joint: Token, before: RollSyntax) -> None:
+    """Refuse `1,000d6`, whose comma may be part of a number."""
+    source, last = _source.get(), (before.right or before.left).chain[-1:]
+    is_tight = joint == "," and source.shadow[joint.end_pos or 0].isdigit()
+    if is_tight and last and type(last[0].atom) is Number:
+        raise _unreadable(source.typed, joint.start_pos or 0)
 
 
 def _refuse_stray_count(token: Token) -> None:
@@ -296,6 +338,8 @@ def _unreadable(text: str, at: int) -> Refusal:
     before, rest = text[:at].strip(), text[at:].strip()
     if not text:
         return Refusal("There is nothing to roll. Try `2d6+3` or `d20`.")
+    if refusal := habits.foreign(shadow(text), at):
+        return refusal
     if not before:
         return Refusal("A roll cannot start with {rest:code20}. Try `2d6+3` or `d20`.", rest=rest)
     place = before if len(before) <= 40 else "…" + before[-40:]

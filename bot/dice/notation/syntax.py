@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, TypeAlias, final
 
 from bot.core.frozen import Frozen
+from bot.core.message import Message
 from bot.dice.tree import Comparison, Number
 
 ModifierKind: TypeAlias = Literal[
@@ -71,6 +72,8 @@ class Link(Frozen, frozen=True):
     operator: str
     atom: Atom
     label: str = ""
+    bare_label: str = ""
+    """A word of the label that had no brackets, and so may yet prove to be a name."""
 
 
 Chain: TypeAlias = tuple[Link, ...]
@@ -84,6 +87,7 @@ class SideSyntax(Frozen, frozen=True):
     marks: tuple[str, ...] = ()
     """The notation it uses that belongs to one game."""
     names: tuple[Name, ...] = ()
+    has_bare_label: bool = False
 
 
 class RollSyntax(Frozen, frozen=True):
@@ -94,3 +98,5 @@ class RollSyntax(Frozen, frozen=True):
     words: str = ""
     """Unmarked trailing words, which may yet prove not to be a comment."""
     remark: str = ""
+    doubt: Message | None = None
+    """Why it cannot be a check as it stands, though it can be an amount or a macro's term."""

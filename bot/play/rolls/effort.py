@@ -32,12 +32,12 @@ _LONG_LINE_BYTES = 2_000
 def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
     """Whether the texts are long once their macros and formulas are written out."""
     letters = sum(map(len, texts))
-    several = len(texts) > 1 or ";" in "".join(texts)
+    several = len(texts) > 1 or _may_be_several("".join(texts))
     # One roll of formulas is quick however long they are, since the sheet has them ready.
     unread = list(texts) if scope.has_macros or (several and scope.has_names) else []
     while unread and letters <= _LIGHT_LETTERS:
         text = unread.pop()
-        several = several or ";" in text
+        several = several or _may_be_several(text)
         with suppress(Refusal):  # Planning will say what is wrong.
             for name in _names_in(text, scope):
                 if macro := scope.macro_entry(name):
@@ -48,6 +48,10 @@ def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
                         _, computed = character.named(proper)
                         letters += computed.terms if computed.dice else 0
     return letters > _LIGHT_LETTERS
+
+
+def _may_be_several(text: str) -> bool:
+    return ";" in text or "," in text or "and " in text.lower()
 
 
 def _names_in(text: str, scope: Scope) -> list[Name]:

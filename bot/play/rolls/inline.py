@@ -5,18 +5,24 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from bot.core.frozen import Frozen
+from bot.core.names import name_key, near_misses
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_ROLLS
 from bot.dice.notation.plain import shadow, tidy
-from bot.dice.tree import Check
-from bot.play.characters import finding
+from bot.dice.notation.syntax import Name
+from bot.dice.tree import Check, Named, Number, outer_terms
+from bot.play.characters import finding, rights
 from bot.play.context import Context
-from bot.play.rolls import effort, rolling
+from bot.play.rolls import directions, effort, rolling
+from bot.rules.planning.binding import meanings, owner_of
 from bot.rules.planning.names import Names
 from bot.rules.planning.planner import plan
 from bot.rules.planning.scope import Scope
-from bot.store.rolls import Record
+from bot.sheets.character import Character
+from bot.store.rolls import Record, To
 
 _SKIPPED = re.compile(
     r"```.*?```|``.+?``|`[^`]+`|https?://\S+"
@@ -24,7 +30,13 @@ _SKIPPED = re.compile(
     re.DOTALL,
 )
 # `[[2d6[fire]]]` ends at its last two brackets.
-_BRACKETS = re.compile(r"(?<!\\)\[\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\]")
+_PIECE = r"[^\[\]]|\[[^\[\]]*\]"
+_MOST_NESTED = 8
+_INSIDE = rf"(?:{_PIECE}|\[\[" * _MOST_NESTED + rf"(?:{_PIECE})+" + r"\]\])+" * _MOST_NESTED
+_BRACKETS = re.compile(rf"(?<!\\)\[\[({_INSIDE})\]\]")
+_INNERMOST = re.compile(rf"\[\[((?:{_PIECE})+)\]\]")
+_COMMAND = re.compile(r"[/!](?:r|roll|(gr|gmroll)) +(?:expression: *)?(?=\S)", re.IGNORECASE)
+_FIRST_NAME = re.compile(r"[^\W\d][\w' ]{4,40}?(?= *(?:$|[-+#])| +vs\b)")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _DICE_ONWARDS = re.compile(
     r"(?<!\w)((stress|calm|unstressed) |\d+ ?[x#] ?|[a-z]{3,5}\(|[({]|\d+ ?[-+*] ?){0,9}"
@@ -34,10 +46,11 @@ _DICE_ONWARDS = re.compile(
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 _DICE = re.compile(
     r"(?<![^\W\dx])(?<![a-z]x)d ?(\d|%|f\b)"
-    r"|\btake ?7\b|\baspect ?\d|^(stress|calm|unstressed) *[-+]?\d"
+    r"|\b\d+[wtкКдД]\d+\b|\btake ?7\b|\baspect ?\d|^(stress|calm|unstressed) *[-+]?\d"
 )
 _BARE = re.compile(
-    r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF]|(?i:stress|calm|unstressed|aspect|take ?7)|\{"
+    r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF]"
+    r"|(?i:\d+[wtкд]\d|adv|dis|stress|calm|unstressed|aspect|take ?7)|\{"
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
 _NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|avg *\(|[-+( "])*')
@@ -55,10 +68,27 @@ def in_brackets(content: str) -> list[Found]:
         content = _SKIPPED.sub(lambda skipped: "\0" * len(skipped[0]), content)
     spoilers = [found.span() for found in _SPOILER.finditer(content)] if "||" in content else []
     return [
-        Found(found[1], bool(spoilers) and any(a < found.start() < b for a, b in spoilers))
+        Found(_unnested(found[1]), any(a < found.start() < b for a, b in spoilers))
         for found in _BRACKETS.finditer(content)
         if "\0" not in found[1]
     ][: 2 * MAX_ROLLS]
+
+
+def _unnested(text: str) -> str:
+    """Turn rolls inside a roll into round brackets: `[[1d4]]d6` is `(1d4)d6`."""
+    changed = text.count("[[")
+    while changed:
+        text, changed = _INNERMOST.subn(lambda inner: f"({inner[1]})", text)
+    return text
+
+
+def after_command(content: str) -> Found | None:
+    """Find the roll in `/roll 2d6` or `!r 2d6` that was sent as plain text."""
+    command = _COMMAND.match(content)
+    if command is None:
+        return None
+    found = whole(content[command.end() :])
+    return replace(found, text="secret " + found.text) if command[1] else found
 
 
 def whole(content: str) -> Found:
@@ -111,7 +141,30 @@ def is_meant(text: str, scope: Scope) -> bool:
     try:
         return any(check.left.sheets or check.left.dice for check in plan(text, scope))
     except Refusal:
-        return False
+        name = _FIRST_NAME.match(plain)
+        known = [
+            *scope.all_macros(),
+            *(scope.character.vocabulary.names if scope.character else ()),
+        ]
+        return name is not None and bool(near_misses(name_key(name[0]), known))
+
+
+def _refuse_change(text: str, scope: Scope) -> None:
+    """Refuse `[[hp -3]]`, which looks as if it changed the counter and would not."""
+    roll = scope.parse(text)[0]
+    if roll.right or len(roll.left.chain) != 2:
+        return
+    name, change = roll.left.chain[0].atom, roll.left.chain[1]
+    is_change = change.operator == "-" or (change.operator == "+" and type(change.atom) is Number)
+    if is_change and isinstance(name, Name) and (owner := owner_of(scope, name)):
+        for counter in meanings(owner, name)[:1]:
+            if owner.is_track(counter) and owner.role(counter) == "value":
+                raise Refusal(
+                    "{typed:code40} could mean two things. To change {counter:code}, use `/track`. "
+                    "For the sum alone, put the name in round brackets.",
+                    typed=text,
+                    counter=counter,
+                )
 
 
 def _in_public(refusal: Refusal, scope: Scope) -> Refusal:
@@ -134,51 +187,141 @@ def mended(
     return {at: found[at] for at in sorted(chosen)}
 
 
+async def roller_for(
+    context: Context, found: Mapping[int, Found], *, asked: bool = False
+) -> tuple[Scope, dict[int, Found], dict[int, Refusal]]:
+    """Settle whom a message rolls as. Return their scope, the rolls for it, and any refused.
+
+    A message has one roller, since its rolls share one reply and one record.
+    """
+    own = await finding.active(context)
+    scope = await rolling.scope_for(context, own, [each.text for each in found.values()])
+    rolls: dict[int, Found] = {}
+    problems: dict[int, Refusal] = {}
+    rollers: dict[int, Character] = {}
+    for at, each in found.items():
+        read = await directions.directed(context, each.text, scope)
+        if read.denied:
+            if asked or _is_meant_as_typed(read.text, scope):
+                problems[at] = Refusal(
+                    "{name:code40} is not the full name of a character that you control. If it is "
+                    "a comment, put `#` before it.",
+                    name=read.denied,
+                )
+            continue
+        rolls[at] = each if read.roller is None else replace(each, text=read.text)
+        if read.roller:
+            rollers[at] = read.roller
+    roller = next(iter(rollers.values()), None)
+    if roller is None and scope.others:
+        roller = await _common_subject(context, rolls.values(), scope)
+    if roller is None:
+        return scope, rolls, problems
+    for at in [*rolls] if rollers else ():
+        wanted = rollers.get(at, own)
+        if wanted is None or wanted.id != roller.id:
+            text = rolls.pop(at).text
+            if at in rollers or _is_meant_as_typed(text, scope):
+                problems[at] = Refusal(
+                    "A message rolls as one character. Send {roll:code40} in another.",
+                    roll=found[at].text,
+                )
+    texts = [each.text for each in rolls.values()]
+    return await rolling.scope_for(context, roller, texts), rolls, problems
+
+
+async def _common_subject(
+    context: Context, rolls: Collection[Found], scope: Scope
+) -> Character | None:
+    """The character that every roll is of, as in `[[Guard.notice]]`, if the user controls them."""
+    texts = [*dict.fromkeys(each.text for each in rolls)]
+    subjects = await rolling.plan_in_turn(
+        lambda: [directions.subject_of(text, scope) for text in texts], texts, scope
+    )
+    first = subjects[0] if subjects else None
+    if first and all(each is first for each in subjects):
+        return first if await rights.controls(context, first.sheet) else None
+    return None
+
+
+def _is_meant_as_typed(text: str, scope: Scope) -> bool:
+    """A quick `is_meant`, for a roll that will be refused in any case."""
+    plain = shadow(tidy(directions.secrecy(text, scope)[0]))
+    return bool(plain and (has_dice(plain) or scope.end_of_name(plain, 0)))
+
+
 async def roll(
     context: Context, found: Mapping[int, Found], *, asked: bool
 ) -> tuple[Record | None, dict[int, Refusal]]:
     """Roll what can be rolled, and say what is wrong with the rest. `asked` is surely a roll."""
     try:
-        character = await finding.active(context)
-        typed = [each.text for each in found.values()]
-        scope = await rolling.scope_for(context, character, typed)
-        checks, sound, problems = await rolling.plan_in_turn(
-            lambda: _plan_each(found, scope, asked), typed, scope
+        scope, rolls, problems = await roller_for(context, found, asked=asked)
+        checks, sound, to = await rolling.plan_in_turn(
+            lambda: _plan_each(rolls, scope, asked, problems),
+            [each.text for each in rolls.values()],
+            scope,
         )
         if not sound:
             return None, problems
         texts, spoiler = [each.text for each in sound], any(each.spoiler for each in sound)
         return await rolling.roll_checks(
-            context, checks, texts, character, spoiler=spoiler
+            context, checks, texts, scope.character, to, spoiler=spoiler
         ), problems
     except Refusal as refusal:
         return None, dict.fromkeys(found, refusal)
 
 
+async def roll_anothers(context: Context, found: Sequence[Found]) -> Record:
+    """Roll all the rolls in someone's message for the user, or refuse them all."""
+    scope, rolls, problems = await roller_for(context, dict(enumerate(found)))
+    if problems:
+        raise problems[min(problems)]
+    meant = await rolling.plan_in_turn(
+        lambda: [
+            each
+            for each in rolls.values()
+            if is_meant(directions.secrecy(each.text, scope)[0], scope)
+        ],
+        [each.text for each in rolls.values()],
+        scope,
+    )
+    if not meant:
+        raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
+    texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)
+    return await rolling.roll(context, texts, scope.character, spoiler=spoiler)
+
+
 def _plan_each(
-    found: Mapping[int, Found], scope: Scope, asked: bool
-) -> tuple[list[Check], list[Found], dict[int, Refusal]]:
-    """The checks, the rolls that they came from, and what is wrong with the other rolls."""
+    found: Mapping[int, Found], scope: Scope, asked: bool, problems: dict[int, Refusal]
+) -> tuple[list[Check], list[Found], To]:
+    """The checks, the rolls that they came from, and who may see them. Add the rest's problems."""
     gathering = effort.Gathering()
     sound: list[Found] = []
-    problems: dict[int, Refusal] = {}
+    audience: To = "everyone"
     plans: dict[str, tuple[Check, ...] | Refusal] = {}
     for at, each in found.items():
-        if each.text not in plans:
-            meant = asked or is_meant(each.text, scope)
-            plans[each.text] = _plan_or_refusal(each.text, scope) if meant else ()
-        checks = plans[each.text]
+        text, to = directions.secrecy(each.text, scope)
+        if text not in plans:
+            plans[text] = _plan_or_refusal(text, scope) if asked or is_meant(text, scope) else ()
+        checks = plans[text]
         if isinstance(checks, Refusal):
             problems[at] = checks
+        elif checks and to == "me":
+            problems[at] = Refusal("A reply in chat cannot be private. Use `/roll` with `to:me`.")
         elif checks:
             gathering.add(checks)
+            if to != "everyone":
+                each, audience = replace(each, text=text), directions.strictest([audience, to])
             sound.append(each)
-    return gathering.checks, sound, problems
+    return gathering.checks, sound, audience
 
 
 def _plan_or_refusal(text: str, scope: Scope) -> tuple[Check, ...] | Refusal:
     try:
-        return rolling.planned(text, scope)
+        checks = rolling.planned(text, scope)
+        if type(outer_terms(checks[0].left.node)[0]) is Named:
+            _refuse_change(text, scope)
+        return checks
     except Refusal as refusal:
         # Its traceback would keep the whole of a long roll in memory.
         return _in_public(refusal.with_traceback(None), scope)

@@ -22,7 +22,7 @@ from bot.odds.work import pause
 from bot.play import audience
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.play.rolls import effort
+from bot.play.rolls import directions, effort
 from bot.rules.planning.planner import macros_used, made_by, plan
 from bot.rules.planning.scope import Scope
 from bot.sheets.character import Character
@@ -40,6 +40,7 @@ _BEFORE_A_DOT = re.compile(
 _MOST_WORDS_IN_A_NAME = 8
 _LIGHT_LETTERS = 10_000
 _HALF_AN_HOUR = 1_800
+_NOT_ADJUSTED = msg("without the ± of the roll that it repeats")
 
 
 async def scope_for(
@@ -71,7 +72,7 @@ async def macros_to_keep(context: Context, *texts: str) -> dict[str, Entry]:
 
 def _keys_before_dots(text: str) -> list[str]:
     keys: set[str] = set()
-    for before in _BEFORE_A_DOT.finditer(text):
+    for before in _BEFORE_A_DOT.finditer(text.replace(". ", " ")):  # as in `Dr. No.str`
         words = name_key(before[1]).split()[-_MOST_WORDS_IN_A_NAME:]
         keys.update(" ".join(words[start:]) for start in range(len(words)))
     return sorted(keys)
@@ -184,7 +185,11 @@ async def roll(
     faces: str | None = None,
     spoiler: bool = False,
 ) -> Record:
-    checks = await plan_all(texts, await scope_for(context, character, texts))
+    """Roll texts as a character. Their own words may ask for more secrecy than `to` does."""
+    scope = await scope_for(context, character, texts)
+    read = [directions.secrecy(text, scope) for text in texts]
+    texts, to = [text for text, _ in read], directions.strictest([to, *(to for _, to in read)])
+    checks = await plan_all(texts, scope)
     return await roll_checks(context, checks, texts, character, to, faces, spoiler)
 
 
@@ -247,7 +252,10 @@ async def logged(context: Context, id: int) -> Record:
 
 
 async def again(context: Context, id: int) -> Record:
-    """Repeat a roll. Its roller repeats it as it was; others roll a public one as themselves."""
+    """Repeat a roll. Its roller repeats it as it was typed; others roll a public one as themselves.
+
+    A ± is not repeated, and the reply says so.
+    """
     record = await logged(context, id)
     if record.user == context.caller.user:
         character = await finding.load(context, record.sheet, "change") if record.sheet else None
@@ -255,7 +263,13 @@ async def again(context: Context, id: int) -> Record:
         raise Refusal("Only whoever made that roll can repeat it. Make your own with `/roll`.")
     else:
         character = await finding.active(context)
-    return await roll(context, record.texts, character, record.to, spoiler=record.spoiler)
+    texts = record.texts
+    checks = await plan_all(texts, await scope_for(context, character, texts))
+    if record.times_adjusted and checks:
+        first = checks[0]
+        left = replace(first.left, notes=(_NOT_ADJUSTED, *first.left.notes))
+        checks = [replace(first, left=left), *checks[1:]]
+    return await roll_checks(context, checks, texts, character, record.to, spoiler=record.spoiler)
 
 
 async def view(context: Context, id: int) -> Record:

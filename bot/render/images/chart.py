@@ -27,12 +27,11 @@ from bot.render.images.canvas import (
 )
 from bot.render.text.odds import (
     Measure,
-    chance_text,
     figure,
-    good_chance,
     heading,
     measure,
     outcome_text,
+    share_text,
 )
 from bot.render.wording import plain
 
@@ -67,7 +66,7 @@ def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
         _fill(canvas.axes, bars, floor, top, _COLOURS.get(outcome, BLUE))
         floor = top
     keys = [
-        (f"■ {outcome_text(name, odds, chance)}", _COLOURS.get(name, BLUE))
+        (f"■ {outcome_text(name, odds)}", _COLOURS.get(name, BLUE))
         for name, chance in odds.outcomes.items()
         if chance
     ] or [(plain(msg("Mean {mean:raw}", mean=figure(odds.mean))), BLUE)]
@@ -79,9 +78,8 @@ def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
 
 def _draw_two(canvas: Canvas, bars: Bars, forecasts: Sequence[Forecast]) -> None:
     for at, (odds, colour) in enumerate(zip(forecasts, (BLUE, ORANGE), strict=True)):
-        chance = good_chance(odds)
         mean = plain(msg("mean {mean}", mean=figure(odds.mean)))
-        result = mean if chance is None else chance_text(chance, odds)
+        result = next((share_text(name, odds) for name in GOOD if name in odds.outcomes), mean)
         name = msg("Second roll" if at else "First roll")
         title = _title(odds, name, TITLE_LENGTH - 4 - len(result))
         canvas.write(at, f"■ {title}: {result}", colour)

@@ -112,7 +112,7 @@ def _struck(option: str) -> str:
 
 def _named(node: Named, inner: str) -> str:
     if node.role == "dice":
-        return f"[{inner}]"
+        return f"[{inner}]" if type(node.inner) is Number else f"({inner})"
     if not isinstance(node.inner, Number | Dice):
         inner = f"({inner})"
     name = tr("{name} (unset)", name=node.name) if node.unset else escape(node.name)

@@ -17,7 +17,7 @@ from bot.core.message import Message, Text, msg, sentences
 from bot.dice.arithmetic import half_up
 from bot.dice.notation.spelling import reading
 from bot.dice.rolling.roller import Roller
-from bot.dice.tree import GOOD, Check
+from bot.dice.tree import GOOD, Check, Outcome
 from bot.odds.forecast import Forecast
 from bot.render.text.rolls import notes_of, reading_text, small_print
 from bot.render.text.verdicts import name_of, versus
@@ -75,17 +75,29 @@ def good_chance(odds: Forecast) -> float | None:
     return next((odds.outcomes[name] for name in GOOD if name in odds.outcomes), None)
 
 
-def outcome_text(outcome: str, odds: Forecast, chance: float) -> str:
+def share_text(outcome: Outcome, odds: Forecast) -> str:
+    """Write an outcome's chance, rounded so that those of all the outcomes add up to 100%.
+
+    Each is rounded down, and what is left over goes to those that lost most.
+    """
+    steps = 1_000 if odds.exact else 100
+    exact = {name: round(chance * steps, 6) for name, chance in odds.outcomes.items()}
+    spare = steps - sum(map(int, exact.values()))
+    raised = sorted(exact, key=lambda name: -round(exact[name] % 1, 6))[:spare]
+    if not 1 <= exact[outcome] <= steps - 1:
+        return chance_text(odds.outcomes[outcome], odds)
+    return chance_text((int(exact[outcome]) + (outcome in raised)) / steps, odds)
+
+
+def outcome_text(outcome: Outcome, odds: Forecast) -> str:
     """An outcome beside its chance, as plain text."""
-    return f"{plain(name_of(outcome))} {chance_text(chance, odds)}"
+    return f"{plain(name_of(outcome))} {share_text(outcome, odds)}"
 
 
 def _chances(odds: Forecast) -> list[str]:
     """Each outcome with its chance, the good one first. Others that cannot happen are left out."""
     return [
-        outcome_text(name, odds, chance)
-        for name, chance in odds.outcomes.items()
-        if chance or name in GOOD
+        outcome_text(name, odds) for name, chance in odds.outcomes.items() if chance or name in GOOD
     ]
 
 

@@ -19,7 +19,7 @@ from bot.core.message import Text, msg
 from bot.dice.memo import Memo, by_key
 from bot.dice.notation.spelling import spell
 from bot.dice.rolling.results import Attempt, Result, Rolled
-from bot.dice.tree import Check, Dice, Number, Side
+from bot.dice.tree import Check, Dice, Number, Side, outer_terms
 from bot.odds.chance import chance_of
 from bot.render.text.breakdown import STRUCK, THROW, layout, throw_text
 from bot.render.text.verdicts import flag_text, verdict_text, versus_text
@@ -129,7 +129,11 @@ def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against
         return f"\n{versus_text(check.comparison, named)}{_flags(rolled, None)}"
     if check.implied and check.left.pool and not check.difficulty:
         return ""
-    text = " " + versus_text(check.comparison, numeral(rolled.total), check.difficulty)
+    target, first = numeral(rolled.total), outer_terms(check.left.node)[0]
+    # Percentile games mostly roll under, so say which way this one goes.
+    if type(first) is Dice and first.high == 100 and check.comparison == ">=" and not first.scores:
+        target = tr("{target:raw} or more", target=target)
+    text = " " + versus_text(check.comparison, target, check.difficulty)
     if detail == FULL and not check.difficulty and right.reading != str(rolled.total):
         return f"{text} ({code(right.reading)})"
     return text

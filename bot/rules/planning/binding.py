@@ -9,16 +9,17 @@ from bot.core.message import Text, msg
 from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
+from bot.dice.notation.habits import cautions
 from bot.dice.notation.spelling import spell_name
-from bot.dice.notation.syntax import Chain, Function, Keyword, Link, Minus, Name
-from bot.dice.tree import Named, Node, Number
+from bot.dice.notation.syntax import Chain, DiceTerm, Function, Keyword, Link, Minus, Name
+from bot.dice.tree import Dice, Named, Node, Number
 from bot.rules.planning.names import Names
 from bot.sheets.character import Character, SheetLowering
 from bot.sheets.ruleset import split_subject
 
 Purpose: TypeAlias = Literal["check", "target", "amount"]
 
-_LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dw]_?\d+\w*|d[oO]+", re.IGNORECASE)
+_LOOKS_LIKE_DICE = re.compile(r"\d*d(ice|ie)?|[dwk]_?\d+\w*|d[oO]+", re.IGNORECASE)
 
 
 class UnknownName(Refusal):
@@ -45,6 +46,10 @@ class Binding(SheetLowering):
 
     def check_label(self, link: Link) -> None:
         character = self.scope.character
+        if link.bare_label:
+            word = Name(link.bare_label)
+            if meanings(character, word) or self.scope.macro_entry(word):
+                super().check_label(link)
         if character and isinstance(link.atom, Name):
             stat = character.vocabulary.exact(link.label)
             if stat and character.role(stat) == "stat":
@@ -53,6 +58,12 @@ class Binding(SheetLowering):
                     label=f"[{link.label}]",
                     sum=f"{link.atom.text}+{stat}",
                 )
+
+    def dice_term(self, term: DiceTerm) -> Dice:
+        dice = super().dice_term(term)
+        if term.modifiers:
+            self.notes += cautions(term.modifiers, dice)
+        return dice
 
     def keyword(self, keyword: Keyword) -> Node:
         return self.keywords.get(keyword.word) or super().keyword(keyword)
@@ -162,6 +173,8 @@ def _unknown(scope: Names, name: Name, character: Character | None) -> Refusal:
             word=name.text,
             example=name.text + " d10+7",
         )
+    if name.text.lower() in ("adv", "advantage", "dis", "disadvantage"):
+        return Refusal("Put `adv` or `dis` straight after the roll.")
     macros = scope.all_macros()
     like = [macros[key].name for key in near_misses(name_key(name.text), macros)]
     like += character.vocabulary.like(name.text) if character else []

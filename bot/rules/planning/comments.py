@@ -1,12 +1,15 @@
-"""Trailing words that name something on the sheet, and so may have been meant to be added."""
+"""Trailing words that name a difficulty or something on the sheet, and so may be no comment."""
 
 import re
+
+from msgspec.structs import replace
 
 from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.dice.notation.plain import shadow
-from bot.dice.notation.syntax import DiceTerm, RollSyntax
+from bot.dice.notation.syntax import DiceTerm, Link, Name, RollSyntax, SideSyntax
 from bot.rules.planning.names import Names
+from bot.rules.planning.scope import Scope
 
 _JOINED = re.compile(r"(\band|\bwith|\bplus|\bminus|\busing|\bvs\.?|\bversus|\bagainst|[-+*/&]) *$")
 _LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
@@ -14,6 +17,15 @@ _PROSE = re.compile(
     r" +(the|an?|my|his|her|their|its?|up|down|over|across|through|out|onto|into)\b"
 )
 _WORD = re.compile(r"(?<!\w)\w")
+
+
+def with_difficulty_read(roll: RollSyntax, scope: Scope) -> RollSyntax:
+    """Take `against Challenging` as a target. `against the wall` stays a comment."""
+    first, _, rest = roll.words.lower().partition(" ")
+    if first != "against" or roll.right or rest not in map(str.lower, scope.games.target_names):
+        return roll
+    name = Name(rest)
+    return replace(roll, right=SideSyntax((Link("+", name),), names=(name,)), words="")
 
 
 def mistaken_name(roll: RollSyntax, scope: Names) -> Message | None:

@@ -11,6 +11,7 @@ from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import Memo, by_text
 from bot.dice.notation.comments import not_a_comment, vet_comment
+from bot.dice.notation.habits import with_plain_sign
 from bot.dice.notation.macros import Expansion, Macro
 from bot.dice.notation.parser import checked, parse
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
@@ -19,8 +20,8 @@ from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
-from bot.rules.planning.binding import Binding, Purpose, owner_of
-from bot.rules.planning.comments import mistaken_name
+from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
+from bot.rules.planning.comments import mistaken_name, with_difficulty_read
 from bot.rules.planning.names import HouseRules
 from bot.rules.planning.scope import Scope
 from bot.sheets.sheet import Entry
@@ -135,9 +136,10 @@ def macros_used(texts: Iterable[str], scope: Scope) -> dict[str, Entry]:
 
 
 def _may_use_names(roll: RollSyntax) -> bool:
-    return bool(
-        roll.left.names or roll.words or roll.left.style or (roll.right and roll.right.names)
-    )
+    left, right = roll.left, roll.right
+    if left.names or roll.words or left.style or left.has_bare_label:
+        return True
+    return bool(right and (right.names or right.has_bare_label))
 
 
 def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
@@ -161,11 +163,17 @@ def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
 
 
 def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
+    if roll.doubt:
+        raise Refusal(roll.doubt)
+    if roll.words:
+        roll = with_difficulty_read(roll, scope)
     difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
     lowered, game, binding = _lower(
         roll.left, scope, difficulty[0] if difficulty else None, "check", using
     )
     left, options = lowered.side, roll.left.options
+    if left.reading.startswith("-d"):
+        left = replace(left, reading=with_plain_sign(left.reading))
     if len(binding.dice) == 1 and left.dice == 2:
         owner = scope.games.by_omen_dice.get(f"2{binding.dice[0].suffix}")
         if owner and owner.declared.omens and (roll.right or owner is game):
@@ -189,7 +197,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
         right = replace(_fixed(target.value), reading=target.reading)
         return Check(left, right, comparison, difficulty=target.difficulty, comment=comment)
 
-    right = _lower(roll.right, scope, None, "target")[0].side
+    right = _target(roll.right, scope)
     if options or roll.right.options:
         theirs, mine = _split_options(options, roll.right.options, right)
         left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
@@ -198,6 +206,16 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     if not right.dice and game.rounding == "down":
         right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
     return Check(left, right, comparison, comment=comment)
+
+
+def _target(syntax: SideSyntax, scope: Scope) -> Side:
+    """Lower what follows `vs`. The refusal of a lone unknown word lists the difficulties."""
+    try:
+        return _lower(syntax, scope, None, "target")[0].side
+    except UnknownName as unknown:
+        if len(syntax.chain) == 1 and (names := list(scope.games.target_names)):
+            unknown.plus(msg("A difficulty is {names:code or}.", names=names))
+        raise
 
 
 def _fixed(target: int) -> Side:

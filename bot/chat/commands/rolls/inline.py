@@ -11,7 +11,7 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.chat.commands.rolls.roll import deliver, roll_reply
+from bot.chat.commands.rolls.roll import deliver, notice_reply, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
 from bot.chat.runtime.registry import listener
@@ -28,8 +28,7 @@ from bot.core.markup import shorten
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.core.workload import Request
-from bot.play.characters import finding
-from bot.play.rolls import inline, rolling
+from bot.play.rolls import inline
 from bot.play.rolls.inline import Found
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import word
@@ -58,7 +57,10 @@ _unfinished: LRUCache[int, _Unfinished] = LRUCache(
 
 
 def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], str]:
-    """The rolls, and the inline mode that they need: none, for a message addressed to the bot."""
+    """The rolls, and the inline mode that they need: none, for a message addressed to the bot.
+
+    A `/roll` sent as text is a "command", which works wherever brackets do.
+    """
     content = message.content
     addressed = message.guild is None
     if content.startswith("<@") and client.user:
@@ -70,6 +72,8 @@ def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], 
             addressed, content = True, rest.lstrip(" ,:")
     if "[[" in content:
         return inline.in_brackets(content), "" if addressed else "brackets"
+    if content[:1] in "/!" and (command := inline.after_command(content)):
+        return [command], "" if addressed else "command" if content[0] == "/" else "bare"
     if addressed:
         return [inline.whole(content)], ""
     return [inline.whole(content)] if inline.may_be_bare(content) else [], "bare"
@@ -165,14 +169,18 @@ async def _roll(
         else dict(enumerate(found))
     )
     record, problems = await inline.roll(
-        context, wanted, asked=not needs and "[[" not in message.content
+        context, wanted, asked=needs in ("", "command") and "[[" not in message.content
     )
     if problems and needs == "bare":
         return None, frozenset()
     explanation = _explained(problems, wanted) if problems else ""
     if record is None:
         return Reply(explanation.strip()) if problems else None, frozenset(problems)
-    reply = await roll_reply(context, record, public=True, room=MESSAGE_LIMIT - len(explanation))
+    if record.secret:
+        reply = await notice_reply(context, record)
+    else:
+        room = MESSAGE_LIMIT - len(explanation)
+        reply = await roll_reply(context, record, public=True, room=room)
     return replace(reply, text=reply.text + explanation), frozenset(problems)
 
 
@@ -187,16 +195,5 @@ def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
 @app_commands.context_menu(name="Roll this")
 async def roll_this(interaction: Interaction, message: discord.Message) -> None:
     context = await context_of(interaction)
-    character = await finding.active(context)
     found = inline.in_brackets(message.content) or inline.in_prose(message.content)
-    typed = [each.text for each in found]
-    scope = await rolling.scope_for(context, character, typed)
-    meant = await rolling.plan_in_turn(
-        lambda: [each for each in found if inline.is_meant(each.text, scope)], typed, scope
-    )
-    if not meant:
-        raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
-    texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)
-    await deliver(
-        interaction, context, await rolling.roll(context, texts, character, spoiler=spoiler)
-    )
+    await deliver(interaction, context, await inline.roll_anothers(context, found))

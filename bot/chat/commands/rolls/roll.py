@@ -74,10 +74,13 @@ async def deliver(interaction: Interaction, context: Context, record: Record) ->
             interaction, Reply(tr("Rolled. Only the GM can see the result."), again, True)
         )
     if record.to != "me" and not context.alone:
-        view = [button(msg("View"), VIEW, record.id)]
-        await announce(
-            interaction, Reply(notice_text(await rolling.noticed(context, record)), view)
-        )
+        await announce(interaction, await notice_reply(context, record))
+
+
+async def notice_reply(context: Context, record: Record) -> Reply:
+    """What the channel is told of a secret roll."""
+    view = [button(msg("View"), VIEW, record.id)]
+    return Reply(notice_text(await rolling.noticed(context, record)), view)
 
 
 @suggester
