@@ -28,8 +28,8 @@ _WEAK_SECRECY = r"(?:[gd]m|hidden|whisper|private|to me)"
 _ENDS = r"(?= *(?:$|[#;,])| +(?:vs|versus|dc|as|adv|dis|character:))"
 _SAYS_SECRET = re.compile(
     rf"^ *({_SECRECY})[:,]? +(?![-+*/ ]|vs\b)"
-    rf"|[ ,]+\(?(?:({_SECRECY})|({_WEAK_SECRECY}))\)?[.!]?{_ENDS}"
-    r"| +(to (?:the )?[gd]m|secretly|in secret)(?= )"
+    rf"|(?<![ ,])[ ,]+\(?(?:({_SECRECY})|({_WEAK_SECRECY}))\)?[.!]?{_ENDS}"
+    r"|(?<! ) +(to (?:the )?[gd]m|secretly|in secret)(?= )"
 )
 _MAY_SAY_SECRET = re.compile(r"secret|blind|private|[gd]m|hidden|whisper|to:? ?me", re.IGNORECASE)
 _NOUN_FOLLOWS = re.compile(r"\b(?:the|an?|my|his|her|their|its|vs)$|[-+*/]$")
@@ -38,6 +38,8 @@ _AS = re.compile(
     rf"(?= *(?:$|[#;])|[ ,]+\(?(?:vs|versus|dc|adv|dis|{_SECRECY}|{_WEAK_SECRECY})\b)"
 )
 _BEFORE_COLON = re.compile(rf"(?:{_SECRECY}[:,]? +)?(([^#;:]+): *)(?=\S)")
+_MOST_SAID = 8
+"""How many such words in one roll are looked into, since each may cost a parse."""
 _WORD = re.compile(r"(?<!\w)\w")
 
 
@@ -73,7 +75,7 @@ def secrecy(text: str, scope: Names) -> tuple[str, To]:
     text = tidy(text)
     plain = shadow(text)
     asked: list[To] = []
-    for said in reversed([*_SAYS_SECRET.finditer(plain)]):
+    for said in reversed([*_SAYS_SECRET.finditer(plain)][:_MOST_SAID]):
         before, group = plain[: said.start()], said.lastindex or 0
         in_remark = "#" in before.lstrip("0123456789 ")[1:]
         if in_remark or _NOUN_FOLLOWS.search(before) or _in_a_name(plain, said.start(group), scope):

@@ -27,7 +27,7 @@ async def table(world):
         "[[notice (secret) # the door]]",
         "[[notice secret vs 9]]",
         "[[notice gm]]",
-        "[[notice to gm please]]",
+        "[[d1+40 to gm please]]",
         "[[d1]] [[notice secretly]]",
         "/roll expression:notice to:gm",
         "/gmroll notice",
