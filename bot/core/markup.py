@@ -67,6 +67,14 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def shorten_name(name: str, limit: int) -> str:
+    """Like `shorten`, but keeping the number that tells one of a group from another."""
+    stem, _, number = name.rpartition(" ")
+    if stem and number.isdecimal() and len(number) + 2 < limit:
+        return f"{shorten(stem, limit - len(number) - 1)} {number}"
+    return shorten(name, limit)
+
+
 def shorten_comment(text: str, limit: int) -> str:
     """Like `shorten`, but never through a mention or custom emoji."""
     if len(text) > limit:

@@ -3,13 +3,17 @@
 It is stored as it is: fields may be added, never renamed or removed.
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
+from bot.core.names import strict_key
+from bot.rules.catalogue import Catalogue
 from bot.rules.glance import Glance
+from bot.rules.orders import Changes, Order, SetEffect
 from bot.sheets.changes import Adjust, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
@@ -20,6 +24,7 @@ Cast: TypeAlias = Mapping[int, Glance]
 """The fighters' sheets by id, without the deleted ones."""
 
 _TOP: Place = (False, -(2**62), 0)
+_MOST_UNTOLD = 100
 
 
 class Fighter(Frozen, frozen=True):
@@ -65,6 +70,10 @@ class Clock(Frozen, frozen=True):
     timers: tuple[Timer, ...] = ()
     ticks: tuple[Tick, ...] = ()
     """What ran down as this turn began."""
+    as_of: int | None = None
+    """The journal's last deed as this turn began."""
+    untold: tuple[Tick, ...] = ()
+    """Effects that have ended on hidden NPCs, until whoever runs those has been told."""
 
 
 class Fight(Frozen, frozen=True):
@@ -95,26 +104,37 @@ class Fight(Frozen, frozen=True):
         return sorted(present, key=lambda each: each.place)
 
     def current(self, cast: Cast) -> Fighter | None:
-        """Whose turn it is. It is nobody's once they have left, until the clock moves on."""
+        """Whose turn it is."""
         if self.simultaneous:
             return None
         if self.clock.place == _TOP:
             return next(iter(self._acting(cast)), None)
         return next((each for each in self.lineup(cast) if each.place == self.clock.place), None)
 
+    def is_vacant(self, cast: Cast) -> bool:
+        """Whether the fighter who had the turn has left, moved or been deleted."""
+        return not self.simultaneous and bool(self.lineup(cast)) and self.current(cast) is None
+
     def _acting(self, cast: Cast) -> list[Fighter]:
         lineup = self.lineup(cast)
         return [each for each in lineup if not _is_beaten(cast.get(each.sheet))] or lineup
 
-    def advanced(self, cast: Cast) -> "Fight":
-        """The next turn. The caller gives the ticks their whole effects, and applies them."""
+    def advanced(self, cast: Cast, renewed: Collection[tuple[int, str]] = ()) -> "Fight":
+        """The next turn. The caller gives the ticks their whole effects, and applies them.
+
+        `renewed` is the effects that were applied in the turn that ends, by sheet and strict key.
+        """
         current = self.current(cast)
         was = current.place if current else self.clock.place
         places = [] if self.simultaneous else [each.place for each in self._acting(cast)]
         later = [place for place in places if place > was]
         round, place = self.clock.round + (not later), (later or places or [_TOP])[0]
 
-        known = {(each.sheet, each.effect, each.left): each for each in self.clock.timers}
+        known = {
+            (each.sheet, each.effect, each.left): each
+            for each in self.clock.timers
+            if (each.sheet, strict_key(each.effect)) not in renewed
+        }
         timers, ticks = [], []
         for sheet, character in cast.items():
             for effect in (each for each in character.sheet.all(EFFECT) if each.amount):
@@ -124,7 +144,11 @@ class Fight(Frozen, frozen=True):
                     ticks.append(Tick(sheet, effect))
                     timer = replace(timer, left=timer.left - 1, round=timer.round + 1)
                 timers += [timer] if timer.left else []
-        clock = Clock(round, place, tuple(timers), tuple(ticks))
+        unseen = [
+            each for each in ticks if each.effect.amount == 1 and cast[each.sheet].sheet.hidden
+        ]
+        untold = (*self.clock.untold, *unseen)[-_MOST_UNTOLD:]
+        clock = Clock(round, place, tuple(timers), tuple(ticks), untold=untold)
         return replace(self, clock=clock, before=self.clock, steps=self.steps + 1)
 
     def rewound(self, cast: Mapping[int, Character]) -> tuple["Fight", list[Change]]:
@@ -137,6 +161,25 @@ class Fight(Frozen, frozen=True):
             if tick.sheet in cast and cast[tick.sheet].sheet.entry(EFFECT, effect.name) == ticked:
                 restored.append(Put(tick.sheet, effect, base=ticked))
         return replace(self, clock=self.before, before=None, steps=self.steps + 1), restored
+
+
+def effects_begun(order: Order) -> list[str]:
+    """The strict keys of the effects whose time an order starts afresh."""
+    if isinstance(order, SetEffect):
+        return [strict_key(order.name)] if order.lasts else []
+    given = order.given if isinstance(order, Changes) else ()
+    put = (each.entry for each in given if isinstance(each, Put) and each.base is None)
+    return [strict_key(each.name) for each in put if each.kind == EFFECT]
+
+
+def prevailing_game(games: Catalogue, played: Sequence[str]) -> str:
+    """The game that most fighters play. Freeform gives way, and in a tie so does having no turns."""
+    counts = Counter(played)
+
+    def rank(key: str) -> tuple[bool, int, bool, str]:
+        return games[key] is games.freeform, -counts[key], games[key].declared.simultaneous, key
+
+    return min(counts, key=rank, default="")
 
 
 def _is_beaten(character: Glance | None) -> bool:

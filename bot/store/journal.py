@@ -285,6 +285,26 @@ def _read_events(rows: list[Any]) -> list[Event]:
     ]
 
 
+async def newest_id(reader: Reader) -> int:
+    """An id that every later deed's will exceed."""
+    return (await reader.rows("SELECT max(id) FROM deeds"))[0][0] or 0
+
+
+async def effect_orders(reader: Reader, sheets: list[int], after: int) -> list[tuple[int, Order]]:
+    """Users' standing orders since a deed that may concern an effect, each with its sheet."""
+    rows = await reader.rows(
+        "SELECT sheet, asked FROM revisions CROSS JOIN deeds ON deed = id "
+        "WHERE sheet IN (SELECT value FROM json_each(:sheets)) AND deed > :after "
+        "AND deeds.guild = :guild AND user != :nobody AND NOT undone AND undoes IS NULL "
+        "AND asked LIKE '%effect\"%' ORDER BY deed DESC LIMIT :most",
+        sheets=_json(sheets),
+        after=after,
+        nobody=NOBODY,
+        most=MOST_SINCE,
+    )
+    return [(sheet, _ORDER.decode(asked)) for sheet, asked in rows]
+
+
 async def latest_id(reader: Reader, sheet: int) -> int:
     """The id of the sheet's last deed, or 0."""
     rows = await reader.rows("SELECT max(deed) FROM revisions WHERE sheet = :sheet", sheet=sheet)

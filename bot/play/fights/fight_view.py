@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from bot.core.frozen import Frozen
 from bot.play import audience
+from bot.play.characters import rights
 from bot.play.context import Context
-from bot.play.fights import fighting
+from bot.play.fights import fighting, roster
 from bot.play.fights.fighting import Joined, Joiner
-from bot.rules.fight import Fight
+from bot.rules.fight import Fight, Tick
 from bot.sheets.character import Character, Condition
 from bot.sheets.sheet import EFFECT, Entry, Gauge
 
@@ -38,7 +39,7 @@ async def view(context: Context, fight: Fight, *, public: bool) -> FightView:
     rows, veiled = [], bool(hidden)
     for fighter in lineup:
         order = fighter.order if hidden.isdisjoint(fighter.about) else None
-        known = fighting.name_of(fighter, cast), order, fighter == current
+        known = roster.name_of(fighter, cast), order, fighter == current
         character = cast.get(fighter.sheet)
         condition = character.condition if character else None
         if character is None or fighter.sheet in hidden:
@@ -54,6 +55,16 @@ async def view(context: Context, fight: Fight, *, public: bool) -> FightView:
         if tick.effect.amount == 1 and tick.sheet in cast and tick.sheet not in hidden
     )
     return FightView(fight.clock.round, fight.simultaneous, tuple(rows), ended, veiled)
+
+
+async def untold(context: Context, fight: Fight) -> list[tuple[str, Tick]]:
+    """The effects that have ended unannounced on hidden NPCs that the user runs, with the names."""
+    cast = await fighting.cast_of(context, fight) if fight.clock.untold else {}
+    return [
+        (cast[tick.sheet].name, tick)
+        for tick in fight.clock.untold
+        if tick.sheet in cast and await rights.controls(context, cast[tick.sheet].sheet)
+    ]
 
 
 async def next_turn(context: Context) -> FightView:

@@ -6,24 +6,25 @@ from msgspec.structs import replace
 
 from bot.core.markup import one_line
 from bot.core.message import Message, msg
-from bot.core.names import may_mean, name_key, strict_key
+from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
-from bot.play.characters import finding, ledger, rights
+from bot.play.characters import ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
+from bot.play.fights.roster import fighters_called, name_of
 from bot.play.rolls import rolling
 from bot.play.rolls.effort import Together
-from bot.rules.fight import Cast, Fight, Fighter, Tick
+from bot.rules.fight import Cast, Clock, Fight, Fighter, Tick, effects_begun, prevailing_game
 from bot.rules.planning.planner import made_by, plan_one
 from bot.rules.procedures.entrants import names_in
 from bot.sheets.changes import Change
 from bot.sheets.character import Character
 from bot.sheets.validation import check_name
-from bot.store import fights, sheets
+from bot.store import fights, journal, sheets
 
 MOST_FIGHTERS = 60
 MOST_TIMED_EFFECTS = 2_000
@@ -76,9 +77,9 @@ async def join(
 
 async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
     cast = await cast_of(context, fight)
-    first = next((each for each in joiners if isinstance(each, Character)), None)
-    if not fight.game and first and not fight.steps:
-        fight = replace(fight, game=first.sheet.game)
+    if not fight.game and not fight.steps:
+        played = [each.sheet.game for each in joiners if isinstance(each, Character)]
+        fight = replace(fight, game=prevailing_game(context.games, played))
     at_once = context.games[fight.game].declared.simultaneous and not fight.order
     fight = replace(fight, simultaneous=at_once)
     lineup = fight.lineup(cast)
@@ -105,8 +106,22 @@ async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], or
         joined.append((name, result if result and result.check.left.dice else None))
     if joiners and not joined:
         raise Refusal("Already in this fight. To change places, give `/fight join` an `order`.")
-    await fights.put(context.writer, context.caller.channel, replace(fight, fighters=tuple(lineup)))
+    await _store(context, replace(fight, fighters=tuple(lineup)))
     return joined
+
+
+async def _store(context: Transaction, fight: Fight) -> None:
+    """Store a fight whose fighters have changed, passing on a turn that is left with nobody."""
+    if fight.is_vacant(await cast_of(context, fight)):
+        fight, _ = await _advance(context, fight)
+    await fights.put(context.writer, context.caller.channel, fight)
+
+
+async def fill_turn(context: Context, fight: Fight) -> None:
+    """Pass the turn on if the character who had it has been deleted."""
+    if fight.is_vacant(await cast_of(context, fight)):
+        async with context.transaction() as inside:
+            await _store(inside, await load(inside, fight.id))
 
 
 async def _throw(context: Context, check: Check) -> Result:
@@ -175,51 +190,12 @@ async def leave(context: Context, typed: str | None) -> list[str]:
     async with context.transaction() as inside:
         fight = await load(inside)
         cast = await cast_of(inside, fight)
-        leaving = await _meant(inside, fight, cast, typed)
+        leaving = await fighters_called(inside, fight, cast, typed)
         for fighter in leaving:
             await _require_runs(inside, fight, fighter, cast)
         after = replace(fight, fighters=tuple(f for f in fight.fighters if f not in leaving))
-        if fight.steps and fight.current(cast) in leaving and after.lineup(cast):
-            after, _ = await _advance(inside, after)
-        await fights.put(inside.writer, context.caller.channel, after)
+        await _store(inside, after)
     return [name_of(fighter, cast) for fighter in leaving]
-
-
-def name_of(fighter: Fighter, cast: Cast) -> str:
-    return cast[fighter.sheet].name if fighter.sheet else fighter.name
-
-
-async def _meant(context: Context, fight: Fight, cast: Cast, typed: str | None) -> list[Fighter]:
-    lineup = fight.lineup(cast)
-    if not typed:
-        own = await finding.active(context)
-        found = [each for each in lineup if own and each.sheet == own.id]
-        found = found or [each for each in lineup if each.user == context.caller.user][:1]
-        if not found:
-            raise Refusal("You are not in this fight. Name whoever is leaving.")
-        return found
-    keys = {each: name_key(name_of(each, cast)) for each in lineup}
-    found = []
-    for name in [typed] if name_key(typed) in keys.values() else typed.split(","):
-        key = name_key(name)
-        possible = [each for each in lineup if may_mean(name, name_of(each, cast))]
-        alike = [each for each in possible if keys[each] == key]
-        same = [each for each in alike if strict_key(name_of(each, cast)) == strict_key(name)]
-        same = same or alike * (len({name_of(each, cast) for each in alike}) == 1)
-        numbered = [each for each in possible if keys[each].rstrip("0123456789") == key + " "]
-        begun = [each for each in possible if key and keys[each].startswith(key)]
-        # Of namesakes, one's own goes first.
-        same.sort(key=lambda each: _user_of(each, cast) != context.caller.user)
-        if not (meant := same[:1] or numbered or begun * (len(begun) == 1)):
-            raise Refusal(
-                "No one fighter here is called {name:code}. See `/fight show`.", name=name
-            )
-        found += meant
-    return list(dict.fromkeys(found))
-
-
-def _user_of(fighter: Fighter, cast: Cast) -> int:
-    return cast[fighter.sheet].sheet.owner if fighter.sheet else fighter.user
 
 
 def _leads(context: Context, fight: Fight) -> bool:
@@ -271,14 +247,25 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
             " `/fight leave`.",
             most=MOST_TIMED_EFFECTS,
         )
-    fight = fight.advanced(cast)
+    fight = fight.advanced(cast, await _renewed(context, fight))
     bearers = await _bearers(context, fight.clock.ticks)
     ticks = tuple(
         replace(tick, effect=bearers[tick.sheet].sheet.index[tick.effect.address])
         for tick in fight.clock.ticks
     )
     done = await _by_the_rules(context, msg("A round passes"), [tick.change for tick in ticks])
-    return replace(fight, clock=replace(fight.clock, ticks=ticks)), done
+    as_of = await journal.newest_id(context.reader) if fight.clock.timers else None
+    return replace(fight, clock=replace(fight.clock, ticks=ticks, as_of=as_of)), done
+
+
+async def _renewed(context: Context, fight: Fight) -> set[tuple[int, str]]:
+    """The effects applied in this turn. Only the journal knows of one that changed nothing."""
+    clock = fight.clock
+    if clock.as_of is None:
+        return set()
+    bearers = list({each.sheet for each in clock.timers})
+    orders = await journal.effect_orders(context.reader, bearers, clock.as_of)
+    return {(sheet, key) for sheet, order in orders for key in effects_begun(order)}
 
 
 async def _bearers(context: Context, ticks: Sequence[Tick]) -> dict[int, Character]:
@@ -300,6 +287,8 @@ async def go_back(context: Context, id: int, steps: int) -> None:
         present = {each.sheet for each in fight.fighters}
         ticks = [tick for tick in fight.clock.ticks if tick.sheet in present]
         fight, restored = fight.rewound(await _bearers(inside, ticks))
+        if fight.is_vacant(await cast_of(inside, fight)):
+            raise Refusal("Whoever had that turn has left or moved, so I cannot go back to it.")
         await _by_the_rules(inside, msg("A round is taken back"), restored)
         await fights.put(inside.writer, context.caller.channel, fight)
 
@@ -321,6 +310,18 @@ async def end(context: Context) -> Fight:
         _require_lead(inside, fight, msg("Ending it"))
         await fights.remove(inside.writer, context.caller.channel)
     return fight
+
+
+async def mark_told(context: Context, id: int, told: Sequence[Tick]) -> None:
+    def without(clock: Clock) -> Clock:
+        return replace(clock, untold=tuple(each for each in clock.untold if each not in told))
+
+    async with context.transaction() as inside:
+        fight = await fights.get(inside.reader, context.caller.channel)
+        if fight and fight.id == id:
+            before = fight.before and without(fight.before)
+            fight = replace(fight, clock=without(fight.clock), before=before)
+            await fights.put(inside.writer, context.caller.channel, fight)
 
 
 async def move_tracker(context: Context, id: int, message: int, reachable: bool) -> Fight | None:

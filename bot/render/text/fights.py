@@ -1,19 +1,21 @@
 """The tracker: a line a fighter, shedding detail until it fits one message."""
 
-from bot.core.markup import escape, numeral, shorten
-from bot.core.message import msg
+from collections.abc import Iterable, Sequence
+
+from bot.core.markup import escape, numeral, shorten, shorten_name
+from bot.core.message import Message, msg
 from bot.play.fights.fight_view import FightView, Row
 from bot.play.fights.fighting import Joined
 from bot.render.text.changes import duration_text, gauge_text, paged
 from bot.render.text.rolls import MESSAGE_LIMIT, result_text
-from bot.render.wording import plain, tr, tr_plural, tr_term
+from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
 _FULL, _NO_EFFECTS, _BARE = range(3)
 _SHORT_NAME = 16
 
 
 def _row_text(row: Row, detail: int, numbered: bool) -> str:
-    name = escape(shorten(row.name, _SHORT_NAME) if detail == _BARE else row.name)
+    name = escape(shorten_name(row.name, _SHORT_NAME) if detail == _BARE else row.name)
     order = f"`{'·' if row.order is None else numeral(row.order):>2}` " * numbered
     parts = [f"{order}▶️ **{name}**" if row.has_turn else order + name]
     if row.health and detail != _BARE:
@@ -29,10 +31,14 @@ def _row_text(row: Row, detail: int, numbered: bool) -> str:
     return text
 
 
+def ended_note(ended: Iterable[tuple[str, str]], letters: int) -> Message:
+    """List effects that have run out, each given as its bearer's name and its own."""
+    each = [msg("{effect} on {who}", effect=effect, who=name) for name, effect in ended]
+    return msg("⌛ Ended: {ended}", ended=shorten(plain(msg("{ended}", ended=each)), letters))
+
+
 def _ended_lines(view: FightView) -> list[str]:
-    ended = [msg("{effect} on {who}", effect=effect, who=name) for name, effect in view.ended]
-    listed = shorten(plain(msg("{ended}", ended=ended)), 200)
-    return [tr("⌛ Ended: {ended}", ended=listed)] if ended else []
+    return [word(ended_note(view.ended, 200))] if view.ended else []
 
 
 def tracker_text(view: FightView) -> str:
@@ -64,7 +70,9 @@ def turn_text(view: FightView) -> str:
     return "\n".join([head, *_ended_lines(view)])
 
 
-def joined_text(joined: Joined) -> str:
+def joined_text(joined: Joined, notes: Sequence[Message] = ()) -> str:
+    """Who joined, followed by the notes on who did not."""
+    tail = "".join(f"\n-# {word(note)}" for note in notes)
     lines = [
         tr("**{who}** joins · {roll:raw}", who=name, roll=result_text(roll))
         for name, roll in joined
@@ -72,8 +80,9 @@ def joined_text(joined: Joined) -> str:
     ]
     if others := [msg("**{who}**", who=name) for name, roll in joined if roll is None]:
         lines.append(tr_plural("{who:and} joins.", "{who:and} join.", len(others), who=others))
-    first, *more = paged(lines, MESSAGE_LIMIT - 50)
-    return "\n".join([first, tr("… and the rest are on the tracker.")]) if more else first
+    first, *more = paged(lines, MESSAGE_LIMIT - 50 - len(tail))
+    text = "\n".join([first, tr("… and the rest are on the tracker.")]) if more else first
+    return (text + tail).lstrip()
 
 
 def left_text(names: list[str]) -> str:

@@ -26,7 +26,6 @@ def start_text(games: Catalogue, game: Game | None, limitation: Message | None =
         examples = [(each.declared.examples[0].type, word(each.title)) for each in games]
     sheet_of = game or next(iter(games))
     name, values = sheet_of.declared.sample
-    values = ", ".join(values.split(", ")[:4])
     is_named = game and game is not games.freeform
     lines = [
         tr("**Rolling in {game}**", game=sheet_of.title) if is_named else tr("**Rolling**"),

@@ -2,6 +2,7 @@
 
 from bot.core.markup import shorten
 from bot.core.message import Message, Text, declared, msg
+from bot.play.admin.setup import Reach
 from bot.play.context import Context
 from bot.render.wording import tr, word
 from bot.rules.declaration import HouseRule
@@ -55,3 +56,16 @@ def setup_text(context: Context) -> str:
         if owner is game or game is None or key in here
     ]
     return "\n".join([*lines, tr("**House rules**"), *rules] if rules else lines)
+
+
+def override_note(context: Context, reach: Reach, key: str, *, cleared: bool) -> Message | None:
+    """Say so if the other scope's choice decides this setting here, after one scope's changed."""
+    values = context.settings.values
+    if reach == "server" and key in values.get(context.caller.parent, {}):
+        return msg(
+            "This channel has its own choice, which still holds here. Clear it with `default` and "
+            "`scope:channel`."
+        )
+    if reach == "channel" and cleared and key in values.get(SERVER, {}):
+        return msg("The server's choice now holds here. `/setup show` has it.")
+    return None

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.games.shipped import SHIPPED
@@ -85,3 +87,53 @@ async def test_rules_are_found_by_part_of_a_name(world):
         world.ann, "rules", "topic", "diff"
     )
     assert "nothing on `zzz`" in await world.say(world.ann, "rules", topic="zzz")
+
+
+@pytest.mark.parametrize(("game", "title"), [("2d6", "2d6"), ("bodgers", "BODGERS")])
+async def test_rules_show_this_games_page_unless_another_is_named(world, game, title):
+    await world.run(world.admin, "setup game", game=game)
+    for typed, whose in (("Dispel Magic", title), ("Dispel Magic (BODGERS)", "BODGERS")):
+        heading = (await world.say(world.ann, "rules", topic=typed)).splitlines()[0]
+        assert heading.startswith("**Dispel Magic")
+        assert heading.endswith(whose)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+async def test_the_one_line_character_of_help_can_roll_every_example(world, game):
+    await world.run(world.admin, "setup game", game=game.key)
+    shown = await world.say(world.ann, "help")
+    await world.make(world.ann, *re.search(r"name:(.*) game:(.*) values:(.*)`", shown).groups())
+    needed = {"empyrean": ["spirit"], "bodgers": ["stress sword", "stress pow"]}.get(game.key, [])
+    for roll in (*needed, *(each.type for each in game.declared.examples)):
+        assert not (await world.run(world.ann, "roll", expression=roll)).ephemeral
+    assert "→" in await world.say(world.ann, "damage", amount="1")
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "key"),
+    [
+        ("setup game", {"game": "2d6"}, "game"),
+        ("setup inline", {"mode": "off"}, "mode"),
+        ("setup rule", {"name": "difficulty", "value": "0"}, "value"),
+    ],
+)
+async def test_set_up_says_when_the_other_scope_decides(world, command, options, key):
+    assert "choice" not in await world.say(world.admin, command, **options, scope="channel")
+    assert "its own choice" in await world.say(world.admin, command, **options)
+    cleared = await world.say(world.admin, command, **options | {key: "default"}, scope="channel")
+    assert "server's choice now holds" in cleared
+    assert "choice" not in await world.say(world.admin, command, **options)
+
+
+async def test_naming_a_servers_gm_says_that_this_channel_has_its_own(world):
+    await world.run(world.admin, "setup gm", who=world.bob, scope="channel")
+    said = await world.say(world.admin, "setup gm", who=world.gm)
+    assert f"still replace them here: {world.bob.mention}" in said
+
+
+async def test_saving_a_macro_says_that_an_older_one_hides_it(world):
+    await world.make(world.admin, "Raven", "2d6")
+    for scope, roll, hiding in (("character", "d4", 0), ("player", "d6", 1), ("server", "d8", 2)):
+        said = await world.say(world.admin, "macro save", name="zap", expression=roll, scope=scope)
+        assert said.count("still use another macro") == hiding
+    assert "`/macro delete name:zap scope:character`" in said

@@ -201,6 +201,99 @@ async def test_a_freeform_fight_is_ordered_by_any_roll(world):
     assert r"\*\*Rising\*\* tide" in text(tracker(world))
 
 
+@pytest.mark.parametrize("undone", [False, True])
+async def test_an_effect_applied_again_lasts_from_then(table, undone):
+    await table.run(table.ann, "effect", name="Haste", lasts="1 round")
+    await press(table, table.gm)
+    await press(table, table.gm)
+    await table.run(table.ann, "effect", name="haste", lasts="1 round")
+    if undone:
+        await table.run(table.ann, "undo")
+    for _ in range(1 if undone else 3):
+        assert "aste (1" in text(tracker(table))
+        await press(table, table.gm)
+    assert turn(table) == (2, "Raven" if undone else "Brand")
+    assert "aste on Raven" in text(tracker(table))
+
+
+async def test_an_effect_that_ends_on_a_hidden_npc_is_told_to_the_gm_alone(table):
+    await table.run(table.gm, "effect", name="Frenzy", lasts="1", character="Ogre")
+    for who in (table.ann, table.gm, table.bob, table.ann):
+        await press(table, who)
+    assert turn(table) == (2, "Ogre")
+    for _ in range(2):
+        await table.run(table.gm, "fight next")
+    for viewer, times in ((table.gm, 1), (table.ann, 0), (table.bob, 0)):
+        seen = "".join(map(text, table.channel.history(viewer=viewer)))
+        assert seen.count("Ended: Frenzy on Ogre") == times
+
+
+async def test_moving_whoever_has_the_turn_passes_it_on(table):
+    await press(table, table.ann)
+    await table.run(table.gm, "fight join", characters="Ogre", order="1")
+    assert turn(table) == (1, "Brand")
+    assert "cannot go back" in text(await press(table, table.gm, "Back"))
+    await press(table, table.bob)
+    assert turn(table) == (1, "Ogre")
+
+
+async def test_deleting_whoever_has_the_turn_passes_it_on(table):
+    await press(table, table.ann)
+    await press(table, table.gm)
+    await table.run(table.bob, "sheet delete", character="Brand")
+    assert turn(table) == (2, "Raven")
+    await press(table, table.ann)
+    assert turn(table) == (2, "Ogre")
+
+
+async def test_the_party_says_who_was_left_out_and_how_they_join(world):
+    await world.run(world.admin, "setup gm", who=world.gm, scope="channel")
+    await world.make(world.ann, "Raven", "2d6")
+    await world.run(
+        world.bob,
+        "sheet new",
+        name="Brand",
+        game="2d6",
+        values="STR 1",
+        channel=world.other_channel,
+    )
+    assert "Anyone else" in await world.say(world.gm, "fight start", party=True)
+    await world.run(world.gm, "fight end")
+    await world.run(world.bob, "roll", expression="str")
+    said = await world.say(world.gm, "fight start", party=True)
+    assert "`/sheet use`: Brand. They, and anyone else, join by pressing **Join**" in said
+    assert "Brand" not in text(tracker(world))
+    await press(world, world.bob, "Join")
+    assert "Brand" in text(tracker(world))
+
+
+async def test_a_group_leaves_out_the_dead_of_an_earlier_fight(world):
+    await world.name_gm()
+    await world.make_npc("Goblin", "2d6", "BOD 1", count=2)
+    await world.run(world.gm, "damage", amount="50", character="Goblin")
+    await world.make_npc("Goblin", "2d6", "BOD 1")
+    begun = await world.run(world.gm, "fight start", characters="Goblin")
+    assert "Goblin 1 and Goblin 2 are down" in text(begun.response)
+    assert begun.response.ephemeral
+    assert re.findall(r"Goblin (\d)", text(tracker(world))) == ["3"]
+    await world.run(world.gm, "fight join", characters="Goblin 2")
+    assert sorted(re.findall(r"Goblin (\d)", text(tracker(world)))) == ["2", "3"]
+
+
+@pytest.mark.parametrize("name", ["Aaron", "Zed"])
+@pytest.mark.parametrize(("third", "has_turns"), [("2d6", True), ("bodgers", False), ("", True)])
+async def test_most_fighters_game_orders_a_fight_whatever_their_names(
+    world, name, third, has_turns
+):
+    await world.name_gm()
+    await world.make(world.ann, name, "bodgers")
+    await world.make(world.bob, "Brand", "2d6")
+    if third:
+        await world.make(world.admin, "Cole", third)
+    await world.run(world.gm, "fight start", party=True)
+    assert ("▶" in text(tracker(world))) == has_turns
+
+
 async def test_the_largest_fight_fits_one_message(world):
     await world.name_gm()
     await world.run(world.gm, "fight start")
@@ -209,6 +302,7 @@ async def test_the_largest_fight_fits_one_message(world):
         await world.run(world.gm, "fight join", characters=name)
     assert "▶" in text(tracker(world))
     assert not text(tracker(world)).endswith("…")
+    assert sorted(map(int, re.findall(r"C… (\d+)", text(tracker(world))))) == [*range(1, 21)]
     assert "A fight holds" in await world.say(world.gm, "fight join", name="More", order="1")
     await world.run(world.gm, "fight leave", characters="B" * 55)
     assert "BBB" not in text(tracker(world))

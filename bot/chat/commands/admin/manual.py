@@ -78,10 +78,17 @@ async def topic_names(context: Context, interaction: Interaction, typed: str) ->
 
 
 def _topics_for(context: Context, typed: str, game: Game | None) -> list[str]:
-    """By whole title, else by a word of the title, else by a word of the body."""
+    """By whole title, else by a word of the title, else by a word of the body.
+
+    A word of a title in the game played here comes before a whole title in another.
+    """
     key, known = name_key(typed), topics(context.games)
-    exact = [n for n, (_, topic) in known.items() if key in (name_key(n), name_key(topic.title))]
-    found = exact or containing(typed, known)
+    if labelled := [name for name in known if name_key(name) == key]:
+        return labelled
+    exact = [name for name, (_, topic) in known.items() if name_key(topic.title) == key]
+    partly = containing(typed, known)
+    ours = ([name for name in names if known[name][0] is game] for names in (exact, partly))
+    found = next(filter(None, ours), exact or partly)
     found = found or [
         n for n, (_, topic) in known.items() if typed.casefold() in body_of(topic).casefold()
     ]

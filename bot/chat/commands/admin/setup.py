@@ -18,7 +18,14 @@ from bot.core.refusal import Refusal
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.play.context import Context
-from bot.render.text.setup import INLINE, gms_named, rule_as_set, setup_text, with_warning
+from bot.render.text.setup import (
+    INLINE,
+    gms_named,
+    override_note,
+    rule_as_set,
+    setup_text,
+    with_warning,
+)
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 from bot.store.settings import SERVER, Gm
@@ -44,9 +51,10 @@ async def show(interaction: Interaction) -> None:
 async def game(interaction: Interaction, game: str, scope: Reach = "server") -> None:
     context = await context_of(interaction)
     await setup.choose(context, scope, "game", game)
+    note = override_note(context, scope, "game", cleared=game == DEFAULT)
     if game not in context.games.by_key:
         cleared = tr("Cleared the game of {where}.", where=_where(scope))
-        await respond(interaction, Reply(cleared, private=True))
+        await respond(interaction, Reply(with_warning(cleared, note), private=True))
         return
     now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
     lines = [
@@ -70,7 +78,7 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
             )
     if not context.gms:
         lines.append(tr("-# Name a GM with `/setup gm`."))
-    text = with_warning("\n".join(lines), limitation(interaction))
+    text = with_warning(with_warning("\n".join(lines), note), limitation(interaction))
     await respond(interaction, Reply(text, items, private=True))
 
 
@@ -88,10 +96,17 @@ async def gm(
             "I can only see roles in a server that I have been added to. Name a member."
         )
         raise refusal.plus(limitation(interaction))
-    gms = await setup.name_gm(await context_of(interaction), scope, named, not remove)
+    context = await context_of(interaction)
+    gms = await setup.name_gm(context, scope, named, not remove)
     text = tr("GMs of {where}: {gms}.", where=_where(scope), gms=gms_named(gms))
     if scope == "channel":
         text += " " + tr("They replace the server's here." if gms else "The server's GMs run it.")
+    elif context.settings.gms.get(context.caller.parent):
+        own = msg(
+            "This channel has its own GMs, who still replace them here: {gms}.",
+            gms=gms_named(context.gms),
+        )
+        text = with_warning(text, own)
     # Everyone should know who can see secrets.
     await respond(interaction, Reply(text))
 
@@ -105,8 +120,10 @@ async def inline(
     mode: Literal["brackets", "bare", "off", "default"],
     scope: Reach = "server",
 ) -> None:
-    await setup.choose(await context_of(interaction), scope, "inline", mode)
+    context = await context_of(interaction)
+    await setup.choose(context, scope, "inline", mode)
     text = tr("Inline rolls in {where}: {how}.", where=_where(scope), how=INLINE[mode])
+    text = with_warning(text, override_note(context, scope, "inline", cleared=mode == DEFAULT))
     if mode != "off":
         text = with_warning(text, inline_limitation(interaction))
     await respond(interaction, Reply(text, private=True))
@@ -155,4 +172,5 @@ async def _set_rule(
     else:
         now = rule_as_set(key, context.games.house_rules[key][1], value)
         text = tr("In {where}, {rule}.", where=_where(scope), rule=now)
+    text = with_warning(text, override_note(context, scope, key, cleared=value is None))
     await respond(interaction, Reply(text, private=True))

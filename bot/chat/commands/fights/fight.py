@@ -14,11 +14,11 @@ from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.core.message import msg, term
+from bot.core.message import term
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, lookups, rights
+from bot.play.characters import finding
 from bot.play.context import Context
-from bot.play.fights import fight_view, fighting
+from bot.play.fights import fight_view, fighting, roster
 from bot.play.fights.fighting import Joiner
 from bot.render.text.fights import joined_text, left_text, over_text, tracker_text, turn_text
 
@@ -29,16 +29,6 @@ Order = app_commands.Range[str, 1, 200]
 
 async def _own(context: Context) -> Joiner:
     return await finding.active(context) or context.caller.name
-
-
-async def _named(context: Context, names: str | None) -> list[Joiner]:
-    return [*await finding.find_several(context, names, "change")] if names else []
-
-
-async def _party(context: Context) -> list[Joiner]:
-    context.require_gm(msg("Bringing in the whole party"))
-    ids = [each.id for each in await lookups.party(context) if await rights.controls(context, each)]
-    return [*await finding.load_all(context, ids)]
 
 
 @group.command(
@@ -54,12 +44,15 @@ async def start(
     interaction: Interaction, characters: str | None = None, party: bool = False, order: Order = ""
 ) -> None:
     context = await context_of(interaction)
-    joiners = (await _party(context) if party else []) + await _named(context, characters)
+    players, left_out = await roster.party(context) if party else ([], None)
+    named, fallen = await roster.named(context, characters)
+    joiners = [*players, *named]
     joined = await fighting.start(context, joiners, order)
     # Anyone can read the options of a command whose answer is public.
-    private = await fight_view.any_hidden(context, joiners, joined)
-    if answered := private or any(result for _, result in joined):
-        await respond(interaction, Reply(joined_text(joined), private=private))
+    private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
+    notes = [note for note in (left_out, fallen) if note]
+    if answered := private or party or any(result for _, result in joined):
+        await respond(interaction, Reply(joined_text(joined, notes), private=private))
     await tracker.post(interaction, context, announced=answered)
 
 
@@ -77,10 +70,15 @@ async def join(
     name: str | None = None,
 ) -> None:
     context = await context_of(interaction)
-    joiners = await _named(context, characters) + ([name] if name else []) or [await _own(context)]
+    named, fallen = await roster.named(context, characters)
+    joiners: list[Joiner] = [*named, name] if name else [*named]
+    if fallen and not joiners:
+        raise Refusal(fallen)
+    joiners = joiners or [await _own(context)]
     joined = await fighting.join(context, joiners, order)
-    private = await fight_view.any_hidden(context, joiners, joined)
-    await respond(interaction, Reply(joined_text(joined), private=private))
+    private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
+    text = joined_text(joined, [fallen] if fallen else [])
+    await respond(interaction, Reply(text, private=private))
     await tracker.keep_current(interaction, context)
 
 
@@ -109,7 +107,9 @@ async def next_turn(interaction: Interaction) -> None:
 
 @group.command(description="Bring the tracker down to here")
 async def show(interaction: Interaction) -> None:
-    await tracker.post(interaction, await context_of(interaction))
+    context = await context_of(interaction)
+    await tracker.post(interaction, context)
+    await tracker.confide(interaction, context)
 
 
 @group.command(description="End the fight")
@@ -119,6 +119,7 @@ async def end(interaction: Interaction) -> None:
     over = over_text(fight.clock.round)
     await respond(interaction, Reply(over))
     await tracker.retire(interaction.client, context, fight, f"-# {over}")
+    await tracker.confide(interaction, context, fight)
 
 
 @FIGHT_NEXT.handler
@@ -157,3 +158,4 @@ async def view_button(interaction: Interaction, id: int) -> None:
     if view == await fight_view.view(context, fight, public=True):
         raise Refusal("The rest of that is for the GM.")
     await respond(interaction, Reply(tracker_text(view), private=True))
+    await tracker.confide(interaction, context, fight)

@@ -19,7 +19,7 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Caller, Context
 from bot.play.fights import fight_view, fighting
-from bot.render.text.fights import tracker_text
+from bot.render.text.fights import ended_note, tracker_text
 from bot.render.wording import tr
 from bot.rules.fight import Fight
 from bot.store import fights
@@ -102,12 +102,24 @@ async def clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
         # Not sooner: a token is unknown to Discord until its interaction has been answered.
         live.note_token(message, interaction.edit_original_response)
     await refresh(interaction.client, context)
+    await confide(interaction, context)
 
 
 async def keep_current(interaction: Interaction, context: Context) -> None:
     """After a command's own answer: edit the tracker, or post it if it is out of reach."""
     if not await refresh(interaction.client, context):
         await post(interaction, context, announced=True)
+    await confide(interaction, context)
+
+
+async def confide(interaction: Interaction, context: Context, fight: Fight | None = None) -> None:
+    """Tell the user privately, and once, of effects that have ended on their hidden NPCs."""
+    fight = fight or await fights.get(context.reader, context.caller.channel)
+    if fight and (untold := await fight_view.untold(context, fight)):
+        note = ended_note(((name, tick.effect.name) for name, tick in untold), 900)
+        if await aside(interaction, note):
+            with suppress(Unavailable):
+                await fighting.mark_told(context, fight.id, [tick for _, tick in untold])
 
 
 async def refresh(client: Astragal, context: Context) -> bool:
@@ -115,6 +127,8 @@ async def refresh(client: Astragal, context: Context) -> bool:
     fight = await fights.get(context.reader, context.caller.channel)
     if fight is None:
         return True
+    with suppress(Refusal, Unavailable):
+        await fighting.fill_turn(context, fight)
 
     async def draw() -> Reply | None:
         """Nothing once an earlier edit has found the message gone."""

@@ -11,7 +11,8 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import tidy_name
-from bot.core.message import msg, term
+from bot.core.message import Message, msg, term
+from bot.core.names import name_key
 from bot.dice.notation.spelling import spell_name
 from bot.play.characters import macros
 from bot.play.characters.macros import Owner
@@ -28,6 +29,26 @@ _HEADINGS = {
     "server": msg("**The server's**"),
 }
 MACROS = Control[int]("macros")
+
+
+async def _hidden_by(context: Context, name: str, owner: Owner) -> list[Message]:
+    """Warn of each macro that the user's rolls would take before this one of the same name."""
+    warnings = []
+    for scope, entries in (await macros.saved(context)).items():
+        if scope == owner:
+            break
+        warnings += [
+            msg(
+                "Your rolls here still use another macro called {name:code}, which is {roll:code}. "
+                "Remove that with {command:code200}.",
+                name=entry,
+                roll=entry.text,
+                command=f"/macro delete name:{entry.name} scope:{scope}",
+            )
+            for entry in entries
+            if name_key(entry.name) == name_key(name)
+        ]
+    return warnings
 
 
 @group.command(description="Save a roll under a name, to use alone or inside any roll")
@@ -48,6 +69,7 @@ async def save(
     owner = scope or ("character" if character else "player")
     context = await context_of(interaction)
     done, warnings = await macros.save(context, name, expression, owner, character)
+    warnings += await _hidden_by(context, name, owner)
     typed = spell_name(tidy_name(name))
     saved = msg(
         "Saved. Roll it with {command:code} or {inline:code}.",
