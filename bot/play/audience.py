@@ -38,6 +38,25 @@ def without_target(result: Result) -> Result:
     return Result(replace(check, contest=False), result.left, Rolled(0, ()), None, result.outcome)
 
 
+def target_only(result: Result) -> Result:
+    """What `without_target` takes out."""
+    check = replace(result.check, left=_UNSEEN, comment="")
+    return replace(result, check=check, left=Rolled(0, ()))
+
+
+def with_targets(record: Record) -> Record:
+    """Put a record's hidden targets back, for a GM."""
+    results = tuple(
+        replace(
+            target,
+            check=replace(target.check, left=each.check.left, comment=each.check.comment),
+            left=each.left,
+        )
+        for each, target in zip(record.results, record.targets, strict=True)
+    )
+    return replace(record, results=results)
+
+
 def veiled(result: Result, hidden: frozenset[int]) -> Result:
     """Take out of a result what it tells of the hidden sheets.
 

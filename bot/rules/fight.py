@@ -71,7 +71,7 @@ class Clock(Frozen, frozen=True):
     ticks: tuple[Tick, ...] = ()
     """What ran down as this turn began."""
     as_of: int | None = None
-    """The journal's last deed as this turn began."""
+    """The last deed on the timers' sheets as this turn began."""
     untold: tuple[Tick, ...] = ()
     """Effects that have ended on hidden NPCs, until whoever runs those has been told."""
 
@@ -173,7 +173,7 @@ def effects_begun(order: Order) -> list[str]:
 
 
 def prevailing_game(games: Catalogue, played: Sequence[str]) -> str:
-    """The game that most fighters play. Freeform gives way, and in a tie so does having no turns."""
+    """The game that most fighters play. Freeform gives way, and a game with turns wins a tie."""
     counts = Counter(played)
 
     def rank(key: str) -> tuple[bool, int, bool, str]:

@@ -285,9 +285,10 @@ def _read_events(rows: list[Any]) -> list[Event]:
     ]
 
 
-async def newest_id(reader: Reader) -> int:
-    """An id that every later deed's will exceed."""
-    return (await reader.rows("SELECT max(id) FROM deeds"))[0][0] or 0
+async def latest_among(reader: Reader, sheets: list[int]) -> int:
+    """The id of the last deed on any of these sheets, or 0."""
+    sql = "SELECT max((SELECT max(deed) FROM revisions WHERE sheet = value)) FROM json_each(:ids)"
+    return (await reader.rows(sql, ids=_json(sheets)))[0][0] or 0
 
 
 async def effect_orders(reader: Reader, sheets: list[int], after: int) -> list[tuple[int, Order]]:

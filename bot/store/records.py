@@ -12,6 +12,7 @@ from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check, Number, Side
+from bot.rules.procedures.lines import Thrower
 from bot.store.settings import Gm
 
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
@@ -64,6 +65,16 @@ class Record(Frozen, frozen=True):
     """Only in the stored form: the results whose check is that of the one before."""
     also_read: tuple[int, ...] = ()
     """Only in the stored form, where listing them for each side would not fit: the sheets read."""
+    throwers: tuple[tuple[Thrower, ...], ...] = ()
+    """For a procedure or a fight: whom each result was thrown for, and its opponent if any."""
+    targets: tuple[Result, ...] = ()
+    """Where `results` lack a hidden target: each one's target and margin, for the GM."""
+
+    def is_for(self, user: int) -> bool:
+        """Whether any of it was thrown for this user."""
+        if not self.throwers:
+            return user == self.user
+        return any(each.user == user for sides in self.throwers for each in sides)
 
     @property
     def secret(self) -> bool:
@@ -104,6 +115,7 @@ def encode(record: Record) -> bytes:
 def _forms(record: Record) -> Iterator[Record]:
     """The record, and then ever shorter forms of it."""
     yield record
+    record = replace(record, targets=abridged(record.targets, faces=False))
     yield replace(record, results=_long_abridged(record.results), thrown=abridged(record.thrown))
     yield replace(record, results=abridged(record.results, 40), thrown=abridged(record.thrown, 40))
     record = replace(record, results=abridged(record.results, 40, faces=False), thrown=())

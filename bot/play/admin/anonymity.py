@@ -13,7 +13,7 @@ from bot.play import audience
 from bot.rules.procedures.ask import Ask
 from bot.rules.procedures.contest import Contest
 from bot.rules.procedures.entrants import VALUE_MENU, Entrant
-from bot.rules.procedures.lines import Line, Option, Prompt, Say, Shown
+from bot.rules.procedures.lines import Line, Option, Prompt, Say, Shown, Thrower
 from bot.rules.procedures.scene import Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.store.journal import NOBODY
@@ -105,7 +105,7 @@ def without_user(record: Record, leaver: Leaver) -> Record | None:
     if tied:
         veiled = tuple(audience.veiled(each, sheets) for each in results)
         sheet = 0 if record.sheet in sheets else record.sheet
-        record = replace(record, results=veiled, thrown=(), texts=(), sheet=sheet)
+        record = replace(record, results=veiled, thrown=(), texts=(), sheet=sheet, targets=())
 
     def cleaned(text: str) -> str:
         return leaver.unnamed(text, tied=tied) if is_procedure else leaver.unmentioned(text)
@@ -113,8 +113,14 @@ def without_user(record: Record, leaver: Leaver) -> Record | None:
     def relabelled(results: Sequence[Result]) -> tuple[Result, ...]:
         return tuple(_commented(each, with_texts(each.check.comment, cleaned)) for each in results)
 
+    def unsigned(each: Thrower) -> Thrower:
+        if each.user == leaver.user:
+            return Thrower(name=SOMEONE)
+        return replace(each, name=with_texts(each.name, cleaned))
+
     return replace(
         record,
+        throwers=tuple(tuple(map(unsigned, sides)) for sides in record.throwers),
         who=with_texts(record.who, cleaned),
         results=relabelled(record.results),
         thrown=relabelled(record.thrown),
@@ -183,8 +189,8 @@ def play_without(play: Play, leaver: Leaver, owners: Mapping[int, int]) -> Play 
         if not isinstance(line, Shown):
             return _reworded(line, leaver, tied)
         unnamed = partial(leaver.unnamed, tied=tied)
-        label, against = (with_texts(each, unnamed) for each in (line.label, line.against))
-        return replace(line, label=label, against=against)
+        label, against, by = (with_texts(x, unnamed) for x in (line.label, line.against, line.by))
+        return replace(line, label=label, against=against, by=by)
 
     if prompt := left.prompt:
         left = _without_targets(left, prompt, leaver.sheets)

@@ -18,13 +18,16 @@ from bot.play.context import Context, Transaction
 from bot.play.fights.roster import fighters_called, name_of
 from bot.play.rolls import rolling
 from bot.play.rolls.effort import Together
+from bot.play.rolls.throwers import leave_traces
 from bot.rules.fight import Cast, Clock, Fight, Fighter, Tick, effects_begun, prevailing_game
 from bot.rules.planning.planner import made_by, plan_one
-from bot.rules.procedures.entrants import names_in
+from bot.rules.procedures.entrants import names_in, player_of
+from bot.rules.procedures.lines import Thrower
 from bot.sheets.changes import Change
 from bot.sheets.character import Character
 from bot.sheets.validation import check_name
 from bot.store import fights, journal, sheets
+from bot.store.records import Record
 
 MOST_FIGHTERS = 60
 MOST_TIMED_EFFECTS = 2_000
@@ -60,8 +63,9 @@ async def start(context: Context, joiners: Sequence[Joiner], order: str) -> Join
             raise Refusal("A fight is already on here. See `/fight show`, or `/fight end` it.")
         fight = Fight(caller.request, caller.user, context.game.key if context.game else "", order)
         fight = replace(fight, macros=await rolling.macros_to_keep(inside, order))
-        joined = await _add(inside, fight, joiners, "")
-    _log(context, joined)
+        joined, record = await _add(inside, fight, joiners, "")
+    if record:
+        context.services.log.add(record)
     return joined
 
 
@@ -70,12 +74,16 @@ async def join(
 ) -> Joined:
     """With an `order`, someone who is in the fight already moves to that place."""
     async with context.transaction() as inside:
-        joined = await _add(inside, await load(inside, id), joiners, order)
-    _log(context, joined)
+        joined, record = await _add(inside, await load(inside, id), joiners, order)
+    if record:
+        context.services.log.add(record)
     return joined
 
 
-async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], order: str) -> Joined:
+async def _add(
+    context: Transaction, fight: Fight, joiners: Sequence[Joiner], order: str
+) -> tuple[Joined, Record | None]:
+    """Add fighters, and return them with a record of the dice that were thrown for them."""
     cast = await cast_of(context, fight)
     if not fight.game and not fight.steps:
         played = [each.sheet.game for each in joiners if isinstance(each, Character)]
@@ -84,6 +92,7 @@ async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], or
     fight = replace(fight, simultaneous=at_once)
     lineup = fight.lineup(cast)
     joined: Joined = []
+    thrown: list[tuple[Thrower, Result]] = []
     for joiner in joiners:
         fighter = _fighter(context, joiner, fight.joined)
         name = joiner if isinstance(joiner, str) else joiner.name
@@ -104,10 +113,23 @@ async def _add(context: Transaction, fight: Fight, joiners: Sequence[Joiner], or
         lineup.append(fighter)
         fight = replace(fight, joined=fight.joined + 1)
         joined.append((name, result if result and result.check.left.dice else None))
+        if result and result.check.left.dice:
+            user = player_of(None if isinstance(joiner, str) else joiner, context.caller.user)
+            thrown.append((Thrower(user, name), result))
     if joiners and not joined:
         raise Refusal("Already in this fight. To change places, give `/fight join` an `order`.")
     await _store(context, replace(fight, fighters=tuple(lineup)))
-    return joined
+    return joined, await _record(context, thrown) if thrown else None
+
+
+async def _record(context: Transaction, thrown: list[tuple[Thrower, Result]]) -> Record:
+    results = tuple(
+        replace(each, check=replace(each.check, comment=by.name)) for by, each in thrown
+    )
+    throwers = tuple((by,) for by, _ in thrown)
+    await leave_traces(context, throwers)
+    record = rolling.record_of(context, results, None)
+    return replace(record, who=msg("Order of play"), throwers=throwers)
 
 
 async def _store(context: Transaction, fight: Fight) -> None:
@@ -172,17 +194,6 @@ async def _order_check(context: Context, fight: Fight, joiner: Joiner, typed: st
         )
     check = Check(planned.left)
     return made_by(check, character.id) if character else check
-
-
-def _log(context: Context, joined: Joined) -> None:
-    results = tuple(
-        replace(result, check=replace(result.check, comment=name))
-        for name, result in joined
-        if result
-    )
-    if results:
-        record = rolling.record_of(context, results, None)
-        context.services.log.add(replace(record, who=msg("Order of play")))
 
 
 async def leave(context: Context, typed: str | None) -> list[str]:
@@ -254,7 +265,8 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
         for tick in fight.clock.ticks
     )
     done = await _by_the_rules(context, msg("A round passes"), [tick.change for tick in ticks])
-    as_of = await journal.newest_id(context.reader) if fight.clock.timers else None
+    timed_ids = list({each.sheet for each in fight.clock.timers})
+    as_of = await journal.latest_among(context.reader, timed_ids) if timed_ids else None
     return replace(fight, clock=replace(fight.clock, ticks=ticks, as_of=as_of)), done
 
 

@@ -12,7 +12,7 @@ from bot.play.context import Context
 from bot.play.rolls import rolling
 from bot.rules.planning.planner import made_by
 from bot.rules.procedures.ask import MOST_ASKED, Ask
-from bot.rules.procedures.contest import Contest, side_of
+from bot.rules.procedures.contest import TWO_SIDES, Contest, side_of
 from bot.rules.procedures.entrants import Entrant
 from bot.sheets.character import Character
 
@@ -86,9 +86,10 @@ async def contest(
     check, *more = rolling.planned(roll, replace(scope, opposed=True))
     if more:
         raise Refusal("{roll:code} is several rolls, and a contest takes one.", roll=roll)
-    if opponent and (character.id if character else 0) == opponent.sheet > 0:
-        raise Refusal("A contest needs two sides. Name someone else as the opponent.")
-    ids = {*check.left.sheets, *([opponent.sheet] if opponent and opponent.sheet else [])}
+    if opponent and not opponent.sheet and opponent.user == context.caller.user:
+        raise Refusal(TWO_SIDES)
+    sheet = character.id if character else 0
+    ids = {sheet, *check.left.sheets, opponent.sheet if opponent else 0} - {0}
     cast = [await finding.load(context, id, "target") for id in ids]
     is_secret = any(each.sheet.hidden and each.id in check.left.sheets for each in cast)
     tells = re.search(r"\d|\.", roll.partition("#")[0]) or await rolling.macros_to_keep(
@@ -99,7 +100,7 @@ async def contest(
     side = side_of(made_by(check, character.id) if character else check, roll)
     name = character.name if character else context.caller.name
     theirs = (against or roll.partition("#")[0]).strip()
-    return Contest(name, side, theirs, opponent, check.comment), cast
+    return Contest(name, side, theirs, opponent, check.comment, sheet=sheet), cast
 
 
 async def opponent_called(context: Context, typed: str, known: Mapping[int, str]) -> Entrant:

@@ -14,16 +14,18 @@ from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, scenes
 from bot.play.rolls import effort, rolling
+from bot.play.rolls.throwers import leave_traces, naming_sides, throwers_of
 from bot.rules import sheetless
 from bot.rules.game import Game
 from bot.rules.orders import Changes
-from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Line, Option, Prompt, Shown
+from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
 from bot.rules.procedures.scene import Scene, Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
 from bot.sheets.validation import validate
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
+from bot.store.records import Record
 
 _DISMISSED = msg("That was dismissed. **Bring back** offers it again.")
 
@@ -54,7 +56,9 @@ async def start(
     )
     async with context.transaction() as inside:
         play, scene = await _run(inside, play, step, Answer())
-    _log(context, play, scene)
+        record = await _record(inside, play, scene)
+    if record:
+        context.services.log.add(record)
     acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
     return Played(play, scene.ping, scene.secret_options or acts_for_hidden)
 
@@ -71,7 +75,9 @@ async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
         if any(menu.adds_target and menu.key == given.key for menu in prompt.menus):
             cast = tuple(dict.fromkeys([*cast, *map(int, given.values)]))
         play, scene = await _run(inside, replace(play, turn=play.turn + 1, cast=cast), step, given)
-    _log(context, play, scene)
+        record = await _record(inside, play, scene)
+    if record:
+        context.services.log.add(record)
     return Played(play, scene.ping, False)
 
 
@@ -163,11 +169,11 @@ async def load(context: Context, id: int) -> Play:
 async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Scene]:
     report = await scenes.run(context, play, step, given)
     title = report.heading or play.title
-    names = {id: report[id].name for id in play.cast if title and report[id].name in title.values}
+    names = _public_names(replace(play, title=title), report)
     proposed = [
         await pending_changes.anchored(context, each) for each in report.proposed if each.sheet > 0
     ]
-    lines = tuple(_naming_opponent(line, names) for line in report.lines)
+    lines = tuple(naming_sides(line, names) for line in report.lines)
     earlier = () if report.restart else play.lines
     play = replace(
         play,
@@ -203,12 +209,6 @@ async def _with_targets(context: Context, prompt: Prompt) -> Prompt:
         for menu in prompt.menus
     )
     return replace(prompt, menus=tuple(menus))
-
-
-def _naming_opponent(line: Line, names: dict[int, str]) -> Line:
-    if isinstance(line, Shown) and (right := line.result.check.right) and right.sheets:
-        return replace(line, against=line.against or names.get(right.sheets[0], ""))
-    return line
 
 
 async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:
@@ -254,14 +254,45 @@ async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost
     return play
 
 
-def _log(context: Context, play: Play, report: Scene) -> None:
-    results = []
-    for line in report.lines:
-        if isinstance(line, Shown) and not line.repeated:
-            result = audience.without_target(line.result) if line.secret_target else line.result
-            results.append(replace(result, check=replace(result.check, comment=line.label)))
-    if results:
-        sheet = next(iter(results[0].check.left.sheets), 0)
-        record = replace(rolling.record_of(context, tuple(results), None), sheet=max(sheet, 0))
-        record = replace(record, who=_title(play)) if play.title else record
-        context.services.log.add(replace(record, to="me") if report.private else record)
+async def _record(context: Transaction, play: Play, report: Scene) -> Record | None:
+    """The step's new rolls for the log, each with whom it was thrown for."""
+    known = _public_names(play, report)
+    rolls = {
+        at: line
+        for at, line in enumerate(report.lines)
+        if isinstance(line, Shown) and not line.repeated
+    }
+    if not rolls:
+        return None
+    throwers = tuple(
+        report.thrown_for.get(at) or throwers_of(line, report, known) for at, line in rolls.items()
+    )
+    await leave_traces(context, throwers)
+    whole = [
+        replace(line.result, check=replace(line.result.check, comment=line.label))
+        for line in rolls.values()
+    ]
+    is_secret = [line.secret_target for line in rolls.values()]
+    results = tuple(
+        audience.without_target(each) if secret else each
+        for each, secret in zip(whole, is_secret, strict=True)
+    )
+    record = rolling.record_of(context, results, None)
+    return replace(
+        record,
+        sheet=max(next(iter(results[0].check.left.sheets), 0), 0),
+        who=_title(play) if play.title else record.who,
+        to="me" if report.private else "everyone",
+        throwers=throwers,
+        targets=tuple(map(audience.target_only, whole)) if any(is_secret) else (),
+    )
+
+
+def _public_names(play: Play, report: Scene) -> dict[int, str]:
+    """The names of the cast, less those of hidden NPCs that the public title leaves out."""
+    titled = dict(_title(play).values).values()
+    return {
+        id: each.name
+        for id, each in report.cast.items()
+        if not each.sheet.hidden or each.name in titled
+    }

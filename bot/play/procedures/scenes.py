@@ -17,14 +17,15 @@ from bot.rules.procedures.procedure import absorb
 from bot.rules.procedures.scene import Player, Scene, Step, Viewpoint
 from bot.sheets.changes import Append, Change, Put
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, SECRET
+from bot.sheets.sheet import EFFECT, SECRET, Sheet
+from bot.store import sheets
 from bot.store.plays import Play
 
 
 async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
     caller = context.caller
     together = effort.Together()
-    cast = {id: together.add(await finding.load(context, id, "target")) for id in play.cast}
+    cast = {id: together.add(await _member(context, id, step)) for id in play.cast}
     unseen = [each for each in cast.values() if not context.may_see(each.sheet)]
     controlled = [id for id, each in cast.items() if await rights.controls(context, each.sheet)]
     for sheet in play.stand_ins:
@@ -67,6 +68,13 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
         for changes in (scene.paid, scene.proposed):
             changes[:] = [_marked_secret(cast, change) for change in changes]
     return scene
+
+
+async def _member(context: Context, id: int, step: Step) -> Character:
+    if not step.outlasts_cast:
+        return await finding.load(context, id, "target")
+    gone = Sheet(f"#{id}", context.games.freeform.key, id=id, deleted=True)
+    return await sheets.get(context.reader, id) or context.games.character(gone)
 
 
 def _double_of(context: Context, hidden: Character) -> Character:

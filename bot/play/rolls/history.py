@@ -31,15 +31,13 @@ class Page(Frozen, frozen=True):
     """Where the next page that way starts, or 0 if there is none."""
 
 
-async def scan(
-    context: Context, user: int, most: int, start: int = NEWEST, newer: bool = False
-) -> Scan:
-    """A user's rolls in the whole server, or with 0 the channel's. Read it `one_at_a_time`."""
+async def _scan(context: Context, most: int, start: int, newer: bool = False) -> Scan:
+    """The channel's rolls. One player's are among them under whoever's click threw them."""
     await context.services.log.flush()
     return Scan(
         context.reader,
-        "user" if user else "channel",
-        user or context.caller.channel,
+        "channel",
+        context.caller.channel,
         start=start,
         newer=newer,
         most_records=most,
@@ -51,8 +49,12 @@ async def _visible(context: Context, records: Scan, wanted: Wanted) -> AsyncIter
     if wanted.sheet:
         await finding.load(context, wanted.sheet)
     async for record in records:
-        if record.channel != context.caller.channel or not audience.may_view(context, record):
+        if not audience.may_view(context, record) or (
+            wanted.user and not record.is_for(wanted.user)
+        ):
             continue
+        if record.targets and context.is_gm:
+            record = audience.with_targets(record)
         if wanted.sheet in (0, record.sheet, *audience.sheets_in(record.results)):
             yield await audience.seen(context, record, public=False)
 
@@ -60,7 +62,7 @@ async def _visible(context: Context, records: Scan, wanted: Wanted) -> AsyncIter
 @workload.one_at_a_time()
 async def page(context: Context, wanted: Wanted, start: int = NEWEST, newer: bool = False) -> Page:
     """Read one page of the rolls older than `start`, or with `newer` those after it."""
-    records = await scan(context, wanted.user, MOST_SEARCHED, start, newer)
+    records = await _scan(context, MOST_SEARCHED, start, newer)
     found: list[Record] = []
     onward = 0
     async for record in _visible(context, records, wanted):
@@ -77,6 +79,6 @@ async def page(context: Context, wanted: Wanted, start: int = NEWEST, newer: boo
 
 @workload.one_at_a_time()
 async def export(context: Context, wanted: Wanted, start: int = NEWEST) -> Page:
-    records = await scan(context, wanted.user, MOST_EXPORTED, start)
+    records = await _scan(context, MOST_EXPORTED, start)
     found = tuple([record async for record in _visible(context, records, wanted)])
     return Page(found, records.reached if records.cut_short else 0)

@@ -1,7 +1,7 @@
 """The faces that the bot has thrown for a player, where everyone could see them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 
 from bot.core import workload
 from bot.core.frozen import Frozen
@@ -12,6 +12,7 @@ from bot.play.context import Context
 from bot.play.rolls import history
 from bot.store import sheets
 from bot.store.rolls import Record
+from bot.store.scanning import Scan
 
 MOST_COUNTED = 10_000
 _MOST_COUNTS = 100_000
@@ -32,17 +33,19 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
 
     Secret rolls never count, even once revealed, since people reveal the good ones.
     """
-    records = await history.scan(context, user, MOST_COUNTED)
-    own = {sheet.id for sheet in await sheets.owned_by(context.reader, user)}
+    await context.services.log.flush()
+    owned = await sheets.owned_by(context.reader, user)
+    homes = [sheet.home for sheet in owned] if whole_server else []
+    records = _Rolls(context, user, [context.caller.channel, *homes], whole_server)
+    own = {sheet.id for sheet in owned}
     faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
     counts = 0
     async for record in records:
         if counts + _COUNTS_A_DIE * len(faces) > _MOST_COUNTS:
             records.cut_short = True
             break
-        in_sight = whole_server or record.channel == context.caller.channel
-        if in_sight and record.to == "everyone" and not record.entered:
-            for throw in _throws(await audience.seen(context, record, public=True), own):
+        if record.to == "everyone" and not record.entered:
+            for throw in _throws(await audience.seen(context, record, public=True), user, own):
                 if throw.faces and throw.low < throw.high:
                     counter = faces[throw.low, throw.high]
                     counts -= len(counter)
@@ -52,14 +55,48 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
     return Tally(dict(ranked), whole_server, records.cut_short)
 
 
-def _throws(record: Record, own: set[int]) -> Iterator[Throw]:
-    """The record's throws for the user's own characters, those that were replaced included.
+class _Rolls:
+    """The records that hold a user's throws: their own, and then those of other people's clicks.
 
-    One click of a procedure may throw for someone else's character as well.
+    The log has no index of the second kind. They are sought in this channel, and for the whole
+    server also wherever the user has rolled or made a character, within one more scan's limits.
     """
-    for result in record.thrown or record.results:
-        for side, rolled in ((result.check.left, result.left), (result.check.right, result.right)):
+
+    def __init__(
+        self, context: Context, user: int, channels: list[int], whole_server: bool
+    ) -> None:
+        self._reader, self._user, self._whole_server = context.reader, user, whole_server
+        self._channels = dict.fromkeys(channels)
+        self.cut_short = False
+
+    async def __aiter__(self) -> AsyncIterator[Record]:
+        records, size = MOST_COUNTED, history.MOST_BYTES
+        own = Scan(self._reader, "user", self._user, most_records=records, most_bytes=size)
+        async for record in own:
+            if self._whole_server or record.channel in self._channels:
+                self._channels[record.channel] = None
+                yield record
+        self.cut_short |= own.cut_short
+        for channel in self._channels:
+            scan = Scan(self._reader, "channel", channel, most_records=records, most_bytes=size)
+            async for record in scan:
+                if record.user != self._user and record.is_for(self._user):
+                    yield record
+            records, size = records - scan.records, size - scan.bytes
+            self.cut_short |= scan.cut_short
+
+
+def _throws(record: Record, user: int, own: set[int]) -> Iterator[Throw]:
+    """The record's throws for the user, those that were replaced included."""
+    for at, result in enumerate(record.thrown or record.results):
+        sides = (result.check.left, result.left), (result.check.right, result.right)
+        for which, (side, rolled) in enumerate(sides):
             if side is None or rolled is None:
                 continue
-            if record.texts or all(id in own for id in side.sheets[:1] if id > 0):
+            if record.throwers:
+                # Dice in a target are thrown for the roller.
+                is_theirs = record.throwers[at][-1 if which else 0].user == user
+            else:
+                is_theirs = bool(record.texts) or all(id in own for id in side.sheets[:1] if id > 0)
+            if is_theirs:
                 yield from rolled.throws()

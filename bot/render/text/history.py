@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from bot.core.markup import escape, shorten
+from bot.core.markup import escape, shorten_name
 from bot.core.message import ENGLISH, Message, msg
 from bot.dice.rolling.results import Result, Rolled
 from bot.play.rolls.history import Page
@@ -18,7 +18,7 @@ from bot.store.upkeep.expiry import KEEP_DAYS
 
 _COLUMNS = (
     "time (UTC)", "who", "comment", "roll", "faces", "total",
-    "against", "their faces", "target", "margin", "outcome", "notes",
+    "against", "their faces", "target", "margin", "outcome", "notes", "opponent",
 )  # fmt: skip
 _FRAME = 200
 _STAMP = 40
@@ -75,7 +75,7 @@ def _record_text(record: Record, room: int) -> str:
         rest += "\n" + small_print(marks)
     # The name gives way to the marks. Escaping may double it.
     letters = max(1, min(32, (room - len(rest) - 4) // 2))
-    return f"**{escape(shorten(plain(record.who), letters))}**{rest}"
+    return f"**{escape(shorten_name(plain(record.who), letters))}**{rest}"
 
 
 def _faces(rolled: Rolled | None) -> str:
@@ -93,17 +93,29 @@ def _second_chances(result: Result) -> Iterator[Message]:
         yield msg("{name}: they rolled again after {total}", name=name, total=total)
 
 
-def _row(record: Record, result: Result) -> Iterator[object]:
+def _who_and_why(record: Record, at: int) -> tuple[str, str, str]:
+    """A result's roller, comment and opponent. A procedure's title goes in the comment."""
+    title, comment = plain(record.who), plain(record.results[at].check.comment)
+    if not record.throwers:
+        return title, comment, ""
+    who, opponent, *_ = (*(plain(each.name) for each in record.throwers[at]), "")
+    who = who or title
+    return who, " · ".join(each for each in (title, comment) if each not in ("", who)), opponent
+
+
+def _row(record: Record, at: int) -> Iterator[object]:
+    result = record.results[at]
     check = result.check
+    who, comment, opponent = _who_and_why(record, at)
     notes = [*result.flags, *map(plain, (*_second_chances(result), *marks_of(record)))]
     # A veiled target is stored as a 0 that was never rolled or read.
     right = check.right if check.right and (check.right.reading or check.contest) else None
     yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    yield from (plain(record.who), plain(check.comment))
+    yield from (who, comment)
     yield from (check.left.reading, _faces(result.left), result.total)
     yield plain(check.difficulty) or (right.reading if right else None)
     yield from (_faces(result.right), result.target if right else None)
-    yield from (result.margin, result.outcome, "; ".join(notes))
+    yield from (result.margin, result.outcome, "; ".join(notes), opponent)
 
 
 def csv_file(records: Sequence[Record]) -> bytes:
@@ -116,7 +128,7 @@ def csv_file(records: Sequence[Record]) -> bytes:
     writer.writerow(_COLUMNS)
     with speaking(ENGLISH):
         for record in reversed(records):
-            for result in record.results:
-                cells = _row(record, result)
+            for at in range(len(record.results)):
+                cells = _row(record, at)
                 writer.writerow("" if cell is None else guard(str(cell)) for cell in cells)
     return file.getvalue().encode("utf-8-sig")

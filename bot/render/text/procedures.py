@@ -14,7 +14,7 @@ def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
         return word(line.sentence)
     result = line.result if line.verdict else replace(line.result, outcome=None)
-    text = result_text(result, detail, line.verdict, plain(line.against))
+    text = result_text(result, detail, line.verdict, plain(line.against), line.by)
     return f"{word(line.label)} {text}" if line.label else text
 
 

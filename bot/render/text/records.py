@@ -51,7 +51,9 @@ def record_text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | N
     """What fits in a message, and the whole of it as an attachment if anything was shed."""
     marks = marks_of(record)
     brief = marks_of(record, brief=True) if marks else marks
-    text, whole = fitted(record.results, record.who, marks, room - 4 * record.spoiler, brief)
+    text, whole = fitted(
+        record.results, record.who, marks, room - 4 * record.spoiler, brief, record.throwers
+    )
     return _in_spoiler(text) if record.spoiler else text, whole
 
 
@@ -59,9 +61,9 @@ def record_within(record: Record, room: int) -> str | None:
     """As much of it as fits where there is no attachment, or None if even its totals do not."""
     room -= 4 * record.spoiler
     results, who, marks = record.results, record.who, marks_of(record)
-    text: str | None = rolls_text(results, who, marks)
+    text: str | None = rolls_text(results, who, marks, throwers=record.throwers)
     if text and len(text) > room:
-        text = shed(results, who, marks, marks_of(record, brief=True), room)
+        text = shed(results, who, marks, marks_of(record, brief=True), room, record.throwers)
     return _in_spoiler(text) if text and record.spoiler else text
 
 

@@ -22,13 +22,17 @@ from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side
 from bot.odds.chance import chance_of
 from bot.render.text.breakdown import STRUCK, THROW, layout, throw_text
-from bot.render.text.verdicts import flag_text, verdict_text, versus_text
+from bot.render.text.verdicts import contest_verdict, flag_text, verdict_text, versus_text
 from bot.render.wording import cached_by_language, language, plain, tr, tr_plural, tr_term
+from bot.rules.procedures.lines import Thrower
 
 MESSAGE_LIMIT = 2_000
 _MOST_CHANCES = 25
 """In one reply. Each is cheap, but a hundred different ones would hold up other servers."""
 _TOO_LONG = msg("working too long to show")
+
+Throwers = Sequence[Sequence[Thrower]]
+"""For each result, its sides; or nothing."""
 
 # How much of a roll is shown. A long reply sheds its dice, then its reading and comments.
 FULL, NO_DICE, TOTALS = range(3)
@@ -136,9 +140,9 @@ def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against
 
 
 def result_text(
-    result: Result, detail: int = FULL, with_chance: bool = True, against: Text = ""
+    result: Result, detail: int = FULL, with_chance: bool = True, against: Text = "", by: Text = ""
 ) -> str:
-    """One roll, without its comment and notes. `against` names an opponent."""
+    """One roll, without its comment and notes. `against` names an opponent, `by` the roller."""
     check, left = result.check, result.left
     text = side_text(check.left, left, detail)
     if not (check.right or left.flags):
@@ -147,14 +151,21 @@ def result_text(
         if check.contest:
             text += _flags(left, None)
         text += _target_text(check, check.right, result.right, detail, against)
-    if result.outcome:
-        margin = None if check.implied and check.left.pool else result.margin
-        text += ("\n⇒ " if check.contest else " · ") + verdict_text(result.outcome, margin)
+    margin = None if check.implied and check.left.pool else result.margin
+    if result.outcome and check.contest:
+        text += "\n⇒ " + contest_verdict(result.outcome, margin, by, against)
+    elif result.outcome:
+        text += " · " + verdict_text(result.outcome, margin)
     if left.flags and not check.contest:
         text += _flags(left, result.outcome)
     shows_all = with_chance and check.right and check.right.reading and check.left.reading
     if shows_all and detail != TOTALS and (chance := chance_of(check)) is not None:
-        text += f" · {_to_win(chance) if check.contest else percent(chance)}"
+        if result.outcome != "lose" or not check.contest:
+            text += f" · {_to_win(chance) if check.contest else percent(chance)}"
+        elif by:
+            text += " · " + tr("{who} had {chance:%} to win", who=by, chance=chance)
+        else:
+            text += " · " + tr("the first side had {chance:%} to win", chance=chance)
     return text
 
 
@@ -171,14 +182,18 @@ def small_print(notes: Sequence[Text]) -> str:
 
 
 def rolls_text(
-    results: Sequence[Result], who: Text = "", marks: Sequence[Text] = (), detail: int = FULL
+    results: Sequence[Result],
+    who: Text = "",
+    marks: Sequence[Text] = (),
+    detail: int = FULL,
+    throwers: Throwers = (),
 ) -> str:
     """Word rolls under `who`. The marks come first in the small print, and are never cut."""
     notes: tuple[str, ...] = ()
     lines = [f"**{escape(plain(who))}**"] if who else []
     comment: Text = ""
     previous = None
-    for result in results:
+    for at, result in enumerate(results):
         check = result.check
         if check is not previous:
             previous = check
@@ -193,7 +208,11 @@ def rolls_text(
             left, right = check.left, check.right
             if left.notes or left.abridged or (right and (right.notes or right.abridged)):
                 notes = (*notes, *notes_of(check))
-        lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES))
+        by: Text = ""
+        against: Text = ""
+        if throwers and len(throwers[at]) == 2:
+            by, against = (each.name for each in throwers[at])
+        lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES, against, by))
     if notes:
         marks = (*marks, shorten(" · ".join(dict.fromkeys(notes)), 300))
     if marks:
@@ -202,12 +221,17 @@ def rolls_text(
 
 
 def shed(
-    results: Sequence[Result], who: Text, marks: Sequence[Text], brief: Sequence[Text], room: int
+    results: Sequence[Result],
+    who: Text,
+    marks: Sequence[Text],
+    brief: Sequence[Text],
+    room: int,
+    throwers: Throwers = (),
 ) -> str | None:
     """The most that fits without the dice, if any does. `brief` is the marks in fewer words."""
     for detail in (NO_DICE, TOTALS):
         for said in dict.fromkeys([tuple(marks), tuple(brief)]):
-            if len(text := rolls_text(results, who, said, detail)) <= room:
+            if len(text := rolls_text(results, who, said, detail, throwers)) <= room:
                 return text
     return None
 
@@ -218,13 +242,14 @@ def fitted(
     marks: Sequence[Text] = (),
     room: int = MESSAGE_LIMIT,
     brief: Sequence[Text] = (),
+    throwers: Throwers = (),
 ) -> tuple[str, str | None]:
     """What fits in a message, and the whole of it as an attachment if anything was shed."""
-    whole = rolls_text(results, who, marks)
+    whole = rolls_text(results, who, marks, FULL, throwers)
     if len(whole) <= room:
         return whole, None
     brief = brief or marks
-    if text := shed(results, who, marks, brief, room):
+    if text := shed(results, who, marks, brief, room, throwers):
         return text, whole
     text = tr_plural(
         "**{who}** · the result is in the file.",

@@ -57,6 +57,19 @@ def verdict_text(outcome: Outcome, margin: int | None) -> str:
     return _verdict(outcome).replace(_GAP, str(abs(margin)))
 
 
+def contest_verdict(outcome: Outcome, margin: int | None, first: Text, second: Text) -> str:
+    """Say who won a contest. Either side's name may be unknown."""
+    if margin is not None and outcome == "win" and first:
+        return tr("**Win** by {margin} for **{who}**", margin=abs(margin), who=first)
+    if margin is not None and outcome == "lose":
+        return tr(
+            "**{who}** wins by {margin}" if second else "**The other side** wins by {margin}",
+            who=second,
+            margin=abs(margin),
+        )
+    return verdict_text(outcome, margin)
+
+
 @cached_by_language
 def _verdict(outcome: Outcome) -> str:
     match outcome:

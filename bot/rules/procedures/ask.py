@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from bot.core.message import msg, sentences
+from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Number, Side
 from bot.rules.game import NamedTarget
@@ -22,17 +22,20 @@ from bot.rules.procedures.lines import ROLL, Answer, Menu, Option, Prompt, Say, 
 from bot.rules.procedures.scene import Scene, Step
 
 MOST_ASKED = 25
+_SKILLED = 5
 _LEADING_VS = re.compile(r"^(vs\b\.?|versus\b) *", re.IGNORECASE)
 _CLOSE, _ABSENT = "close", "absent"
 
 
 class Ask(Step, frozen=True, tag="ask"):
+    outlasts_cast = True
+
     roll: str
     target: str = ""
     secret: bool = False
     waiting: tuple[Entrant, ...] = ()
     open: bool = False
-    """Others may roll too."""
+    """Others may roll too, so it waits for the GM to close it."""
     shared: NamedTarget | None = None
     """A named difficulty, read once for everyone."""
     done: tuple[Entrant, ...] = ()
@@ -55,7 +58,9 @@ class Ask(Step, frozen=True, tag="ask"):
         else:
             rollers = self._own(scene)
         lines = [self._rolled(scene, each, answer) for each in rollers]
-        scene.lines += lines
+        for roller, line in zip(rollers, lines, strict=True):
+            scene.thrown_for[len(scene.lines)] = (roller.thrower(scene),)
+            scene.lines.append(line)
         after = replace(
             self,
             waiting=tuple(each for each in self.waiting if each not in rollers),
@@ -63,24 +68,26 @@ class Ask(Step, frozen=True, tag="ask"):
             successes=self.successes + sum(line.result.succeeded for line in lines),
             judged=any(line.result.outcome for line in lines),
         )
-        is_over = not after.waiting and (self.waiting or len(after.done) >= MOST_ASKED)
+        is_over = not after.waiting and (not self.open or len(after.done) >= MOST_ASKED)
         return after._close(scene) if is_over else after._wait(scene)
 
     def _begin(self, scene: Scene) -> None:
         if self.secret and not self.target:
             raise Refusal("To hide a target, give it in the `target` option, apart from the roll.")
-        checks, scope = self._trial(scene)
-        begun = replace(self, shared=_shared_target(checks, scope))
+        nobody = replace(scene.players[scene.user].scope, character=None)
+        checks = self._trial(scene)
+        shared = _shared_target(checks or [self._plan(self._anyone(nobody))], nobody)
+        is_personal = not checks and shared is not None and self._follows_bonus(nobody, shared)
+        begun = replace(self, shared=None if is_personal else shared)
         roll, _, remark = map(str.strip, self.roll.partition("#"))
         scene.title(with_comment(msg("🎲 Roll **{roll}**", roll=roll), remark))
-        begun._tell_target(scene)
+        begun._tell_target(scene, is_personal)
         begun._wait(scene)
         scene.ping = tuple(dict.fromkeys(each.user for each in self.waiting))
         scene.secret_options = self.secret
 
-    def _trial(self, scene: Scene) -> tuple[list[Check], Scope]:
+    def _trial(self, scene: Scene) -> list[Check]:
         """The roll as each would make it, so that a slip is the GM's to mend and not theirs."""
-        nobody = replace(scene.players[scene.user].scope, character=None)
         checks, refusals, is_known = [], [], False
         for scope in (each.scope(scene) for each in self.waiting):
             # A hidden sheet's bonus must not show through the average.
@@ -94,9 +101,14 @@ class Ask(Step, frozen=True, tag="ask"):
         # A name that some would roll untrained may be a slip for another's skill.
         if refusals and not is_known:
             raise refusals[0]
-        if not checks:
-            checks.append(self._plan(self._anyone(nobody)))
-        return checks, nobody
+        return checks
+
+    def _follows_bonus(self, nobody: Scope, untrained: NamedTarget) -> bool:
+        """Whether the named difficulty would be read otherwise for someone skilled."""
+        skilled = standing_in(nobody, self.roll, _SKILLED)
+        if not can_roll(self.roll, skilled):
+            return False
+        return _shared_target([self._plan(skilled)], nobody) != untrained
 
     def _anyone(self, scope: Scope) -> Scope:
         """Someone untrained, or at the lowest level where a game has no level 0."""
@@ -110,9 +122,16 @@ class Ask(Step, frozen=True, tag="ask"):
             check = replace(check, right=right, difficulty=self.shared.difficulty)
         return check
 
-    def _tell_target(self, scene: Scene) -> None:
+    def _tell_target(self, scene: Scene, is_personal: bool) -> None:
         if shared := self.shared:
             line = msg("-# Target: {name}, DC {dc}", name=shared.difficulty, dc=shared.value)
+        elif is_personal:
+            line = msg(
+                "-# Target: {target}, read at each roller's own bonus."
+                if self.target
+                else "-# The target is read at each roller's own bonus.",
+                target=_LEADING_VS.sub("", self.target),
+            )
         elif self.target:
             line = msg("-# Target: {target}", target=_LEADING_VS.sub("", self.target))
         else:
@@ -122,7 +141,9 @@ class Ask(Step, frozen=True, tag="ask"):
 
     def _own(self, scene: Scene) -> list[Entrant]:
         if own := [each for each in self.waiting if each.user == scene.user]:
-            return own
+            return [
+                each for each in own if not (each.sheet and scene[each.sheet].sheet.deleted)
+            ] or own
         if any(each.user == scene.user for each in self.done):
             raise Refusal("You have already rolled for this.")
         if not self.open:
@@ -160,30 +181,39 @@ class Ask(Step, frozen=True, tag="ask"):
             for scope in scopes
         )
         has_names = names_in(self.roll, replace(scene.players[scene.user].scope, character=None))
-        menus = [VALUE_MENU] if has_names and (lacking or not self.waiting) else []
+        menus = [VALUE_MENU] if has_names and (lacking or self.open) else []
         labels = [each.label(scene) for each in self.waiting]
         if self.waiting:
             options = tuple(map(Option, (each.key for each in self.waiting), labels))
             absent = msg("GM: roll for someone absent")
             menus.append(Menu(_ABSENT, absent, options, most=len(options)))
-        question = (
-            msg("⏳ Waiting for {names}", names=labels) if labels else msg("⏳ Anyone may roll.")
-        )
+        if labels:
+            question = msg("⏳ Waiting for {names}", names=labels)
+            if self.open:
+                others = msg("-# Anyone else may roll too.")
+                question = msg("{lines:lines}", lines=[question, others])
+        elif self.done:
+            others = msg("⏳ Anyone else may roll, until the GM closes this.")
+            question = sentences(self._tally() if self.judged else None, others)
+        else:
+            question = msg("⏳ Anyone may roll.")
         buttons = ROLL, Option(_CLOSE, msg("Close") if self.done else msg("Cancel"))
         scene.prompt = Prompt(
             Say(message=question), buttons, tuple(menus), anyone=True, shared=True
         )
         scene.then = self
 
+    def _tally(self) -> Message:
+        return msg(
+            "**{passed} of {rolled}** succeeded.", passed=self.successes, rolled=len(self.done)
+        )
+
     def _close(self, scene: Scene) -> None:
         if not self.done:
             return scene.announce("Cancelled.")
-        tally = msg(
-            "**{passed} of {rolled}** succeeded.", passed=self.successes, rolled=len(self.done)
-        )
         missing = [each.label(scene) for each in self.waiting]
         absent = msg("No roll from {names}.", names=missing) if missing else None
-        return scene.announce(sentences(tally if self.judged else msg("Done."), absent))
+        return scene.announce(sentences(self._tally() if self.judged else msg("Done."), absent))
 
 
 def _shared_target(checks: list[Check], scope: Scope) -> NamedTarget | None:

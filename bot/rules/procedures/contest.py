@@ -9,14 +9,26 @@ from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result, Rolled
 from bot.dice.tree import Check, Named, Side, walk
 from bot.rules.planning.planner import macros_used, made_by, opposed, plan_one
-from bot.rules.procedures.entrants import VALUE_MENU, Entrant, acting, names_in, standing_in
-from bot.rules.procedures.lines import CANCEL, ROLL, Answer, Prompt, Say, with_comment
+from bot.rules.procedures.entrants import (
+    VALUE_MENU,
+    Entrant,
+    acting,
+    names_in,
+    player_of,
+    require_undeleted,
+    standing_in,
+)
+from bot.rules.procedures.lines import CANCEL, ROLL, Answer, Prompt, Say, Thrower, with_comment
 from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.character import Character
 
 _MOST_SEALED_BYTES = 45_000
+TWO_SIDES = msg("A contest needs two sides. Name someone else as the opponent.")
 
 
 class Contest(Step, frozen=True, tag="contest"):
+    outlasts_cast = True
+
     name: str
     side: Side
     against: str
@@ -25,6 +37,8 @@ class Contest(Step, frozen=True, tag="contest"):
     """With none, whoever takes it up."""
     comment: Text = ""
     sealed: Rolled | None = None
+    sheet: int = 0
+    """The challenger's. The first release kept only the name."""
 
     @property
     def dictates(self) -> tuple[str, ...]:
@@ -40,15 +54,33 @@ class Contest(Step, frozen=True, tag="contest"):
             return scene.announce("Cancelled. The sealed roll stays unseen.")
         if not self._runs(scene, opponent):
             raise Refusal("That roll is the other side's to make.")
+        challenger = self._challenger(scene)
+        require_undeleted(challenger, self.name)
+        if self._is_challenger(scene, opponent):
+            raise Refusal("{who} cannot be on both sides of a contest.", who=self.name)
         right = self._other_side(scene, opponent, answer)
         result = scene.roller.answer(opposed(self.side, right), self.sealed)
         other = opponent.label(scene)
         self._title(scene, other)
+        first = Thrower(player_of(challenger, scene.starter), self.name)
+        scene.thrown_for[len(scene.lines)] = first, opponent.thrower(scene)
         scene.show(result, self.name, against=other, verdict=False)
         return scene.announce(verdict(result, self.name, other, msg("**A tie.**")))
 
+    def _challenger(self, scene: Scene) -> Character | None:
+        """The sheet that the first side was rolled for, as against others that it read."""
+        read = [scene[id] for id in self.side.sheets if id in scene.cast]
+        named = [each for each in read if each.id == self.sheet or each.name == self.name]
+        return next(iter(named), None)
+
+    def _is_challenger(self, scene: Scene, opponent: Entrant) -> bool:
+        one, other = self._challenger(scene), opponent.scope(scene).character
+        return one is not None and other is not None and one.id == other.id
+
     def _begin(self, scene: Scene) -> None:
         opponent = self.opponent
+        if opponent and self._is_challenger(scene, opponent):
+            raise Refusal(TWO_SIDES)
         scope = opponent.scope(scene) if opponent else scene.players[scene.user].scope
         character = scope.character if opponent else None
         by_number = False

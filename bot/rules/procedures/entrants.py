@@ -9,8 +9,9 @@ from bot.core.refusal import Refusal
 from bot.rules.game import Game
 from bot.rules.planning.planner import plan_one
 from bot.rules.planning.scope import Scope
-from bot.rules.procedures.lines import Answer, Menu, Option
+from bot.rules.procedures.lines import Answer, Menu, Option, Thrower
 from bot.rules.procedures.scene import Scene
+from bot.sheets.character import Character
 from bot.sheets.sheet import VALUE, Entry, Sheet
 
 VALUE_MENU = Menu(
@@ -40,16 +41,30 @@ class Entrant(Frozen, frozen=True):
 
     def label(self, scene: Scene) -> Text:
         character = self.scope(scene).character
-        return character.name if character else self.name
+        return character.name if character and not character.sheet.deleted else self.name
+
+    def thrower(self, scene: Scene) -> Thrower:
+        return Thrower(player_of(self.scope(scene).character, self.user), self.label(scene))
 
     def rolling_scope(self, scene: Scene, roll: str, answer: Answer) -> Scope:
         """Their own, or a stand-in's if the answer is from `VALUE_MENU`."""
         scope = self.scope(scene)
+        require_undeleted(scope.character, self.name)
         if answer.key != VALUE_MENU.key:
             return scope
         if can_roll(roll, scope):
             raise Refusal("Your sheet has what this roll needs. Press **Roll**.")
         return standing_in(scope, roll, int(answer.values[0]))
+
+
+def player_of(character: Character | None, otherwise: int) -> int:
+    """The owner of a player's character; for an NPC or no sheet, `otherwise`."""
+    return character.sheet.owner if character and not character.sheet.npc else otherwise
+
+
+def require_undeleted(character: Character | None, name: Text) -> None:
+    if character and character.sheet.deleted:
+        raise Refusal("{who} was deleted. `/sheet restore` brings it back.", who=name)
 
 
 def acting(scene: Scene) -> Entrant:

@@ -43,6 +43,15 @@ class Shown(Frozen, frozen=True, tag=True, tag_field="is"):
     """False where the next line names the winner."""
     against: Text = ""
     """The other side of a contest."""
+    by: Text = ""
+    """The first side of a contest, for its verdict."""
+
+
+class Thrower(Frozen, frozen=True):
+    """Whom one side of a roll was thrown for. Either part may be unknown."""
+
+    user: int = 0
+    name: Text = ""
 
 
 Line: TypeAlias = Say | Shown

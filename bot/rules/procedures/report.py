@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.core.message import Message, Text, Value, as_message
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
-from bot.rules.procedures.lines import Line, Menu, Option, Prompt, Say, Shown
+from bot.rules.procedures.lines import Line, Menu, Option, Prompt, Say, Shown, Thrower
 from bot.sheets.changes import Change, Shift, Unchanged
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
@@ -35,6 +35,8 @@ class Report:
         self._controlled = controlled
         self.heading: Say | None = None
         self.lines: list[Line] = []
+        self.thrown_for: dict[int, tuple[Thrower, ...]] = {}
+        """By a roll's place in `lines`, where its sheets do not tell whose its sides are."""
         self.paid: list[Change] = []
         """Applied at once."""
         self.proposed: list[Change] = []

@@ -7,7 +7,7 @@ its fields may only be added to, with defaults.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec.structs import replace
@@ -28,6 +28,9 @@ from bot.sheets.character import Character
 
 class Step(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="step"):
     """Subclass with a tag of its own: `class Soak(Step, frozen=True, tag="empyrean.soak")`."""
+
+    outlasts_cast: ClassVar[bool] = False
+    """It still runs when some of its cast have been deleted, and itself refuses to use them."""
 
     @property
     def dictates(self) -> tuple[str, ...]:

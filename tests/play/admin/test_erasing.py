@@ -3,6 +3,7 @@
 import pytest
 
 from bot.core.message import msg
+from bot.play.admin import erasing
 from bot.play.admin.anonymity import Leaver, play_without
 from bot.play.characters import ledger
 from bot.play.context import Caller
@@ -152,3 +153,15 @@ async def test_other_peoples_names_and_titles_are_left_alone(table):
     before = query(table.database, kept, table.bob.id)
     await leave(table)
     assert query(table.database, kept, table.bob.id) == before
+
+
+async def test_a_throw_for_someone_under_anothers_click_forgets_them(world):
+    world.dice.load(6, 6, 1, 1)
+    await world.run(world.ann, "contest", roll="2d6", player=world.bob)
+    await world.click(world.bob, "Roll")
+    assert "for **ann**" in await world.say(world.bob, "history", player=world.ann)
+    await erasing.erase(world.bot.services, world.ann.id, ["ann"], None)
+    assert "None that" in await world.say(world.bob, "history", player=world.ann)
+    shown = await world.say(world.bob, "history")
+    assert "vs bob" in shown
+    assert "ann" not in shown

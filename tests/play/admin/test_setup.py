@@ -98,7 +98,7 @@ async def test_rules_show_this_games_page_unless_another_is_named(world, game, t
         assert heading.endswith(whose)
 
 
-@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 async def test_the_one_line_character_of_help_can_roll_every_example(world, game):
     await world.run(world.admin, "setup game", game=game.key)
     shown = await world.say(world.ann, "help")
@@ -132,8 +132,9 @@ async def test_naming_a_servers_gm_says_that_this_channel_has_its_own(world):
 
 
 async def test_saving_a_macro_says_that_an_older_one_hides_it(world):
-    await world.make(world.admin, "Raven", "2d6")
+    await world.name_gm()
+    await world.make(world.gm, "Raven", "2d6")
     for scope, roll, hiding in (("character", "d4", 0), ("player", "d6", 1), ("server", "d8", 2)):
-        said = await world.say(world.admin, "macro save", name="zap", expression=roll, scope=scope)
+        said = await world.say(world.gm, "macro save", name="zap", expression=roll, scope=scope)
         assert said.count("still use another macro") == hiding
-    assert "`/macro delete name:zap scope:character`" in said
+    assert "`/macro delete` and `scope:character`" in said

@@ -302,7 +302,8 @@ async def test_the_largest_fight_fits_one_message(world):
         await world.run(world.gm, "fight join", characters=name)
     assert "▶" in text(tracker(world))
     assert not text(tracker(world)).endswith("…")
-    assert sorted(map(int, re.findall(r"C… (\d+)", text(tracker(world))))) == [*range(1, 21)]
+    shortened = re.findall(r"[BC]…[ \d]*", text(tracker(world)))
+    assert len(set(shortened)) == len(shortened) > 20
     assert "A fight holds" in await world.say(world.gm, "fight join", name="More", order="1")
     await world.run(world.gm, "fight leave", characters="B" * 55)
     assert "BBB" not in text(tracker(world))

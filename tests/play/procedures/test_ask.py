@@ -28,7 +28,44 @@ async def test_each_player_rolls_once_from_their_own_sheet_days_later(table):
     assert "= **10** vs 9 · **Success** by 1" in shown
     assert "= **7** vs 9 · **Failure** by 2" in shown
     assert "**1 of 2** succeeded" in shown
+    await table.click(table.gm, "Close")
     assert not labels(table.last())
+
+
+async def test_an_ask_to_everyone_waits_for_a_player_who_is_new_here(table):
+    elsewhere = {"channel": table.other_channel, "game": "2d6", "values": "INT 3"}
+    await table.run(table.admin, "sheet new", name="Wren", **elsewhere)
+    await table.run(table.gm, "ask", roll="notice", target="9")
+    for who in (table.ann, table.bob, table.admin):
+        table.dice.load(3, 3)
+        await table.click(who, "Roll")
+    assert "Wren" in text(table.last())
+    assert "**2 of 3** succeeded" in text(table.last())
+
+
+@pytest.mark.parametrize(
+    ("target", "read"), [("Difficult", "at +2, DC 10"), ("Difficult@5", "at +5, DC 13")]
+)
+async def test_in_a_fresh_channel_the_dc_follows_the_rollers_sheet(table, target, read):
+    table.channel = table.other_channel
+    await table.run(table.gm, "ask", roll="int", target=target)
+    assert ("own bonus" in text(table.last())) == (target == "Difficult")
+    await table.click(table.ann, "Roll")
+    assert f"vs Difficult {read}" in text(table.last())
+
+
+@pytest.mark.parametrize("others_roll", [False, True])
+async def test_a_deleted_character_does_not_hold_an_ask_up(table, others_roll):
+    await table.run(table.gm, "ask", roll="notice", players="Raven, Brand")
+    message = table.last()
+    await table.run(table.ann, "sheet delete", character="Raven")
+    assert "Raven was deleted" in text(await table.click(table.ann, "Roll", message))
+    if others_roll:
+        await table.click(table.bob, "Roll", message)
+    (message,) = (each for each in table.channel.history() if each.id == message.id)
+    await table.click(table.gm, "Close" if others_roll else "Cancel", message)
+    shown = "".join(map(text, table.channel.history()))
+    assert ("No roll from Raven" if others_roll else "Cancelled") in shown
 
 
 @pytest.mark.parametrize(

@@ -108,3 +108,36 @@ async def test_challenging_the_gm_does_not_name_the_npc_that_they_use(table):
     shown = await table.say(table.ann, "contest", roll="str", player=table.gm)
     assert "against **gm**" in shown
     assert "Ogre" not in shown
+
+
+@pytest.mark.parametrize("deleted", ["Raven", "Brand"])
+async def test_it_can_be_cancelled_but_not_rolled_after_a_deletion(table, deleted):
+    await table.run(table.ann, "contest", roll="str", opponent="Brand")
+    message = table.last()
+    await table.run(table.gm, "sheet delete", character=deleted)
+    assert f"{deleted} was deleted" in text(await table.click(table.bob, "Roll", message))
+    await table.click(table.ann, "Cancel", message)
+    assert "Cancelled" in "".join(map(text, table.channel.history()))
+
+
+async def test_nobody_is_on_both_sides(table):
+    for who, options in (
+        (table.ann, {"player": table.ann}),
+        (table.ann, {"opponent": table.ann.mention}),
+        (table.admin, {"player": table.admin}),
+        (table.gm, {"player": table.ann, "character": "Raven"}),
+    ):
+        assert "two sides" in await table.say(who, "contest", roll="2d6", **options)
+    await table.run(table.gm, "contest", roll="str", character="Raven")
+    assert "both sides" in text(await table.click(table.ann, "Roll"))
+
+
+@pytest.mark.parametrize(
+    ("faces", "verdict"),
+    [((6, 6, 1, 1), "**Win** by 8 for **Raven**"), ((1, 2, 2, 3), "**Brand** wins by 4")],
+)
+async def test_a_past_contest_names_its_winner(table, faces, verdict):
+    table.dice.load(*faces)
+    await table.run(table.ann, "contest", roll="str", opponent="Brand")
+    await table.click(table.bob, "Roll")
+    assert verdict in await table.say(table.bob, "history")

@@ -61,7 +61,7 @@ async def test_a_prompt_waits_through_a_restart_for_the_right_person(table):
 
     table.dice.load(4, 4, 2, 3)
     await table.click(table.bob, "Brace", message)
-    assert "**Win** by 5" in text(table.last())
+    assert "**Win** by 5 for **" in text(table.last())
     assert "☐ Brand: HP 11 → **6/11**" in text(table.last())
 
     assert "Only the owner" in text(await table.click(table.ann, "Apply", table.last()))

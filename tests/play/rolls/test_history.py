@@ -2,6 +2,8 @@ import csv
 import io
 import re
 
+import pytest
+
 from bot.play.rolls import history
 from tests.world import controls, labels, text
 
@@ -133,3 +135,56 @@ async def test_luck_counts_only_open_rolls_of_the_players_own_dice(world):
     await world.click(world.ann, "Roll")
     assert "5 throws" in await world.say(world.ann, "luck")
     assert "2 throws" in await world.say(world.bob, "luck", player=world.ann)
+
+
+@pytest.fixture
+async def table(world):
+    await world.name_gm()
+    await world.make(world.ann, "Raven", "2d6", "STR 1")
+    await world.make(world.bob, "Brand", "2d6", "STR 3")
+    return world
+
+
+@pytest.mark.parametrize("clicker", ["bob", "gm"])
+async def test_each_side_of_a_contest_belongs_to_whoever_it_was_thrown_for(table, clicker):
+    table.dice.load(1, 2, 3)
+    await table.run(table.ann, "contest", roll="3d6", opponent="Brand", against="str")
+    table.dice.load(3, 3)
+    await table.click(getattr(table, clicker), "Roll")
+    for player, throws in ((table.ann, 3), (table.bob, 2)):
+        assert f"{throws} throws" in await table.say(player, "luck", channel=table.other_channel)
+        assert f"{throws} throws" in await table.say(table.admin, "luck", player=player)
+        shown = await table.say(player, "history", player=player)
+        assert "**Brand** wins by 3 · Raven had" in shown
+        assert "Lose" not in shown
+    (row,) = await exported(table, table.bob)
+    assert [row[key] for key in ("who", "total", "opponent", "target")] == [
+        "Raven",
+        "6",
+        "Brand",
+        "9",
+    ]
+    assert "no dice" in await table.say(table.gm, "luck")
+    assert "None that" in await table.say(table.gm, "history", player=table.gm)
+
+
+async def test_what_the_gm_throws_for_the_party_is_each_players(table):
+    await table.run(table.gm, "ask", roll="str # the door", players="Raven, Brand")
+    await table.pick(table.gm, "Raven", "Brand")
+    await table.run(table.gm, "fight start", party=True)
+    assert "4 throws" in await table.say(table.ann, "luck")
+    assert "no dice" in await table.say(table.gm, "luck")
+    await table.run(table.ann, "history", player=table.ann)
+    rows = await exported(table, table.ann)
+    assert [row["who"] for row in rows] == ["Raven", "Brand", "Brand", "Raven"]
+    assert "the door" in rows[0]["comment"]
+
+
+async def test_only_a_gms_history_has_a_hidden_asks_target(table):
+    await table.run(table.gm, "ask", roll="str", target="47", hidden=True, players="Raven")
+    table.dice.load(3, 3)
+    await table.click(table.ann, "Roll")
+    assert "= **7** vs 47 · **Failure** by 40" in await table.say(table.gm, "history")
+    assert [(r["target"], r["margin"]) for r in await exported(table, table.gm)] == [("47", "-40")]
+    assert " vs " not in await table.say(table.ann, "history")
+    assert [(r["target"], r["margin"]) for r in await exported(table, table.ann)] == [("", "")]

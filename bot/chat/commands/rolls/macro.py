@@ -40,10 +40,10 @@ async def _hidden_by(context: Context, name: str, owner: Owner) -> list[Message]
         warnings += [
             msg(
                 "Your rolls here still use another macro called {name:code}, which is {roll:code}. "
-                "Remove that with {command:code200}.",
+                "Remove that with `/macro delete` and `scope:{scope}`.",
                 name=entry,
                 roll=entry.text,
-                command=f"/macro delete name:{entry.name} scope:{scope}",
+                scope=scope,
             )
             for entry in entries
             if name_key(entry.name) == name_key(name)
