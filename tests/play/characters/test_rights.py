@@ -175,7 +175,8 @@ async def test_the_party_is_only_those_whose_gm_one_is(world):
     await world.make(world.ann, "Raven", "freeform")
     await world.run(world.ann, "roll", expression="d1", **there)
     await world.run(world.bob, "sheet new", name="Brand", game="freeform", **there)
-    tracker = await world.say(world.gm, "fight start", party=True, **there)
+    await world.run(world.gm, "fight start", party=True, **there)
+    tracker = await world.say(world.gm, "fight show", **there)
     assert "Brand" in tracker
     assert "Raven" not in tracker
 
