@@ -285,6 +285,27 @@ def _read_events(rows: list[Any]) -> list[Event]:
     ]
 
 
+async def latest_among(reader: Reader, sheets: list[int]) -> int:
+    """The id of the last deed on any of these sheets, or 0."""
+    sql = "SELECT max((SELECT max(deed) FROM revisions WHERE sheet = value)) FROM json_each(:ids)"
+    return (await reader.rows(sql, ids=_json(sheets)))[0][0] or 0
+
+
+async def effect_orders(reader: Reader, sheets: list[int], after: int) -> list[tuple[int, Order]]:
+    """Users' standing orders since a deed that may concern an effect, each with its sheet."""
+    rows = await reader.rows(
+        "SELECT sheet, asked FROM revisions CROSS JOIN deeds ON deed = id "
+        "WHERE sheet IN (SELECT value FROM json_each(:sheets)) AND deed > :after "
+        "AND deeds.guild = :guild AND user != :nobody AND NOT undone AND undoes IS NULL "
+        "AND asked LIKE '%effect\"%' ORDER BY deed DESC LIMIT :most",
+        sheets=_json(sheets),
+        after=after,
+        nobody=NOBODY,
+        most=MOST_SINCE,
+    )
+    return [(sheet, _ORDER.decode(asked)) for sheet, asked in rows]
+
+
 async def latest_id(reader: Reader, sheet: int) -> int:
     """The id of the sheet's last deed, or 0."""
     rows = await reader.rows("SELECT max(deed) FROM revisions WHERE sheet = :sheet", sheet=sheet)
