@@ -33,6 +33,7 @@ SAMPLES = [
     use("sheet restore", character="Tam"),
     use("sheet give", player=FRIEND, character="Tam"),
     use("sheet import", file=("party.csv", PARTY.encode()), game="2d6"),
+    use("sheet import", file=("a.txt", "Zoë\nSTR 1".encode("cp1252")), game="2d6", then="accents"),
     use("sheet use", character="Raven"),
     use("sheet set", values="Stealth 2, Climb 1"),
     use("sheet unset", names="Climb"),

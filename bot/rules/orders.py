@@ -16,8 +16,9 @@ from bot.sheets import belongings
 from bot.sheets.applying import apply, too_little
 from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character
+from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
-from bot.sheets.values import assign, quoted_if_need_be
+from bot.sheets.values import assign, assign_with_fields, quoted_if_need_be
 
 _LIGHT_BYTES = 600
 
@@ -136,8 +137,13 @@ def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]
 
 class SetValues(_Order, frozen=True):
     line: str
+    with_fields: bool = False
+    """False in orders from before sheets had text fields, where every word is a formula."""
 
     def changes(self, who: Character) -> list[Change]:
+        if self.with_fields:
+            pairs = read_pairs(self.line, who.vocabulary.end_of_name)
+            return list(assign_with_fields(who, pairs).changes)
         return list(assign(who, self.line).changes)
 
 
@@ -146,13 +152,21 @@ class SetItem(_Order, frozen=True):
     count: str | None = None
     properties: str | None = None
     note: str | None = None
+    others: tuple[str, ...] = ()
+    """Further items, to each of which the same is done."""
 
     def changes(self, who: Character) -> list[Change]:
-        return belongings.item(who, self.name, self.count, self.properties, self.note)
+        changes = latest = belongings.item(who, self.name, self.count, self.properties, self.note)
+        for name in self.others:
+            who = apply(who, latest)[0]
+            latest = belongings.item(who, name, self.count, self.properties, self.note)
+            changes = changes + latest
+        return changes
 
     @property
     def amends(self) -> bool:
-        return not (self.count or belongings.split_count(self.name)[1])
+        names = self.name, *self.others
+        return not (self.count or all(belongings.split_count(name)[1] for name in names))
 
 
 class SetEffect(_Order, frozen=True):

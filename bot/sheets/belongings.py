@@ -20,6 +20,10 @@ _DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?\b) *([a-z]*?)s?\.?")
 _UNITS = {"": "round", "turn": "round", "rd": "round", "rnd": "round", "hr": "hour"}
 _TIMES = re.compile(r"(.+) [x×] ?(-?[0-9]{1,15})|(-?[0-9]{1,15}) ?[x×] (.+)", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(r"(^|[,;]) *([-+][0-9]+) +(?:to +)?([^\d,;]+?) *(?=$|[,;])")
+_LISTED = re.compile(r'(?:"[^"]*"|\([^()]*\)|(?<=\d),(?=\d{3}\b)|[^,])+')
+_WHOLE_NAME = re.compile(r'(\d+ ?[x×] )?"([^"]+)"( [x×] ?\d+)?', re.IGNORECASE)
+_QUOTES = str.maketrans("“”„", '"""')
+_MOST_LISTED = 30
 _DECIMAL = re.compile(r"[-+]?[0-9]{0,9}\.[0-9]{1,6}")
 
 
@@ -46,6 +50,27 @@ def split_count(name: str) -> tuple[str, str]:
     """Split `Potion x3` or `3x Potion` into a name and a count, which may be empty."""
     times = _TIMES.fullmatch(name)
     return (times[1] or times[4], times[2] or times[3]) if times else (name, "")
+
+
+def item_names(character: Character, typed: str) -> list[str]:
+    """Split a list of items at its commas. Quotes keep one whole, as does being on the sheet."""
+    parts = [part for part in _LISTED.findall(typed.translate(_QUOTES)) if part.strip()]
+    if len(parts) > _MOST_LISTED:
+        raise Refusal("List up to {most} items at once.", most=_MOST_LISTED)
+
+    def is_owned(name: str) -> bool:
+        found = (character.sheet.entry(ITEM, each) for each in (name, split_count(name)[0]))
+        return any(entry and "," in entry.name for entry in found)
+
+    names: list[str] = []
+    while parts:
+        runs = (end for end in range(len(parts), 1, -1) if is_owned(",".join(parts[:end]).strip()))
+        end = next(runs, 1)
+        name, parts = ",".join(parts[:end]).strip(), parts[end:]
+        name = name.removeprefix("and ") if names and not parts else name
+        quoted = _WHOLE_NAME.fullmatch(name)
+        names.append("".join(quoted.groups("")) if quoted else name)
+    return names or [typed]
 
 
 def _existing(character: Character, kind: str, name: str, amount: int = 0) -> Entry:

@@ -1,7 +1,7 @@
 """How large a sheet may grow."""
 
 MAX_ENTRIES = 500
-"""Values, counters, items, spells and macros."""
+"""Values, text fields, counters, items, spells and macros."""
 MAX_MARKS = 500
 """Effects, wounds and a game's other lists. Counted apart, so that a full sheet can still play."""
 MAX_ALL_ENTRIES = 2 * MAX_ENTRIES + MAX_MARKS + 20

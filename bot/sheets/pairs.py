@@ -20,8 +20,10 @@ _NAME = re.compile(
     r"(?: *\([^\W\d][^()+*/]*\))?"
     r"(?= *(?:$|[:=+(\[]|-(?![^\W\d])|\.?\d|(?<= )[dD](?:\d|%)))(?! *\([^\W\d][^()+*/]*\))"
 )
+# Digits end a name where a value follows them: `Slots1 4/4`, `Slots 1: 4`.
+_NUMBERED = re.compile(r"\d+(?= +\d+(?:d\d|\b)| *[:=])| +\d+(?= *(?:=|: ))")
 _STAT = re.compile(r" *\[([^\[\]]+)\]")
-_SEPARATOR = re.compile(r" *[:=]? *")
+_SEPARATOR = re.compile(r" *([:=]?) *")
 _NUMBER = re.compile(
     r"([-+]?(?:\d+(?:\.\d+)?|\.\d+))(?:(?: */ *| +of +)(\d+))?"
     r"\.?(?:$| +(?:and +|& +)?(?=\"|\d*[^\W\d_])(?!\d*d ?\d|of ))",
@@ -42,6 +44,13 @@ class Pair(Frozen, frozen=True):
     quoted: bool = False
     signed: bool = False
     """The number was typed with a sign, so it may be meant as a change."""
+    separator: str = ""
+    """The `:` or `=` before the value, if there was one."""
+
+    @property
+    def meaning(self) -> tuple[str, str, str]:
+        """What it gives its name, however that was spelled."""
+        return self.value, self.maximum, self.stat
 
 
 def read_pairs(
@@ -92,6 +101,8 @@ def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterat
         quoted = _QUOTED.match(piece, at)
         typed = quoted or _NAME.match(piece, at, at + 4 * limits.MAX_NAME)
         end = typed.end() if typed else at
+        if typed and not quoted and (numbered := _NUMBERED.match(piece, end)):
+            end = numbered.end()
         known = None if quoted else known_end(shadowed, at)
         # `Sword 2` sets Sword to 2, unless more follows and a `Sword 2` is already known.
         if known and known > end and re.match(r" *[:=]| +[-+]?\d", piece[known:]):
@@ -116,5 +127,6 @@ def _pairs_in(piece: str, known_end: Callable[[str, int], int | None]) -> Iterat
         value, maximum = number.groups("") if number else (piece[separator.end() :], "")
         stat_name = stat[1].strip() if stat else ""
         signed = bool(number) and value[0] in "+-"
-        yield Pair(name, value.removeprefix("+"), maximum, stat_name, bool(quoted), signed)
+        value = value.removeprefix("+")
+        yield Pair(name, value, maximum, stat_name, bool(quoted), signed, separator[1])
         at = number.end() if number else len(piece)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.core.names import name_key
 from bot.dice.tree import Role
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
+from bot.sheets.sheet import EFFECT, FIELD, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
 
 PropertyType: TypeAlias = Literal["whole", "number", "roll", "flag", "text"] | tuple[str, ...]
 """A `roll` is a whole number or dice. A list is a whole number or one of those words."""
@@ -94,7 +94,7 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
 
     @cached_property
     def kinds(self) -> frozenset[str]:
-        shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT)
+        shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT, FIELD)
         return frozenset((*shared, *(rule.kind for rule in self.lists)))
 
     @cached_property

@@ -24,6 +24,8 @@ SPELL: Final = "spell"
 MACRO: Final = "macro"
 TEXT: Final = "text"
 """Named NOTES, PRIVATE_NOTES or PORTRAIT."""
+FIELD: Final = "field"
+"""`text` is one line that anyone may read, such as a class. No roll uses it."""
 
 NOTES: Final = "notes"
 PRIVATE_NOTES: Final = "private notes"

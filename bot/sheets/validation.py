@@ -14,6 +14,7 @@ from bot.sheets import limits
 from bot.sheets.character import Character, Missing
 from bot.sheets.ruleset import PropertyType
 from bot.sheets.sheet import (
+    FIELD,
     ITEM,
     MACRO,
     NOTES,
@@ -65,7 +66,7 @@ def _extent(character: Character) -> tuple[int, int, int]:
         if entry.kind == TRACK:
             declared = name_key(entry.name) in character.rules.track_rules
             entries += not (declared or character.is_set(entry.name))
-        elif entry.kind in (VALUE, ITEM, SPELL, MACRO):
+        elif entry.kind in (VALUE, FIELD, ITEM, SPELL, MACRO):
             entries += 1
         elif entry.kind != TEXT:
             marks += 1
@@ -159,7 +160,7 @@ def _misfit(key: str, value: Property, wanted: PropertyType) -> Refusal | None:
 
 def _check_entry(character: Character, entry: Entry) -> None:
     check_kind(character, entry)
-    check_name(entry.name, rolled=entry.kind in (VALUE, TRACK, ITEM, MACRO))
+    check_name(entry.name, rolled=entry.kind in (VALUE, FIELD, TRACK, ITEM, MACRO))
     limit = _TEXT_LIMITS.get(entry.kind, limits.MAX_ENTRY_NOTE)
     if len(entry.text) > limit:
         raise Refusal(
@@ -167,8 +168,10 @@ def _check_entry(character: Character, entry: Entry) -> None:
             name=entry.name,
             limit=limit,
         )
-    if entry.kind in (VALUE, MACRO) and not entry.text.strip():
+    if entry.kind in (VALUE, FIELD, MACRO) and not entry.text.strip():
         raise Refusal("{name:code} needs a value.", name=entry.name)
+    if entry.kind == FIELD and (entry.amount or entry.data or entry.text != one_line(entry.text)):
+        raise Refusal("{name:code} is a text field, so it holds one line of text.", name=entry.name)
     if len(entry.data) > limits.MAX_PROPERTIES:
         raise Refusal(
             "{name:code} may have up to {most} properties.",

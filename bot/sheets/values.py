@@ -1,6 +1,7 @@
 """Turning typed names and values into changes to a sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -17,10 +18,11 @@ from bot.core.names import (
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell_name
 from bot.sheets.changes import Change, Put, Remove, SetTrack
-from bot.sheets.character import WHOLE, Character
+from bot.sheets.character import WHOLE, Character, Missing
+from bot.sheets.fields import PLAIN_WORDS, capitalised, holds_a_number, slip_warning, typed_field
 from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.ruleset import split_subject
-from bot.sheets.sheet import TRACK, VALUE, Entry
+from bot.sheets.sheet import FIELD, TRACK, VALUE, Entry
 from bot.sheets.vocabulary import MAXIMUM
 
 
@@ -31,6 +33,78 @@ class Assignment(Frozen, frozen=True):
 
 def assign(character: Character, line: str) -> Assignment:
     return assign_pairs(character, read_pairs(line, character.vocabulary.end_of_name))
+
+
+def assign_with_fields(character: Character, pairs: Sequence[Pair]) -> Assignment:
+    """As `assign_pairs`, but words after a colon set a text field. A number replaces one."""
+    others = {name_key(pair.name) for pair in pairs if not PLAIN_WORDS.fullmatch(pair.value)}
+    texts: dict[str, Entry] = {}
+    numbers, warnings = [], []
+    for pair in pairs:
+        if (entry := typed_field(character, pair, others)) is None:
+            numbers.append(pair)
+        elif texts.setdefault(strict_key(pair.name), entry).text != entry.text:
+            raise Refusal("{name:code} is given twice, with different values.", name=pair)
+        else:
+            warnings += slip_warning(character, pair)
+    changes: list[Change] = [Put(character.id, entry) for entry in texts.values()]
+    for pair in numbers:
+        if strict_key(pair.name) in texts:
+            raise Refusal("{name:code} is given twice, with different values.", name=pair)
+        if texts and not pair.value:
+            raise Refusal(
+                "{name:code} needs a value. If it is part of a text, put that whole text in "
+                "quotes.",
+                name=pair,
+            )
+        if character.sheet.entry(FIELD, pair.name):
+            changes.append(Remove(character.id, FIELD, pair.name))
+    assignment = assign_pairs(character, numbers)
+    _refuse_unquoted_text(character, numbers, assignment.changes)
+    return Assignment((*changes, *assignment.changes), (*warnings, *assignment.warnings))
+
+
+def _refuse_unquoted_text(
+    character: Character, pairs: Iterable[Pair], changes: Iterable[Change]
+) -> None:
+    """Refuse a new formula that cannot be read and may be text, saying how text is written."""
+    new = [pair for pair in pairs if not holds_a_number(character, pair.name)]
+    worded = [p for p in new if any(map(str.isalpha, p.value)) and set(p.value).isdisjoint('+*"')]
+    if not worded:
+        return
+    after = supposing(character, (each.entry for each in changes if isinstance(each, Put)))
+    for pair in worded:
+        try:
+            after.named(after.spelling(pair.name))
+        except Missing:
+            continue
+        except Refusal as refusal:
+            formula, text = f"{pair.name} = {pair.value}", f'{pair.name}: "{pair.value}"'
+            raise Refusal("{formula:code}: {why}", formula=formula, why=refusal.message).plus(
+                msg("If it is text, write {text:code}.", text=text)
+            ) from None
+
+
+def refuse_signed(character: Character, pairs: Iterable[Pair]) -> None:
+    """Refuse `AGI +1` where adding to the value and setting it would differ."""
+    for pair in pairs:
+        name = character.vocabulary.same(pair.name)
+        if not (name and pair.signed) or pair.separator or pair.maximum:
+            continue
+        now = character.formula(name.removeprefix(MAXIMUM))
+        if now in ("", "0"):
+            continue
+        by, shown = Decimal(pair.value), quoted_if_need_be(name)
+        changed = f"{int(now) + by:f}" if WHOLE.fullmatch(now) else f"{now}{by:+f}"
+        raise Refusal(
+            "{name:code} is {now:code}, so {typed:code} could change it or replace it. Write "
+            "{changed:code300} to change it, or {replaced:code} to replace it.",
+            name=name,
+            now=now,
+            typed=f"{by:+f}",
+            changed=f"{shown} = {changed}",
+            replaced=f"{shown} = {pair.value}",
+        )
 
 
 def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
@@ -45,7 +119,7 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
                 example=f"{pair.name} 3",
             )
         _, earlier = given.setdefault(strict_key(name), (name, pair))
-        if replace(earlier, name=pair.name, quoted=pair.quoted, signed=pair.signed) != pair:
+        if earlier.meaning != pair.meaning:
             raise Refusal("{name:code} is given twice, with different values.", name=name)
         if pair.signed and not pair.maximum and character.is_track(name):
             raise Refusal(
@@ -97,8 +171,8 @@ def _with_what_is_left(character: Character, name: str, pair: Pair) -> Pair:
 
 
 def unsetting(character: Character, name: str) -> list[Change]:
-    """The changes that return a value to the game's own, or remove a counter and its maximum."""
-    kinds = [VALUE] if name_key(name) in character.rules.track_rules else [VALUE, TRACK]
+    """The changes that return a value to the game's own, or remove a counter or a text field."""
+    kinds = [VALUE] if name_key(name) in character.rules.track_rules else [VALUE, TRACK, FIELD]
     return [Remove(character.id, kind, name) for kind in kinds if character.sheet.entry(kind, name)]
 
 
@@ -128,7 +202,7 @@ def value_name(character: Character, pair: Pair) -> str:
                 suggestion(like),
                 msg("To add it as something new, put it in quotes: {quoted:code}.", quoted=quoted),
             )
-    return pair.name[0].upper() + pair.name[1:] if pair.name.islower() else pair.name
+    return capitalised(pair.name)
 
 
 def without_accents(character: Character, typed: str) -> list[str]:
@@ -206,8 +280,11 @@ def quoted_if_need_be(name: str) -> str:
 
 
 def as_typed(entry: Entry) -> str:
-    """A value written so that `assign` reads it back."""
+    """A value or a text field, written so that it reads back."""
     name = quoted_if_need_be(entry.name)
+    if entry.kind == FIELD:
+        is_plain = PLAIN_WORDS.fullmatch(entry.text) and "-" not in entry.text
+        return f"{name}: {entry.text}" if is_plain else f'{name}: "{entry.text}"'
     stat = f" [{entry.data['stat']}]" if "stat" in entry.data else ""
     numerator, _, denominator = entry.text.partition("/")
     looks_like_track = numerator.strip(" -").isdecimal() and denominator.strip().isdecimal()

@@ -14,10 +14,11 @@ from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Relabel
+from bot.sheets.changes import Change, Relabel, Remove
 from bot.sheets.character import Character
-from bot.sheets.sheet import Sheet
-from bot.sheets.values import assign, unsetting
+from bot.sheets.pairs import read_pairs
+from bot.sheets.sheet import FIELD, Sheet
+from bot.sheets.values import Assignment, assign_with_fields, refuse_signed, unsetting
 from bot.store import claims, sheets
 
 
@@ -26,7 +27,7 @@ def drafted(
 ) -> tuple[Sheet, list[Message]]:
     """A sheet that is not stored yet, and what to warn its maker of."""
     blank = game.character(Sheet(tidy_name(name), game.key, npc=npc))
-    assignment = assign(blank, values)
+    assignment = assign_with_fields(blank, read_pairs(values, blank.vocabulary.end_of_name))
     character, _ = apply(blank, assignment.changes)
     return character.sheet, _warnings(character, assignment.warnings)
 
@@ -54,9 +55,15 @@ async def new(
 async def set_values(
     context: Context, character: Character, values: str
 ) -> tuple[Done, list[Message]]:
-    order = SetValues(values)
+    def try_out() -> Assignment:
+        pairs = read_pairs(values, character.vocabulary.end_of_name)
+        assignment = assign_with_fields(character, pairs)
+        refuse_signed(character, pairs)
+        return assignment
+
+    order = SetValues(values, with_fields=True)
     heavy = character.is_heavy or is_heavy(order)
-    assignment = await workload.off_loop(partial(assign, character, values), when=heavy)
+    assignment = await workload.off_loop(try_out, when=heavy)
     if not assignment.changes:
         raise Refusal("Give names and values, as in `STR 3, First Aid 4`.")
     done = await ledger.change(context, msg("Set"), [character.id], lambda _: order)
@@ -72,11 +79,23 @@ async def use(context: Context, name: str) -> Character:
     return character
 
 
+def _field_called(character: Character, typed: str) -> str:
+    """The name of the text field that was meant, if any. Its accents may be left out."""
+    if entry := character.sheet.entry(FIELD, typed):
+        return entry.name
+    alike = [e.name for e in character.sheet.all(FIELD) if name_key(e.name) == name_key(typed)]
+    is_clear = len(alike) == 1 and not character.vocabulary.exact(typed)
+    return alike[0] if is_clear and may_mean(typed, alike[0]) else ""
+
+
 async def unset(context: Context, character: Character, names: str) -> Done:
     def propose(current: Character) -> Changes:
-        whole = current.vocabulary.exact(names)
+        whole = current.vocabulary.exact(names) or current.sheet.entry(FIELD, names)
         changes: list[Change] = []
         for typed in [names] if whole else filter(str.strip, re.split("[,;]", names)):
+            if field := _field_called(current, typed):
+                changes.append(Remove(current.id, FIELD, field))
+                continue
             name = current.proper(typed.strip())
             found = unsetting(current, name)
             if not (current.vocabulary.same(typed) or may_mean(typed, name)):

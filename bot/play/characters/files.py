@@ -1,6 +1,5 @@
 """Taking characters away as a file, and bringing them in from one."""
 
-from collections.abc import Awaitable, Callable
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
@@ -15,7 +14,6 @@ from bot.play.context import Context
 from bot.play.rolls.effort import Together
 from bot.rules.catalogue import Catalogue
 from bot.sheets.character import Character
-from bot.sheets.files import limits
 from bot.sheets.files.exporting import Format, write_file
 from bot.sheets.files.importing import Hints, Imported, read_file
 from bot.sheets.files.labels import Labels
@@ -81,16 +79,11 @@ async def _export(context: Context, found: list[Character], form: Format) -> Exp
 
 
 async def import_file(
-    context: Context,
-    filename: str,
-    size: int,
-    download: Callable[[], Awaitable[bytes]],
-    hints: Hints,
+    context: Context, filename: str, data: bytes, hints: Hints
 ) -> tuple[Done, Imported]:
     """Add a file's characters. A name that the user already has refuses the whole file."""
-    limits.check_size(size)
     hints = replace(hints, channel_game=context.game.key if context.game else "")
-    reading = partial(read_file, await download(), filename, context.games.by_key, hints)
+    reading = partial(read_file, data, filename, context.games.by_key, hints)
     imported = await workload.off_loop(reading)
     try:
         return await ledger.create(context, msg("Import"), imported.sheets), imported

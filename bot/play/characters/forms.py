@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context
@@ -20,9 +21,9 @@ from bot.sheets import limits
 from bot.sheets.applying import edited
 from bot.sheets.changes import Change, Put, Relabel, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import read_pairs
-from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, TRACK, VALUE, Entry
-from bot.sheets.values import as_typed, assign_pairs, quoted_if_need_be, unsetting
+from bot.sheets.pairs import Pair, read_pairs
+from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, TRACK, VALUE, Entry
+from bot.sheets.values import as_typed, assign_with_fields, quoted_if_need_be, unsetting
 from bot.store import journal
 
 NAME, VALUES = "name", "values"
@@ -58,6 +59,8 @@ def _value_lines(character: Character) -> Iterator[str]:
             )
         elif entry.kind == TRACK and gauge and not character.formula(entry.name):
             yield f"{name} = {gauge.current}"
+        elif entry.kind == FIELD and '"' not in make_plain(entry.text):
+            yield as_typed(entry)
 
 
 def _fields(character: Character) -> dict[str, str]:
@@ -104,16 +107,26 @@ async def _as_it_was(context: Context, character: Character, version: int) -> Ch
     return edited(character, edits, backwards=True)
 
 
+def _filled_pairs(character: Character, lines: str) -> list[Pair]:
+    """The pairs that have a value. Stray words after a text are kept too, to be refused."""
+    pairs = read_pairs(lines, character.vocabulary.end_of_name)
+    return [
+        pair
+        for last, pair in pairwise([Pair("", ""), *pairs])
+        if pair.value
+        or (last.separator == ":" and not (pair.separator or character.vocabulary.same(pair.name)))
+    ]
+
+
 def _differences(
     now: Character, then: Character, typed: Mapping[str, str]
 ) -> tuple[list[Change], list[Message]]:
     shown = _fields(then)
-    before, after = (
-        [pair for pair in read_pairs(fields[VALUES], then.vocabulary.end_of_name) if pair.value]
-        for fields in (shown, typed)
-    )
+    before, after = (_filled_pairs(then, fields[VALUES]) for fields in (shown, typed))
+    untouched = {(pair.name, pair.meaning) for pair in before}
     # The form shows a counter's minus sign, so here a sign never means a change.
-    assignment = assign_pairs(now, [replace(p, signed=False) for p in after if p not in before])
+    touched = [replace(p, signed=False) for p in after if (p.name, p.meaning) not in untouched]
+    assignment = assign_with_fields(now, touched)
     kept = {strict_key(then.spelling(pair.name)) for pair in after}
     changes = [*assignment.changes]
     for pair in before:

@@ -15,6 +15,7 @@ from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.ruleset import GroupRule
 from bot.sheets.sheet import (
     EFFECT,
+    FIELD,
     ITEM,
     MACRO,
     NOTES,
@@ -117,7 +118,9 @@ def _value_lines(character: Character, names: list[str]) -> Iterator[str]:
 
 def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, Iterable[str]]]:
     sheet = character.sheet
+    fields = (tr("{name}: **{text}**", name=each, text=each.text) for each in sheet.all(FIELD))
     yield "", track_lines(character)
+    yield term("About"), fields
     for title, names in shown_values(character).items():
         yield title, _value_lines(character, names)
     lists = {rule.kind: rule.title for rule in character.rules.lists}

@@ -14,6 +14,7 @@ from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE
 from bot.sheets.sheet import (
     EFFECT,
+    FIELD,
     ITEM,
     MACRO,
     NOTES,
@@ -150,6 +151,8 @@ def _edit(edit: Edit, mentions: bool) -> Text:
         return msg("{name} ends" if entry.kind == EFFECT else "{name} removed", name=name)
     if entry.kind == VALUE:
         return _value_edit(before, after)
+    if entry.kind == FIELD:
+        return msg("{name}: **{text}**", name=name, text=shorten(after.text, 80))
     if before is None:
         return msg("+ {entry}", entry=_entry(after, brief=True))
     if before.data == after.data and before.amount != after.amount and entry.kind != EFFECT:

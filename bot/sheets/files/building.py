@@ -1,10 +1,12 @@
 """From one character's facts to a sheet that has passed every check."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from bot.core.message import msg
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
@@ -12,9 +14,10 @@ from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.cells import is_number
 from bot.sheets.files.facts import Fact, Report, blaming
-from bot.sheets.files.labels import Labels, field_of
+from bot.sheets.files.labels import Labels, field_of, split_label
 from bot.sheets.files.lists import opens_secret, read_entries
 from bot.sheets.files.stats import put_values
+from bot.sheets.files.texts import is_marked, read_field
 from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry
@@ -36,6 +39,8 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
         elif not field:
             values += _several(fact) if labels.is_heading(fact.label) else [fact]
             limits.check_count(len(values), 2 * MAX_ENTRIES, "sheet values")
+    secrets_from = min((fact.line for fact in texts.get(PRIVATE_NOTES, ())), default=math.inf)
+    values = list(_without_fields(blank, labels, values, secrets_from, listed, report))
     for name, parts in texts.items():
         entry = Entry(TEXT, name, text="\n".join(part.text for part in parts).strip())
         if name == PORTRAIT and not entry.text.startswith("https://"):
@@ -58,6 +63,33 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
     character = put_values(character, values, report)
     with blaming(blank.name):
         return apply(character, [Put(0, entry) for entry in entries if entry.kind == EFFECT])[0]
+
+
+def _without_fields(
+    blank: Character,
+    labels: Labels,
+    facts: list[Fact],
+    secrets_from: float,
+    listed: "_Lists",
+    report: Report,
+) -> Iterator[Fact]:
+    """Add the text fields to `listed`, and yield the other facts.
+
+    Fields are public, so one below the line where private notes start is left out.
+    """
+    others = {name_key(split_label(fact.label)[0]) for fact in facts if is_number(fact.text)}
+    for fact in facts:
+        with blaming(fact.line):
+            entry = read_field(blank, labels, fact, others)
+            if entry is None:
+                yield fact
+            elif fact.line > secrets_from and not is_marked(fact.text):
+                why = msg("It comes after private notes. Move it above them if anyone may read it.")
+                report.skip(fact.line, f"{fact.label}: {fact.text}", why)
+            elif listed.entries.get(entry.address, entry) != entry:
+                report.skip(fact.line, f"{fact.label}: {fact.text}")
+            else:
+                listed.add(entry)
 
 
 def _several(fact: Fact) -> list[Fact]:

@@ -18,6 +18,7 @@ COUNTER: Final = "counter"
 """A track with no maximum."""
 RESTING: Final = ("no rest", "rests")
 """A track that a rest leaves alone, and one that it refills. This mark follows any other."""
+ABSENT: Final = frozenset(("", "-", "--", "n/a", "na", "none"))
 
 _MARK = re.compile(
     rf"(?= ?\()(?: ?\(({AUTO}|{FIXED}|{COUNTER})\))?(?: ?\(({'|'.join(RESTING)})\))?$",
@@ -55,6 +56,10 @@ def read_cell(text: str) -> Cell:
     if track := _OF.fullmatch(text) or (mark != FIXED and _SLASH.fullmatch(text)):
         return Cell(track[1].removeprefix("+"), track[2], mark, rests)
     return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark, rests=rests)
+
+
+def has_mark(text: str) -> bool:
+    return bool(_MARK.search(text))
 
 
 def split_remark(text: str) -> tuple[str, str]:

@@ -14,8 +14,9 @@ from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
 from bot.sheets.files.lists import write_entry
 from bot.sheets.files.stats import END, game_formula, worked_out
+from bot.sheets.files.texts import write_field
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import NOTES, PORTRAIT, PRIVATE_NOTES, RESTS, TRACK, VALUE, Sheet
+from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, RESTS, TRACK, VALUE, Sheet
 from bot.sheets.values import needs_quotes, value_name
 
 Format: TypeAlias = Literal["json", "csv", "text"]
@@ -96,6 +97,13 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
         yield _Line(_ABOUT, "NPC", "hidden" if sheet.hidden else "revealed")
     if portrait := sheet.text(PORTRAIT):
         yield _Line(_ABOUT, "Portrait", portrait)
+    blank = Character(Sheet(sheet.name, sheet.game), character.game)
+    for entry in sheet.all(FIELD):
+        is_odd = not entry.name.replace(" ", "").isalpha() or labels.knows(entry.name)
+        label = (
+            f'"{entry.name}"' if is_odd or _mistakable(entry.name, blank, labels) else entry.name
+        )
+        yield _Line(_ABOUT, label, write_field(blank, labels, label, entry))
     yield from _values(character.unaffected, labels)
     for kind, title in list_titles(rules).items():
         if entries := sheet.all(kind):

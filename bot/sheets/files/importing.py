@@ -1,11 +1,9 @@
 """From the bytes of a file to characters: all of them, or a refusal."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
-import chardet
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
@@ -16,18 +14,18 @@ from bot.core.refusal import Refusal
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.building import build
+from bot.sheets.files.decoding import cleaned, decode
 from bot.sheets.files.facts import Fact, Record, Report, at_line, blaming
 from bot.sheets.files.grid import read_grid
 from bot.sheets.files.json_format import read_json, restore
-from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, evident_games, field_of, key_of
+from bot.sheets.files.labels import GAME, NAME, NPC, Labels, evident_games, field_of, key_of
 from bot.sheets.files.notes import read_notes
 from bot.sheets.files.tables import read_table
+from bot.sheets.files.workbooks import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
 _SECOND = {
     NAME: term(
@@ -53,6 +51,8 @@ class Hints(Frozen, frozen=True):
     channel_game: str = ""
     language: str = "en"
     """The person's, which tells the code page that their Excel saves in."""
+    code_page: str = ""
+    """The one that they have confirmed."""
 
 
 class Imported(Frozen, frozen=True):
@@ -64,11 +64,16 @@ class Imported(Frozen, frozen=True):
 
 def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints: Hints) -> Imported:
     limits.check_size(len(data))
-    text, path, report = _decode(data, hints.language), PurePath(filename), Report()
-    if path.suffix.lower() == ".json" or _JSON.match(text):
+    path, report = PurePath(filename), Report()
+    labels = Labels(each.rules for each in games.values())
+    text = None if is_workbook(data) else decode(data, hints.language, hints.code_page)
+    if text is None:
+        characters = _from_records(read_workbook(data, labels, report), path, games, hints, report)
+    elif path.suffix.lower() == ".json" or _JSON.match(text):
         characters = _from_json(text, games, hints, report)
     else:
-        characters = _from_text(text, path, games, hints, report)
+        records = _read_text(cleaned(text), path, labels, report)
+        characters = _from_records(records, path, games, hints, report)
     if not characters:
         raise Refusal(
             "I found no character in that file. It needs names with their values, such as "
@@ -103,21 +108,6 @@ def _told_apart(sheets: Iterable[Sheet], report: Report) -> Iterator[Sheet]:
         yield replace(sheet, name=name)
 
 
-def _decode(data: bytes, language: str) -> str:
-    # A few accented letters cannot tell one code page from another, so only one is on offer.
-    code_page = WORDS.code_pages.get(language) or "cp1252"
-    encoding = chardet.detect(
-        data, max_bytes=limits.MAX_BYTES, include_encodings=(*_UNICODE, code_page)
-    )["encoding"]
-    try:
-        return data.decode(encoding or "")
-    except (LookupError, UnicodeError):
-        raise Refusal(
-            "I can't read that as text. I read JSON, CSV and plain text; from a spreadsheet, "
-            "save as **CSV UTF-8**."
-        ) from None
-
-
 def _from_json(
     text: str, games: Mapping[str, SheetGame], hints: Hints, report: Report
 ) -> list[Character]:
@@ -133,15 +123,19 @@ def _from_json(
     return characters
 
 
-def _from_text(
-    text: str, path: PurePath, games: Mapping[str, SheetGame], hints: Hints, report: Report
-) -> list[Character]:
-    text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+def _read_text(text: str, path: PurePath, labels: Labels, report: Report) -> list[Record]:
     limits.check_count(text.count("\n"), limits.MAX_LINES, "lines")
-    labels = Labels(each.rules for each in games.values())
     rows = read_grid(text, labels, expected=path.suffix.lower() in (".csv", ".tsv"))
-    records = read_notes(text, labels, report) if rows is None else read_table(rows, labels, report)
+    return read_notes(text, labels, report) if rows is None else read_table(rows, labels, report)
+
+
+def _from_records(
+    records: list[Record],
+    path: PurePath,
+    games: Mapping[str, SheetGame],
+    hints: Hints,
+    report: Report,
+) -> list[Character]:
     _check_name_option(hints, len(records))
     evident = evident_games((fact.label for record in records for fact in record.facts), games)
     characters = []

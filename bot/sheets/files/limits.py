@@ -17,10 +17,18 @@ MAX_FACTS = 60_000
 """Filled cells of CSV or values in text, understood or not."""
 
 Things: TypeAlias = Literal[
-    "characters", "lines", "cells", "filled cells", "values", "sheet values", "sheet entries"
+    "characters",
+    "tabs",
+    "lines",
+    "cells",
+    "filled cells",
+    "values",
+    "sheet values",
+    "sheet entries",
 ]
 _TOO_MANY: dict[Things, str] = {
     "characters": term("That file has more than {most:,} characters, the most I read at once."),
+    "tabs": term("That file has more than {most:,} tabs, the most I read at once."),
     "lines": term("That file has more than {most:,} lines, the most I read at once."),
     "cells": term("That file has more than {most:,} cells, the most I read at once."),
     "filled cells": term("That file has more than {most:,} filled cells, the most I read at once."),
@@ -39,6 +47,15 @@ def check_size(size: int) -> None:
         raise Refusal(
             "That file is too large: I read up to {most} MB. Split it, or leave out what is not a "
             "character.",
+            most=MAX_BYTES // 10**6,
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(
+            "That workbook is too large once unpacked: I read up to {most} MB. Save the tab with "
+            "the characters as **CSV UTF-8**.",
             most=MAX_BYTES // 10**6,
         )
 

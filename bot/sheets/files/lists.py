@@ -48,7 +48,7 @@ def read_entries(kind: str, line: str, rules: Ruleset) -> Iterator[Entry]:
             yield replace(_entry(kind, head, rules, counted=True), amount=int(count[1]))
             start = count.end()
         else:
-            yield replace(_entry(kind, head, rules), text=_unquoted(line[start:].strip()))
+            yield replace(_entry(kind, head, rules), text=unquoted(line[start:].strip()))
             return
     if rest := line[start:].strip():
         yield _entry(kind, rest, rules)
@@ -75,7 +75,7 @@ def _entry(kind: str, head: str, rules: Ruleset, counted: bool = False) -> Entry
     name = entry.name
     counted = counted or entry.amount != (kind == ITEM) or kind in (EFFECT, MACRO)
     if name.startswith('"') or counted:
-        return replace(entry, name=_unquoted(name))
+        return replace(entry, name=unquoted(name))
     name, times = split_count(name)
     if times:
         entry = replace(entry, amount=int(times))
@@ -98,7 +98,7 @@ def _detailed(entry: Entry, details: str, rules: Ruleset) -> Entry | None:
             amount = int(count[1])
         elif pair := _PROPERTY.fullmatch(detail):
             key = pair[1].lower() if pair[1].lower() in rules.item_properties else pair[1]
-            data[_unquoted(key)] = _property(pair[2])
+            data[unquoted(key)] = _property(pair[2])
         elif rest and name_key(word) in rules.item_properties:
             data[name_key(word)] = _property(rest)
         else:
@@ -109,10 +109,10 @@ def _detailed(entry: Entry, details: str, rules: Ruleset) -> Entry | None:
 def _property(text: str) -> Property:
     if WHOLE.fullmatch(text):
         return int(text)
-    return float(text) if _DECIMAL.fullmatch(text) else _unquoted(text)
+    return float(text) if _DECIMAL.fullmatch(text) else unquoted(text)
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     if not re.fullmatch(_STRING, text):
         return text
     try:

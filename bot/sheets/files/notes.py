@@ -1,10 +1,7 @@
 """Finding the characters in plain text or Markdown."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-
-from msgspec.structs import replace
+from dataclasses import dataclass
 
 from bot.core.message import plural
 from bot.core.names import strict_key
@@ -20,10 +17,12 @@ from bot.sheets.files.labels import (
     Labels,
     field_of,
     hints_at_secret,
+    is_prose,
     key_of,
-    may_be_private,
 )
 from bot.sheets.files.lists import BULLET
+from bot.sheets.files.passages import Passage, join, private_from_heading
+from bot.sheets.files.texts import MARK
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES
@@ -33,18 +32,11 @@ _EMPHASIS = re.compile(r"\*\*|__|^#+ ")
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=：\t]| [-–—] |$)\s*(.*)")
 # In notes, a dash with space on both sides or a row of dots only leads to the number.
 _LEADER = re.compile(r"(?<=[^\W\d]|\))(?: - | ?\.{2,} ?)(?=[-+]?\d)")
+_MARKED_TEXT = re.compile(rf'("[^"]+"|[^:"]+): (.+{re.escape(MARK)})')
+_NUMBERED_NAME = re.compile(r"([^\W\d_][^\d:=,;|()\[]*?)(?: |-)(\d+)")
 _MAX_TITLE_WORDS = 6
 _HASHES = re.compile(r" {0,3}(#+)")
 _UNDERLINE = re.compile(r"(={3,})|-{3,}")
-
-
-@dataclass
-class _Passage:
-    """The facts under one heading, which may be a character's name or just a heading."""
-
-    record: Record
-    named: bool = False
-    keys: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -64,51 +56,18 @@ def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
     for number, line in enumerate(lines, 1):
         with blaming(number):
             reader.read(number, line, [*lines[number : number + 2], ""])
-    records = _join(reader.passages, report)
+    records = join(reader.passages, report)
     for record in records:
-        record.facts = list(_private_from_heading(record.facts, reader.private_headings, report))
+        record.facts = list(private_from_heading(record.facts, reader.private_headings, report))
     return records
-
-
-def _private_from_heading(facts: list[Fact], headings: set[int], report: Report) -> Iterator[Fact]:
-    """After a private heading, all of a character's further notes are private too."""
-    after, last = False, ""
-    for fact in facts:
-        if fact.line in headings:
-            after = True
-        elif after and may_be_private(fact.label):
-            if fact.label != last:
-                report.kept_private(fact.line, fact.label)
-                yield Fact(fact.line, PRIVATE_NOTES, f"{fact.label}:")
-            yield replace(fact, label=PRIVATE_NOTES)
-        else:
-            yield fact
-        last = fact.label
-
-
-def _join(passages: list[_Passage], report: Report) -> list[Record]:
-    """Join passages into characters. A new one starts where a passage repeats a value."""
-    joined: list[_Passage] = []
-    for passage in passages:
-        record, last = passage.record, joined[-1] if joined else None
-        if record.facts and (last is None or passage.named or passage.keys & last.keys):
-            joined.append(passage)
-            limits.check_count(len(joined), limits.MAX_CHARACTERS, "characters")
-            continue
-        if record.title:
-            report.skip(record.line, record.title)
-        if last:
-            last.record.facts += record.facts
-            last.keys |= passage.keys
-    return [passage.record for passage in joined]
 
 
 class _Reader:
     def __init__(self, labels: Labels, report: Report) -> None:
         self._labels = labels
         self._report = report
-        self.passages = [_Passage(Record(1))]
-        self._named = False
+        self.passages = [Passage(Record(1))]
+        self._named = self._has_begun = False
         self._number = self._facts = 0
         self._section = ""
         """The label of the list or notes that the following lines belong to."""
@@ -139,7 +98,7 @@ class _Reader:
             return
         else:
             self._read_filled(raw, next(filter(None, below), ""), _heading_level(raw, below[0]))
-        self._gap = 0
+        self._gap, self._has_begun = 0, True
 
     @property
     def _in_notes(self) -> bool:
@@ -155,6 +114,9 @@ class _Reader:
             self._continue_section(raw.strip())
             return
         self._under, self._level = None, level or self._level
+        if not self._section and (marked := _MARKED_TEXT.fullmatch(raw)):
+            self._add(marked[1], marked[2])
+            return
         if self._heads_private(raw, label or line, rest, following, level):
             self._read_labelled(PRIVATE_NOTES, "", raw)
             self._add(PRIVATE_NOTES, "", repeats=False)
@@ -174,7 +136,7 @@ class _Reader:
                 self._continue_section(raw.strip())
                 return
             self._section = ""
-            if not self._read_columns(line):
+            if not (self._read_columns(line) or self._read_numbered_name(raw, following)):
                 self._read_other(line, label, rest, heading=raw[0] == "#")
 
     def _heads_private(self, raw: str, label: str, rest: str, following: str, level: int) -> bool:
@@ -249,7 +211,7 @@ class _Reader:
 
     def _start_named(self) -> None:
         if self._named:
-            self.passages.append(_Passage(Record(self._number)))
+            self.passages.append(Passage(Record(self._number)))
         self._named = self.passages[-1].named = True
 
     def _continue_section(self, text: str) -> None:
@@ -278,6 +240,27 @@ class _Reader:
         heads_a_table = "|" in line and key_of(words[0]) in WORDS.corners and len(words) > 1
         return bool(self._names_above) or (heads_a_table and not any(map(is_number, words)))
 
+    def _read_numbered_name(self, raw: str, following: str) -> bool:
+        """Read a line such as `Agent 47` where a name may stand. False for any other line."""
+        line = _plain(raw)
+        found = len(line) <= MAX_NAME and _NUMBERED_NAME.fullmatch(line)
+        if not found or _depth(raw) or raw[0] == "#" or self._labels.is_value(found[1]):
+            return False
+        opens_another = (
+            self._gap and self.passages[-1].record.facts and self._opens_stats(following)
+        )
+        if (self._has_begun and not opens_another) or is_prose(found[1]):
+            return False
+        # `Guile 3` over `Grit 2` starts a list of values.
+        below = _NUMBERED_NAME.fullmatch(following[:MAX_NAME].strip())
+        is_alike = below and not self._labels.is_value(below[1]) and len(below[2]) >= len(found[2])
+        pairs = _pairs(line)
+        if len(pairs) != 1 or (is_alike and line == raw.strip()):
+            return False
+        value = Fact.of(self._number, pairs[0])
+        self.passages.append(Passage(Record(self._number, line), as_value=value))
+        return True
+
     def _read_other(self, line: str, label: str, rest: str, heading: bool) -> None:
         known = self._labels.is_value(label)
         if not known and self._follows_a_name(rest) and line[len(label) :].lstrip()[0] != "=":
@@ -285,7 +268,7 @@ class _Reader:
             self._read_values(rest)
         elif not known and ((heading and len(line) <= MAX_NAME) or (_is_title(line) and not rest)):
             self._title(line.rstrip(":"), fresh=heading or bool(self._gap))
-        elif ":" in line and split_remark(rest)[1]:
+        elif ":" in line and (split_remark(rest)[1] or (rest and not re.search(r"[\d:=]", rest))):
             self._add(label, rest)
         else:
             self._read_values(line)
@@ -306,7 +289,7 @@ class _Reader:
         if last.title and not last.facts and not fresh:
             self._report.skip(self._number, title)
         else:
-            self.passages.append(_Passage(Record(self._number, title)))
+            self.passages.append(Passage(Record(self._number, title)))
 
     def _read_values(self, line: str) -> None:
         if line.startswith("|"):

@@ -14,7 +14,7 @@ from bot.dice.notation.plain import make_plain
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing
-from bot.sheets.files.cells import AUTO, COUNTER, FIXED, is_number, read_cell, split_remark
+from bot.sheets.files.cells import ABSENT, AUTO, COUNTER, FIXED, is_number, read_cell, split_remark
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair
@@ -23,7 +23,6 @@ from bot.sheets.validation import check_name, validate
 from bot.sheets.values import assign_pairs, supposing, value_name
 
 END = re.compile(r"(max|maximum|current|cur) (.+)|(.+) (max|maximum|current|left|now)")
-_ABSENT = frozenset(("", "-", "--", "n/a", "na", "none"))
 _NO_FORMULA = msg("Write a number or a formula.")
 
 
@@ -104,7 +103,7 @@ class _Values:
         return character
 
     def _read(self, fact: Fact, has_label: Callable[[str], bool]) -> _Stated | None:
-        if make_plain(fact.text).lower() in _ABSENT:
+        if make_plain(fact.text).lower() in ABSENT:
             return None
         typed, stat, quoted = split_label(fact.label)
         typed, end = (typed, "") if quoted else self._split_end(typed, has_label)

@@ -31,9 +31,22 @@ def read_table(rows: list[Row], labels: Labels, report: Report) -> list[Record]:
     limits.check_count(filled, limits.MAX_FACTS, "filled cells")
     records = []
     for table in _stacked(rows):
-        records += _read_one(table, labels, report)
+        heading = _private_heading(table, labels)
+        for record in _read_one(table, labels, report):
+            record.facts[:0] = heading
+            records.append(record)
         limits.check_count(len(records), limits.MAX_CHARACTERS, "characters")
     return records
+
+
+def _private_heading(rows: list[Row], labels: Labels) -> list[Fact]:
+    """Empty private notes at the line of a private title, so that no text below it is a field."""
+    filled = [(row, [x for x, cell in enumerate(row.cells) if cell]) for row in rows]
+    side = min((places[0] for _, places in filled if places), default=0)
+    lone = (row for row, places in filled if len(places) == 1 and places[0] <= side)
+    return [Fact(row.line, PRIVATE_NOTES, "") for row in lone if labels.is_private(row.at(side))][
+        :1
+    ]
 
 
 def _stacked(rows: list[Row]) -> Iterator[list[Row]]:

@@ -4,6 +4,7 @@ from hypothesis import settings
 
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
+from bot.sheets.files.decoding import Unconfirmed
 from bot.sheets.files.exporting import SUFFIXES, write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
@@ -25,6 +26,14 @@ def made(name, game, line="", *entries, **fields):
 def read(content, filename="sheet.csv", **hints):
     data = content.encode() if isinstance(content, str) else content
     return read_file(data, filename, RULES, Hints(**hints))
+
+
+def vouched_for(data, **hints):
+    """The one character in a file, after saying that its accents are right if asked."""
+    try:
+        return one(data, **hints)
+    except Unconfirmed as doubt:
+        return one(data, code_page=doubt.code_page, **hints)
 
 
 def one(content, filename="sheet.csv", **hints):

@@ -155,10 +155,11 @@ VALUES = st.builds(
 TEXTS = st.builds(
     Entry, st.just("text"), st.sampled_from(["notes", "private notes"]), text=NOTES.filter(bool)
 )
+FIELDS = st.builds(Entry, st.just("field"), NAMES.filter(lambda name: "\\" not in name), text=TEXT)
 
 
 @SEEDED
-@given(st.sampled_from(FORMS), NAMES, LISTED | VALUES | TEXTS)
+@given(st.sampled_from(FORMS), NAMES, LISTED | VALUES | TEXTS | FIELDS)
 def test_awkward_names_and_texts_come_back(form, name, entry):
     assume(entry.kind != "value" or not OGRE.vocabulary.exact(entry.name))
     try:

@@ -57,7 +57,8 @@ def test_a_whole_page_of_notes():
     ]
     assert sheet.text("notes") == "Left home at 16.\n\nOwes the smith 3 cows."
     assert sheet.text("private notes") == "Afraid of horses."
-    assert left_out(imported) == ("Line 2: `Player: Sam`",)
+    assert left_out(imported) == ()
+    assert imported.sheets[0].entry("field", "Player").text == "Sam"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from bot.core.refusal import Refusal
 from bot.sheets.sheet import Entry
-from tests.sheets.files.support import left_out, one, party, read, values
+from tests.sheets.files.support import left_out, one, party, read, values, vouched_for
 
 EXPECTED = {
     "Éowyn": {"STR": "1", "AGI": "-2", "Swim": "3"},
@@ -45,7 +45,7 @@ def test_tables_as_people_save_them(habit, layout, filename):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("name", ["Zoë", "Þóra", "Niño", "Renée d’Arc", "Cœur", "Åsa", "Straße"])
 def test_excels_encodings(name, encoding):
-    assert one(f"Name\tSTR\r\n{name}\t1\r\n".encode(encoding), game="2d6").name == name
+    assert vouched_for(f"Name\tSTR\r\n{name}\t1\r\n".encode(encoding), game="2d6").name == name
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_excels_encodings(name, encoding):
 def test_the_code_page_follows_the_persons_language(name, encoding, language):
     for saved_as in (encoding, "utf-8"):
         data = f"Name;STR\r\n{name};1\r\n".encode(saved_as)
-        assert one(data, game="2d6", language=language).name == name
+        assert vouched_for(data, game="2d6", language=language).name == name
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_what_is_not_understood_is_listed():
     )
     assert party(imported) == {"Raven": {"STR": "1"}}
     listed = "\n".join(left_out(imported))
-    for part in ("Line 2: `Agilty: 2` Did you mean `AGI`?", "Class: Will", "Joined", "stray"):
+    for part in ("Line 2: `Agilty: 2` Did you mean `AGI`?", "Joined", "stray"):
         assert part in listed
     assert left_out(imported)[-1] == "Line 3: `see you Friday`"
 

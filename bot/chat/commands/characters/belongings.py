@@ -60,7 +60,7 @@ async def effect(
 
 @app_commands.command(description="Add, change, use up or drop gear")
 @app_commands.describe(
-    name="The item",
+    name="The item, or several with commas between",
     count="3 sets how many, +5 adds, -1 uses one, 0 drops it",
     properties="Its numbers: bonus 1, damage 2, armour 1. stowed puts it away; stowed no, back",
     note="Anything else about it",
@@ -75,12 +75,11 @@ async def item(
     note: str | None = None,
     character: str | None = None,
 ) -> None:
-    await _change(
-        interaction,
-        msg("Item"),
-        character,
-        lambda _: SetItem(name, count, properties, note),
-    )
+    def propose(who: Character) -> Order:
+        first, *others = belongings.item_names(who, name)
+        return SetItem(first, count, properties, note, tuple(others))
+
+    await _change(interaction, msg("Item"), character, propose)
 
 
 @sheet.command(description="Add or remove a spell, talent, Drive or the like")

@@ -17,7 +17,7 @@ from bot.render.wording import tr, word
 
 sheet = app_commands.Group(name="sheet", description="Character sheets")
 GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in SHIPPED.by_key]
-VALUES = term("Names and values on one line: STR 3, agi=2; First Aid: 4")
+VALUES = term("Names and values on one line: STR 3, agi=2; First Aid: 4, Class: Wizard")
 WHICH = term("Which character, if not the one you use here")
 
 
@@ -53,7 +53,7 @@ async def show(
     await respond(interaction, await card(context, found))
 
 
-@sheet.command(name="set", description="Set stats, skills, formulas and counters")
+@sheet.command(name="set", description="Set stats, skills, formulas, counters and text fields")
 @app_commands.describe(values=VALUES, character=WHICH)
 @app_commands.autocomplete(character=character_names("change"))
 async def set_values(interaction: Interaction, values: str, character: str | None = None) -> None:

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import PurePath
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
 from bot.chat.commands.characters.undo import UNDO, small_print
-from bot.chat.runtime.answering import defer, respond
+from bot.chat.runtime.answering import defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
-from bot.chat.runtime.replies import Reply, Upload, overflow
+from bot.chat.runtime.controls import button, menu
+from bot.chat.runtime.registry import Control
+from bot.chat.runtime.replies import Reply, Upload, chosen, overflow
 from bot.chat.runtime.suggesting import character_names
+from bot.core.frozen import Frozen
 from bot.core.markup import one_line
 from bot.core.message import declared, msg, plural, sentences
 from bot.core.refusal import Refusal
@@ -25,10 +27,45 @@ from bot.play.characters.ledger import Done
 from bot.render.text.changes import paged
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_plural, word
+from bot.rules.procedures.lines import Option
+from bot.sheets.files import limits
+from bot.sheets.files.decoding import Unconfirmed
 from bot.sheets.files.exporting import SUFFIXES, Format
 from bot.sheets.files.importing import Hints, Imported
 
 _NAMES_SHOWN = 10
+_ALPHABETS = {
+    "cp1252": msg("Western European"),
+    "cp1250": msg("Central European"),
+    "cp1251": msg("Cyrillic"),
+    "cp1253": msg("Greek"),
+    "cp1254": msg("Turkish"),
+    "cp1257": msg("Baltic"),
+    "cp1258": msg("Vietnamese"),
+    "cp874": msg("Thai"),
+    "cp932": msg("Japanese"),
+    "cp949": msg("Korean"),
+    "gb18030": msg("Simplified Chinese"),
+    "big5": msg("Traditional Chinese"),
+}
+
+
+class _Waiting(Frozen, frozen=True):
+    """A file whose owner has been asked about its accents."""
+
+    filename: str
+    data: bytes
+    hints: Hints
+    code_page: str
+    readings: dict[str, str]
+
+
+# By user and interaction. They are not stored, since nothing is saved before the answer.
+_waiting: TTLCache[tuple[int, int], _Waiting] = TTLCache(
+    4 * limits.MAX_BYTES, ttl=3_600, getsizeof=lambda file: len(file.data) + 5_000
+)
+
+ACCENTS = Control[int, bool]("accents")
 
 
 @sheet.command(description="Save a character, or all of yours, as a file")
@@ -71,7 +108,7 @@ async def export(
 
 @sheet.command(name="import", description="Make characters from an export, a spreadsheet or notes")
 @app_commands.describe(
-    file="JSON from /sheet export, or your own CSV or text: one character or a party",
+    file="JSON from /sheet export, or your own workbook, CSV or text: one character or a party",
     game="Which game it is for, if the file does not say",
     name="A name for the character, in place of the one in the file",
 )
@@ -80,10 +117,52 @@ async def import_file(
     interaction: Interaction, file: discord.Attachment, game: str = "", name: str = ""
 ) -> None:
     await defer(interaction, private=True)
-    context = await context_of(interaction)
     hints = Hints(game, " ".join(one_line(name).split()), language=interaction.locale.value)
-    download = partial(_download, file)
-    done, imported = await files.import_file(context, _name_of(file), file.size, download, hints)
+    limits.check_size(file.size)
+    filename, data = _name_of(file), await _download(file)
+    try:
+        reply = await _import(interaction, filename, data, hints)
+    except Unconfirmed as doubt:
+        waiting = _Waiting(filename, data, hints, doubt.code_page, doubt.readings)
+        _waiting[interaction.user.id, interaction.id] = waiting
+        answers = [
+            button(msg("They are right"), ACCENTS, interaction.id, True),
+            button(msg("They are wrong"), ACCENTS, interaction.id, False),
+        ]
+        question = sentences(doubt.message, msg("Are those words right?"))
+        reply = Reply(word(question), answers, private=True)
+    await respond(interaction, reply)
+
+
+@ACCENTS.handler
+async def accents(interaction: Interaction, id: int, are_right: bool) -> None:
+    key = interaction.user.id, id
+    if (file := _waiting.get(key)) is None:
+        raise Refusal("I no longer have that file. If it was not imported, attach it again.")
+    if not are_right:
+        options = [Option(page, words, _ALPHABETS[page]) for page, words in file.readings.items()]
+        text = tr(
+            "Pick the right spelling to import the file. If none is right, save it as **CSV "
+            "UTF-8** or `.xlsx`, and import that."
+        )
+        items = [menu(msg("The right spelling"), options, ACCENTS, id, True)] if options else []
+        await update(interaction, Reply(text, items, private=True))
+        return
+    # Taken out first, so that a double click imports once.
+    del _waiting[key]
+    picked = next((page for page in chosen(interaction) if page in file.readings), file.code_page)
+    try:
+        hints = replace(file.hints, code_page=picked)
+        reply = await _import(interaction, file.filename, file.data, hints)
+    except Refusal:
+        _waiting[key] = file
+        raise
+    await update(interaction, reply)
+
+
+async def _import(interaction: Interaction, filename: str, data: bytes, hints: Hints) -> Reply:
+    context = await context_of(interaction)
+    done, imported = await files.import_file(context, filename, data, hints)
     lines = list(_summary(done, imported))
     rest = "\n" + tr("-# The rest is in the attached file.")
     text, *more = paged(lines, MESSAGE_LIMIT - len(rest))
@@ -92,7 +171,7 @@ async def import_file(
     else:
         reply = Reply(items=[button(msg("Undo"), UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
-    await respond(interaction, replace(reply, text=text + rest if more else text, uploads=whole))
+    return replace(reply, text=text + rest if more else text, uploads=whole)
 
 
 def _name_of(file: discord.Attachment) -> str:

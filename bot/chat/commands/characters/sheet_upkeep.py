@@ -12,15 +12,19 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import editing, finding, lookups
 from bot.play.context import Context
-from bot.sheets.sheet import TRACK, VALUE
+from bot.sheets.sheet import FIELD, TRACK, VALUE
 
 OWN = character_names("change")
 
 
-@sheet.command(description="Remove values or counters, or let the game work them out again")
+@sheet.command(
+    description="Remove values, counters or text fields, or let the game work them out again"
+)
 @app_commands.describe(names="One or several: Stealth, HP", character=WHICH)
 @app_commands.autocomplete(
-    names=from_sheet(lambda who: [e.name for e in who.sheet.entries if e.kind in (VALUE, TRACK)]),
+    names=from_sheet(
+        lambda who: [e.name for e in who.sheet.entries if e.kind in (VALUE, TRACK, FIELD)]
+    ),
     character=OWN,
 )
 async def unset(interaction: Interaction, names: str, character: str | None = None) -> None:
