@@ -7,9 +7,9 @@ from bot.core.message import Message, msg
 from bot.core.names import name_key, near_misses, strict_key
 from bot.core.refusal import Refusal
 from bot.sheets.character import Character
-from bot.sheets.files.labels import field_of, hints_at_secret
+from bot.sheets.files.labels import NAME, field_of, hints_at_secret
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import FIELD, NOTES, PRIVATE_NOTES, Entry
+from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, Entry
 
 PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")
 """Text that needs no quotes, typed or in a file."""
@@ -65,6 +65,8 @@ def typed_field(character: Character, pair: Pair, others: Container[str]) -> Ent
             "can read, put its name in quotes: {quoted:code}.",
             quoted=f'"{pair.name}": {pair.value}',
         )
+    if strict_key(pair.name) in (NAME, PORTRAIT) and not (pair.quoted or old):
+        raise Refusal("A character's name and portrait are changed in `/sheet edit`.")
     text = " ".join((quoted[1] if quoted else pair.value).split())
     return Entry(FIELD, old.name if old else capitalised(pair.name), text=text)
 

@@ -27,8 +27,8 @@ class Unconfirmed(Refusal):
     def __init__(self, words: list[str], code_page: str) -> None:
         super().__init__(
             msg(
-                "Nothing is imported yet. That file was not saved as UTF-8, so it does not say which "
-                "alphabet it uses. Going by your Discord language, I read {words:code}.",
+                "Nothing is imported yet. That file was not saved as UTF-8, so it does not say "
+                "which alphabet it uses. Going by your Discord language, I read {words:code}.",
                 words=words,
             )
         )

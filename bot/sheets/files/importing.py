@@ -23,7 +23,7 @@ from bot.sheets.files.notes import read_notes
 from bot.sheets.files.tables import read_table
 from bot.sheets.files.workbooks import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
-from bot.sheets.sheet import Sheet
+from bot.sheets.sheet import FIELD, VALUE, Sheet
 from bot.sheets.validation import check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
@@ -147,7 +147,22 @@ def _from_records(
         characters.append(character := build(blank, record.facts, report))
         if not character.sheet.entries and not _field(record, GAME) and len(records) == 1:
             return []
+    report.warnings += _text_among_numbers([character.sheet for character in characters])
     return characters
+
+
+def _text_among_numbers(sheets: list[Sheet]) -> Iterator[Message]:
+    """Warn of a text field, such as `about 3`, where the other characters have a number."""
+    numbers = {name_key(entry.name) for sheet in sheets for entry in sheet.all(VALUE)}
+    for sheet in sheets:
+        for entry in sheet.all(FIELD):
+            if name_key(entry.name) in numbers:
+                yield msg(
+                    "{who}: {name:code} is the text {text:code50}, though others have a number.",
+                    who=sheet,
+                    name=entry,
+                    text=entry.text,
+                )
 
 
 def _check_name_option(hints: Hints, count: int) -> None:

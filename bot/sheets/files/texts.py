@@ -17,6 +17,7 @@ from bot.sheets.sheet import FIELD, Entry
 
 MARK = " (text)"
 _NUMBERED = re.compile(r"[^\W\d_]{2}[\w ,.'’]*")
+_FAILED_NUMBER = re.compile(r"#.*|Err:\d+|NaN|nan|inf|Infinity")
 _DICE = re.compile(r"\b\d*d\d", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ def read_field(blank: Character, labels: Labels, fact: Fact, others: set[str]) -
     if fact.equation or stat or quoted or len(text) > MAX_ENTRY_NOTE or not _may_name(name):
         return None
     plain = make_plain(text)
-    if plain.lower() in ABSENT or plain.startswith("#") or has_mark(plain):
+    if plain.lower() in ABSENT or _FAILED_NUMBER.fullmatch(plain) or has_mark(plain):
         return None
     if holds_a_number(blank, name) or labels.is_heading(name) or hints_at_secret(name):
         return None

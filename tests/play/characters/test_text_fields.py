@@ -76,6 +76,7 @@ async def test_words_after_a_colon_are_text(table, words):
         ("Class: Bard, Class 3", "given twice"),
         ("Secret: a spy", "anyone can read"),
         ("GM notes: a spy", "anyone can read"),
+        ("Name: Crow", "`/sheet edit`"),
         ("AGI +1", "`AGI = 3` to change it, or `AGI = 1` to replace it"),
         ("AGI -1", "`AGI = 1` to change it, or `AGI = -1` to replace it"),
     ],
@@ -135,6 +136,13 @@ async def test_a_file_gives_fields_but_no_slip_or_secret_as_one(world, mark):
 async def test_text_below_a_private_heading_is_no_field(world, table):
     assert "Imported" in await bring(world, world.ann, table, "a.csv", game="2d6")
     assert "revenge" not in await world.card(world.bob, "Ida")
+
+
+async def test_a_spoilt_number_does_not_become_text_in_silence(world):
+    party = "Name,STR,Pace\nIda,1,2\nTom,1,about 3\nUna,1,NaN"
+    reply = await bring(world, world.ann, party, "a.csv", game="2d6")
+    assert "Tom: `Pace` is the text `about 3`" in reply
+    assert "Line 4: `Pace: NaN`" in reply
 
 
 async def test_a_name_may_end_in_digits(table):
