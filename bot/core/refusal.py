@@ -2,7 +2,17 @@
 
 from typing import Self
 
-from bot.core.message import Message, Value, as_message, sentences
+from bot.core.frozen import Frozen
+from bot.core.message import Message, Text, Value, as_message, sentences
+
+
+class Offer(Frozen, frozen=True):
+    """A button under a refusal, for a way forward."""
+
+    label: Text
+    control: str
+    """The name of the control that takes the click."""
+    arguments: tuple[int | str, ...]
 
 
 class Refusal(Exception):
@@ -10,6 +20,8 @@ class Refusal(Exception):
 
     Give it a literal template with its values, as for `msg`, or a ready message.
     """
+
+    offers: tuple[Offer, ...] = ()
 
     def __init__(self, text: str | Message, /, **values: Value) -> None:
         self.message = as_message(text, **values)
@@ -21,4 +33,8 @@ class Refusal(Exception):
         """Add whole sentences, such as a hint."""
         if any(more):
             self.message = sentences(self.message, *more)
+        return self
+
+    def offering(self, *offers: Offer) -> Self:
+        self.offers += offers
         return self

@@ -11,8 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import Text
-from bot.core.refusal import Refusal
+from bot.core.message import Message, Text
 from bot.dice.notation.syntax import Atom, Chain, Function, Keyword, Link, Name, SideSyntax
 from bot.dice.pools import with_more_dice
 from bot.dice.tree import Dice, Labelled, Negate, Node, Number, Side, add
@@ -20,10 +19,6 @@ from bot.sheets.character import Character
 
 Term: TypeAlias = tuple[int, str]
 """A number in a sum, and what it is for: a name from the sheet, or a `term`."""
-
-
-class Unable(Refusal):
-    """The check is sound, but its roller cannot make it as they now are."""
 
 
 class Trial(Struct, frozen=True):
@@ -46,6 +41,8 @@ class Influence(Frozen, frozen=True):
     notes: tuple[Text, ...] = ()
     worse_of_two: bool = False
     """It is rolled twice and the worse kept. `adv` cancels that."""
+    barred: Message | None = None
+    """Why the roller cannot make it as they now are, unless a GM has allowed them to act."""
 
 
 def influenced(side: Side, influence: Influence) -> Side:

@@ -25,6 +25,8 @@ class HouseRule(Declared, frozen=True):
     """Each choice and what it means. With none, the rule is text that `Game.check_rule` vets."""
     main: bool = False
     """Offered by `/setup game`."""
+    in_every_game: bool = False
+    """It is listed only for the game that is being played."""
 
 
 class Topic(Declared, frozen=True):
@@ -76,6 +78,8 @@ class Declaration(Declared, frozen=True):
     order: str = ""
     """What a fight is ordered by, highest first: a roll or a value. Empty for no set order."""
     simultaneous: bool = False
+    rest: str = "8 hours"
+    """How long a full rest takes."""
     house_rules: tuple[HouseRule, ...] = ()
     topics: tuple[Topic, ...] = ()
     commands: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it

@@ -11,24 +11,28 @@ from typing import Self
 from msgspec import Struct
 
 from bot.core.frozen import Frozen
-from bot.core.message import Message, Text, term
+from bot.core.message import Message, Text, declared, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
 from bot.rules.checks import Influence, Trial
-from bot.rules.declaration import Declaration, Topic, load
+from bot.rules.declaration import Declaration, HouseRule, Topic, load
+from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
+from bot.sheets.belongings import rounds_in
 from bot.sheets.changes import Change, SetTrack, Shift
-from bot.sheets.character import Character, Condition
+from bot.sheets.character import Character, Condition, Resting
 from bot.sheets.sheet import Sheet
 
 UNHURT = Condition(term("unhurt"), is_unhurt=True)
 HURT = Condition(term("hurt"))
 BADLY_HURT = Condition(term("badly hurt"))
 DOWN = Condition(term("down"), is_down=True)
+REST = "rest"
+_REST_REASON = term("How long a full rest takes, such as `6 hours`. A shorter one refills nothing.")
 
 
 class Lowered(Struct, frozen=True):
@@ -55,7 +59,8 @@ class Game:
         self.key = self.declared.key
         self.title = self.declared.title
         self.rules = self.declared.sheet
-        self.house_rules = {rule.key: rule for rule in self.declared.house_rules}
+        rest = HouseRule(REST, _REST_REASON, "ruling", self.declared.rest, in_every_game=True)
+        self.house_rules = {rule.key: rule for rule in (*self.declared.house_rules, rest)}
 
     def character(self, sheet: Sheet) -> Character:
         return Character(sheet, self)
@@ -72,6 +77,12 @@ class Game:
         values = (value for name in modules for value in vars(import_module(name)).values())
         return list({each.name: each for each in values if isinstance(each, Action)}.values())
 
+    def action(self, name: str) -> Action:
+        found = next((each for each in self.actions if each.name == name), None)
+        if found is None:
+            raise Refusal("That was begun by a command that I no longer have. Start it again.")
+        return found
+
     def rule(self, house: HouseRules, key: str) -> str:
         """A house rule as it is played here."""
         return dict(house).get(f"{self.key}.{key}", self.house_rules[key].default)
@@ -83,8 +94,26 @@ class Game:
         return Lowered(self.side(binding.chain(syntax.chain), binding))
 
     def influence(self, trial: Trial) -> Influence:
-        """What wounds, load, spells and the like do to a check. Refuse one that cannot be made."""
-        return Influence()
+        """What wounds, load, spells and the like do to a check."""
+        return Influence(barred=self.why_unable(trial.who))
+
+    def incapacity(self, who: Character) -> str:
+        """A `term` for what keeps someone from acting, such as `unconscious`, if anything does."""
+        return ""
+
+    def why_unable(self, who: Character) -> Message | None:
+        state = self.incapacity(who)
+        if not state:
+            return None
+        return msg("{who} is {state}, so cannot do that.", who=who, state=declared(state))
+
+    def require_able(self, who: Character) -> None:
+        """For an action that may roll no check of its own."""
+        bar(who, self.why_unable(who))
+
+    def is_helpless(self, who: Character) -> bool:
+        """Whether someone defends with bare dice or not at all."""
+        return bool(self.incapacity(who)) and not is_allowed(who)
 
     def side(self, node: Node, binding: Binding) -> Side:
         dice = 0
@@ -132,18 +161,27 @@ class Game:
     def heal(self, character: Character, amount: int) -> list[Change]:
         return [Shift(character.id, self._health(character), amount)]
 
-    def rest(self, character: Character, *, heal: bool) -> list[Change]:
-        """Refill what a rest refills; with `heal`, health as well."""
+    def full_rest(self, house: HouseRules) -> int:
+        """In rounds."""
+        return rounds_in(self.rule(house, REST))
+
+    def rest(self, character: Character, resting: Resting) -> list[Change]:
+        """What passing time does, once effects have run out. A full rest refills counters."""
         health = character.vocabulary.exact(self.rules.health)
         changes: list[Change] = []
         for name, gauge in character.gauges.items():
             if gauge.maximum is None or gauge.current >= gauge.maximum:
                 continue
-            if name == health and (heal or character.rests(name)):
+            refills = resting.is_full and character.rests(name)
+            if name == health and (resting.heal or refills):
                 changes += self.heal(character, gauge.maximum - gauge.current)
-            elif character.rests(name):
+            elif refills:
                 changes.append(SetTrack(character.id, name))
         return changes
+
+    def after_rest(self, character: Character, resting: Resting) -> list[Message]:
+        """Reminders of what has fallen due in that time, such as a roll against a disease."""
+        return []
 
     def condition(self, character: Character) -> Condition | None:
         gauge = character.health
@@ -173,3 +211,5 @@ class Game:
 
     def check_rule(self, key: str, text: str) -> None:
         """Refuse a value that a house rule without choices cannot take."""
+        if key == REST:
+            rounds_in(text)

@@ -15,7 +15,7 @@ from bot.core.refusal import Refusal
 from bot.sheets import belongings
 from bot.sheets.applying import apply, too_little
 from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
-from bot.sheets.character import Character
+from bot.sheets.character import Character, Resting
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
 from bot.sheets.values import assign, assign_with_fields, quoted_if_need_be
@@ -61,18 +61,17 @@ class Heal(_Order, frozen=True):
 
 
 class Rest(_Order, frozen=True):
-    rounds: int
-    heal: bool = False
+    resting: Resting
 
     def changes(self, who: Character) -> list[Change]:
         # Effects go first, since they may be holding a maximum up.
         passing: list[Change] = [
-            Adjust(who.id, EFFECT, effect.name, -self.rounds)
+            Adjust(who.id, EFFECT, effect.name, -self.resting.rounds)
             for effect in who.sheet.all(EFFECT)
             if effect.amount
         ]
         rested = apply(who, passing)[0] if passing else who
-        return passing + who.game.rest(rested, heal=self.heal)
+        return passing + who.game.rest(rested, self.resting)
 
 
 class Count(_Order, frozen=True):

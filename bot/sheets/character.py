@@ -59,6 +59,14 @@ class Condition(Frozen, frozen=True):
     is_down: bool = False
 
 
+class Resting(Frozen, frozen=True):
+    rounds: int
+    is_full: bool
+    """It is long enough to count as the game's full rest."""
+    heal: bool = False
+    """Health was asked for as well."""
+
+
 class Computed(Frozen, frozen=True):
     node: Node
     dice: tuple[Dice, ...] = ()
@@ -77,7 +85,7 @@ class SheetGame(Protocol):
 
     def heal(self, character: Character, amount: int) -> list[Change]: ...
 
-    def rest(self, character: Character, *, heal: bool) -> list[Change]: ...
+    def rest(self, character: Character, resting: Resting) -> list[Change]: ...
 
     def condition(self, character: Character) -> Condition | None: ...
 

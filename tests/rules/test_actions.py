@@ -46,7 +46,8 @@ class Hurl(Step, frozen=True, tag="test.hurl"):
 
 
 @pytest.fixture
-async def table(world):
+async def table(world, monkeypatch):
+    monkeypatch.setattr(GAME, "actions", [hurl])
     world.bot.tree.add_command(command_for(GAME, hurl))
     await world.bot.tree.sync()
     await world.name_gm()

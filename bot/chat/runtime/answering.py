@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot.chat.runtime.clock import DiscordClock, seconds_since
+from bot.chat.runtime.controls import offered
 from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import (
@@ -336,7 +337,8 @@ async def apologise(interaction: AnyInteraction, error: BaseException) -> None:
         text = msg("{lines:lines}", lines=[cause, SAVED] if untold else [cause])
     if not (_is_dead(error) or _is_throttled(error)):
         try:
-            await _respond(interaction, Reply(word(text), private=True))
+            ways = offered(error) if isinstance(error, Refusal) else []
+            await _respond(interaction, Reply(word(text), ways, private=True))
             return
         except UNDELIVERED as second:
             log.warning("Discord refused an apology: %s", describe(second))

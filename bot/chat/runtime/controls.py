@@ -5,10 +5,11 @@ from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 import discord
 
-from bot.chat.runtime.registry import Control
+from bot.chat.runtime.registry import CONTROLS, Control
 from bot.core.frozen import Frozen
 from bot.core.markup import shorten
 from bot.core.message import Text, msg
+from bot.core.refusal import Refusal
 from bot.render.wording import plain
 from bot.rules.procedures.lines import Option
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 A = TypeVarTuple("A")
 _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 _PRIMARY, _SECONDARY = discord.ButtonStyle.primary.value, discord.ButtonStyle.secondary.value
+_LONGEST_ID = 100
 ROWS = A_ROW = 5
 """In one message, and buttons in one row."""
 
@@ -77,6 +79,14 @@ def button(
     label: Text, control: Control[*A], *arguments: *A, primary: bool = False, disabled: bool = False
 ) -> Button:
     return Button(control.custom_id(*arguments), label, primary, disabled)
+
+
+def offered(refusal: Refusal) -> list[Button]:
+    """A button for each way forward whose arguments fit in a custom id."""
+    buttons = (
+        button(each.label, CONTROLS[each.control], *each.arguments) for each in refusal.offers
+    )
+    return [each for each in buttons if len(each.custom_id) <= _LONGEST_ID][:A_ROW]
 
 
 def status(label: Text) -> Button:

@@ -112,6 +112,7 @@ class Bodgers(Game):
         return [*super().topics(), *topics.generated()]
 
     def check_rule(self, key: str, text: str) -> None:
+        super().check_rule(key, text)
         if key == "locations":
             tables.locations(text)
         elif key.endswith("_fumbles"):

@@ -81,7 +81,11 @@ class Empyrean(Game):
     def influence(self, trial: Trial) -> Influence:
         who, (aspect, *_) = trial.who, trial.abilities
         boost = who.value(aspect) - who.unaffected.value(aspect)
-        return Influence(((int(boost), aspect),))
+        return Influence(((int(boost), aspect),), barred=self.why_unable(who))
+
+    def incapacity(self, who: Character) -> str:
+        condition = self.condition(who)
+        return condition.word if condition and condition.is_down else ""
 
     def annotate(self, character: Character, name: str) -> Text:
         if name == self.rules.health and (condition := self.condition(character)):

@@ -9,20 +9,23 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.markup import tidy_name
-from bot.core.message import Message, msg
+from bot.core.message import Message, declared, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
 from bot.play import audience
-from bot.play.characters import finding, ledger
+from bot.play.characters import finding, ledger, lookups
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
-from bot.rules.orders import Count, Damage, Heal, Order, Rest
+from bot.rules.game import REST
+from bot.rules.helplessness import ALLOWED, allowance
+from bot.rules.orders import Changes, Count, Damage, Heal, Order, Rest
 from bot.rules.planning.planner import plan_amount
-from bot.sheets.character import WHOLE, Character
+from bot.sheets.belongings import rounds_in
+from bot.sheets.character import WHOLE, Character, Resting
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, TRACK
 from bot.sheets.values import value_name, without_accents
@@ -155,18 +158,66 @@ def _counter_called(character: Character, typed: str) -> str:
     return name
 
 
-async def rest(context: Context, names: str | None, rounds: int, *, heal: bool) -> Done:
+async def rest(
+    context: Context, names: str | None, time: str | None, *, heal: bool
+) -> tuple[Done, list[Message]]:
+    """Let time pass, by default for each one's full rest. Returns what is worth a word, too."""
+    rounds = rounds_in(time) if time else 0
+
+    def resting(who: Character) -> Resting:
+        needed = context.games[who.game.key].full_rest(context.house_rules)
+        return Resting(rounds or needed, (rounds or needed) >= needed, heal)
+
     ids = await finding.ids_of(context, names, "change")
-    return await ledger.change(context, msg("Rest"), ids, lambda _: Rest(rounds, heal))
+    done = await ledger.change(context, msg("Rest"), ids, lambda who: Rest(resting(who)))
+    notes: list[Message] = []
+    for who, _ in done.changed:
+        game = context.games[who.game.key]
+        notes += game.after_rest(who, resting(who))
+        if not resting(who).is_full and any(map(who.rests, _not_full(who))):
+            full = game.rule(context.house_rules, REST)
+            notes.append(msg("Only a full rest of {time:code} refills counters.", time=full))
+    undecided = [
+        msg(
+            "To have rests refill a counter, say so: {command}.",
+            command=who.command("track", name=name, rests="True"),
+        )
+        for who, _ in done.changed
+        for name in _left_by_rest(who)
+    ]
+    return done, [*dict.fromkeys(notes), *undecided[:1]]
 
 
-def left_by_rest(done: Done) -> list[tuple[Character, str]]:
+def _not_full(who: Character) -> list[str]:
+    gauges = who.gauges.values()
+    return [
+        each.name for each in gauges if each.maximum is not None and each.current < each.maximum
+    ]
+
+
+def _left_by_rest(who: Character) -> list[str]:
     """Counters that are not full, and that nobody has yet said a rest does or does not refill."""
     return [
-        (who, entry.name)
-        for who, _ in done.changed
-        for entry in who.sheet.all(TRACK)
-        if RESTS not in entry.data and name_key(entry.name) not in who.rules.track_rules
-        if (gauge := who.gauges.get(entry.name)) and gauge != who.health
-        if gauge.maximum is not None and gauge.current < gauge.maximum
+        name
+        for name in _not_full(who)
+        if (entry := who.sheet.entry(TRACK, name)) and RESTS not in entry.data
+        if name_key(name) not in who.rules.track_rules and who.gauges[name] != who.health
     ]
+
+
+async def allow(context: Context, id: int) -> Done:
+    """Let someone who cannot act do so for a round. Where there is no GM, their player may."""
+    if context.gms:
+        context.require_gm(msg("Letting someone act"))
+    return await ledger.change(
+        context,
+        declared(ALLOWED),
+        [id],
+        lambda who: Changes((allowance(who),)),
+        ledger.Source(unchecked=frozenset([id] if await _is_at_table(context, id) else [])),
+    )
+
+
+async def _is_at_table(context: Context, id: int) -> bool:
+    """Whether a GM's word goes for a player's character, as it does for anyone playing here."""
+    return context.is_gm and any(each.id == id for each in await lookups.party(context))

@@ -17,7 +17,7 @@ from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls import rolling
-from bot.rules.checks import Unable
+from bot.rules.helplessness import Unable
 from bot.rules.planning.binding import UnknownName
 from bot.rules.planning.planner import plan
 from bot.sheets.applying import apply

@@ -187,6 +187,7 @@ async def _order_check(context: Context, fight: Fight, joiner: Joiner, typed: st
             "in the `order` option of `/fight join`.",
             text=text,
         )
+    scope = replace(scope, involuntary=True)
     planned = await rolling.plan_in_turn(lambda: plan_one(text, scope), [text], scope)
     if planned.right and not planned.implied:
         raise Refusal(

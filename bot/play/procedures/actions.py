@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
-
 from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import name_key
@@ -19,44 +17,12 @@ from bot.play.rolls.effort import Together
 from bot.rules import sheetless
 from bot.rules.actions import Action, Around, AsTyped, Given, Option, Sheetless, Typing, Who, Words
 from bot.rules.game import Game
-from bot.rules.procedures.lines import Answer
-from bot.rules.procedures.scene import Scene, Step
+from bot.rules.procedures.opening import Members, Opening
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
 
 _PARTY = "party"
-
-
-class _Members(Struct, frozen=True):
-    """An argument that is some of the cast, who are read afresh inside the transaction."""
-
-    ids: tuple[int, ...]
-    several: bool
-
-    def of(self, scene: Scene) -> list[Character] | Character | None:
-        found = [scene[id] for id in self.ids]
-        return found if self.several else next(iter(found), None)
-
-
-class _Opening(Step, frozen=True, tag="opening"):
-    """An action as a procedure's first step. It never waits, so it is never stored."""
-
-    action: Action
-    arguments: dict[str, Any]
-
-    @property
-    def dictates(self) -> tuple[str, ...]:
-        options = self.action.options
-        rolls = (each for each in options if isinstance(each.kind, Words) and each.kind.is_roll)
-        return tuple(filter(None, (self.arguments[each.name] for each in rolls)))
-
-    def run(self, scene: Scene, answer: Answer) -> None:
-        arguments = {
-            name: value.of(scene) if isinstance(value, _Members) else value
-            for name, value in self.arguments.items()
-        }
-        self.action.run(scene, **arguments)
 
 
 async def perform(context: Context, game: Game, action: Action, chosen: Given) -> Played:
@@ -65,21 +31,24 @@ async def perform(context: Context, game: Game, action: Action, chosen: Given) -
         context.require_gm(msg("{command:code}", command=f"/{game.key} {action.name}"))
     given = {each.name: _tidied(each, chosen.get(each.name)) for each in action.options}
     casting = _Casting(context, game, given)
-    arguments = dict(given)
+    arguments, members = dict(given), {}
     for option in sorted(action.options, key=lambda each: each.name != "character"):
         if isinstance(option.kind, Who):
-            arguments[option.name] = casting.add(await casting.meant(option), option.several)
+            members[option.name] = casting.add(await casting.meant(option), option.several)
         elif isinstance(option.kind, Words) and option.kind.new_character:
             await ledger.require_room(context, Sheet(given[option.name], game.key))
     for name, wanted in action.supplied.items():
         if isinstance(wanted, AsTyped):
             arguments[name] = given[wanted.option]
         elif isinstance(wanted, Around):
-            arguments[name] = casting.add(await casting.around(wanted), several=True)
+            members[name] = casting.add(await casting.around(wanted), several=True)
         else:
             fighters = await sheets.fighting_in(context.reader, context.caller.channel)
-            arguments[name] = frozenset(each.id for each in fighters)
-    return await runner.start(context, _Opening(action, arguments), [*casting.cast.values()])
+            arguments[name] = [each.id for each in fighters]
+    rolls = (each for each in action.options if isinstance(each.kind, Words) and each.kind.is_roll)
+    dictated = tuple(filter(None, (given[each.name] for each in rolls)))
+    opening = Opening(game.key, action.name, arguments, members, dictated)
+    return await runner.start(context, opening, [*casting.cast.values()])
 
 
 def _tidied(option: Option, value: Any) -> Any:
@@ -97,9 +66,9 @@ class _Casting:
         self._given = given
         self.cast: dict[int, Character] = {}
 
-    def add(self, found: list[Character], several: bool) -> _Members:
+    def add(self, found: list[Character], several: bool) -> Members:
         self.cast |= {each.id: each for each in found}
-        return _Members(tuple(each.id for each in found), several)
+        return Members(tuple(each.id for each in found), several)
 
     async def meant(self, option: Option) -> list[Character]:
         who, typed = option.kind, self._given[option.name]

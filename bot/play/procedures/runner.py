@@ -15,8 +15,6 @@ from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, scenes
 from bot.play.rolls import effort, rolling
 from bot.play.rolls.throwers import leave_traces, naming_sides, throwers_of
-from bot.rules import sheetless
-from bot.rules.game import Game
 from bot.rules.orders import Changes
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
 from bot.rules.procedures.scene import Scene, Step, restore_step
@@ -163,6 +161,16 @@ async def load(context: Context, id: int) -> Play:
 
 
 async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Scene]:
+    """Run a step, and any that follow it without a question. The scene is the last one's."""
+    play, scene = await _run_one(context, play, step, given)
+    while isinstance(scene.then, Step) and not scene.prompt:
+        play, scene = await _run_one(context, play, scene.then, Answer())
+    return play, scene
+
+
+async def _run_one(
+    context: Transaction, play: Play, step: Step, given: Answer
+) -> tuple[Play, Scene]:
     report = await scenes.run(context, play, step, given)
     title = report.heading or play.title
     names = _public_names(replace(play, title=title), report)

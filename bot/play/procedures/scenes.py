@@ -12,6 +12,8 @@ from bot.dice.rolling.roller import Roller
 from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
+from bot.rules.gear import Unanswered
+from bot.rules.procedures.gear_question import ask_about
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Player, Scene, Step, Viewpoint
 from bot.sheets.changes import Append, Change, Put
@@ -46,12 +48,17 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
         )
     )
     faces = context.services.faces
-    scene = Scene(cast, players, viewpoint, Roller(unshared(faces) if heavy else faces))
+    roller = Roller(unshared(faces) if heavy else faces)
 
-    def job() -> None:
+    def job() -> Scene:
+        scene = Scene(cast, players, viewpoint, roller)
         try:
             step.run(scene, given)
         except Refusal as refusal:
+            if isinstance(refusal, Unanswered) and _can_ask(scene, refusal.who):
+                asking = Scene(cast, players, viewpoint, roller)
+                ask_about(asking, refusal, step, given)
+                return asking
             if unseen:
                 doubles = cast | {each.id: _double_of(context, each) for each in unseen}
                 double = Scene(doubles, players, viewpoint, Roller(unshared(FAIR)))
@@ -60,8 +67,9 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
             raise
         earlier = () if scene.restart else play.lines
         scene.lines[:] = effort.in_brief(tuple(scene.lines), earlier, faces=True)
+        return scene
 
-    await workload.off_loop(job, when=heavy)
+    scene = await workload.off_loop(job, when=heavy)
     if play.cast and cast[play.cast[0]].sheet.hidden:
         for changes in (scene.paid, scene.proposed):
             changes[:] = [_marked_secret(cast, change) for change in changes]
@@ -73,6 +81,11 @@ async def _member(context: Context, id: int, step: Step) -> Character:
         return await finding.load(context, id, "target")
     gone = Sheet(f"#{id}", context.games.freeform.key, id=id, deleted=True)
     return await sheets.get(context.reader, id) or context.games.character(gone)
+
+
+def _can_ask(scene: Scene, owner: Character) -> bool:
+    """Whether an item's owner has a sheet to keep the answer on, and may be spoken of here."""
+    return owner.id > 0 and scene.sees(owner)
 
 
 def _double_of(context: Context, hidden: Character) -> Character:

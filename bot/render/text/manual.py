@@ -82,7 +82,7 @@ def topics(games: Catalogue) -> dict[str, tuple[Game, Topic]]:
     return {
         f"{topic.title} ({game.title})": (game, topic)
         for game in games
-        for topic in (*game.topics(), *map(_house_rule_topic, game.house_rules.values()))
+        for topic in (*game.topics(), *map(_house_rule_topic, game.declared.house_rules))
     }
 
 

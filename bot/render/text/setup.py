@@ -53,7 +53,7 @@ def setup_text(context: Context) -> str:
     rules = [
         "- " + setting(key, rule_as_set(key, rule, here.get(key, rule.default)))
         for key, (owner, rule) in context.games.house_rules.items()
-        if owner is game or game is None or key in here
+        if owner is game or (game is None and not rule.in_every_game) or key in here
     ]
     return "\n".join([*lines, tr("**House rules**"), *rules] if rules else lines)
 

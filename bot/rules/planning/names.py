@@ -44,6 +44,8 @@ class Names(Struct, frozen=True, kw_only=True):
     """
     opposed: bool = False
     """It is the challenger's roll in a contest."""
+    involuntary: bool = False
+    """It is made whether or not the roller can act, as for the order of a fight."""
 
     @property
     def expects_skills(self) -> bool:

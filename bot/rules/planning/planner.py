@@ -20,6 +20,7 @@ from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
+from bot.rules.helplessness import bar
 from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
 from bot.rules.planning.comments import mistaken_name, with_difficulty_read
 from bot.rules.planning.names import HouseRules
@@ -292,7 +293,10 @@ def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -
     if who.game is not game:
         return lowered.side
     trial = Trial(who, abilities, frozenset(binding.named), using)
-    return influenced(lowered.side, game.influence(trial))
+    influence = game.influence(trial)
+    if not binding.scope.involuntary:
+        bar(who, influence.barred)
+    return influenced(lowered.side, influence)
 
 
 def _split_options(

@@ -93,7 +93,7 @@ class Ask(Step, frozen=True, tag="ask"):
             # A hidden sheet's bonus must not show through the average.
             if scope.character and not scope.character.sheet.hidden:
                 try:
-                    checks.append(self._plan(scope))
+                    checks.append(self._plan(replace(scope, involuntary=True)))
                     known = scope.character.vocabulary.candidates
                     is_known |= all(known(name, True) for name in names_in(self.roll, scope))
                 except Refusal as refusal:

@@ -89,7 +89,8 @@ class Contest(Step, frozen=True, tag="contest"):
             scope = replace(scope, character=character)
             by_number = character is None and bool(names_in(self.against, scope))
             trial = standing_in(scope, self.against, 1) if by_number else scope
-            opposed(self.side, side_of(plan_one(self.against, trial), self.against))
+            tried = plan_one(self.against, replace(trial, involuntary=True))
+            opposed(self.side, side_of(tried, self.against))
         other = opponent.label(scene) if opponent else msg("anyone")
         self._title(scene, other)
         # The other side should know what the challenger's macros will have them roll.

@@ -72,8 +72,9 @@ def acting(scene: Scene) -> Entrant:
 
 
 def can_roll(roll: str, scope: Scope) -> bool:
+    """Whether the sheet has what the roll needs, whatever state its character is in."""
     try:
-        plan_one(roll, scope)
+        plan_one(roll, replace(scope, involuntary=True))
     except Refusal:
         return False
     return True

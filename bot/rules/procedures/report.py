@@ -172,6 +172,10 @@ class Report:
         owners = (self.cast[id].sheet.owner for id in asked if id > 0)
         self.ping = tuple(dict.fromkeys(owner for owner in owners if owner != self.user))
 
+    def go_on(self, then: Struct) -> None:
+        """Run another step at once, on the sheets as this one leaves them. Leave rolls to it."""
+        self.then = then
+
     def ask_target(self, question: Message, then: Struct, placeholder: Message) -> None:
         """Wait for someone at hand to be picked. The answer's value is their id in the cast."""
         self.ask(question, then, Menu("target", placeholder, (), adds_target=True))

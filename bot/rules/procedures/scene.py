@@ -99,6 +99,9 @@ class Scene(Report):
         """Whether it is another player's character, whose choices and dice are that player's."""
         return character.id > 0 and not character.sheet.npc and character.sheet.owner != self.user
 
+    def game(self, key: str) -> Game:
+        return self._scope.games[key]
+
     def rule(self, game: Game, key: str) -> str:
         return game.rule(self._scope.house, key)
 
@@ -115,15 +118,18 @@ class Scene(Report):
         style: str = "",
         options: Iterable[str] = (),
         using: str = "",
+        involuntary: bool = False,
     ) -> Check:
         """A check of the character's game, planned exactly as if its parts had been typed.
 
         `vs` is a number or a difficulty's name; `style` is a word such as `stress`; `options` are
-        `adv`, `dis` or `critonly`; `using` is passed on to the game's `influence`.
+        `adv`, `dis` or `critonly`; `using` is passed on to the game's `influence`. An
+        `involuntary` check, such as resisting poison, is made even by someone who cannot act.
         """
         target = None if vs is None else side_syntax([vs])
         roll = RollSyntax(side_syntax(parts, style, options), target)
-        return made_by(plan_syntax(roll, self.scope(who), using), who.id)
+        scope = replace(self.scope(who), involuntary=involuntary)
+        return made_by(plan_syntax(roll, scope, using), who.id)
 
     def attempt(
         self,
@@ -133,9 +139,12 @@ class Scene(Report):
         style: str = "",
         options: Iterable[str] = (),
         using: str = "",
+        involuntary: bool = False,
     ) -> Result:
         """Roll a `check`. Nothing is shown until `show`."""
-        check = self.check(who, *parts, vs=vs, style=style, options=options, using=using)
+        check = self.check(
+            who, *parts, vs=vs, style=style, options=options, using=using, involuntary=involuntary
+        )
         return self.roller.roll(check)
 
     def versus(self, left: Check | Side, right: Check | Side) -> Result:

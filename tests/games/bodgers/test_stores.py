@@ -6,6 +6,7 @@ from bot.games.shipped import SHIPPED
 from bot.rules import replay
 from bot.rules.catalogue import Catalogues
 from bot.sheets.applying import apply
+from bot.sheets.character import Resting
 from bot.store import journal, sheets
 from bot.store.engine.database import Database
 from tests.hosting.stored import query
@@ -47,7 +48,7 @@ async def test_the_first_releases_stores_refill_and_can_still_be_undone(tmp_path
         events = await journal.events(database.read(guild), id, deed)
     finally:
         await database.close()
-    rested, _ = apply(who, who.game.rest(who, heal=False))
+    rested, _ = apply(who, who.game.rest(who, Resting(4_800, is_full=True)))
     assert [rested.value(name) for name in names] == [5, 5, 2]
     undone, _ = replay.switched(who, events, [deed])
     assert undone.value("MP Store 1") == 4

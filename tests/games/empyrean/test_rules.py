@@ -6,8 +6,8 @@ from bot.dice.rolling.faces import EnteredFaces
 from bot.dice.rolling.roller import Roller
 from bot.games.empyrean.game import ASPECTS
 from bot.games.empyrean.game import GAME as EMPYREAN
-from bot.play.procedures.runner import stand_in
 from bot.rules.planning.planner import plan_one
+from bot.rules.sheetless import stand_in
 from bot.sheets.applying import apply
 from tests.shipped import scope_of
 

@@ -146,7 +146,7 @@ async def test_deflect_rolls_tier_and_wil_and_costs_ep(game):
     await game.teach(game.ann, deflect=3)
     await game.do(game.bob, "attack", target="Raven")
     said = await game.press(game.ann, "Deflect 3 · 9 EP", 4, 4, 3, 3)
-    assert "**Lose** by 1" in said
+    assert "**Raven** wins by 1" in said
     assert "✓ Raven: EP 23 → **14/23**" in said
 
 

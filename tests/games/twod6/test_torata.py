@@ -79,9 +79,11 @@ async def test_a_house_may_roll_every_casting_for_backfire(game):
 
 async def test_silk_and_salt(game):
     await game.run(game.bob, "item", name="Silk hood")
-    assert "**Lose** by 4" in await cast(game, "Enchantment", 1, 3, 3, 1, 2, 6, 6, target="Brand")
+    assert "**Brand** wins by 4" in await cast(
+        game, "Enchantment", 1, 3, 3, 1, 2, 6, 6, target="Brand"
+    )
     await game.run(game.ann, "effect", name="Doused in salt")
-    assert "**Lose** by 1" in await cast(
+    assert "**Brand** wins by 1" in await cast(
         game, "Binding (paralyse)", 1, 6, 6, 1, 2, 3, 3, target="Brand"
     )
 
@@ -137,7 +139,7 @@ async def test_dispel_forestalls_a_spell_whose_ep_is_still_spent(game):
 
 async def test_a_spell_is_undone_by_itself(game):
     await cast(game, "Root", 5)
-    await game.run(game.ann, "rest", time="1 round")
+    await game.run(game.ann, "track", name="EP", change="max")
     assert "Rooted ends" in await cast(game, "Root", 5, 4, 4, 3, 3, twist="undo")
     assert "someone else" in await game.refused(game.ann, "cast", spell="Root", target="Brand")
 

@@ -4,16 +4,21 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.undo import done_reply
-from bot.chat.runtime.answering import announce, respond
+from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import button
+from bot.chat.runtime.registry import Control
+from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.core.message import msg, term
-from bot.play.characters import bookkeeping
+from bot.play.characters import bookkeeping, finding
 from bot.play.characters.bookkeeping import Booked
 from bot.render.text.rolls import fitted
-from bot.sheets.belongings import rounds_in
+from bot.render.wording import tr
+from bot.rules.helplessness import ALLOW_CONTROL
 from bot.sheets.character import WHOLE, Character
 
+ALLOW = Control[int](ALLOW_CONTROL)
 SEVERAL = term("One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin")
 TARGETS = character_names("change", several=True)
 _AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
@@ -70,23 +75,31 @@ async def track(
 
 @app_commands.command(description="Refill EP, MP, Willpower and the like, and let effects run out")
 @app_commands.describe(
-    character=SEVERAL, heal="Restore health as well", time="How long, if not 8 hours"
+    character=SEVERAL, heal="Restore health as well", time="How long, if not a full rest"
 )
 @app_commands.autocomplete(character=TARGETS)
 async def rest(
     interaction: Interaction,
     character: str | None = None,
     heal: bool = False,
-    time: str = "8 hours",
+    time: str | None = None,
 ) -> None:
-    done = await bookkeeping.rest(
-        await context_of(interaction), character, rounds_in(time), heal=heal
-    )
-    hints = [
-        msg(
-            "To have rests refill a counter, say so: {command}.",
-            command=who.command("track", name=name, rests="True"),
-        )
-        for who, name in bookkeeping.left_by_rest(done)[:1]
-    ]
-    await respond(interaction, done_reply(done, private=False, after=hints))
+    done, notes = await bookkeeping.rest(await context_of(interaction), character, time, heal=heal)
+    await respond(interaction, done_reply(done, private=False, after=notes))
+
+
+@ALLOW.handler
+async def allow(interaction: Interaction, id: int) -> None:
+    context = await context_of(interaction)
+    if context.gms and not context.is_gm and not is_public(interaction):
+        # The refusal is private, so the GM needs a button of their own.
+        who = await finding.load(context, id, "change")
+        if who.sheet.hidden:
+            context.require_gm(msg("Letting someone act"))
+        await update(interaction, Reply(tr("I have asked the GM.")))
+        question = tr("⏳ May {who} act anyway? That is for the GM to allow.", who=who)
+        await announce(interaction, Reply(question, [button(msg("Allow it"), ALLOW, id)]))
+        return
+    done = await bookkeeping.allow(context, id)
+    reply = done_reply(done, private=False, after=[msg("Now try it again.")])
+    await respond(interaction, reply)

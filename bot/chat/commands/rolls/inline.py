@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from bot.chat.commands.rolls.roll import deliver, notice_reply, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
+from bot.chat.runtime.controls import offered
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import (
     UNDELIVERED,
@@ -49,6 +50,13 @@ class _Unfinished(Struct, frozen=True):
     content: str
     reply: int
     only_explains: bool
+
+
+class _Answer(Struct, frozen=True):
+    reply: Reply
+    refused: frozenset[int] = frozenset()
+    """The places of the rolls that were refused."""
+    rolled: bool = False
 
 
 _unfinished: LRUCache[int, _Unfinished] = LRUCache(
@@ -109,14 +117,15 @@ async def _answer(
         return
     try:
         request = Request(client.services.accounts, message.author.id)
-        reply, refused = await request.run(_roll(client, message, found, needs, earlier))
+        answer = await request.run(_roll(client, message, found, needs, earlier))
     except Refusal as refusal:
-        reply, refused = Reply(f"⚠ {word(refusal.message)}"), frozenset()
+        answer = _Answer(Reply(f"⚠ {word(refusal.message)}"))
     except Exception:
         log.exception("An inline roll failed")
-        reply, refused = Reply(word(APOLOGY)), frozenset()
-    if reply is None:
+        answer = _Answer(Reply(word(APOLOGY)))
+    if answer is None:
         return
+    reply, refused = answer.reply, answer.refused
     if reply.uploads and not allowed.attach_files:
         reply = replace(reply, uploads=())
     # A proxy bot may already have deleted the message and reposted it.
@@ -129,7 +138,7 @@ async def _answer(
         if refused:
             settled = tuple(each.text for at, each in enumerate(found) if at not in refused)
             _unfinished[message.id] = _Unfinished(
-                refused, settled, message.content, sent.id, not reply.items
+                refused, settled, message.content, sent.id, not answer.rolled
             )
         if earlier and earlier.only_explains:
             await (
@@ -139,7 +148,7 @@ async def _answer(
             )
     except UNDELIVERED as error:
         log.warning("Discord refused an inline reply: %s", describe(error))
-        if reply.items and not sent:
+        if answer.rolled and not sent:
             await own_up_to_roll(message, error)
 
 
@@ -149,7 +158,7 @@ async def _roll(
     found: Sequence[Found],
     needs: str,
     earlier: _Unfinished | None,
-) -> tuple[Reply | None, frozenset[int]]:
+) -> _Answer | None:
     guild = message.guild.id if message.guild else None
     parent = getattr(message.channel, "parent_id", None)
     # A mended roll is logged under the id of its refusal, since the message's own may be taken.
@@ -159,9 +168,9 @@ async def _roll(
     )
     mode = context.here.get("inline", "brackets")
     if needs and (mode == "off" or (needs == "bare" and mode != "bare")):
-        return None, frozenset()
+        return None
     if found and not needs and found[0].text.strip(" /!?.").lower() in _GREETINGS:
-        return Reply(word(_HINT)), frozenset([0])
+        return _Answer(Reply(word(_HINT)), frozenset([0]))
 
     wanted = (
         inline.mended(found, earlier.settled, earlier.refused)
@@ -172,16 +181,18 @@ async def _roll(
         context, wanted, asked=needs in ("", "command") and "[[" not in message.content
     )
     if problems and needs == "bare":
-        return None, frozenset()
+        return None
     explanation = _explained(problems, wanted) if problems else ""
+    ways = next((offered(why) for at, why in problems.items() if not wanted[at].spoiler), [])
     if record is None:
-        return Reply(explanation.strip()) if problems else None, frozenset(problems)
+        return _Answer(Reply(explanation.strip(), ways), frozenset(problems)) if problems else None
     if record.secret:
         reply = await notice_reply(context, record)
     else:
         room = MESSAGE_LIMIT - len(explanation)
         reply = await roll_reply(context, record, public=True, room=room)
-    return replace(reply, text=reply.text + explanation), frozenset(problems)
+    reply = replace(reply, text=reply.text + explanation, items=[*reply.items, *ways])
+    return _Answer(reply, frozenset(problems), rolled=True)
 
 
 def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:

@@ -11,9 +11,10 @@ from bot.core.message import Message, declared, msg, term
 from bot.games.bodgers.magic.spells import working
 from bot.games.bodgers.tables import TABLES, part_of
 from bot.games.bodgers.values import divided, optional
-from bot.rules.checks import Term, Unable
+from bot.rules.checks import Term
 from bot.rules.game import DOWN
 from bot.rules.gear import is_called
+from bot.rules.helplessness import Unable
 from bot.sheets.changes import Adjust, Append, Change, Raise, Remove
 from bot.sheets.character import Character, Condition
 from bot.sheets.sheet import Entry, Property

@@ -89,7 +89,7 @@ def cast(
     store: Annotated[str, a_name(term("Pay from a store of MP"), _stores)] = "",
     late: Annotated[bool, Parameter("Regenerate: over 10 minutes after the wound")] = False,
     character: Annotated[Character, actor("POW")],
-    fighting: Annotated[frozenset[int], Fighting()],
+    fighting: Annotated[list[int], Fighting()],
 ) -> None:
     disturbed = character.id in fighting if disturbed is None else disturbed
     how = points, duration, range, on, disturbed, damage, resisted, store, late
