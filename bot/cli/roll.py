@@ -41,6 +41,8 @@ def _as_json(result: Result) -> dict[str, Any]:
         "target": result.target,
         "margin": result.margin,
         "outcome": result.outcome,
+        "degree": result.degree or None,
+        "counts": dict(result.left.counts),
         "flags": [flag for flag in result.flags if flag != result.outcome],
         "comment": plain(result.check.comment) or None,
         "target_flags": result.right.flags if result.right else None,

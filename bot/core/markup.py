@@ -1,12 +1,15 @@
 """Putting people's own text into Markdown so that it stays text."""
 
 import re
+from collections.abc import Mapping
+from typing import TypeVar
 
 # Control and direction characters could break a line or reverse what follows it.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 _SPECIAL = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=/)|\.(?=[^\W\d])|(?<=\d)\.(?= )")
 MENTION = re.compile(r"(<(?:@[!&]?|#|a?:\w{2,32}:)[0-9]{15,20}>)", re.ASCII)
 """Discord's markup for a user, role, channel or custom emoji."""
+K = TypeVar("K")
 MINUS = "−"
 _ZERO_WIDTH = "\u200b"
 
@@ -57,6 +60,20 @@ def percent(chance: float) -> str:
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def adding_up(chances: Mapping[K, float], steps: int) -> dict[K, float]:
+    """Round chances to so many steps, keeping their sum. Those very near 0 or 1 stay.
+
+    Each is rounded down, and what is left over goes to those that lost most.
+    """
+    exact = {name: round(chance * steps, 6) for name, chance in chances.items()}
+    spare = round(sum(exact.values())) - sum(map(int, exact.values()))
+    raised = sorted(exact, key=lambda name: -round(exact[name] % 1, 6))[:spare]
+    return {
+        name: (int(share) + (name in raised)) / steps if 1 <= share <= steps - 1 else chances[name]
+        for name, share in exact.items()
+    }
 
 
 def with_sign(number: int) -> str:

@@ -13,6 +13,7 @@ how its value is shown:
     {chance:%}           0.25 as 25%
     {id:user}            a mention; also `role`, `channel`, and `ago` or `date` for a Unix time
     {comment:comment}    a user's text whose mentions and emoji still show
+    {key:term}           a stored key or a game file's word, translated if it is one of ours
     {text:raw}           Markdown that is already safe
 
 A template with no values is used as it is, braces and all.
@@ -104,6 +105,11 @@ def term(word: str) -> str:
     return word
 
 
+def key_text(key: str) -> Message:
+    """A `term` or a word from a game file, which is translated if it is ours and always escaped."""
+    return msg("{key:term}", key=key)
+
+
 def with_texts(text: Text, change: Callable[[str], str]) -> Text:
     """The same, with every text in it that is not ours changed: a name, say, or a comment."""
     if isinstance(text, str):
@@ -169,6 +175,7 @@ def _shown(
     if style in _TAGS:
         return _TAGS[style].format(value)
     if isinstance(value, str):
+        value = language.gettext(value) if style == "term" and value else value
         if plain or style == "raw":
             return value
         return markup.escape_comment(value) if style == "comment" else markup.escape(value)

@@ -6,7 +6,7 @@ The roller and the odds match on `Step` exhaustively, so mypy finds a step that 
 from typing import TypeAlias, final
 
 from bot.core.frozen import Frozen
-from bot.dice.tree import Dice, Explode, Keep, Reroll, Score
+from bot.dice.tree import Dice, Explode, Face, Keep, Reroll, Score
 
 
 @final
@@ -25,12 +25,17 @@ class Scoring(Frozen, frozen=True):
     scores: tuple[Score, ...]
 
 
-Step: TypeAlias = Reroll | Explode | Clamp | Keeping | Scoring
+@final
+class Listing(Frozen, frozen=True):
+    faces: tuple[Face, ...]
+
+
+Step: TypeAlias = Listing | Reroll | Explode | Clamp | Keeping | Scoring
 
 
 def steps_of(dice: Dice) -> tuple[Step, ...]:
     """The term's steps in the order that they apply. Plain dice are those that have none."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = (Listing(dice.listed),) if dice.listed else ()
     if dice.reroll:
         steps += (dice.reroll,)
     if dice.explode:

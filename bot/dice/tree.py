@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias, assert_never, final
 
 from bot.core.frozen import Frozen
 from bot.core.message import Text
+from bot.dice.schemes.scheme import Scheme
 
 Exact: TypeAlias = int | Fraction
 Span: TypeAlias = tuple[int, int]
@@ -91,6 +92,15 @@ class Score(Frozen, frozen=True):
     points: int
 
 
+class Face(Frozen, frozen=True):
+    """One face of a die whose faces are listed."""
+
+    value: int = 0
+    symbols: tuple[str, ...] = ()
+    label: str = ""
+    """What is shown for it, if not its value."""
+
+
 @final
 class Dice(_Node, frozen=True):
     """Like dice with faces `low` to `high`: reroll, explode, clamp, keep, then add up or score.
@@ -111,6 +121,8 @@ class Dice(_Node, frozen=True):
     scores: tuple[Score, ...] = ()
     counted_by: Node | None = None
     """Dice that say how many to throw, rounded down; `count` is then unused."""
+    listed: tuple[Face, ...] = ()
+    """What each face is. `low` and `high` are then 1 and their number."""
 
 
 @final
@@ -213,6 +225,28 @@ class Side(Frozen, frozen=True, cache_hash=True):
     """Its working was too long to show or keep, and `node` no longer gives its total."""
     second_chance: str = ""
     """The name of whatever lets this side be rolled once more if it fails or loses."""
+    scheme: Scheme | None = None
+    """With one, `node` is the main value, and the scheme gives the total."""
+    pools: tuple[Dice, ...] = ()
+    """The dice of the scheme's pools. The scheme says how many of each."""
+    given: tuple[tuple[str, int], ...] = ()
+    """The options and sheet values that the scheme reads."""
+    value_ends: int = 0
+    """Where the main value ends in the reading, ahead of any options."""
+    has_lone_d20: bool = False
+    symbols: Literal["", "too", "only"] = ""
+    """Whether its dice show words, which are tallied, and whether they show nothing else."""
+
+    @property
+    def is_followed_up(self) -> bool:
+        """Whether it is a follow-up, some of whose dice were thrown for an earlier roll."""
+        keys = [each.key for each in self.scheme.follow_ups] if self.scheme else []
+        return any(number for name, number in self.given if name in keys)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether a contest compares something other than its total."""
+        return self.scheme is not None and self.scheme.contest is not None
 
     @property
     def can_be_rolled(self) -> bool:

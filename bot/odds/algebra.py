@@ -1,7 +1,9 @@
 """Arithmetic on independent distributions."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,6 +23,8 @@ from bot.odds.distribution import (
 from bot.odds.work import MAX_ARRAY, STEP, Work
 
 ZERO = certain(0)
+Join: TypeAlias = Callable[[Distribution, Distribution, Work], Distribution]
+"""A way of putting two independent things together, of which `add` is the usual one."""
 
 
 def add(left: Distribution, right: Distribution, work: Work) -> Distribution:
@@ -58,15 +62,15 @@ def _quick_size(width: int) -> int:
     return min(odd << ((width - 1) // odd).bit_length() for odd in (1, 3, 5, 9, 15))
 
 
-def repeated(one: Distribution, times: int, work: Work) -> Distribution:
+def repeated(one: Distribution, times: int, work: Work, join: Join = add) -> Distribution:
     """The sum of `times` independent copies, found by doubling."""
     if times == 0:
         return ZERO
     total = one
     for bit in bin(times)[3:]:
-        total = add(total, total, work)
+        total = join(total, total, work)
         if bit == "1":
-            total = add(total, one, work)
+            total = join(total, one, work)
     return total
 
 

@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
+from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.dice.memo import Memo, by_key, size_of
 from bot.dice.tree import WRAPPERS, Check, Comparison, Negate, Node, Number, Side, Sum, add
 from bot.odds.distribution import Distribution
+from bot.odds.forecast import computed
 from bot.odds.outcomes import outcome_chances, summed_chances
 from bot.odds.second_chances import endings_of, final_shares
 from bot.odds.totals import totals_of
@@ -13,17 +15,39 @@ from bot.odds.work import TooHard, Work
 
 BUDGET = 110_000
 """The most work to spend on each side."""
+SCHEME_BUDGET = 3_000_000
+"""The most to spend on a check with a scheme, which is enough for the pools of everyday play."""
 _MAX_TOTALS = 1_000
 
 
 def _chance_of(check: Check) -> float | None:
     """The chance of success or a win; None where it is not cheap to compute exactly."""
+    if any(side.scheme for side in check.sides):
+        return chances_beside(check).good
     if check.right is None or check.abridged:
         return None
     (left, bonus), (right, their_bonus) = _split(check.left), _split(check.right)
     if mishap := check.left.mishap:
         left = replace(left, mishap=replace(mishap, at_most=mishap.at_most - bonus))
     return _chances[left, right, their_bonus - bonus, check.comparison, check.contest]
+
+
+class Beside(Frozen, frozen=True):
+    good: float | None = None
+    degrees: tuple[tuple[str, float], ...] = ()
+
+
+def _chances_beside(check: Check) -> Beside:
+    """The chances of a check with a scheme, if they are cheap to compute exactly."""
+    if check.abridged or not (check.right or (check.left.scheme and check.left.scheme.degrees)):
+        return Beside()
+    try:
+        odds = computed(check, Work(SCHEME_BUDGET), with_flags=False)
+    except (TooHard, Refusal):
+        return Beside()
+    return Beside(
+        odds.outcomes.get("win" if check.contest else "success"), (*odds.degrees.items(),)
+    )
 
 
 def _chance(
@@ -79,6 +103,7 @@ def _totals(side: Side) -> Distribution | None:
     return totals if len(totals) <= _MAX_TOTALS else None
 
 
+chances_beside = Memo(_chances_beside, by_key).__getitem__
 chance_of = Memo(_chance_of, by_key).__getitem__
 _chances = Memo[tuple[Side, Side, int, Comparison, bool], float | None](
     lambda key: _chance(*key), by_key

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from bot.dice.limits import MAX_DICE
 from bot.dice.rolling.throwing import points_of
-from bot.dice.steps import Clamp, Keeping, Scoring, steps_of
+from bot.dice.steps import Clamp, Keeping, Listing, Scoring, steps_of
 from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Reroll, Span
-from bot.odds.algebra import ZERO, add, best_of, repeated
+from bot.odds.algebra import ZERO, Join, add, best_of, repeated
 from bot.odds.distribution import Distribution, Values, certain, gathered, merged
 from bot.odds.keeping import keep_dice, ranks_kept
 from bot.odds.thresholds import keep_by_threshold
@@ -25,18 +25,23 @@ _FEW_DROPPED = 40
 def dice_total(dice: Dice, count: int, work: Work) -> Distribution:
     if count == 0:
         return ZERO
-    throws = _throws(dice, work)
+    throws = throws_of(dice, work)
     if dice.keeps:
         return _kept(dice, throws, count, work)
     if dice.scores:
         throws = [_scored(dice, throw, work) for throw in throws]
+    return repeated(one_die(throws, work), count, work)
+
+
+def one_die(throws: list[Distribution], work: Work, join: Join = add) -> Distribution:
+    """What one die comes to with any that it adds, from the parts that `throws_of` gives."""
     if len(throws) == 1:
-        return repeated(throws[0], count, work)
+        return throws[0]
     stops, explodes, later_stops, later_explodes = throws
-    chain = _chain(later_stops, later_explodes, work)
+    chain = _chain(later_stops, later_explodes, work, join)
     if explodes is not later_explodes:
-        chain = merged([stops, add(explodes, chain, work)], work)
-    return repeated(chain, count, work)
+        chain = merged([stops, join(explodes, chain, work)], work)
+    return chain
 
 
 def counted_total(dice: Dice, counts: Distribution, work: Work) -> Distribution:
@@ -76,7 +81,7 @@ def _among(faces: Distribution, spans: tuple[Span, ...], work: Work) -> NDArray[
     return among
 
 
-def _throws(dice: Dice, work: Work) -> list[Distribution]:
+def throws_of(dice: Dice, work: Work) -> list[Distribution]:
     """The value of one die, before keeps and scores.
 
     If it can add dice of their own, that comes in four parts: a first throw that stops, one that
@@ -85,6 +90,9 @@ def _throws(dice: Dice, work: Work) -> list[Distribution]:
     throws = [_faces(dice.low, dice.high, work)]
     for step in steps_of(dice):
         match step:
+            case Listing(faces):
+                values = np.array([face.value for face in faces])
+                throws = [gathered(values, throws[0].chances, 1, work)]
             case Reroll():
                 throws = [_rerolled(throws[0], step, work)]
             case Explode():
@@ -118,9 +126,11 @@ def _exploded(faces: Distribution, explode: Explode, work: Work) -> list[Distrib
     return [stops, explodes, stops.shifted(less), explodes.shifted(less)]
 
 
-def _chain(stops: Distribution, explodes: Distribution, work: Work) -> Distribution:
+def _chain(
+    stops: Distribution, explodes: Distribution, work: Work, join: Join = add
+) -> Distribution:
     """The sum of any number of throws that explode, and then one that stops."""
-    if len(explodes) == 1:
+    if len(explodes) == 1 and join is add:
         again = explodes.chances.item(0)
         length = math.ceil(math.log(TAIL, again))
         work.spend(STEP + 50 * length, length)
@@ -128,13 +138,13 @@ def _chain(stops: Distribution, explodes: Distribution, work: Work) -> Distribut
         return add(gathered(times * explodes.first, again**times, 1, work), stops, work)
     chain, unfinished = stops, explodes.mass
     while True:
-        chain = merged([chain, add(chain, explodes, work)], work)
+        chain = merged([chain, join(chain, explodes, work)], work)
         unfinished *= unfinished
-        if unfinished < TAIL or not len(explodes := add(explodes, explodes, work)):
+        if unfinished < TAIL or not len(explodes := join(explodes, explodes, work)):
             return chain
 
 
-def _worth(dice: Dice, values: Values) -> Values:
+def worth(dice: Dice, values: Values) -> Values:
     if not dice.scores:
         return values
     edges = {-UNBOUNDED}
@@ -147,17 +157,17 @@ def _worth(dice: Dice, values: Values) -> Values:
 
 def _scored(dice: Dice, die: Distribution, work: Work) -> Distribution:
     work.spend(STEP + 200 * len(dice.scores) ** 2 + 15 * len(die))
-    return gathered(_worth(dice, die.values), die.chances, 1, work)
+    return gathered(worth(dice, die.values), die.chances, 1, work)
 
 
 def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Distribution:
     work.spend(STEP + 200 * len(dice.scores) ** 2 + 100 * count * len(dice.keeps))
     keep, *more = dice.keeps
     if len(throws) > 1:
-        most = _most_dice(count, throws[1].mass)
+        most = most_dice(count, throws[1].mass)
         if more or most > MAX_DICE:
             raise TooHard
-        return keep_by_threshold(throws, lambda each: _worth(dice, each), count, most, keep, work)
+        return keep_by_threshold(throws, lambda each: worth(dice, each), count, most, keep, work)
     die, ranks = throws[0], ranks_kept(count, dice.keeps)
     if not ranks:
         return ZERO
@@ -165,13 +175,13 @@ def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Dis
         best = best_of(die, count, ranks.start > 0, work)
         return _scored(dice, best, work) if dice.scores else best
     if len(die) == 1:
-        return certain(len(ranks) * _worth(dice, die.values).item())
+        return certain(len(ranks) * worth(dice, die.values).item())
     if not more and keep.drop and count > _FEW_DROPPED * keep.number:
-        return keep_by_threshold(throws, lambda each: _worth(dice, each), count, count, keep, work)
-    return keep_dice(die.chances, _worth(dice, die.values), count, ranks, work)
+        return keep_by_threshold(throws, lambda each: worth(dice, each), count, count, keep, work)
+    return keep_dice(die.chances, worth(dice, die.values), count, ranks, work)
 
 
-def _most_dice(count: int, again: float) -> int:
+def most_dice(count: int, again: float) -> int:
     """How many dice there can be after explosions, short of the tail, by Chernoff's bound."""
     most = math.ceil(count / (1 - again)) + 1
     while True:

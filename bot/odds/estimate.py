@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 from msgspec import Struct
@@ -9,9 +11,11 @@ from msgspec import Struct
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces
 from bot.dice.rolling.roller import Roller
+from bot.dice.schemes.scheme import Degree, Scheme
 from bot.dice.tree import Check, Outcome
 from bot.odds.distribution import Chances, Distribution, Values, gathered
 from bot.odds.outcomes import outcomes_of
+from bot.odds.schemes.degrees import Shares
 from bot.odds.work import TURN, Work, pause
 
 MAX_ROLLS = 100_000
@@ -22,7 +26,21 @@ class Sample(Struct, frozen=True, eq=False):
 
     left: Values
     right: Values
+    margins: Values
     outcomes: list[Outcome | None]
+    degrees: list[str]
+    flags: Counter[str]
+
+    def by_degree(self, check: Check, scheme: Scheme, totals: Distribution) -> Shares:
+        places = totals.values.searchsorted(self.left)
+        names, outcomes = np.array(self.degrees), np.array(self.outcomes)
+        found: dict[Degree, Chances] = {}
+        for each in takewhile(lambda each: check.right or not each.needs_target, scheme.degrees):
+            seen = places[(names == each.name) & (outcomes == each.verdict)]
+            # Two degrees of one name and verdict cannot be told apart, so the first takes both.
+            is_first = (each.name, each.verdict) not in {(d.name, d.verdict) for d in found}
+            found[each] = is_first * np.bincount(seen, minlength=len(totals)) / len(places)
+        return Shares(totals, [*found.items()])
 
     def shares(self, check: Check, totals: Distribution) -> dict[Outcome, Chances]:
         """How often each of the left side's `totals` came with each outcome of the check."""
@@ -37,7 +55,8 @@ def sample(check: Check, seconds: float, faces: Faces) -> Sample:
     """Roll the check as many times as there is time for."""
     resumed = time.perf_counter()
     deadline = resumed + seconds
-    left, right, outcomes = [], [], []
+    left, right, margins, outcomes, degrees = [], [], [], [], []
+    flags = Counter[str]()
     for _ in range(MAX_ROLLS):
         try:
             result = Roller(faces).roll(check)
@@ -46,13 +65,17 @@ def sample(check: Check, seconds: float, faces: Faces) -> Sample:
             raise no_odds.plus(refusal.message) from None
         left.append(result.total)
         right.append(result.target or 0)
+        margins.append(result.margin or 0)
         outcomes.append(result.outcome)
+        degrees.append(result.degree)
+        if result.flags:
+            flags.update(result.flags)
         if (now := time.perf_counter()) > deadline:
             break
         if now > resumed + TURN:
             pause()
             resumed = time.perf_counter()
-    return Sample(np.array(left), np.array(right), outcomes)
+    return Sample(np.array(left), np.array(right), np.array(margins), outcomes, degrees, flags)
 
 
 def tally(totals: Values) -> Distribution:

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces, FairFaces
+from bot.dice.rolling.roller import Roller
+from bot.dice.schemes.scheme import TOTAL, Fact, Scheme
 from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
-from bot.odds.distribution import Chances, Distribution
+from bot.odds.distribution import Chances, Distribution, certain, gathered
 from bot.odds.estimate import sample, tally
 from bot.odds.outcomes import by_total, chance_within, outcome_chances, summed_chances
+from bot.odds.schemes.degrees import Question, Shares
 from bot.odds.second_chances import endings_of, final_margins, final_shares
 from bot.odds.totals import totals_of
 from bot.odds.work import STEP, TooHard, Work
@@ -20,6 +24,8 @@ from bot.odds.work import STEP, TooHard, Work
 BUDGET = 250_000_000
 ESTIMATE_SECONDS = 0.25
 _NINETY_FIVE = 1.96
+_VERDICTS: tuple[Outcome, ...] = ("success", "tie", "failure")
+K = TypeVar("K")
 
 
 class Forecast(Struct, frozen=True, eq=False):
@@ -35,6 +41,9 @@ class Forecast(Struct, frozen=True, eq=False):
     """How many rolls an estimate rests on."""
     shares: dict[Outcome, Chances] | None = None
     """`by_total`, where a second chance makes the totals depend on the target."""
+    degrees: dict[str, float] = {}
+    degree_shares: dict[str, Chances] = {}
+    """The chance of each of `totals`, shared out among the degrees."""
 
     @property
     def exact(self) -> bool:
@@ -67,9 +76,9 @@ class Forecast(Struct, frozen=True, eq=False):
 
     def by_total(self) -> dict[Outcome, Chances]:
         """The chance of each of `totals`, shared out among the outcomes."""
-        if self.target is None:
-            return {}
-        return self.shares or by_total(self.check, self.totals, self.target)
+        if self.target is None or self.shares:
+            return self.shares or {}
+        return by_total(self.check, self.totals, self.target)
 
 
 def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:
@@ -85,22 +94,94 @@ def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:
 
 def forecast(check: Check, faces: Faces | None = None) -> Forecast:
     """Work out a check's odds: exactly if the budget allows, and otherwise by rolling `faces`."""
+    if check.left.symbols == "only":
+        raise Refusal(
+            "Those faces are words, so they have no total. For the odds of one word, list 1 in "
+            "its place and 0 for the others: `3d{1, 0, 0}`."
+        )
     try:
-        return _computed(check, Work(BUDGET))
+        return computed(check, Work(BUDGET))
     except TooHard:
         return _estimated(check, faces or FairFaces())
 
 
-def _computed(check: Check, work: Work) -> Forecast:
-    own = totals_of(check.left, work)
+def computed(check: Check, work: Work, *, with_flags: bool = True) -> Forecast:
+    scheme = check.left.scheme
+    if scheme and not check.contest and not (check.right and check.right.dice):
+        return _graded(check, scheme, work, with_flags)
+    own = _compared(check.left, check.contest, work)
     if check.right is None:
         return _assembled(check, own, own, None)
-    target = totals_of(check.right, work)
+    target = _compared(check.right, check.contest, work)
     if check.has_second_chance:
         return _with_second_chances(check, own, target, work)
     if check.contest:
-        return _assembled(check, own, add(own, target.negated(), work), ZERO)
+        return _assembled(check, own, _margins(check, add(own, target.negated(), work)), ZERO)
     return _assembled(check, own, own, target)
+
+
+def _compared(side: Side, in_contest: bool, work: Work) -> Distribution:
+    """A side's totals, or in a contest whatever its scheme compares."""
+    if side.scheme is None:
+        return totals_of(side, work)
+    score = side.scheme.contest if in_contest else None
+    return Question(side, side.scheme, None, work).distribution(
+        Fact(TOTAL) if score is None else score
+    )
+
+
+def _margins(check: Check, leads: Distribution) -> Distribution:
+    if not check.left.is_scored:
+        return leads
+    return gathered(np.sign(leads.values), leads.chances, 1, Work(math.inf))
+
+
+def _graded(check: Check, scheme: Scheme, work: Work, with_flags: bool) -> Forecast:
+    target = Roller().roll_side(check.right).total if check.right else None
+    question = Question(check.left, scheme, target, work)
+    shares = question.shares()
+    flags = {each.name: question.chance_of_flag(each.times) for each in scheme.flags if with_flags}
+    return _with_degrees(check, shares, None if target is None else certain(target), flags)
+
+
+def _with_degrees(
+    check: Check,
+    shares: Shares,
+    target: Distribution | None,
+    flags: dict[str, float],
+    rolls: int = 0,
+) -> Forecast:
+    """Assemble the odds of a side with a scheme. With no degrees, it is judged as any roll is."""
+    totals = shares.totals
+    if not (check.left.scheme and check.left.scheme.degrees):
+        outcomes = outcome_chances(check, totals, target, not rolls) if target else {}
+        return Forecast(check, totals, target, outcomes, flags, rolls)
+    by_name: dict[str, Chances] = {}
+    by_verdict: dict[Outcome, Chances] = {}
+    is_whole = len(shares.degrees) == len(check.left.scheme.degrees)
+    for degree, share in shares.degrees:
+        by_name[degree.name] = by_name.get(degree.name, 0) + share
+        if degree.verdict and is_whole:
+            by_verdict[degree.verdict] = by_verdict.get(degree.verdict, 0) + share
+    by_verdict = {name: by_verdict[name] for name in _VERDICTS if name in by_verdict}
+    return Forecast(
+        check,
+        totals,
+        target,
+        _summed(by_verdict),
+        flags,
+        rolls,
+        by_verdict,
+        _summed(by_name),
+        by_name,
+    )
+
+
+def _summed(shares: dict[K, Chances]) -> dict[K, float]:
+    """Add each share up. One is only made 100% if nothing else can happen."""
+    chances = {name: float(share.sum()) for name, share in shares.items()}
+    most = 1 if sum(map(bool, chances.values())) == 1 else math.nextafter(1, 0)
+    return {name: min(most, round(chance, 13)) or chance for name, chance in chances.items()}
 
 
 def _with_second_chances(
@@ -119,8 +200,11 @@ def _estimated(check: Check, faces: Faces) -> Forecast:
     rolled = sample(check, ESTIMATE_SECONDS, faces)
     own, rolls = tally(rolled.left), len(rolled.left)
     if check.contest:
-        return _assembled(check, own, tally(rolled.left - rolled.right), ZERO, rolls)
+        return _assembled(check, own, tally(rolled.margins), ZERO, rolls)
     target = tally(rolled.right) if check.right else None
+    if scheme := check.left.scheme:
+        flags = {each.name: rolled.flags[each.name] / rolls for each in scheme.flags}
+        return _with_degrees(check, rolled.by_degree(check, scheme, own), target, flags, rolls)
     shares = rolled.shares(check, own) if check.has_second_chance else None
     return _assembled(check, own, own, target, rolls, shares)
 

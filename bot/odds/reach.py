@@ -9,7 +9,7 @@ from typing import TypeAlias, assert_never
 
 from bot.dice.arithmetic import FUNCTIONS, ROUNDINGS, kept
 from bot.dice.rolling.throwing import points_of
-from bot.dice.steps import Clamp, Keeping, Scoring, Step, steps_of
+from bot.dice.steps import Clamp, Keeping, Listing, Scoring, Step, steps_of
 from bot.dice.tree import (
     UNBOUNDED,
     Call,
@@ -38,6 +38,8 @@ _Reach: TypeAlias = tuple[Exact, Exact]
 
 def reach_of(side: Side) -> Span:
     """A least and a greatest total, outside which the side cannot fall."""
+    if side.scheme:
+        return -UNBOUNDED, UNBOUNDED
     least, most = _reach(side.node)
     return ROUNDINGS[side.rounding](least), ROUNDINGS[side.rounding](most)
 
@@ -45,7 +47,7 @@ def reach_of(side: Side) -> Span:
 def rarest(side: Side) -> float:
     """A lower bound on the chance of any total that the side can have."""
     chance = 1.0
-    for node in walk(side.node):
+    for node in (*walk(side.node), *side.pools):
         if isinstance(node, OpenDie):
             return 0.0
         if isinstance(node, Dice):
@@ -63,7 +65,7 @@ def _rarest_after(step: Step, face: float) -> float:
             return face**2 if step.once else face
         case Explode():
             return 0.0
-        case Clamp() | Keeping() | Scoring():
+        case Listing() | Clamp() | Keeping() | Scoring():
             return face
     assert_never(step)
 
@@ -144,6 +146,8 @@ def _dice(dice: Dice) -> _Reach:
 def _die_after(step: Step, low: int, high: int) -> Span:
     """The least and the most that one die is worth after the step."""
     match step:
+        case Listing(faces):
+            return min(face.value for face in faces), max(face.value for face in faces)
         case Reroll(spans, once):
             ends = [low, high, *(end for first, last in spans for end in (first - 1, last + 1))]
             standing = [end for end in ends if low <= end <= high and not within(end, spans)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.dice.rolling.results import Result, Rolled, succeeds
+from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import Number, Side
 from bot.play.context import Context
 from bot.rules.procedures.lines import Line, Say, Shown
@@ -68,6 +69,11 @@ def veiled(result: Result, hidden: frozenset[int]) -> Result:
     if not hidden.isdisjoint(check.left.sheets):
         side, rolled = _total_only(check.left, result.left)
         result = replace(result, check=replace(check, left=side), left=rolled)
+        if (scheme := check.left.scheme) and not check.contest:
+            # Beside its total, a degree may tell its skill or its dice, and a margin always does.
+            result = replace(result, margin=None if scheme.has_own_margin else result.margin)
+            if not scheme.is_discreet and (check.implied or not check.right):
+                return Result(replace(result.check, right=None, implied=False), rolled)
         # A named difficulty's DC follows the roller's bonus, so even the verdict would tell.
         if check.difficulty:
             return Result(replace(result.check, right=None, difficulty=""), rolled)
@@ -97,9 +103,11 @@ def _without_telltale_rolls(result: Result) -> Result:
 
 def _total_only(side: Side, rolled: Rolled) -> tuple[Side, Rolled]:
     mishaps = tuple(flag for flag in rolled.flags if side.mishap and flag == side.mishap.name)
-    return replace(_UNSEEN, counts=side.counts, pool=side.pool), Rolled(
-        rolled.total, (), 0, mishaps
-    )
+    degree = rolled.degree if side.scheme and side.scheme.is_discreet else ""
+    # An empty scheme keeps only that a contest did not go by the totals.
+    scheme = Scheme(contest=1) if side.is_scored else None
+    unseen = replace(_UNSEEN, counts=side.counts, pool=side.pool, scheme=scheme)
+    return unseen, Rolled(rolled.total, (), 0, mishaps, degree=degree)
 
 
 def veiled_line(line: Line, hidden: frozenset[int], is_gm: bool) -> Line | None:

@@ -1,6 +1,8 @@
 """The games that one server can play."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -18,14 +20,21 @@ class Catalogue:
     def __init__(self, games: Iterable[Game]) -> None:
         self.by_key = {game.key: game for game in games}
         self.freeform = self.by_key[FREEFORM]
-        self.by_notation = {mark: game for game in self for mark in game.declared.notation}
-        self.by_omen_dice = {g.declared.omens.dice: g for g in self if g.declared.omens}
-        self.house_rules: dict[str, tuple[Game, HouseRule]] = {
+        self.written = {key: game for key, game in self.by_key.items() if game.is_written}
+        self.coded = [game for game in self if not game.is_written]
+        """Only these have notation and difficulties. Asking the others would read their files."""
+        self.by_notation = {mark: game for game in self.coded for mark in game.declared.notation}
+        self.by_omen_dice = {g.declared.omens.dice: g for g in self.coded if g.declared.omens}
+        self.target_names = [name for game in self.coded for name in game.target_names()]
+        self.game_word = re.compile(rf"\b(?:{'|'.join(self.written) or '(?!)'})\b")
+
+    @cached_property
+    def house_rules(self) -> dict[str, tuple[Game, HouseRule]]:
+        return {
             f"{game.key}.{key}": (game, rule)
             for game in self
             for key, rule in game.house_rules.items()
         }
-        self.target_names = [name for game in self for name in game.target_names()]
 
     def __iter__(self) -> Iterator[Game]:
         return iter(self.by_key.values())

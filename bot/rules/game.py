@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
+from types import MappingProxyType
 from typing import Self
 
 from msgspec import Struct
@@ -15,17 +16,20 @@ from bot.core.message import Message, Text, declared, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
-from bot.dice.tree import Dice, Node, Rounding, Side, terms_of
+from bot.dice.pools import has_lone_d20, symbols_on
+from bot.dice.tree import Comparison, Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
 from bot.rules.checks import Influence, Trial
 from bot.rules.declaration import Declaration, HouseRule, Topic, load
 from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
+from bot.rules.written.rolls.roll import Roll
 from bot.sheets.belongings import rounds_in
 from bot.sheets.changes import Change, SetTrack, Shift
 from bot.sheets.character import Character, Condition, Resting
-from bot.sheets.sheet import Sheet
+from bot.sheets.ruleset import Ruleset
+from bot.sheets.sheet import TRACK, Sheet
 
 UNHURT = Condition(term("unhurt"), is_unhurt=True)
 HURT = Condition(term("hurt"))
@@ -41,6 +45,10 @@ class Lowered(Struct, frozen=True):
     """What the side must reach when no target is typed."""
     abilities: Sequence[tuple[Character, str]] = ()
     """Whose stats and skills make this one of the game's own checks, if it is one."""
+    comparison: Comparison | None = None
+    """How a written game's roll meets a target. It has seen to `adv` and `dis` itself."""
+    takes_target: bool = True
+    options: tuple[str, ...] = ()
 
 
 class NamedTarget(Frozen, frozen=True):
@@ -52,15 +60,30 @@ class NamedTarget(Frozen, frozen=True):
 class Game:
     rounding: Rounding = "down"
 
+    is_written = False
+    """It comes from a file alone."""
+    is_ours = True
+    """It ships with the bot, so its sentences are ours: they hold Markdown, and are translated."""
+    rolls: Mapping[str, Roll] = MappingProxyType({})
+
     def __init__(self, declared: Declaration, package: str = "") -> None:
         """`package` holds the modules that declare its actions, if it has any."""
         self.declared = declared
         self._package = package
         self.key = self.declared.key
-        self.title = self.declared.title
-        self.rules = self.declared.sheet
+
+    @cached_property
+    def title(self) -> str:
+        return self.declared.title
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return self.declared.sheet
+
+    @cached_property
+    def house_rules(self) -> dict[str, HouseRule]:
         rest = HouseRule(REST, _REST_REASON, "ruling", self.declared.rest, in_every_game=True)
-        self.house_rules = {rule.key: rule for rule in (*self.declared.house_rules, rest)}
+        return {rule.key: rule for rule in (*self.declared.house_rules, rest)}
 
     def character(self, sheet: Sheet) -> Character:
         return Character(sheet, self)
@@ -117,15 +140,26 @@ class Game:
 
     def side(self, node: Node, binding: Binding) -> Side:
         dice = 0
-        counts = False
+        counts = is_unusual = False
         for each in binding.dice:
             dice += each.count
             counts = counts or bool(each.scores)
+            is_unusual = is_unusual or each.high == 20 or bool(each.listed)
         if counts:
             counts = all(each.scores for each in binding.dice) and any(
                 isinstance(each, Dice) for each in terms_of(node)
             )
-        return Side(node, spell(node), dice, self.rounding, counts=counts)
+        if not is_unusual:
+            return Side(node, spell(node), dice, self.rounding, counts=counts)
+        return Side(
+            node,
+            spell(node),
+            dice,
+            self.rounding,
+            counts=counts,
+            has_lone_d20=has_lone_d20(binding.dice),
+            symbols=symbols_on(node, binding.dice),
+        )
 
     def knows_target(self, name: Name) -> bool:
         """Whether a name after `vs` is, or is meant for, one of this game's difficulties."""
@@ -156,10 +190,15 @@ class Game:
         return []
 
     def damage(self, character: Character, amount: int) -> list[Change]:
-        return [Shift(character.id, self._health(character), -amount)]
+        return self._shift_health(character, -amount)
 
     def heal(self, character: Character, amount: int) -> list[Change]:
-        return [Shift(character.id, self._health(character), amount)]
+        return self._shift_health(character, amount)
+
+    def _shift_health(self, character: Character, better_by: int) -> list[Change]:
+        name = self._health(character)
+        by = -better_by if self.rules.track_rule(name).rises else better_by
+        return [Shift(character.id, name, by)]
 
     def full_rest(self, house: HouseRules) -> int:
         """In rounds."""
@@ -170,13 +209,14 @@ class Game:
         health = character.vocabulary.exact(self.rules.health)
         changes: list[Change] = []
         for name, gauge in character.gauges.items():
-            if gauge.maximum is None or gauge.current >= gauge.maximum:
-                continue
-            refills = resting.is_full and character.rests(name)
-            if name == health and (resting.heal or refills):
-                changes += self.heal(character, gauge.maximum - gauge.current)
-            elif refills:
-                changes.append(SetTrack(character.id, name))
+            rule = self.rules.track_rule(name)
+            lacking = character.lacking(gauge)
+            is_long = resting.rounds >= rule.after if rule.after else resting.is_full
+            refills = is_long and character.rests(name)
+            if lacking and name == health and (resting.heal or refills):
+                changes += self.heal(character, lacking)
+            elif lacking and refills:
+                changes.append(SetTrack(character.id, name, rule.start))
         return changes
 
     def after_rest(self, character: Character, resting: Resting) -> list[Message]:
@@ -185,17 +225,28 @@ class Game:
 
     def condition(self, character: Character) -> Condition | None:
         gauge = character.health
-        if gauge is None:
+        if gauge is None or not self._has_health(character):
             return None
-        if gauge.current <= 0:
+        left = gauge.current
+        if self.rules.track_rule(gauge.name).rises:
+            if gauge.maximum is None:
+                return HURT if left > 0 else UNHURT
+            left = gauge.maximum - left
+        if left <= 0:
             return DOWN
-        if gauge.maximum is None or gauge.current >= gauge.maximum:
+        if gauge.maximum is None or left >= gauge.maximum:
             return UNHURT
-        return HURT if 2 * gauge.current > gauge.maximum else BADLY_HURT
+        return HURT if 2 * left > gauge.maximum else BADLY_HURT
+
+    def _has_health(self, character: Character) -> bool:
+        """A game may name the counter and leave its size to each sheet."""
+        name = self.rules.health
+        is_counted = character.sheet.entry(TRACK, name) or self.rules.track_rule(name).rises
+        return bool(is_counted or character.formula(name))
 
     def _health(self, character: Character) -> str:
         name = self.rules.health
-        if not character.is_track(name) and not character.formula(name):
+        if not self._has_health(character):
             raise Refusal(
                 "{who} has no {name}. Add it with {how}, or move another counter with `/track`.",
                 who=character,

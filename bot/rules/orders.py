@@ -122,7 +122,11 @@ def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]
     """The changes that move a counter. Health moves by its game's rules for damage."""
     name, game = gauge.name, who.game
     is_health = name_key(name) == name_key(who.rules.health) and who.formula(name)
-    if is_health and gauge.current + by <= (gauge.maximum or 0):
+    if (
+        is_health
+        and not who.rules.track_rule(name).rises
+        and gauge.current + by <= (gauge.maximum or 0)
+    ):
         return game.heal(who, by) if by > 0 else game.damage(who, -by)
     # `Gold 50` is a plain number, and 50 is no maximum of it.
     if who.is_set(name) and not who.is_track(name):

@@ -29,9 +29,10 @@ from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import spell_name
 from bot.dice.notation.syntax import Chain, Name
 from bot.dice.rolling.roller import constant
+from bot.dice.schemes.facts import facts_of, reader
 from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
 from bot.sheets.changes import Change
-from bot.sheets.ruleset import Ruleset, TrackRule
+from bot.sheets.ruleset import SCORE, Ruleset
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
 
@@ -78,8 +79,12 @@ class SheetGame(Protocol):
     """What a sheet needs of its game. `rules.game.Game` is one."""
 
     key: str
-    title: str
-    rules: Ruleset
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def rules(self) -> Ruleset: ...
 
     def damage(self, character: Character, amount: int) -> list[Change]: ...
 
@@ -248,6 +253,10 @@ class Character:
             )
         return constant(named.inner)
 
+    def score(self, name: str) -> Exact:
+        """A value as it is written on the sheet, where it counts as something else in a roll."""
+        return constant(self._compute(name, (), 0).node)
+
     def whole(self, name: str) -> int:
         return math.floor(self.value(name))
 
@@ -287,9 +296,15 @@ class Character:
         by_the_game = rule is not None and rule.rests
         return entry.flag(RESTS, by_the_game) if entry else by_the_game
 
+    def lacking(self, gauge: Gauge) -> int:
+        """How far a rest would move a counter: to where it starts, or else to its maximum."""
+        rule = self.rules.track_rule(gauge.name)
+        full = gauge.maximum if rule.start is None else rule.start
+        return 0 if full is None else max(0, (full - gauge.current) * (-1 if rule.rises else 1))
+
     def gauge(self, name: str, trail: tuple[str, ...] = (), level: int = 0) -> Gauge:
         name = self.spelling(name)
-        rule = self.rules.track_rules.get(name_key(name)) or TrackRule(name)
+        rule = self.rules.track_rule(name)
         maximum = None
         if self.formula(name):
             computed = self._compute(name, trail, level)
@@ -297,7 +312,9 @@ class Character:
                 raise Refusal("The maximum of {name:code} must be a number, not dice.", name=name)
             maximum = math.floor(constant(computed.node))
         entry = self.sheet.entry(TRACK, name)
-        current = (maximum or 0) + (entry.amount if entry else 0)
+        current = ((maximum or 0) if rule.start is None else rule.start) + (
+            entry.amount if entry else 0
+        )
         if rule.less:
             current -= sum(entry.amount for entry in self.sheet.all(rule.less))
         return Gauge(name, current, maximum, rule.floor)
@@ -314,6 +331,9 @@ class Character:
             computed = Computed(Number(self.gauge(name, trail, level).current))
         elif self.formula(name) or self.rules.rule_for(name):
             computed, unset = self._compute(name, trail, level), not self.formula(name)
+            if (counts_as := self.rules.counts_as(name)) and not (unset or computed.dice):
+                score = [(SCORE, math.floor(constant(computed.node)))]
+                computed = Computed(Number.of(reader(counts_as)(facts_of({}, score)) + 0))
         elif item:
             computed, unset = Computed(Number(item.number("bonus"))), "bonus" not in item.data
         else:

@@ -6,9 +6,11 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from bot.core.names import name_key
+from bot.dice.schemes.scheme import Formula
 from bot.dice.tree import Role
 from bot.sheets.sheet import EFFECT, FIELD, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
 
+SCORE = "score"
 PropertyType: TypeAlias = Literal["whole", "number", "roll", "flag", "text"] | tuple[str, ...]
 """A `roll` is a whole number or dice. A list is a whole number or one of those words."""
 
@@ -37,6 +39,8 @@ class GroupRule(Declared, frozen=True):
     role: Role
     values: tuple[ValueRule, ...]
     shown: Literal["always", "when set"] = "always"
+    counts_as: Formula | None = None
+    """What each value is worth in a roll or a formula, from its `SCORE`."""
 
 
 class TrackRule(Declared, frozen=True):
@@ -48,6 +52,12 @@ class TrackRule(Declared, frozen=True):
     rests: bool = False
     less: str = ""
     """A kind of entry whose amounts come off it."""
+    start: int | None = None
+    """Where it begins and a rest puts it back, if not at its maximum."""
+    rises: bool = False
+    """More of it is worse, so damage adds to it."""
+    after: int = 0
+    """The rounds of rest that refill it, if not the game's full rest."""
 
 
 class ListRule(Declared, frozen=True):
@@ -68,6 +78,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     unset_is_zero: bool = False
     tens_from_zero: bool = False
     new_values: Role = "skill"
+    fields: tuple[str, ...] = ()
+    """The text fields that a character usually has."""
 
     @cached_property
     def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:
@@ -100,6 +112,14 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     @cached_property
     def listed_kinds(self) -> tuple[str, ...]:
         return (SPELL, *(rule.kind for rule in self.lists))
+
+    def counts_as(self, name: str) -> Formula | None:
+        found = self.values.get(name_key(name))
+        return found[1].counts_as if found else None
+
+    def track_rule(self, name: str) -> TrackRule:
+        """The game's rule for a counter, or that of one which a sheet has added."""
+        return self.track_rules.get(name_key(name)) or TrackRule(name)
 
     def rule_for(self, name: str) -> tuple[ValueRule, GroupRule] | None:
         """A value's own rule, or the rule of the skill that it is a subject of."""

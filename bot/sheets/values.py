@@ -131,9 +131,15 @@ def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
     entries = []
     tracks = []
     for name, pair in given.values():
-        is_new_health = name == character.rules.health and not character.is_track(name)
+        is_declared = name_key(name) in character.rules.track_rules
+        has_start = character.rules.track_rule(name).start is not None
+        is_new = not character.formula(name) if is_declared else not character.is_track(name)
+        is_new_health = name == character.rules.health and is_new and not has_start
         if is_new_health and not pair.maximum and WHOLE.fullmatch(pair.value):
             pair = replace(pair, maximum=pair.value)
+        if has_start and not name_key(pair.name).startswith(MAXIMUM):
+            tracks.append((name, pair))
+            continue
         pair = _with_what_is_left(character, name, pair)
         if pair.maximum or (character.is_track(name) and not character.formula(name)):
             tracks.append((name, pair))
@@ -264,7 +270,8 @@ def _warnings(character: Character, name: str, pair: Pair) -> list[Message]:
             )
         ]
     says_maximum = pair.maximum or name_key(pair.name).startswith(MAXIMUM)
-    if character.is_track(name) and character.formula(name) and not says_maximum:
+    sets_maximum = character.formula(name) and character.rules.track_rule(name).start is None
+    if character.is_track(name) and sets_maximum and not says_maximum:
         return [
             msg("That sets the maximum of {name:code}; `/track` moves what is left.", name=name)
         ]

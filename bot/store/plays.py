@@ -10,6 +10,7 @@ from bot.rules.procedures.lines import Line, Prompt, Say
 from bot.sheets.changes import Change, Revision
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.database import Reader, Writer
+from bot.store.records import To
 
 
 class Applied(Frozen, frozen=True):
@@ -39,6 +40,8 @@ class Play(Frozen, frozen=True):
     """Proposed, and turned down."""
     macros: dict[str, Entry] = {}  # noqa: RUF012 - msgspec copies it
     """The starter's, as far as the rolls that they set for others use them."""
+    to: To = "everyone"
+    """Who may view its rolls while it is private, if not its starter alone."""
 
     @property
     def withdrawn(self) -> bool:

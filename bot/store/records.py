@@ -69,6 +69,8 @@ class Record(Frozen, frozen=True):
     """For a procedure or a fight: whom each result was thrown for, and its opponent if any."""
     targets: tuple[Result, ...] = ()
     """Where `results` lack a hidden target: each one's target and margin, for the GM."""
+    followed: tuple[int, ...] = ()
+    """The results whose place a follow-up has taken."""
 
     def is_for(self, user: int) -> bool:
         """Whether any of it was thrown for this user."""

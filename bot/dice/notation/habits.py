@@ -12,7 +12,7 @@ from bot.dice.notation.spelling import KEYWORD
 from bot.dice.notation.syntax import Chain, DiceTerm, Link, Modifier, RollSyntax, SideSyntax
 from bot.dice.tree import Dice, Number
 
-_SIGNED_DIE = re.compile(r"([-+])(d(?:20|100|%))(?![0-9])")
+_SIGNED_DIE = re.compile(r"(\+|-(?=d(?:20|100|%)(?![0-9])))(d(?:[0-9]+|%))")
 _ROLL_STARTS = re.compile(r"(?:^|[;x#]) *$")
 _AFTER_DICE = r"vs|versus|dc|count|k[hl]?|[dp][hl]|r[ro]?|min?|max?|[ftsc]"
 _REMARK = re.compile(rf" +(?!(?:{_AFTER_DICE})(?![a-z]))[^-+*/<>=)}}\[,;#! ]")
@@ -85,8 +85,9 @@ def refuse_range(target: Chain) -> None:
     if numbers[0] < numbers[1] * (2 if operators[1] == "/" else 1):
         typed = "".join(f"{sign}{n}" for sign, n in zip(operators, numbers, strict=True))[1:]
         raise Refusal(
-            "{typed:code} looks like several outcomes, and a roll has one target. Write "
-            "{target:code} and read the outcome from the margin, or {sum:code} for arithmetic.",
+            "{typed:code} looks like several outcomes. Name them, as in `2d6 outcomes: 10+ Hit; "
+            "7-9 Weak hit; else Miss`. For one target write {target:code}, or {sum:code} for "
+            "arithmetic.",
             typed=typed,
             target=f"vs {min(numbers)}",
             sum=f"vs ({typed})",

@@ -47,7 +47,7 @@ class Expansion:
             right = self._side(roll.right) if roll.right else None
             return [replace(roll, left=self._side(roll.left), right=right)]
         name, bodies = macro
-        bare = len(roll.left.chain) == 1 and not (roll.right or roll.left.options)
+        bare = len(roll.left.chain) == 1 and not (roll.right or roll.left.options or roll.outcomes)
         if len(bodies) > 1 and not bare:
             raise Refusal(
                 "{macro:code} is several rolls, so nothing can be added to it.", macro=name
@@ -62,6 +62,7 @@ class Expansion:
                 repeat=body.repeat * roll.repeat,
                 words=roll.words,
                 doubt=roll.doubt or body.doubt,
+                outcomes=roll.outcomes or body.outcomes,
                 remark=roll.remark or ("" if roll.words else body.remark or body.words or name),
             )
             for body in self._inside(macro)
@@ -96,12 +97,16 @@ class Expansion:
 
     def _joined(self, body: SideSyntax, typed: SideSyntax) -> SideSyntax:
         rest = self._written_out(replace(typed, chain=typed.chain[1:]))
+        if body.invokes and rest.invokes:
+            raise Refusal("That macro names its own game's roll, so leave the game's word out.")
         return SideSyntax(
             body.chain + rest.chain,
             rest.style or body.style,
             body.options + rest.options,
             body.marks + rest.marks,
             body.names + rest.names,
+            invokes=body.invokes or rest.invokes,
+            settings=body.settings + rest.settings,
         )
 
     def _side(self, side: SideSyntax) -> SideSyntax:
@@ -118,6 +123,9 @@ class Expansion:
         outer = self._marks, self._names
         self._marks, self._names = list(side.marks), []
         chain = self._chain(side.chain)
+        if side.settings:
+            settings = [replace(each, chain=self._chain(each.chain)) for each in side.settings]
+            side = replace(side, settings=tuple(settings))
         side = replace(side, chain=chain, marks=tuple(self._marks), names=tuple(self._names))
         self._marks, self._names = outer
         return side
@@ -169,7 +177,7 @@ class Expansion:
             self._names.append(name)
             return name
         side = self._only_side(macro)
-        if side.style or side.options:
+        if side.style or side.options or side.invokes or side.settings:
             raise _whole_roll(macro)
         self._marks += side.marks
         self._names += side.names

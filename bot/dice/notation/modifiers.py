@@ -18,6 +18,7 @@ from bot.dice.notation.comparisons import (
     span_of,
     total_may_be_meant,
 )
+from bot.dice.notation.listed import listed_die, value_span
 from bot.dice.notation.syntax import DiceTerm, Modifier, ModifierKind
 from bot.dice.tree import UNBOUNDED, Dice, Explode, Keep, Node, Reroll, Score, Span
 
@@ -54,12 +55,16 @@ _built = Memo[tuple[DiceTerm, int, Node | None, bool], Dice](lambda key: _build(
 
 
 def _build(term: DiceTerm, count: int, counted_by: Node | None, tens_from_zero: bool) -> Dice:
-    low, high = faces_of(term.sides, tens_from_zero)
-    suffix = "dF" if term.sides == "f" else "d" + term.sides
-    dice = Dice(count, low, high, suffix, counted_by=counted_by)
-    if not term.modifiers:
-        return dice
+    if term.sides[-1] in "}｝":
+        dice = replace(listed_die(term.sides), count=count, counted_by=counted_by)
+    else:
+        suffix = "dF" if term.sides == "f" else "d" + term.sides
+        dice = Dice(count, *faces_of(term.sides, tens_from_zero), suffix, counted_by=counted_by)
+    return with_modifiers(dice, term) if term.modifiers else dice
 
+
+def with_modifiers(dice: Dice, term: DiceTerm) -> Dice:
+    suffix = dice.suffix
     steps: defaultdict[ModifierKind, list[Modifier]] = defaultdict(list)
     for modifier in term.modifiers:
         alike = steps[_APPLIED_WITH.get(modifier.kind, modifier.kind)]
@@ -80,7 +85,9 @@ def _modified(
     dice: Dice, kind: ModifierKind, given: list[Modifier], term: DiceTerm
 ) -> tuple[Dice, list[Modifier]]:
     """Apply the modifiers of one step. Return the dice, and the modifiers to write after them."""
-    faces = dice.low, dice.high
+    faces = value_span(dice)
+    if dice.listed and (kind in ("REROLL", "EXPLODE") or faces == (0, 0)):
+        raise Refusal("{typed:code} does not work on these listed faces.", typed=given[0].text)
     match kind:
         case "POOL":
             raise pool_arithmetic()

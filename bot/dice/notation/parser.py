@@ -7,18 +7,18 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, cast
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, Transformer, UnexpectedInput
 from msgspec.structs import replace
 
 from bot.core.markup import one_line
-from bot.core.message import Message
+from bot.core.message import Message, msg
 from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
 from bot.dice.memo import Memo, by_text
 from bot.dice.notation import habits
-from bot.dice.notation.comments import advice_on
+from bot.dice.notation.comments import not_a_comment
 from bot.dice.notation.comparisons import COMPARISONS, split_at_target
 from bot.dice.notation.plain import shadow, tidy
 from bot.dice.notation.syntax import (
@@ -27,6 +27,7 @@ from bot.dice.notation.syntax import (
     DiceTerm,
     Function,
     Keyword,
+    Known,
     Link,
     Minus,
     Modifier,
@@ -34,8 +35,10 @@ from bot.dice.notation.syntax import (
     Name,
     Parens,
     RollSyntax,
+    Setting,
     SideSyntax,
 )
+from bot.dice.notation.unreadable import place_of, unreadable
 from bot.dice.tree import Number
 
 _NAME = re.compile(r'("[^"]+"|.+?)(?:\.(?! )("[^"]+"|[^.]+?))? *(?:@ *([-+]?[0-9]+))?')
@@ -47,16 +50,28 @@ _SPACED_DICE = re.compile(r"[0-9] +d[0-9%]")
 _SPACED_EXPLOSION = re.compile(r"(![!p]?) +(.+)")
 _NO_LABEL = re.compile(r"[-+−–\d, ]+|.*\dd\d.*|d\d+")
 _OTHER_LETTERS = re.compile("[wtкКдД]")
+_SIGNS = {"GAME_ROLL": "\x01", "OPTION": "\x02", "SWITCH": "\x03", "ARGUMENT": "\x04"}
+OUTCOMES = " outcomes:"
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
 
 
 class _Source:
     """The text being parsed, and what has been seen of the current side."""
 
-    __slots__ = ("compares", "doubt", "has_bare_label", "marks", "names", "shadow", "typed")
+    __slots__ = (
+        "compares",
+        "doubt",
+        "has_bare_label",
+        "known",
+        "marks",
+        "names",
+        "shadow",
+        "typed",
+    )
 
-    def __init__(self, typed: str, shadowed: str) -> None:
+    def __init__(self, typed: str, shadowed: str, known: tuple[Known, ...]) -> None:
         self.typed = typed
+        self.known = known
         self.shadow = shadowed
         self.marks: tuple[str, ...] = ()
         self.names: tuple[Name, ...] = ()
@@ -69,6 +84,10 @@ _source: ContextVar[_Source] = ContextVar("source")
 
 def _typed(token: Token) -> str:
     return _source.get().typed[token.start_pos : token.end_pos]
+
+
+def _known(token: Token) -> Known:
+    return next(each for each in _source.get().known if each.start == token.start_pos)
 
 
 def _modifier(token: Token) -> Modifier:
@@ -131,9 +150,12 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         if right and len(right.chain) > 1:
             habits.refuse_range(right.chain)
         repeat, words, remark = tokens.get("REPEAT"), tokens.get("WORDS"), tokens.get("REMARK")
+        if words and _SIGNS["OPTION"] in words:
+            advice = msg("Put the roll's options before any words.")
+            raise not_a_comment(_typed(words), advice)
         if words and source.shadow[(at := words.start_pos or 0) - 1] != " ":
             if words[0].isalnum():
-                raise _unreadable(source.typed, at)
+                raise unreadable(source.typed, at)
             if refusal := habits.foreign(source.shadow, at):
                 raise refusal
         # In `attack #2` the sign is part of the comment.
@@ -152,14 +174,34 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
     def plain_side(self, parts: list[Any]) -> SideSyntax:
         source = _source.get()
-        options = tuple(map(_option, parts[1:])) if len(parts) > 1 else ()
-        side = SideSyntax(parts[0], "", options, source.marks, source.names, source.has_bare_label)
+        side = SideSyntax(parts[0], "", (), source.marks, source.names, source.has_bare_label)
+        if len(parts) > 1:
+            options = tuple([_option(each) for each in parts[1:] if type(each) is Token])
+            settings = tuple([each for each in parts[1:] if type(each) is Setting])
+            side = replace(side, options=options, settings=settings)
         source.has_bare_label = False
         source.marks = source.names = ()
         return side
 
     def styled_side(self, parts: list[Any]) -> SideSyntax:
         return habits.styled(self.plain_side([parts[1] or (), *parts[2:]]), parts[0])
+
+    def game_side(self, parts: list[Any]) -> SideSyntax:
+        return replace(self.plain_side([parts[1] or (), *parts[2:]]), invokes=_known(parts[0]).of)
+
+    def bare_settings(self, parts: list[Any]) -> SideSyntax:
+        return self.plain_side([(), *parts])
+
+    def setting(self, parts: list[Any]) -> Setting:
+        known = _known(parts[0])
+        assert known.of
+        return Setting(known.of, known.option, *parts[1:])
+
+    def with_arguments(self, parts: list[Any]) -> Name:
+        source = _source.get()
+        name = replace(source.names[-1], arguments=tuple(map(_typed, parts[1:])))
+        source.names = (*source.names[:-1], name)
+        return name
 
     def link(self, parts: list[Any]) -> Chain:
         flat: Chain = ()
@@ -223,7 +265,9 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
 
     def DICE(self, token: Token) -> DiceTerm:
         count, _, sides = token.partition("d")
-        if not sides:
+        if token[-1] == "}":
+            sides = _typed(token)[token.index("{") :]
+        elif not sides:
             count, sides = _OTHER_LETTERS.split(token)
         elif " " in token:
             _refuse_stray_count(token)
@@ -235,7 +279,8 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         return DiceTerm(term.count, term.sides, (*term.modifiers, _modifier(token)))
 
     def counted_dice(self, parts: list[Any]) -> DiceTerm:
-        return DiceTerm(parts[0], parts[1][1:])
+        sides = _typed(parts[1]) if parts[1][-1] == "}" else parts[1]
+        return DiceTerm(parts[0], sides[1:])
 
     def braces(self, parts: list[Any]) -> Braces:
         return Braces(parts[0], tuple(map(_modifier, parts[1:])))
@@ -265,7 +310,7 @@ def _refuse_comma_in_number(joint: Token, before: RollSyntax) -> None:
     source, last = _source.get(), (before.right or before.left).chain[-1:]
     is_tight = joint == "," and source.shadow[joint.end_pos or 0].isdigit()
     if is_tight and last and type(last[0].atom) is Number:
-        raise _unreadable(source.typed, joint.start_pos or 0)
+        raise unreadable(source.typed, joint.start_pos or 0)
 
 
 def _refuse_stray_count(token: Token) -> None:
@@ -283,10 +328,13 @@ def _refuse_stray_count(token: Token) -> None:
         )
 
 
+def grammar() -> str:
+    return files("astragal_grammar").joinpath("roll.lark").read_text(encoding="utf-8")
+
+
 @cache
 def _lark() -> Lark:
-    grammar = files("astragal_grammar").joinpath("roll.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=_ToSyntax())
+    return Lark(grammar(), parser="lalr", transformer=_ToSyntax())
 
 
 def checked(text: str) -> str:
@@ -301,29 +349,51 @@ def checked(text: str) -> str:
     return text[said.end() :] if (said := _SAYS_ROLL.match(text)) else text
 
 
-def parse(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
-    """Parse a `checked` text. `names` is where it has names that the grammar cannot delimit."""
+def blanked(text: str, names: Spans) -> str:
+    """The text's shadow, with underscores for the names that the grammar cannot delimit."""
     shadowed = shadow(text)
     for start, end in names:
         shadowed = shadowed[:start] + "_" * (end - start) + shadowed[end:]
     if len(text) > 2 * limits.MAX_DEPTH:
         _refuse_deep_brackets(shadowed)
-    _source.set(_Source(text, shadowed))
+    return shadowed
+
+
+def parse(text: str, names: Spans = (), known: tuple[Known, ...] = ()) -> tuple[RollSyntax, ...]:
+    """Parse a `checked` text, given where it has awkward names and the words of games."""
+    if ":" in text and (at := shadow(text).find(OUTCOMES)) > 0:
+        return _with_outcomes(text, at, names, known)
+    shadowed = blanked(text, names)
+    for each in known:
+        signs = _SIGNS[each.terminal] * (each.end - each.start)
+        shadowed = shadowed[: each.start] + signs + shadowed[each.end :]
+    _source.set(_Source(text, shadowed, known))
     try:
         rolls: tuple[RollSyntax, ...] = _lark().parse(shadowed)  # type: ignore[assignment]
     except UnexpectedInput as error:
-        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        raise _unreadable(text, len(text) if ended else error.pos_in_stream or 0) from None
+        raise unreadable(text, place_of(error, text)) from None
     return rolls
 
 
-_parsed = Memo[tuple[str, Spans], tuple[RollSyntax, ...]](
+def _with_outcomes(
+    text: str, at: int, names: Spans, known: tuple[Known, ...]
+) -> tuple[RollSyntax, ...]:
+    names = tuple(each for each in names if each[1] <= at)
+    roll, *more = parse(text[:at], names, tuple(each for each in known if each.end <= at))
+    if more:
+        raise Refusal("Outcomes go with one roll, and that is several.")
+    return (replace(roll, outcomes=text[at + len(OUTCOMES) :].strip() or ";"),)
+
+
+_parsed = Memo[tuple[str, Spans, tuple[Known, ...]], tuple[RollSyntax, ...]](
     lambda key: parse(*key), lambda key, _: by_text(key[0]), 8_000_000
 )
 
 
-def parse_cached(text: str, names: Spans = ()) -> tuple[RollSyntax, ...]:
-    return _parsed[text, names]
+def parse_cached(
+    text: str, names: Spans = (), known: tuple[Known, ...] = ()
+) -> tuple[RollSyntax, ...]:
+    return _parsed[text, names, known]
 
 
 def _refuse_deep_brackets(text: str) -> None:
@@ -332,37 +402,3 @@ def _refuse_deep_brackets(text: str) -> None:
         depth += 1 if bracket in "({" else -1
         if depth > limits.MAX_DEPTH:
             raise limits.too_deep()
-
-
-def _unreadable(text: str, at: int) -> Refusal:
-    before, rest = text[:at].strip(), text[at:].strip()
-    if not text:
-        return Refusal("There is nothing to roll. Try `2d6+3` or `d20`.")
-    if refusal := habits.foreign(shadow(text), at):
-        return refusal
-    if not before:
-        return Refusal("A roll cannot start with {rest:code20}. Try `2d6+3` or `d20`.", rest=rest)
-    place = before if len(before) <= 40 else "…" + before[-40:]
-    plain = shadow(before)
-    unclosed = [pair for pair in ("()", "{}") if plain.count(pair[0]) > plain.count(pair[1])]
-    if not rest and unclosed and plain[-1] not in "+-*/(,{":
-        return Refusal(
-            "{place:code} is missing its closing {bracket:code}.",
-            place=place,
-            bracket=unclosed[0][1],
-        )
-    if not rest:
-        last = re.findall(r"[a-z]+\.?$|[<>=]+$|.$", plain)[0]
-        return Refusal(
-            "{place:code} stops short after {last:code}. Add a number or dice there.",
-            place=place,
-            last=last,
-        )
-    if rest[0] in ")}" and not unclosed:
-        return Refusal(
-            "The {bracket:code} after {place:code} closes nothing. Remove it, or open it.",
-            bracket=rest[0],
-            place=place,
-        )
-    refusal = Refusal("I can't read {rest:code30} after {place:code}.", rest=rest, place=place)
-    return refusal.plus(advice_on(rest))

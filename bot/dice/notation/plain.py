@@ -10,7 +10,8 @@ _LOOKALIKES = {
     "/": "÷∕⁄",
     '"': "“”„‟«»",
     "'": "‘’‚ʼ",
-    " ": "\t\n\r\\\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
+    " ": "\x01\x02\x03\x04\t\n\r\\\u00a0\u202f\u205f\u3000"
+    + "".join(map(chr, range(0x2000, 0x200B))),
 }
 # `translate` is slow over a character that its table lacks.
 _PLAIN = {code: chr(code) for code in range(128)}

@@ -33,6 +33,8 @@ class Name(Frozen, frozen=True):
     """Whose value it is, in `Ogre.bod`."""
     column: int | None = None
     words_after: str = ""
+    arguments: tuple[str, ...] = ()
+    """What a macro is given, as typed."""
 
 
 @final
@@ -79,6 +81,31 @@ class Link(Frozen, frozen=True):
 Chain: TypeAlias = tuple[Link, ...]
 
 
+class Invocation(Frozen, frozen=True):
+    """One of the rolls that a game file declares."""
+
+    game: str
+    roll: str
+
+
+class Setting(Frozen, frozen=True):
+    """An option of such a roll. A switch has no chain."""
+
+    of: Invocation
+    option: str
+    chain: Chain = ()
+
+
+class Known(Frozen, frozen=True):
+    """A stretch of a roll's text that the grammar cannot tell by itself."""
+
+    start: int
+    end: int
+    terminal: Literal["GAME_ROLL", "OPTION", "SWITCH", "ARGUMENT"]
+    of: Invocation | None = None
+    option: str = ""
+
+
 class SideSyntax(Frozen, frozen=True):
     chain: Chain
     style: str = ""
@@ -88,6 +115,13 @@ class SideSyntax(Frozen, frozen=True):
     """The notation it uses that belongs to one game."""
     names: tuple[Name, ...] = ()
     has_bare_label: bool = False
+    invokes: Invocation | None = None
+    settings: tuple[Setting, ...] = ()
+
+    @property
+    def invocation(self) -> Invocation | None:
+        """The written game's roll that its words or options make it."""
+        return self.invokes or (self.settings[0].of if self.settings else None)
 
 
 class RollSyntax(Frozen, frozen=True):
@@ -100,3 +134,5 @@ class RollSyntax(Frozen, frozen=True):
     remark: str = ""
     doubt: Message | None = None
     """Why it cannot be a check as it stands, though it can be an amount or a macro's term."""
+    outcomes: str = ""
+    """As typed: `10+ Hit; else Miss`."""

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from bot.core.markup import shorten_comment
 from bot.core.message import with_texts
 from bot.dice.rolling.results import Attempt, Result, Rolled, Throw
+from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import Check, Number, Side, Span
 
 _LETTERS_A_NOTE = 50
+_MOST_WORDS = 12
 
 
 def abridged(
@@ -50,7 +52,7 @@ def _check(check: Check, letters: int) -> Check:
 
 def _side(side: Side, letters: int) -> Side:
     """Drop a side's working. A pool keeps its dice, so that it can still gain or lose some."""
-    if type(side.node) is Number and not side.abridged:
+    if type(side.node) is Number and not (side.abridged or side.scheme):
         return replace(side, reading=_cut(side.reading, letters))
     return replace(
         side,
@@ -62,6 +64,9 @@ def _side(side: Side, letters: int) -> Side:
             for note in side.notes[: letters // _LETTERS_A_NOTE]
         ),
         abridged=True,
+        scheme=side.scheme and Scheme(contest=1 if side.is_scored else None, is_discreet=False),
+        pools=(),
+        given=(),
         second_chance=_cut(side.second_chance, letters),
     )
 
@@ -69,7 +74,9 @@ def _side(side: Side, letters: int) -> Side:
 def _rolled(rolled: Rolled, faces: bool) -> Rolled:
     attempts = (Attempt(each.total, _by_die(each) if faces else []) for each in rolled.attempts)
     replaced = rolled.replaced and _rolled(rolled.replaced, faces)
-    return replace(rolled, attempts=tuple(attempts), replaced=replaced)
+    return replace(
+        rolled, attempts=tuple(attempts), replaced=replaced, counts=rolled.counts[:_MOST_WORDS]
+    )
 
 
 def _by_die(attempt: Attempt) -> list[Throw]:

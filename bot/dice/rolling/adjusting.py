@@ -9,32 +9,24 @@ from bot.dice.arithmetic import bounded
 from bot.dice.pools import with_more_dice
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.faces import Faces
-from bot.dice.rolling.results import Attempt, Result, Rolled
+from bot.dice.rolling.replaying import replayed
+from bot.dice.rolling.results import Result, Rolled
 from bot.dice.rolling.roller import Roller, judge, settle, with_second_chances
 from bot.dice.tree import Dice, Negate, Number, Side, add
 
 _OPTIONS = re.compile(r"(.*?)((?: critonly)?(?: adv| dis)?)")
 
 
-class _Again:
-    """Gives the faces of an earlier attempt again, and fresh ones when those run out."""
-
-    def __init__(self, attempt: Attempt, fresh: Faces) -> None:
-        self._faces = [face for throw in attempt.throws for face in throw.faces]
-        self._fresh = fresh
-
-    def draw(self, low: int, high: int, count: int) -> list[int]:
-        faces, self._faces = self._faces[:count], self._faces[count:]
-        return (
-            faces + self._fresh.draw(low, high, count - len(faces)) if count > len(faces) else faces
-        )
-
-
-def _with_modifier(side: Side, modifier: int) -> Side:
+def with_modifier(side: Side, modifier: int) -> Side:
     """Add the modifier to a side, and to its notation ahead of any `critonly`, `adv` or `dis`."""
     parts = _OPTIONS.fullmatch(side.reading)
     assert parts is not None
     reading = f"{parts[1]}{' ' * side.pool}{modifier:+}{parts[2]}"
+    if side.scheme and (side.abridged or not side.scheme.is_adjustable):
+        raise Refusal("That roll cannot be adjusted. Make it again with the modifier.")
+    if end := side.value_ends:
+        reading = f"{side.reading[:end]}{modifier:+}{side.reading[end:]}"
+        side = replace(side, value_ends=end + len(f"{modifier:+}"))
     if side.pool and isinstance(side.node, Dice):
         pool = with_more_dice(side.node, modifier)
         return replace(side, node=pool, reading=reading, dice=pool.count)
@@ -59,7 +51,7 @@ def _remade(side: Side, rolled: Rolled, fresh: Faces) -> Rolled:
     """Roll a changed side with the faces that it had."""
     if side.abridged and not all(each.throws for each in rolled.attempts):
         raise Refusal("That roll had too many dice for me to keep, so it cannot be adjusted.")
-    attempts = [Roller(_Again(each, fresh)).attempt(side) for each in rolled.attempts]
+    attempts = [replayed(side, each, fresh) for each in rolled.attempts]
     return settle(side, tuple(attempts))
 
 
@@ -114,7 +106,7 @@ def _apart(shown: Rolled, thrown: Rolled) -> list[Rolled]:
 
 
 def _left_rolls(side: Side, shown: Rolled, thrown: Rolled, modifier: int, fresh: Faces) -> _Rolls:
-    if side.pool:
+    if side.pool or side.pools:
         return _PoolRolls(side, _apart(thrown, thrown), fresh)
     changed = [
         _shifted(side, each, modifier) if side.abridged else _remade(side, each, fresh)
@@ -133,10 +125,10 @@ def adjusted(result: Result, thrown: Result, modifier: int, fresh: Faces) -> tup
     if thrown.check.abridged and thrown.second_chances > result.second_chances:
         # What was set aside has been stored without its working, so it cannot be shown with one.
         (result,) = abridged([result])
-    check = replace(result.check, left=_with_modifier(result.check.left, modifier))
+    check = replace(result.check, left=with_modifier(result.check.left, modifier))
     left = _left_rolls(check.left, result.left, thrown.left, modifier, fresh)
     if not (check.right and result.right and thrown.right):
-        return Result(check, left.first()), Result(check, left.all())
+        return judge(check, left.first(), None), Result(check, left.all())
     right = _Rolls(check.right, _apart(result.right, thrown.right), fresh)
     judged = judge(check, left.first(), right.first())
     judged = with_second_chances(judged, left.second, right.second)

@@ -5,7 +5,7 @@ from typing import Final
 
 from bot.core.frozen import Frozen
 from bot.dice.arithmetic import margin_of, outcome_of
-from bot.dice.tree import GOOD, Check, Outcome
+from bot.dice.tree import GOOD, Check, Face, Outcome
 
 # Marks on a face, combined as bits.
 REROLLED: Final = 1
@@ -27,6 +27,30 @@ class Throw(Frozen, frozen=True):
     marks: list[int] | None = None
     counted_as: dict[int, int] | None = None
     """By position, where a clamp or penetration changed a die's value."""
+    listed: tuple[Face, ...] = ()
+    """For a die with listed faces, whose places are then the `faces`."""
+
+    def standing(self) -> list[int]:
+        """The positions of the faces that count."""
+        marks = self.marks or [0] * len(self.faces)
+        return [at for at, mark in enumerate(marks) if not mark & (REROLLED | DROPPED)]
+
+    def values(self) -> list[int]:
+        """What each die that counts came to, before any scoring."""
+        if self.marks is None:
+            return self.faces
+        values: list[int] = []
+        changed = self.counted_as or {}
+        for at in self.standing():
+            face = self.listed[self.faces[at] - 1].value if self.listed else self.faces[at]
+            if self.marks[at] & ADDED:
+                face += values.pop()
+            values.append(changed.get(at, face))
+        return values
+
+    def symbols(self) -> list[str]:
+        places = map(self.faces.__getitem__, self.standing() if self.listed else ())
+        return [symbol for place in places for symbol in self.listed[place - 1].symbols]
 
 
 class Attempt(Frozen, frozen=True):
@@ -35,6 +59,8 @@ class Attempt(Frozen, frozen=True):
     unrounded: str = ""
     dropped: tuple[int, ...] = ()
     """Which options in braces were dropped, numbered in the order that they finish."""
+    sums: tuple[int, ...] = ()
+    """With a scheme: what each pool came to, and then the main value."""
 
 
 class Rolled(Frozen, frozen=True):
@@ -46,6 +72,9 @@ class Rolled(Frozen, frozen=True):
     flags: tuple[str, ...] = ()
     replaced: "Rolled | None" = None
     """The failed roll that a second chance took the place of."""
+    degree: str = ""
+    counts: tuple[tuple[str, int], ...] = ()
+    """How many there are of each word on the dice, and of a flag or degree that came up twice."""
 
     @property
     def rolls(self) -> "tuple[Rolled, ...]":
@@ -75,6 +104,10 @@ class Result(Frozen, frozen=True):
     @property
     def flags(self) -> tuple[str, ...]:
         return self.left.flags
+
+    @property
+    def degree(self) -> str:
+        return self.left.degree
 
     @property
     def succeeded(self) -> bool:

@@ -1,12 +1,14 @@
 """Rolling the neutral tree."""
 
 import math
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import assert_never
 
 from msgspec.structs import replace
 
+from bot.core.message import term
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import (
@@ -23,6 +25,9 @@ from bot.dice.arithmetic import (
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.dice.rolling.results import ADDED, EXPLODED, SUBTRACTED, Attempt, Result, Rolled, Throw
 from bot.dice.rolling.throwing import throw_modified
+from bot.dice.schemes.facts import facts_of, readers_of, whole
+from bot.dice.schemes.grading import graded
+from bot.dice.schemes.scheme import TOTAL, VALUE, Scheme
 from bot.dice.steps import steps_of
 from bot.dice.tree import (
     Call,
@@ -42,6 +47,8 @@ from bot.dice.tree import (
     Sum,
 )
 
+_NATURALS = {20: (term("natural 20"),), 1: (term("natural 1"),)}
+
 
 class Roller:
     """Rolls checks from one source of faces, on one budget of dice."""
@@ -54,10 +61,14 @@ class Roller:
         self._throws: list[Throw] = []
         self._options: tuple[bool, ...] = ()
 
+    @property
+    def faces(self) -> Faces:
+        return self._faces
+
     def roll(self, check: Check) -> Result:
         left = self.roll_side(check.left)
         if check.right is None:
-            return Result(check, left)
+            return judge(check, left, None) if check.left.scheme else Result(check, left)
         return self.answer(check, left)
 
     def answer(self, check: Check, left: Rolled) -> Result:
@@ -74,22 +85,39 @@ class Roller:
         attempt = self.attempt(side)
         if side.twice:
             return settle(side, (attempt, self.attempt(side)))
-        if side.mishap or side.omens or side.levels:
+        if side.mishap or side.omens or side.levels or side.symbols:
             return settle(side, (attempt,))
-        return Rolled(attempt.total, (attempt,))
+        return Rolled(attempt.total, (attempt,), 0, _natural(attempt) if side.has_lone_d20 else ())
 
     def attempt(self, side: Side) -> Attempt:
+        if side.scheme:
+            return self.pooled(side, side.scheme)
         value = self.value(side.node)
         throws, self._throws = self._throws, []
         if type(value) is int and not self._options:
             return Attempt(value, throws)
+        unrounded = "" if value.denominator == 1 else decimal(value)
+        return Attempt(ROUNDINGS[side.rounding](value), throws, unrounded, self._dropped())
+
+    def _dropped(self) -> tuple[int, ...]:
         options, self._options = self._options, ()
-        return Attempt(
-            ROUNDINGS[side.rounding](value),
-            throws,
-            "" if value.denominator == 1 else decimal(value),
-            tuple(index for index, was_kept in enumerate(options) if not was_kept),
-        )
+        return tuple([index for index, was_kept in enumerate(options) if not was_kept])
+
+    def pooled(self, side: Side, scheme: Scheme, sources: Sequence[Faces] = ()) -> Attempt:
+        """Throw a scheme's pools. `sources` gives each, and then the value, faces of its own."""
+        readers, sums, rounded = readers_of(scheme), list[int](), ROUNDINGS[side.rounding]
+        facts = facts_of(readers.formulas, side.given, self._throws, sums)
+        if not scheme.value_last:
+            facts[VALUE] = rounded(self.value(side.node))
+        for at, dice in enumerate(side.pools):
+            self._faces = sources[at] if sources else self._faces
+            sums.append(self._throw(dice, max(0, math.floor(readers.counts[at](facts)))))
+        if scheme.value_last:
+            self._faces = sources[-1] if sources else self._faces
+            facts[VALUE] = rounded(self.value(side.node))
+        total, throws, self._throws = whole(facts[TOTAL]), self._throws, []
+        dropped = self._dropped() if self._options else ()
+        return Attempt(total, throws, "", dropped, (*sums, int(facts[VALUE])))
 
     def value(self, node: Node) -> Exact:
         """Evaluate a node, throwing its dice from left to right."""
@@ -98,7 +126,7 @@ class Roller:
         if type(node) is Number:
             return node.numerator if node.denominator == 1 else node.value
         if type(node) is Dice:
-            return self._dice(node)
+            return self._throw(node, node.count)
         if type(node) is Negate:
             return -self.value(node.inner)
         if type(node) is Named or type(node) is Labelled or type(node) is Group:
@@ -119,8 +147,9 @@ class Roller:
             raise limits.too_many_dice()
         return self._faces.draw(low, high, count)
 
-    def _dice(self, dice: Dice) -> Exact:
-        count = dice.count if dice.counted_by is None else dice_count(self.value(dice.counted_by))
+    def _throw(self, dice: Dice, count: int) -> int:
+        if dice.counted_by:
+            count = dice_count(self.value(dice.counted_by))
         if steps := steps_of(dice):
             total, throw = throw_modified(dice, steps, count, self._draw)
             self._throws.append(throw)
@@ -143,14 +172,14 @@ class Roller:
 
     def _sum(self, node: Sum) -> Exact:
         total: Exact = 0
-        for term in node.terms:
+        for each in node.terms:
             # Nearly every term is dice or a whole number, which need no trip through `value`.
-            if type(term) is Dice:
-                total += self._dice(term)
-            elif type(term) is Number and term.denominator == 1:
-                total += term.numerator
+            if type(each) is Dice:
+                total += self._throw(each, each.count)
+            elif type(each) is Number and each.denominator == 1:
+                total += each.numerator
             else:
-                total += self.value(term)
+                total += self.value(each)
         return total if type(total) is int and abs(total) <= limits.MAX_VALUE else bounded(total)
 
     def _product(self, node: Product) -> Exact:
@@ -185,7 +214,7 @@ def settle(side: Side, attempts: tuple[Attempt, ...]) -> Rolled:
     first, last = attempts[0].total, attempts[-1].total
     index = int(last > first if side.twice == "highest" else last < first)
     total, throws = attempts[index].total, attempts[index].throws
-    flags = []
+    flags = [*_natural(attempts[index])] if side.has_lone_d20 else []
     for omen in side.omens:
         if omen.faces == tuple(throws[0].faces):
             flags.append(omen.name)
@@ -194,10 +223,24 @@ def settle(side: Side, attempts: tuple[Attempt, ...]) -> Rolled:
             flags.append(level.name)
     if mishap := mishap_of(side, total):
         flags.append(mishap)
-    return Rolled(total, attempts, index, tuple(flags))
+    shown = [symbol for throw in throws for symbol in throw.symbols()] if side.symbols else ()
+    counts = tuple(Counter(shown).most_common()) if shown else ()
+    return Rolled(total, attempts, index, tuple(flags), counts=counts)
 
 
-def judge(check: Check, left: Rolled, right: Rolled) -> Result:
+def _natural(attempt: Attempt) -> tuple[str, ...]:
+    """The flag for a 20 or a 1 on an attempt's only d20."""
+    for throw in attempt.throws:
+        if throw.high == 20 and throw.low == 1 and throw.faces:
+            return _NATURALS.get(throw.faces[throw.standing()[0] if throw.marks else 0], ())
+    return ()
+
+
+def judge(check: Check, left: Rolled, right: Rolled | None) -> Result:
+    if check.left.scheme or (check.right and check.right.scheme):
+        return graded(check, left, right)
+    if right is None:
+        return Result(check, left)
     margin = margin_of(left.total, check.comparison, right.total)
     return Result(check, left, right, margin, outcome_of(check, left.total, margin))
 

@@ -16,7 +16,7 @@ from bot.dice.rolling.results import (
     REROLLED,
     Throw,
 )
-from bot.dice.steps import Clamp, Keeping, Scoring, Step
+from bot.dice.steps import Clamp, Keeping, Listing, Scoring, Step
 from bot.dice.tree import Dice, Explode, Keep, Reroll, Score, Span, within
 
 Draw = Callable[[int, int, int], list[int]]
@@ -44,12 +44,14 @@ def throw_modified(dice: Dice, steps: Sequence[Step], count: int, draw: Draw) ->
             values = _clamp(step, values, standing, changed)
         elif type(step) is Scoring:
             values = _score(step.scores, values, standing, marks)
+        elif type(step) is Listing:
+            values = [step.faces[place - 1].value for place in faces]
         else:
             assert_never(step)
     total = 0
     for at in standing:
         total += values[at]
-    return total, Throw(dice.low, dice.high, faces, marks, changed or None)
+    return total, Throw(dice.low, dice.high, faces, marks, changed or None, dice.listed)
 
 
 def _clamp(

@@ -106,10 +106,13 @@ async def harm(context: Context, names: str | None, amount: str, *, healing: boo
 
     title = msg("Healing" if healing else "Damage")
     if healing and plain in _REFILL:
-        return await _book(
-            context, title, names, "0", lambda who, _: Count(who.rules.health, refill=True)
-        )
+        return await _book(context, title, names, "0", lambda who, _: _full_health(who))
     return await _book(context, title, names, amount, propose)
+
+
+def _full_health(who: Character) -> Order:
+    health = who.rules.track_rule(who.rules.health)
+    return Count(health.name, to=health.floor) if health.rises else Count(health.name, refill=True)
 
 
 async def track(
@@ -189,10 +192,7 @@ async def rest(
 
 
 def _not_full(who: Character) -> list[str]:
-    gauges = who.gauges.values()
-    return [
-        each.name for each in gauges if each.maximum is not None and each.current < each.maximum
-    ]
+    return [each.name for each in who.gauges.values() if who.lacking(each)]
 
 
 def _left_by_rest(who: Character) -> list[str]:

@@ -10,13 +10,14 @@ from bot.core.markup import one_line, tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import may_mean, name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
-from bot.dice.notation.parser import checked
+from bot.dice.notation.arguments import filled_in, wanted
+from bot.dice.notation.parser import OUTCOMES, checked
 from bot.dice.notation.spelling import spell_name
 from bot.play.admin import setting_edits
 from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
-from bot.play.rolls import rolling
+from bot.play.rolls import directions, rolling
 from bot.rules.helplessness import Unable
 from bot.rules.planning.binding import UnknownName
 from bot.rules.planning.planner import plan
@@ -33,9 +34,10 @@ _TITLE = msg("Macro")
 
 
 async def save(
-    context: Context, name: str, text: str, owner: Owner, named: str | None
+    context: Context, name: str, text: str, owner: Owner, named: str | None, outcomes: str = ""
 ) -> tuple[Done, list[Message]]:
     """Save a macro, and return the deed and what to warn of."""
+    text = f"{text}{OUTCOMES} {';'.join(outcomes.splitlines())}" if outcomes else text
     entry = Entry(MACRO, tidy_name(name), text=one_line(checked(text)))
     check_name(entry.name, rolled=True)
     if owner == "character":
@@ -90,7 +92,13 @@ async def _try_out(context: Context, character: Character | None, entry: Entry) 
         )
     scope = await rolling.scope_for(context, character, [entry.text])
     scope = replace(scope, macros={**scope.macros, name_key(entry.name): entry})
-    texts = entry.text, spell_name(entry.name)
+    if directions.secrecy(entry.text, scope)[1] != "everyone":
+        raise Refusal(
+            "A macro cannot be secret by itself. Save it without that word, and add the word when "
+            "you roll it. If it is a comment, put `#` before it."
+        )
+    values = ["6"] * wanted(entry.text)
+    texts = filled_in(entry.text, values), " ".join([spell_name(entry.name), *values])
     try:
         await rolling.plan_in_turn(lambda: [plan(text, scope) for text in texts], texts, scope)
     except (UnknownName, Missing, Unable) as refusal:

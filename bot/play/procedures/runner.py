@@ -23,7 +23,7 @@ from bot.sheets.character import Character
 from bot.sheets.validation import validate
 from bot.store import journal, plays, sheets
 from bot.store.plays import Applied, Play
-from bot.store.records import Record
+from bot.store.records import Record, To
 
 _DISMISSED = msg("That was dismissed. **Bring back** offers it again.")
 
@@ -35,18 +35,28 @@ class Played(Frozen, frozen=True):
     ping: tuple[int, ...]
     secret_options: bool
     """The options of the command that began it must not show beside the reply."""
+    record: Record | None = None
 
 
 async def start(
-    context: Context, step: Step, cast: Sequence[Character], players: Mapping[int, str] = {}
+    context: Context,
+    step: Step,
+    cast: Sequence[Character],
+    players: Mapping[int, str] = {},
+    *,
+    to: To = "everyone",
 ) -> Played:
-    """The caller has checked that the user may act as, or on, each of the cast."""
+    """The caller has checked that the user may act as, or on, each of the cast.
+
+    `to` is who may view the rolls of a step that is private.
+    """
     play = Play(
         context.caller.user,
         tuple(dict.fromkeys(each.id for each in cast if each.id > 0)),
         tuple(each.sheet for each in cast if each.id < 0),
         dict(players),
         macros=await rolling.macros_to_keep(context, *step.dictates),
+        to=to,
     )
     async with context.transaction() as inside:
         play, scene = await _run(inside, play, step, Answer())
@@ -54,12 +64,12 @@ async def start(
     if record:
         context.services.log.add(record)
     acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
-    return Played(play, scene.ping, scene.secret_options or acts_for_hidden)
+    return Played(play, scene.ping, scene.secret_options or acts_for_hidden, record)
 
 
 async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
     async with context.transaction() as inside:
-        play = await _unwithdrawn(inside, id)
+        play = await unwithdrawn(inside, id)
         prompt = play.prompt
         if prompt is None or play.step is None or (turn != play.turn and not prompt.shared):
             raise Refusal("That has already been answered.")
@@ -78,7 +88,7 @@ async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
 async def apply(context: Context, id: int) -> None:
     """Applies the proposed changes to the sheets that the user controls; the rest go on waiting."""
     async with context.transaction() as inside:
-        play = await _unwithdrawn(inside, id)
+        play = await unwithdrawn(inside, id)
         if not play.proposed:
             raise Refusal(_DISMISSED if play.dismissed else "That has already been applied.")
         mine, rest = await _split(inside, play.proposed)
@@ -98,7 +108,7 @@ async def apply(context: Context, id: int) -> None:
 async def dismiss(context: Context, id: int, *, bring_back: bool) -> None:
     """Turn down what waits for the user, or all of it if they began it; or take that back."""
     async with context.transaction() as inside:
-        play = await _unwithdrawn(inside, id)
+        play = await unwithdrawn(inside, id)
         changes = play.dismissed if bring_back else play.proposed
         if not changes:
             raise Refusal("That is already back." if bring_back else "Nothing waits to be applied.")
@@ -146,7 +156,7 @@ async def find(context: Context, id: int) -> Play | None:
     return replace(play, applied=applied)
 
 
-async def _unwithdrawn(context: Context, id: int) -> Play:
+async def unwithdrawn(context: Context, id: int) -> Play:
     play = await load(context, id)
     if play.withdrawn:
         raise Refusal("That was withdrawn when its cost was undone. **Redo** brings it back.")
@@ -286,7 +296,8 @@ async def _record(context: Transaction, play: Play, report: Scene) -> Record | N
         record,
         sheet=max(next(iter(results[0].check.left.sheets), 0), 0),
         who=_title(play) if play.title else record.who,
-        to="me" if report.private else "everyone",
+        to="everyone" if not report.private else "me" if play.to == "everyone" else play.to,
+        gms=context.gms if play.to in ("gm", "blind") else (),
         throwers=throwers,
         targets=tuple(map(audience.target_only, whole)) if any(is_secret) else (),
     )

@@ -41,8 +41,8 @@ def is_heavy_to_plan(texts: Sequence[str], scope: Scope) -> bool:
         with suppress(Refusal):  # Planning will say what is wrong.
             for name in _names_in(text, scope):
                 if macro := scope.macro_entry(name):
-                    letters += len(macro.text)
-                    unread.append(macro.text)
+                    unread.append(scope.text_of(macro, name))
+                    letters += len(unread[-1])
                 elif several and (character := owner_of(scope, name)):
                     for proper in meanings(character, name)[:1]:
                         _, computed = character.named(proper)

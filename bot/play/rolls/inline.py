@@ -45,11 +45,11 @@ _DICE_ONWARDS = re.compile(
 )
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 _DICE = re.compile(
-    r"(?<![^\W\dx])(?<![a-z]x)d ?(\d|%|f\b)"
+    r"(?<![^\W\dx])(?<![a-z]x)d ?(\d|%|f\b|\{)"
     r"|\b\d+[wtкКдД]\d+\b|\btake ?7\b|\baspect ?\d|^(stress|calm|unstressed) *[-+]?\d"
 )
 _BARE = re.compile(
-    r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF]"
+    r"[\d( ]*(x *\d*|# *\d*)?[dD] ?[\d%fF{]"
     r"|(?i:\d+[wtкд]\d|adv|dis|stress|calm|unstressed|aspect|take ?7)|\{"
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
@@ -133,6 +133,13 @@ def is_meant(text: str, scope: Scope) -> bool:
     if has_dice(text):
         return True
     plain = shadow(tidy(text))
+    first, _, rest = plain.partition(" ")
+    if first in scope.games.written and not scope.end_of_name(plain, 0):
+        # `[[Fate]]` and `[[Savage Worlds]]` are wiki links.
+        if not rest:
+            return False
+        if rest.lstrip("+-")[:1].isdigit():
+            return True
     opening = _NAME_STARTS.match(plain)
     end = scope.end_of_name(plain, opening.end() if opening else 0)
     difficulties = ["", *map(str.lower, scope.games.target_names)]

@@ -91,7 +91,7 @@ def _throws(record: Record, user: int, own: set[int]) -> Iterator[Throw]:
     for at, result in enumerate(record.thrown or record.results):
         sides = (result.check.left, result.left), (result.check.right, result.right)
         for which, (side, rolled) in enumerate(sides):
-            if side is None or rolled is None:
+            if side is None or rolled is None or side.is_followed_up:
                 continue
             if record.throwers:
                 # Dice in a target are thrown for the roller.

@@ -5,6 +5,7 @@ used, never pyplot's shared state.
 """
 
 import io
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -41,13 +42,30 @@ class Canvas:
         axes.set_axisbelow(True)
 
     def write(
-        self, line: int, text: str, colour: str = INK, left: float = LEFT, size: float = SIZE + 1
+        self, line: float, text: str, colour: str = INK, left: float = LEFT, size: float = SIZE + 1
     ) -> float:
         """Write on one of the two lines. Return where the text ends, as a share of the width."""
         written = self._figure.text(
             left, 0.91 - line * _LINE, text, color=colour, size=size, family=_FONT, parse_math=False
         )
         return float(written.get_window_extent().x1 / self._figure.bbox.width)
+
+    def list_keys(self, keys: Sequence[tuple[str, str]]) -> None:
+        """Write texts in their colours from the second line on, in two columns, above the axes."""
+        rows = -(-len(keys) // 2)
+        size = min(SIZE - 1, SIZE * 23 / max((len(text) + 2 for text, _ in keys), default=1))
+        step = min(_LINE * 0.72, 0.3 / max(rows, 1))
+        for at, (text, colour) in enumerate(keys):
+            line = 0.9 + at % rows * step / _LINE
+            self.write(
+                line,
+                f"■ {text}",
+                FAINT if colour == GREY else colour,
+                LEFT + at // rows * 0.48,
+                size,
+            )
+        left, bottom, width, height = self.axes.get_position().bounds
+        self.axes.set_position((left, bottom, width, height - step * (rows - 1)))
 
     def caption(self, text: str) -> None:
         self.axes.set_xlabel(text, color=FAINT, size=SIZE - 1, family=_FONT, parse_math=False)

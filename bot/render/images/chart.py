@@ -1,6 +1,7 @@
 """Odds as a picture. Like the canvas, import this on first use, off the event loop."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -27,6 +28,7 @@ from bot.render.images.canvas import (
 )
 from bot.render.text.odds import (
     Measure,
+    degree_texts,
     figure,
     heading,
     measure,
@@ -41,6 +43,8 @@ _MEASURES: dict[Measure, Message] = {
     "margin": msg("Margin"),
     "successes": msg("Successes"),
 }
+_COOL = ("#b8e0ff", BLUE, "#3fc1a5", "#7d7be8", "#2a6fb0", "#c79bf0")
+_WARM = (GREY, ORANGE, "#e0566b", "#f5d061", "#a8703c")
 _SEPARATE_BARS, _PAIRED_BARS = 45, 27
 
 
@@ -59,6 +63,8 @@ def chart(forecasts: Sequence[Forecast]) -> bytes:
 
 def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
     canvas.write(0, _title(odds, msg("Odds"), TITLE_LENGTH))
+    if odds.degrees:
+        return _draw_degrees(canvas, bars, odds)
     parts = odds.by_total() or {"success": odds.totals.chances}
     floor = np.zeros(bars.count)
     for outcome in sorted(parts, key=lambda outcome: outcome not in GOOD):
@@ -74,6 +80,24 @@ def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
     left = LEFT
     for key, colour in keys:
         left = canvas.write(1, key, FAINT if colour == GREY else colour, left, size) + 0.03
+    return None
+
+
+def _draw_degrees(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
+    """Stack the degrees: cool colours for those that succeed, and warm ones for those that fail."""
+    assert odds.check.left.scheme
+    verdicts = {each.name: each.verdict for each in reversed(odds.check.left.scheme.degrees)}
+    cool, warm = cycle(_COOL), cycle(_WARM)
+    floor, keys = np.zeros(bars.count), []
+    for place, (name, text) in enumerate(degree_texts(odds).items(), 1):
+        colour = (
+            INK if verdicts[name] == "tie" else next(warm if verdicts[name] == "failure" else cool)
+        )
+        top = floor + bars.heights(odds.totals.values, odds.degree_shares[name])
+        _fill(canvas.axes, bars, floor, top, colour)
+        floor = top
+        keys.append((text if can_write(text) else f"#{place} {text.split()[-1]}", colour))
+    canvas.list_keys(keys)
 
 
 def _draw_two(canvas: Canvas, bars: Bars, forecasts: Sequence[Forecast]) -> None:

@@ -1,6 +1,6 @@
 """The working of one side: every die, and the arithmetic between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import assert_never
@@ -18,6 +18,7 @@ from bot.dice.rolling.results import (
     SUBTRACTED,
     Throw,
 )
+from bot.dice.schemes.scheme import Shown
 from bot.dice.tree import (
     Call,
     Choice,
@@ -48,15 +49,20 @@ _JOIN = "\1"
 def throw_text(throw: Throw) -> str:
     if throw.marks is None:
         return ", ".join(map(numeral, throw.faces))
-    shown = [*map(_face_text, throw.faces, throw.marks)]
+    faces: Sequence[int | str] = throw.faces
+    if throw.listed:
+        listed = [throw.listed[place - 1] for place in throw.faces]
+        faces = [escape(face.label) if face.label else face.value for face in listed]
+    shown = [*map(_face_text, faces, throw.marks)]
     for at, value in (throw.counted_as or {}).items():
-        shown[at] = _face_text(throw.faces[at], throw.marks[at], value)
+        shown[at] = _face_text(faces[at], throw.marks[at], value)
     return ", ".join(shown).replace(", " + _JOIN, "").replace("~~~~", "")
 
 
 @lru_cache(maxsize=4096)
-def _face_text(face: int, marks: int, counted_as: int | None = None) -> str:
-    text = numeral(face) if counted_as is None else f"{numeral(face)}→{numeral(counted_as)}"
+def _face_text(face: int | str, marks: int, counted_as: int | None = None) -> str:
+    text = face if isinstance(face, str) else numeral(face)
+    text += "" if counted_as is None else f"→{numeral(counted_as)}"
     text += "".join(suffix for mark, suffix in _SUFFIXES if marks & mark)
     sign = "+" if marks & ADDED else MINUS if marks & SUBTRACTED else ""
     text = f"~~{sign}{text}~~" if marks & (DROPPED | REROLLED) else sign + text
@@ -117,3 +123,22 @@ def _named(node: Named, inner: str) -> str:
         inner = f"({inner})"
     name = tr("{name} (unset)", name=node.name) if node.unset else escape(node.name)
     return f"{inner} {name}"
+
+
+_JOINERS = {"+": " + ", "-": f" {MINUS} ", ",": " "}
+
+
+def pools_text(parts: Sequence[Shown], throws: Sequence[Throw], value: str = "") -> str:
+    """Set out a scheme's pools, and its value if that is added. Empty pools are left out."""
+    text = ""
+    for part in parts:
+        joiner = _JOINERS[part.joiner]
+        if part.pool is None:
+            is_negative = value[:1] == MINUS and part.joiner == "+"
+            text += f" {MINUS} {value[1:]}" if is_negative else value and joiner + value
+        elif throws[part.pool].faces:
+            text += (
+                f"{joiner if text or part.joiner == '-' else ' '}[{throw_text(throws[part.pool])}]"
+            )
+            text += part.label and f" {escape(tr_term(part.label))}"
+    return text

@@ -94,6 +94,9 @@ def value_text(character: Character, name: str) -> str:
         return "–"
     boost = named.boost.value
     text = f"**{typeset(decimal(named.inner.value))}**" + "▲" * (boost > 0) + "▼" * (boost < 0)
+    if character.rules.counts_as(name):
+        score = typeset(decimal(character.score(name)))
+        text = f"**{score}**\u00a0({'+' * (named.inner.value >= 0)}{text.replace('**', '')})"
     found = character.rules.rule_for(name)
     overridden = found and character.is_set(name) and not WHOLE.fullmatch(found[0].formula or "0")
     return text + "✎" * bool(overridden)

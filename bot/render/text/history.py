@@ -107,7 +107,13 @@ def _row(record: Record, at: int) -> Iterator[object]:
     result = record.results[at]
     check = result.check
     who, comment, opponent = _who_and_why(record, at)
-    notes = [*result.flags, *map(plain, (*_second_chances(result), *marks_of(record)))]
+    tallies = (f"{name} x{times}" for name, times in result.left.counts)
+    notes = [
+        *filter(None, [result.degree]),
+        *result.flags,
+        *tallies,
+        *map(plain, (*_second_chances(result), *marks_of(record))),
+    ]
     # A veiled target is stored as a 0 that was never rolled or read.
     right = check.right if check.right and (check.right.reading or check.contest) else None
     yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")

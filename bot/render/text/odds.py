@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from bot.core.markup import (
+    adding_up,
     code,
+    escape,
     escape_comment,
     numeral,
     percent,
@@ -76,17 +78,18 @@ def good_chance(odds: Forecast) -> float | None:
 
 
 def share_text(outcome: Outcome, odds: Forecast) -> str:
-    """Write an outcome's chance, rounded so that those of all the outcomes add up to 100%.
+    """Write an outcome's chance, rounded so that those of all the outcomes add up to 100%."""
+    return chance_text(adding_up(odds.outcomes, 1_000 if odds.exact else 100)[outcome], odds)
 
-    Each is rounded down, and what is left over goes to those that lost most.
-    """
-    steps = 1_000 if odds.exact else 100
-    exact = {name: round(chance * steps, 6) for name, chance in odds.outcomes.items()}
-    spare = steps - sum(map(int, exact.values()))
-    raised = sorted(exact, key=lambda name: -round(exact[name] % 1, 6))[:spare]
-    if not 1 <= exact[outcome] <= steps - 1:
-        return chance_text(odds.outcomes[outcome], odds)
-    return chance_text((int(exact[outcome]) + (outcome in raised)) / steps, odds)
+
+def degree_texts(odds: Forecast) -> dict[str, str]:
+    """Each degree that can happen beside its chance, as plain text."""
+    rounded = adding_up(odds.degrees, 1_000 if odds.exact else 100)
+    return {
+        name: f"{plain(name_of(name))} {chance_text(chance, odds)}"
+        for name, chance in rounded.items()
+        if chance
+    }
 
 
 def outcome_text(outcome: Outcome, odds: Forecast) -> str:
@@ -167,10 +170,13 @@ def _block(odds: Forecast, swatch: str) -> list[str]:
     if odds.outcomes:
         good, *others = _chances(odds)
         lines.append(" · ".join([f"**{good}**", *others]))
+    if odds.degrees and not set(odds.degrees) <= set(odds.outcomes):
+        lines += [f"- {escape(text)}" for text in degree_texts(odds).values()]
     if flags := _flags(odds):
         lines.append(" · ".join(flags))
     mean, *rest = map(word, _spread(odds))
-    lines.append(" · ".join([mean if odds.outcomes else f"**{mean}**", *rest]))
+    if not (odds.check.contest and odds.check.left.is_scored):
+        lines.append(" · ".join([mean if odds.outcomes else f"**{mean}**", *rest]))
     return lines if odds.exact else [*lines, f"*{_estimate(odds)}*"]
 
 
@@ -269,7 +275,7 @@ def alt_text(forecasts: Sequence[Forecast]) -> str:
         likeliest = int(odds.totals.chances.argmax())
         peak = odds.totals.chances.item(likeliest)
         alone = (odds.totals.chances > peak * (1 - 1e-9)).sum() == 1
-        facts: list[Text] = [*_chances(odds), *_spread(odds)]
+        facts: list[Text] = [*_chances(odds), *degree_texts(odds).values(), *_spread(odds)]
         if alone and odds.exact:
             total = figure(odds.totals.values[likeliest])
             facts.append(
@@ -287,6 +293,7 @@ def odds_object(odds: Forecast) -> dict[str, Any]:
         "mean": odds.mean,
         "sd": odds.sd,
         "outcomes": odds.outcomes,
+        "degrees": odds.degrees,
         "flags": odds.flags,
         "exact": odds.exact,
         "error": None if odds.exact else error,

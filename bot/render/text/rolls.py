@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from gettext import NullTranslations
 from itertools import count
 
+from msgspec.structs import replace
+
 from bot.core.markup import (
+    adding_up,
     code,
     escape,
     escape_comment,
@@ -14,15 +17,22 @@ from bot.core.markup import (
     shorten,
     shorten_comment,
     typeset,
+    with_sign,
 )
 from bot.core.message import Text, msg
 from bot.dice.memo import Memo, by_key
 from bot.dice.notation.spelling import spell
 from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side, outer_terms
-from bot.odds.chance import chance_of
-from bot.render.text.breakdown import STRUCK, THROW, layout, throw_text
-from bot.render.text.verdicts import contest_verdict, flag_text, verdict_text, versus_text
+from bot.odds.chance import chance_of, chances_beside
+from bot.render.text.breakdown import STRUCK, THROW, layout, pools_text, throw_text
+from bot.render.text.verdicts import (
+    contest_verdict,
+    degree_text,
+    flag_text,
+    verdict_text,
+    versus_text,
+)
 from bot.render.wording import cached_by_language, language, plain, tr, tr_plural, tr_term
 from bot.rules.procedures.lines import Thrower
 
@@ -48,7 +58,10 @@ def reading_text(side: Side) -> str:
 
 def _frame(side: Side) -> tuple[str, list[str]]:
     """The reading, and the working as the pieces between its throws."""
-    pieces = [""] if type(side.node) is Number else f" {layout(side.node)}".split(THROW)
+    is_bare = type(side.node) is Number and not (
+        side.pools and side.node.numerator and _adds_value(side)
+    )
+    pieces = [""] if is_bare else f" {layout(side.node)}".split(THROW)
     return reading_text(side), pieces
 
 
@@ -59,7 +72,25 @@ _frames: defaultdict[NullTranslations, Memo[Side, tuple[str, list[str]]]] = defa
 _note = cached_by_language(plain)
 
 
+def _adds_value(side: Side) -> bool:
+    return (
+        side.scheme is not None
+        and bool(side.scheme.working)
+        and side.scheme.working[-1].pool is None
+    )
+
+
 def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
+    if not (side.pools and side.scheme):
+        return _sum_working(side, attempt, pieces)
+    own = attempt.throws[len(side.pools) :]
+    value = _sum_working(side, replace(attempt, throws=own), pieces) if own else pieces[0]
+    if _adds_value(side):
+        return pools_text(side.scheme.working, attempt.throws, value[1:])
+    return (value and value + ":") + pools_text(side.scheme.working, attempt.throws)
+
+
+def _sum_working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
     if len(pieces) == 2 and not attempt.dropped:
         text = throw_text(attempt.throws[0]).join(pieces)
     elif attempt.dropped:
@@ -96,6 +127,8 @@ def _to_win(chance: float) -> str:
 
 def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
     total = f"= {_successes(rolled.total)}" if side.counts else f"= **{numeral(rolled.total)}**"
+    if side.symbols:
+        total = _with_symbols(side, rolled, total)
     if not side.reading or detail == TOTALS:
         return total
     again = f" ↻ {escape(tr_term(side.second_chance))} ·" if rolled.replaced else ""
@@ -107,7 +140,25 @@ def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
         reading += _struck(side, rolled.replaced.attempts, pieces) + again
     if side.twice:
         reading += _struck(side, [rolled.attempts[1 - rolled.kept]], pieces)
+    if side.scheme and side.scheme.asides:
+        asides = pools_text(side.scheme.asides, rolled.attempts[rolled.kept].throws)
+        total += asides and f" ·{asides}"
     return f"{reading}{text} {total}"
+
+
+def _with_symbols(side: Side, rolled: Rolled, total: str) -> str:
+    """The tally of the words on a side's dice, after its total or in place of it."""
+    tally = ", ".join(
+        f"{escape(word)} ×{n}" if n > 1 else escape(word) for word, n in rolled.counts
+    )
+    return (
+        f"= **{tally}**" if side.symbols == "only" and tally else total + (tally and f" · {tally}")
+    )
+
+
+def _times(rolled: Rolled, name: str) -> str:
+    times = rolled.counts and dict(rolled.counts).get(name)
+    return f" ×{times}" if times else ""
 
 
 def _struck(side: Side, attempts: Sequence[Attempt], pieces: list[str]) -> str:
@@ -120,8 +171,15 @@ def _flags(rolled: Rolled, already_said: str | None) -> str:
     text = ""
     for flag in rolled.flags:
         if flag != already_said:
-            text += f" · {flag_text(flag)}"
+            text += f" · {flag_text(flag)}{_times(rolled, flag)}"
     return text
+
+
+def _degree(rolled: Rolled, margin: int | None = None) -> str:
+    if not rolled.degree:
+        return ""
+    text = f" · {degree_text(rolled.degree)}{_times(rolled, rolled.degree)}"
+    return text if margin is None else f"{text} ({with_sign(margin)})"
 
 
 def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against: Text) -> str:
@@ -130,8 +188,12 @@ def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against
     if check.contest or right.dice:
         theirs = side_text(right, rolled, detail)
         named = f"{escape(plain(against))} {theirs}" if against else theirs
-        return f"\n{versus_text(check.comparison, named)}{_flags(rolled, None)}"
-    if check.implied and check.left.pool and not check.difficulty:
+        return f"\n{versus_text(check.comparison, named)}{_degree(rolled)}{_flags(rolled, None)}"
+    if (
+        check.implied
+        and (check.left.pool or (check.left.counts and rolled.total == 1))
+        and not check.difficulty
+    ):
         return ""
     target, first = numeral(rolled.total), outer_terms(check.left.node)[0]
     # Percentile games mostly roll under, so say which way this one goes.
@@ -149,21 +211,30 @@ def result_text(
     """One roll, without its comment and notes. `against` names an opponent, `by` the roller."""
     check, left = result.check, result.left
     text = side_text(check.left, left, detail)
-    if not (check.right or left.flags):
+    if not (check.right or left.flags or left.degree):
         return text
     if check.right and result.right:
         if check.contest:
-            text += _flags(left, None)
+            text += _degree(left) + _flags(left, None)
         text += _target_text(check, check.right, result.right, detail, against)
-    margin = None if check.implied and check.left.pool else result.margin
+    says_nothing = (check.implied and (check.left.pool or check.left.counts)) or (
+        check.contest and check.left.is_scored
+    )
+    margin = None if says_nothing else result.margin
     if result.outcome and check.contest:
         text += "\n⇒ " + contest_verdict(result.outcome, margin, by, against)
+    elif left.degree:
+        text += _degree(left, margin)
     elif result.outcome:
         text += " · " + verdict_text(result.outcome, margin)
     if left.flags and not check.contest:
         text += _flags(left, result.outcome)
-    shows_all = with_chance and check.right and check.right.reading and check.left.reading
-    if shows_all and detail != TOTALS and (chance := chance_of(check)) is not None:
+    if (
+        with_chance
+        and detail != TOTALS
+        and _shows_all(check)
+        and (chance := chance_of(check)) is not None
+    ):
         if result.outcome != "lose" or not check.contest:
             text += f" · {_to_win(chance) if check.contest else percent(chance)}"
         elif by:
@@ -171,6 +242,20 @@ def result_text(
         else:
             text += " · " + tr("the first side had {chance:%} to win", chance=chance)
     return text
+
+
+def _shows_all(check: Check) -> bool:
+    """Whether there is a chance to show, which nothing veiled could be worked out from."""
+    return bool(check.left.reading and (check.right.reading if check.right else check.left.scheme))
+
+
+@cached_by_language
+def _degree_chances(degrees: tuple[tuple[str, float], ...]) -> str:
+    """The chance of each degree, where that says more than the chance of success does."""
+    rounded = adding_up({name: chance for name, chance in degrees if chance}, 100)
+    if rounded.keys() <= {"success", "failure"}:
+        return ""
+    return " · ".join(f"{tr_term(name)} {percent(chance)}" for name, chance in rounded.items())
 
 
 def notes_of(check: Check) -> tuple[str, ...]:
@@ -212,6 +297,9 @@ def rolls_text(
             left, right = check.left, check.right
             if left.notes or left.abridged or (right and (right.notes or right.abridged)):
                 notes = (*notes, *notes_of(check))
+            is_only = check is results[0].check is results[-1].check
+            if left.scheme and is_only and detail == FULL and _shows_all(check):
+                notes = (*filter(None, [_degree_chances(chances_beside(check).degrees)]), *notes)
         by: Text = ""
         against: Text = ""
         if throwers and len(throwers[at]) == 2:

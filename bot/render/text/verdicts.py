@@ -67,7 +67,18 @@ def contest_verdict(outcome: Outcome, margin: int | None, first: Text, second: T
             who=second,
             margin=abs(margin),
         )
+    if (
+        margin is None
+        and outcome in ("win", "lose")
+        and (winner := first if outcome == "win" else second)
+    ):
+        return tr("**{who}** wins", who=winner)
     return verdict_text(outcome, margin)
+
+
+@cached_by_language
+def degree_text(degree: str) -> str:
+    return tr("**{degree}**", degree=name_of(degree))
 
 
 @cached_by_language

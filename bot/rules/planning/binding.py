@@ -31,6 +31,8 @@ class UnknownName(Refusal):
 
 
 class Binding(SheetLowering):
+    has_target = False
+
     def __init__(self, scope: Names, tens_from_zero: bool, purpose: Purpose) -> None:
         super().__init__(scope.character, tens_from_zero)
         self.scope = scope
@@ -88,6 +90,16 @@ class Binding(SheetLowering):
             return named
         spelling = f"{spell_name(character.name)}.{named.spelling}"
         return replace(named, spelling=spelling)
+
+    def rolled_names(self, chain: Chain) -> list[tuple[Character, str]]:
+        """As `abilities`, but a stat or skill that is a die counts too."""
+        names = [link.atom for link in chain if isinstance(link.atom, Name)]
+        located = [self._located[name] for name in names if self.purpose != "amount"]
+        return [(who, name) for who, name in located if who.role(name) in ("stat", "skill")]
+
+    def is_own_roll(self, abilities: list[tuple[Character, str]]) -> bool:
+        """Whether the side is made by a sheet, as against an opponent given by bare numbers."""
+        return bool(abilities) or self.purpose == "check"
 
     def abilities(self, chain: Chain) -> list[tuple[Character, str]]:
         """The chain's stats and skills outside brackets. They make it a game's own check."""

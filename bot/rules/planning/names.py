@@ -8,13 +8,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.core.message import plural
 from bot.core.names import MIN_PREFIX, name_end, name_key, name_spans, starting_with
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import FUNCTIONS
+from bot.dice.notation import arguments
 from bot.dice.notation.macros import Macro
 from bot.dice.notation.parser import checked, parse_cached
 from bot.dice.notation.plain import shadow
-from bot.dice.notation.spelling import KEYWORD
-from bot.dice.notation.syntax import Name, RollSyntax
+from bot.dice.notation.spelling import KEYWORD, spell_name
+from bot.dice.notation.syntax import Known, Name, RollSyntax
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 
@@ -26,6 +29,7 @@ _NOTATION = re.compile(
     rf"{KEYWORD.pattern}|\b\d*d[\d%]|[-/] *\d|\b({'|'.join(FUNCTIONS)}) *\(", re.IGNORECASE
 )
 _OPERATOR = re.compile(r" *[-/] *(?=(\w+))")
+_WORD = re.compile(r"(?<![\w.])\w")
 _MEMBER = re.compile(r"\.(\w+)")
 
 
@@ -45,7 +49,7 @@ class Names(Struct, frozen=True, kw_only=True):
     opposed: bool = False
     """It is the challenger's roll in a contest."""
     involuntary: bool = False
-    """It is made whether or not the roller can act, as for the order of a fight."""
+    """It is made whether or not the roller can act, as for a fight's order, and numbers stand."""
 
     @property
     def expects_skills(self) -> bool:
@@ -62,7 +66,37 @@ class Names(Struct, frozen=True, kw_only=True):
 
     def parse(self, text: str) -> tuple[RollSyntax, ...]:
         text = checked(text)
-        return parse_cached(text, name_spans(shadow(text), self.end_of_name))
+        plain = shadow(text)
+        return parse_cached(text, name_spans(plain, self.end_of_name), self.known_in(plain))
+
+    def known_in(self, plain: str) -> tuple[Known, ...]:
+        """Where a shadow text has the arguments of macros."""
+        if not self.has_macros or " " not in plain:
+            return ()
+        known: list[Known] = []
+        for word in _WORD.finditer(plain):
+            is_free = not known or word.start() > known[-1].end
+            end = name_end(plain, word.start(), self._macro_name) if is_free else None
+            entry = self.macro_entry(Name(plain[word.start() : end])) if end else None
+            if end and entry and (most := arguments.wanted(entry.text)):
+                spans = arguments.spans_after(plain, end, most, self.end_of_name)
+                known += [Known(*span, "ARGUMENT") for span in spans]
+        return tuple(known)
+
+    def text_of(self, entry: Entry, name: Name) -> str:
+        """A macro's text, with the arguments that it was given."""
+        most = arguments.wanted(entry.text)
+        if len(name.arguments) < most:
+            raise Refusal(
+                plural(
+                    "{macro:code} needs a value after it, as in {example:code}.",
+                    "{macro:code} needs {count} values after it, as in {example:code}.",
+                    most,
+                    macro=entry,
+                    example=" ".join([spell_name(entry.name), *map(str, range(2, most + 2))]),
+                )
+            )
+        return arguments.filled_in(entry.text, name.arguments) if most else entry.text
 
     def all_macros(self) -> Mapping[str, Entry]:
         own = self.character.macros if self.character else None
@@ -97,7 +131,7 @@ class Names(Struct, frozen=True, kw_only=True):
             return None
         is_sheets = self.character and self.character.macros.get(name_key(entry.name)) is entry
         scope = replace(self, dictated=False) if is_sheets else self
-        return entry.name, scope.parse(entry.text)
+        return entry.name, scope.parse(self.text_of(entry, name))
 
     def end_of_name(self, text: str, start: int) -> int | None:
         if self.others and (end := self._end_of_reference(text, start)):

@@ -14,16 +14,17 @@ from bot.dice.notation.comments import not_a_comment, vet_comment
 from bot.dice.notation.habits import with_plain_sign
 from bot.dice.notation.macros import Expansion, Macro
 from bot.dice.notation.parser import checked, parse
+from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
-from bot.dice.pools import criticals_only
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
 from bot.rules.helplessness import bar
 from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
-from bot.rules.planning.comments import mistaken_name, with_difficulty_read
+from bot.rules.planning.comments import mistaken_name, mistaken_option, with_difficulty_read
 from bot.rules.planning.names import HouseRules
+from bot.rules.planning.options import split_options, with_options, with_outcomes, with_own_options
 from bot.rules.planning.scope import Scope
 from bot.sheets.sheet import Entry
 
@@ -36,13 +37,18 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     """The checks that a text asks for, a repeated one as many times."""
     if scope.has_names:
         rolls = scope.parse(text)
-        if any(map(_may_use_names, rolls)):
+        if any(map(_may_use_names, rolls)) or _is_sheets_number(rolls, scope):
             return _checks(_written_out(rolls, scope), scope)
     return plan_plain(text, scope.games, scope.game, scope.house)
 
 
+def _planned_plainly(text: str, scope: Scope) -> tuple[Check, ...]:
+    text = checked(text)
+    return _checks(parse(text, (), scope.known_in(shadow(text))), scope)
+
+
 _plans = Memo[tuple[str, Catalogue, Game | None, HouseRules], tuple[Check, ...]](
-    lambda key: _checks(parse(checked(key[0])), Scope(games=key[1], game=key[2], house=key[3])),
+    lambda key: _planned_plainly(key[0], Scope(games=key[1], game=key[2], house=key[3])),
     lambda key, checks: by_text(key[0]) + 8 * len(checks),
 )
 
@@ -78,13 +84,14 @@ def plan_syntax(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
 def plan_amount(text: str, scope: Scope) -> Check:
     """Plan a quantity, such as damage: names are only their values, and nothing is judged."""
     roll, *more = _written_out(scope.parse(text), scope)
-    if more or roll.right or roll.repeat != 1:
+    if more or roll.right or roll.repeat != 1 or roll.outcomes:
         raise Refusal(
             "{text:code} is not an amount. Give a number or one roll, such as `2d6+1`.", text=text
         )
     side = _lower(roll.left, scope, None, "amount")[0].side
     side = replace(side, mishap=None, levels=())
-    return Check(_with_options(side, roll.left.options, ">="), comment=_comment(roll, side, scope))
+    side = side if side.scheme else with_options(side, roll.left.options, ">=")
+    return Check(side, comment=_comment(roll, side, scope))
 
 
 def made_by(check: Check, sheet: int) -> Check:
@@ -97,6 +104,11 @@ def made_by(check: Check, sheet: int) -> Check:
 def opposed(left: Side, right: Side, comment: str = "") -> Check:
     if left.pool != right.pool:
         raise Refusal("A pool can be set against another pool or a number, not against other dice.")
+    if left.is_scored != right.is_scored:
+        scored = left if left.is_scored else right
+        raise Refusal(
+            "{roll:code} can only be set against another roll of its game.", roll=scored.reading
+        )
     return Check(left, right, contest=True, comment=comment)
 
 
@@ -112,7 +124,7 @@ def _written_out(rolls: Sequence[RollSyntax], scope: Scope) -> Sequence[RollSynt
         is_target = (
             scope.dictated and name not in rolled and name_key(name.text) not in scope.macros
         )
-        if is_target and any(game.knows_target(name) for game in scope.games):
+        if is_target and any(game.knows_target(name) for game in scope.games.coded):
             return None
         return scope.macro(name)
 
@@ -132,15 +144,21 @@ def macros_used(texts: Iterable[str], scope: Scope) -> dict[str, Entry]:
                     key = name_key(name.text)
                     if key not in used and (entry := scope.macro_entry(name)):
                         used[key] = entry
-                        unread.append(entry.text)
+                        unread.append(scope.text_of(entry, name))
     return used
 
 
 def _may_use_names(roll: RollSyntax) -> bool:
     left, right = roll.left, roll.right
-    if left.names or roll.words or left.style or left.has_bare_label:
+    if left.names or roll.words or left.style or left.has_bare_label or left.invocation:
         return True
-    return bool(right and (right.names or right.has_bare_label))
+    return bool(right and (right.names or right.has_bare_label or right.invocation))
+
+
+def _is_sheets_number(rolls: Sequence[RollSyntax], scope: Scope) -> bool:
+    """Whether a roll opens with a number, which the sheet's written game may take as its value."""
+    is_written = scope.character is not None and scope.character.game.key in scope.games.written
+    return is_written and any(type(roll.left.chain[0].atom) is Number for roll in rolls)
 
 
 def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
@@ -164,15 +182,24 @@ def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
 
 
 def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
+    if roll.outcomes:
+        return with_outcomes(_check(replace(roll, outcomes=""), scope, using), roll.outcomes)
+    if roll.right and (roll.right.settings or roll.right.options):
+        roll = with_own_options(roll)
     if roll.doubt:
         raise Refusal(roll.doubt)
     if roll.words:
         roll = with_difficulty_read(roll, scope)
     difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
     lowered, game, binding = _lower(
-        roll.left, scope, difficulty[0] if difficulty else None, "check", using
+        roll.left, scope, difficulty[0] if difficulty else None, "check", using, bool(roll.right)
     )
     left, options = lowered.side, roll.left.options
+    if lowered.comparison:
+        if advice := mistaken_option(roll.words, lowered.options):
+            raise not_a_comment(roll.words, advice)
+        comment = _comment(roll, left, scope) if roll.words else roll.remark
+        return _written_check(roll, lowered, lowered.comparison, scope, comment)
     if left.reading.startswith("-d"):
         left = replace(left, reading=with_plain_sign(left.reading))
     if len(binding.dice) == 1 and left.dice == 2:
@@ -185,7 +212,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     comparison = roll.comparison or ">="
 
     if roll.right is None:
-        left = _with_options(left, options, comparison) if options else left
+        left = with_options(left, options, comparison) if options else left
         if lowered.usual_target is None:
             return Check(left, comment=comment)
         return Check(left, _fixed(lowered.usual_target), implied=True, comment=comment)
@@ -194,18 +221,51 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
         left = replace(left, mishap=None, levels=())
     if difficulty:
         target = game.named_target(difficulty[1], left, binding)
-        left = _with_options(left, options + roll.right.options, comparison)
+        left = with_options(left, options + roll.right.options, comparison)
         right = replace(_fixed(target.value), reading=target.reading)
         return Check(left, right, comparison, difficulty=target.difficulty, comment=comment)
 
     right = _target(roll.right, scope)
+    if left.sheets and not (left.dice or right.dice) and game is scope.games.freeform:
+        raise Refusal(
+            "{roll:code} is a number, so nothing would be rolled. Add dice, as in {example:code}, "
+            "or have the GM say once how this game rolls with `/game new`.",
+            roll=left.reading,
+            example=f"d20+{left.reading}",
+        )
     if options or roll.right.options:
-        theirs, mine = _split_options(options, roll.right.options, right)
-        left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
+        theirs, mine = split_options(options, () if right.scheme else roll.right.options, right)
+        left, right = with_options(left, mine, comparison), with_options(right, theirs, ">=")
     if right.dice and roll.comparison is None:
         return opposed(left, right, comment)
     if not right.dice and game.rounding == "down":
         right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
+    return Check(left, right, comparison, comment=comment)
+
+
+def _written_check(
+    roll: RollSyntax, lowered: Lowered, comparison: Comparison, scope: Scope, comment: str
+) -> Check:
+    """Set a written game's roll against its target or opponent."""
+    left = lowered.side
+    if roll.right is None:
+        target = None if lowered.usual_target is None else _fixed(lowered.usual_target)
+        return Check(left, target, comparison, implied=target is not None, comment=comment)
+    right = _target(roll.right, scope)
+    if right.dice and roll.comparison is None:
+        right = right if right.scheme else with_options(right, roll.right.options, ">=")
+        return opposed(left, right, comment)
+    if not lowered.takes_target:
+        raise Refusal(
+            "{roll:code} takes no target. For an opposed roll, put another roll after `vs`.",
+            roll=left.reading,
+        )
+    if right.dice or roll.comparison not in (None, comparison):
+        raise Refusal(
+            "{roll:code} has its own way of meeting a target. Write `vs` and a number.",
+            roll=left.reading,
+        )
+    right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
     return Check(left, right, comparison, comment=comment)
 
 
@@ -230,7 +290,7 @@ def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
     own = None if scope.dictated else scope.character
     if name.column is None and own and own.vocabulary.exact(name.text):
         return None
-    for game in scope.games:
+    for game in scope.games.coded:
         if game.knows_target(name):
             if len(right.chain) > 1 or right.chain[0].operator != "+":
                 raise Refusal(
@@ -248,6 +308,7 @@ def _lower(
     claimed_by: Game | None,
     purpose: Purpose,
     using: str = "",
+    has_target: bool = False,
 ) -> tuple[Lowered, Game, Binding]:
     """Choose the side's game, and have it lower the side.
 
@@ -257,8 +318,12 @@ def _lower(
     for name in syntax.names[::-1]:
         if character := owner_of(scope, name):
             setting.insert(0, scope.games[character.game.key])
-    for mark in syntax.marks:
-        owner = scope.games.by_notation[mark]
+    owners = [scope.games.by_notation[mark] for mark in syntax.marks] if syntax.marks else []
+    if invocation := syntax.invocation:
+        owners.append(scope.games[invocation.game])
+    elif scope.character and not syntax.names and (home := scope.home):
+        setting.insert(0, home)
+    for owner in owners:
         if claimed_by and claimed_by is not owner:
             raise Refusal(
                 "That mixes the notation of {one} and {other} in one roll.",
@@ -274,6 +339,7 @@ def _lower(
 
     tens_from_zero = bool(setting) and any(each.rules.tens_from_zero for each in setting)
     binding = Binding(scope, tens_from_zero, purpose)
+    binding.has_target = has_target
     lowered = game.lower(syntax, binding)
     if lowered.abilities:
         lowered = replace(lowered, side=_as_they_stand(lowered, game, binding, using))
@@ -299,49 +365,12 @@ def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -
     return influenced(lowered.side, influence)
 
 
-def _split_options(
-    before: tuple[str, ...], after: tuple[str, ...], right: Side
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Share the options out between the right side and the left, in that order.
-
-    Advantage after `vs` is still the left side's, unless that already has its own.
-    """
-    twice_before = any(option != "critonly" for option in before)
-    theirs = tuple(
-        option
-        for option in after
-        if (right.pool if option == "critonly" else twice_before and right.dice)
-    )
-    return theirs, before + tuple(option for option in after if option not in theirs)
-
-
-def _with_options(side: Side, options: tuple[str, ...], comparison: Comparison) -> Side:
-    if "critonly" in options:
-        side = criticals_only(side)
-    twice = [option for option in options if option != "critonly"]
-    if not twice:
-        return side
-    if len(twice) > 1:
-        raise Refusal("Give `adv` or `dis` once. If they cancel out, leave out both.")
-    if not side.dice or comparison == "=":
-        raise Refusal(
-            "{option:code} would do nothing: no throw of this is better than another.",
-            option=twice[0],
-        )
-    highest = (twice[0] == "adv") == (comparison[0] == ">")
-    if highest and side.twice == "lowest":  # The roller's state cancels it.
-        return replace(side, twice=None, reading=f"{side.reading} {twice[0]}")
-    return replace(
-        side, twice="highest" if highest else "lowest", reading=f"{side.reading} {twice[0]}"
-    )
-
-
 def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:
     words = roll.words.lstrip(":,. ")
     if roll.words:
         vet_comment(roll.words)
         unbracketed = words.lstrip("(")
-        for game in scope.games:
+        for game in scope.games.coded:
             if advice := game.mistaken_comment(unbracketed, left):
                 raise not_a_comment(roll.words, advice)
         if advice := mistaken_name(roll, scope):

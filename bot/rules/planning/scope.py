@@ -1,7 +1,12 @@
 """All that a roll may draw on: its names, and the games that it may belong to."""
 
+from msgspec.structs import replace
+
+from bot.core.names import name_end
+from bot.dice.notation.syntax import Known
 from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game
+from bot.rules.planning.game_words import WordFinder
 from bot.rules.planning.names import Names
 
 
@@ -9,3 +14,30 @@ class Scope(Names, frozen=True, kw_only=True):
     games: Catalogue
     game: Game | None = None
     """The channel's."""
+
+    @property
+    def home(self) -> Game | None:
+        """The written game whose word may be left out: the sheet's, or else the channel's."""
+        own = self.games.written.get(self.character.game.key) if self.character else None
+        return own or (self.game if self.game and self.game.is_written else None)
+
+    def known_in(self, plain: str) -> tuple[Known, ...]:
+        """Where a shadow text has the arguments of macros, and the words of written games."""
+        arguments, home = super().known_in(plain), self.home
+        if not (home or self.games.game_word.search(plain)):
+            return arguments
+        words = WordFinder(plain, self.games, home, self._claimed).known()
+        taken = [range(each.start, each.end) for each in arguments]
+        return (*arguments, *(w for w in words if not any(w.start in each for each in taken)))
+
+    def _claimed(self, plain: str, start: int) -> int | None:
+        """Where a name ends that comes before a game's word.
+
+        In dictated text the roller's own names do not, or a sheet could change what is rolled.
+        """
+        if start >= len(plain):
+            return None
+        if not (self.dictated and self.character):
+            return self.end_of_name(plain, start)
+        writers = replace(self, character=None).end_of_name(plain, start)
+        return writers or name_end(plain, start, self.character.rules.names.get)

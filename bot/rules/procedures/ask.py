@@ -221,7 +221,7 @@ def _shared_target(checks: list[Check], scope: Scope) -> NamedTarget | None:
     if not (first.difficulty and first.right and isinstance(first.right.node, Number)):
         return None
     name = first.right.reading
-    for game in scope.games:
+    for game in scope.games.coded:
         if name in game.target_names():
             return game.shared_target(name, [check.left for check in checks], scope.house)
     # The GM named the column.

@@ -120,6 +120,8 @@ class Contest(Step, frozen=True, tag="contest"):
             (result,) = abridged([result])
             if self.side.second_chance and not result.check.left.can_be_rolled:
                 raise Refusal("That roll is too long to seal with its second chance. Shorten it.")
+            if self.side.is_scored:
+                raise Refusal("That roll is too long to seal. Shorten it.")
         return replace(self, side=result.check.left, sealed=result.left)
 
     def _title(self, scene: Scene, other: Text) -> None:
@@ -163,4 +165,6 @@ def verdict(result: Result, first: str, second: Text, tie: Message) -> Message:
     if not result.margin:
         return tie
     winner = first if result.margin > 0 else second
+    if result.check.left.is_scored:
+        return msg("🏆 **{winner}** wins.", winner=winner)
     return msg("🏆 **{winner}** wins by **{margin}**.", winner=winner, margin=abs(result.margin))

@@ -92,7 +92,7 @@ def standing_in(scope: Scope, roll: str, value: int) -> Scope:
     if not names:
         return scope
     game = scope.game or next(
-        (game for game in scope.games if _known(game, names[0])), scope.games.freeform
+        (game for game in scope.games.coded if _known(game, names[0])), scope.games.freeform
     )
     entries = {
         proper: Entry(VALUE, proper, text=str(value if at == 0 else 0))

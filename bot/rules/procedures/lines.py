@@ -45,6 +45,8 @@ class Shown(Frozen, frozen=True, tag=True, tag_field="is"):
     """The other side of a contest."""
     by: Text = ""
     """The first side of a contest, for its verdict."""
+    followed: bool = False
+    """A follow-up has taken its place, so it offers no other."""
 
 
 class Thrower(Frozen, frozen=True):
@@ -52,6 +54,8 @@ class Thrower(Frozen, frozen=True):
 
     user: int = 0
     name: Text = ""
+    followed: bool = False
+    """A follow-up has taken its place, so it offers no other."""
 
 
 Line: TypeAlias = Say | Shown

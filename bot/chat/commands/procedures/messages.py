@@ -15,10 +15,10 @@ from bot.chat.runtime.reach import has_audience
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.core.markup import shorten
-from bot.core.message import msg
+from bot.core.message import key_text, msg
 from bot.core.refusal import Refusal
 from bot.play.context import Context
-from bot.play.procedures import procedure_view, runner
+from bot.play.procedures import follow_ups, procedure_view, runner
 from bot.play.procedures.procedure_view import PlayView, Settled
 from bot.play.procedures.runner import Played
 from bot.render.text.procedures import play_text
@@ -36,6 +36,7 @@ REAPPLY = Control[int, int]("reapply")
 DISMISS = Control[int]("dismiss")
 RECALL = Control[int]("recall")
 DETAILS = Control[int]("details")
+FOLLOW_LINE = Control[int, str]("follow-line")
 
 
 async def begin(
@@ -86,6 +87,9 @@ def _items(view: PlayView) -> list[Item]:
             for each in prompt.buttons
         ]
     items += _change_buttons(view)
+    for follow_up in () if view.withdrawn else follow_ups.offered_in(view.lines):
+        more = [*items, button(key_text(follow_up.label), FOLLOW_LINE, view.id, follow_up.key)]
+        items = more if len(rows_of(more)) <= ROWS else items
     detailed = [*items, button(msg("GM's view"), DETAILS, view.id)]
     return detailed if view.veiled and len(rows_of(detailed)) <= ROWS else items
 
@@ -152,7 +156,7 @@ async def _details(context: Context, play: Play) -> Reply:
     return Reply(text, items, private=True, uploads=overflow(whole))
 
 
-async def _drawn(context: Context, id: int, interaction: Interaction) -> Reply | None:
+async def drawn(context: Context, id: int, interaction: Interaction) -> Reply | None:
     """Nothing for a message that the procedure has left, by going public or private."""
     play = await runner.find(context, id)
     return (
@@ -166,7 +170,7 @@ async def _drawn(context: Context, id: int, interaction: Interaction) -> Reply |
 async def _clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
     """Around what a click does. Its message is then redrawn from what is stored."""
     context = await context_of(interaction)
-    async with live.around_click(interaction, partial(_drawn, context, id, interaction)):
+    async with live.around_click(interaction, partial(drawn, context, id, interaction)):
         yield context
 
 

@@ -13,6 +13,7 @@ from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import tidy_name
 from bot.core.message import Message, msg, term
 from bot.core.names import name_key
+from bot.dice.notation.arguments import wanted
 from bot.dice.notation.spelling import spell_name
 from bot.play.characters import macros
 from bot.play.characters.macros import Owner
@@ -54,9 +55,10 @@ async def _hidden_by(context: Context, name: str, owner: Owner) -> list[Message]
 @group.command(description="Save a roll under a name, to use alone or inside any roll")
 @app_commands.describe(
     name="What you will type: sneak",
-    expression="The roll: 2d6+agi+stealth",
+    expression="The roll: 2d6+agi+stealth. $1 and $2 are values typed after its name",
     scope="Whose it is: yours (the default), your character's, or everyone's",
     character=_WHOSE,
+    outcomes="What its totals mean: 10+ Hit; 7-9 Weak hit; else Miss",
 )
 @app_commands.autocomplete(expression=expressions, character=character_names("change"))
 async def save(
@@ -65,12 +67,13 @@ async def save(
     expression: str,
     scope: Owner | None = None,
     character: str | None = None,
+    outcomes: str = "",
 ) -> None:
     owner = scope or ("character" if character else "player")
     context = await context_of(interaction)
-    done, warnings = await macros.save(context, name, expression, owner, character)
+    done, warnings = await macros.save(context, name, expression, owner, character, outcomes)
     warnings += await _hidden_by(context, name, owner)
-    typed = spell_name(tidy_name(name))
+    typed = " ".join([spell_name(tidy_name(name)), *["2"] * wanted(expression)])
     saved = msg(
         "Saved. Roll it with {command:code} or {inline:code}.",
         command=f"/roll {typed}",

@@ -9,9 +9,10 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
 from bot.core import workload
-from bot.core.message import msg
+from bot.core.message import key_text, msg
 from bot.play import audience
 from bot.play.context import Context
+from bot.play.procedures import follow_ups
 from bot.play.rolls import adjusting, completion, effort, rolling
 from bot.render.text.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
@@ -24,6 +25,7 @@ _rolling_again: set[tuple[int, int]] = set()
 AGAIN = Control[int]("again")
 VIEW = Control[int]("view")
 REVEAL = Control[int]("reveal")
+FOLLOW = Control[int, int, str]("follow")
 ADJUST = Control[int]("adjust")
 ADJUSTED = Control[int, int]("adjusted")
 
@@ -45,6 +47,12 @@ async def _worded(record: Record, shown: Record, public: bool, room: int = MESSA
     items = [button(_ROLL_AGAIN, AGAIN, record.id), button("±", ADJUST, record.id)]
     if not record.texts:
         items = []
+    for at, follow_up in (
+        follow_ups.offered_for(shown) if shown.results[0].check.left.scheme else ()
+    ):
+        label = key_text(follow_up.label)
+        label = msg("{what} {number}", what=label, number=at + 1) if shown.results[1:] else label
+        items.append(button(label, FOLLOW, record.id, at, follow_up.key, primary=True))
     if record.secret:
         items.append(button(msg("Reveal"), REVEAL, record.id))
     elif shown is not record:

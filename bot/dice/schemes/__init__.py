@@ -1,0 +1,1 @@
+"""Rolls that a game file declares: pools of dice, read by formulas into a total and a degree."""

@@ -1,0 +1,1 @@
+"""The games that ship as files. Each is named after its key."""

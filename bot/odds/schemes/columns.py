@@ -1,0 +1,120 @@
+"""A formula worked out exactly for every row of a joint table at once."""
+
+import math
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from bot.dice.schemes.facts import TESTS
+from bot.odds.distribution import Values
+from bot.odds.schemes.features import Feature, Value, Varying
+from bot.odds.work import STEP, TooHard, Work
+
+_FITS = 2**52
+
+
+class _Column(Struct, frozen=True, eq=False):
+    """Whole numbers, or one number for every row, over a denominator."""
+
+    top: Any
+    bottom: int = 1
+
+
+def _times(one: Any, other: Any) -> Any:
+    if int(np.abs(one).max()) * int(np.abs(other).max()) > _FITS:
+        raise TooHard
+    return one * other
+
+
+def _aligned(columns: list[_Column]) -> tuple[list[Any], int]:
+    bottom = math.lcm(*[each.bottom for each in columns])
+    if bottom > _FITS:
+        raise TooHard
+    tops = [c.top if c.bottom == bottom else _times(c.top, bottom // c.bottom) for c in columns]
+    return tops, bottom
+
+
+def _truth(holds: Any) -> _Column:
+    return _Column(np.asarray(holds, np.int64))
+
+
+def _product(left: _Column, right: _Column) -> _Column:
+    return _Column(_times(left.top, right.top), _times(left.bottom, right.bottom))
+
+
+def _quotient(left: _Column, right: _Column) -> _Column:
+    if not isinstance(right.top, int) or right.top == 0:
+        raise TooHard
+    return _product(left, _Column(right.bottom if right.top > 0 else -right.bottom, abs(right.top)))
+
+
+def _rounded(function: str, column: _Column) -> _Column:
+    over = column.bottom
+    nudge = {"floor": 0, "ceil": over - 1, "round": over // 2}[function]
+    return column if over == 1 else _Column((column.top + nudge) // over)
+
+
+def _applied(function: str, parts: list[_Column]) -> _Column:
+    first = parts[0]
+    match function:
+        case "and":
+            return _truth(np.logical_and(first.top, parts[1].top))
+        case "or":
+            return _truth(np.logical_or(first.top, parts[1].top))
+        case "not":
+            return _truth(first.top == 0)
+        case "if":
+            tops, bottom = _aligned(parts[1:])
+            return _Column(np.where(first.top, *tops), bottom)
+        case "-":
+            return _Column(-first.top, first.bottom)
+        case "abs":
+            return _Column(abs(first.top), first.bottom)
+        case "floor" | "ceil" | "round":
+            return _rounded(function, first)
+        case "*":
+            return reduce(_product, parts)
+        case "/":
+            return _quotient(*parts)
+    tops, bottom = _aligned(parts)
+    if function in TESTS:
+        return _truth(TESTS[function](*tops))
+    if function == "avg":
+        return _rounded("round", _Column(sum(tops), bottom * len(tops)))
+    return _Column(
+        reduce({"+": np.add, "min": np.minimum, "max": np.maximum}[function], tops), bottom
+    )
+
+
+class Rows:
+    """The rows of a joint table: each feature's value in each, and their chances."""
+
+    def __init__(self, features: Mapping[Feature, Values], chances: Values, work: Work) -> None:
+        self.features = features
+        self.chances = chances
+        self._work = work
+        self._read: dict[Varying, _Column] = {}
+
+    def whole(self, value: Value) -> Values:
+        """For each row, rounded down."""
+        top = _rounded("floor", self._column(value)).top
+        return top if np.ndim(top) else np.full(len(self.chances), top)
+
+    def holds(self, value: Value) -> Any:
+        """For each row, or once for them all."""
+        return self._column(value).top != 0
+
+    def _column(self, value: Value) -> _Column:
+        if not isinstance(value, Varying):
+            if max(abs(value.numerator), value.denominator) > _FITS:
+                raise TooHard
+            return _Column(value.numerator, value.denominator)
+        if not value.function:
+            return _Column(self.features[value.needs[0]])
+        if value not in self._read:
+            self._work.spend(len(value.arguments) * (STEP / 3 + 3 * len(self.chances)))
+            self._read[value] = _applied(value.function, [*map(self._column, value.arguments)])
+        return self._read[value]

@@ -1,0 +1,1 @@
+"""A game file's shape, and reading one that is untrusted."""

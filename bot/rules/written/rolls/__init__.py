@@ -1,0 +1,1 @@
+"""A game file's rolls: compiled once into schemes, and lowered each time that one is typed."""
