@@ -203,7 +203,7 @@ class Side(Frozen, frozen=True, cache_hash=True):
     levels: tuple[Band, ...] = ()
     omens: tuple[Omen, ...] = ()
     pool: bool = False
-    """A bonus adds dice instead of points; `node` is then the Dice."""
+    """A bonus adds dice instead of points; `node` is then the Dice, if it has any."""
     counts: bool = False
     """The total is a number of successes."""
     notes: tuple[Text, ...] = ()

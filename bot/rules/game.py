@@ -32,7 +32,7 @@ HURT = Condition(term("hurt"))
 BADLY_HURT = Condition(term("badly hurt"))
 DOWN = Condition(term("down"), is_down=True)
 REST = "rest"
-_REST_REASON = term("How long a full rest takes, such as `6 hours`. A shorter one refills nothing.")
+_REST_REASON = term("How long a full rest takes. A shorter one refills nothing.")
 
 
 class Lowered(Struct, frozen=True):
@@ -114,6 +114,10 @@ class Game:
     def is_helpless(self, who: Character) -> bool:
         """Whether someone defends with bare dice or not at all."""
         return bool(self.incapacity(who)) and not is_allowed(who)
+
+    def defenceless(self, who: Character, side: Side) -> Side | None:
+        """What someone helpless has in place of `side` when rolled against. None refuses it."""
+        return None
 
     def side(self, node: Node, binding: Binding) -> Side:
         dice = 0

@@ -352,9 +352,10 @@ class Character:
             node = lowering.chain(self._parse_formula(name, formula))
             computed = Computed(node, tuple(lowering.dice), lowering.terms, lowering.depth - level)
             self._most_terms = max(self._most_terms, lowering.terms if lowering.dice else 0)
+        boost = 0 if self.rules.steady_stats and self.role(name) == "stat" else self.boost(name)
         if not computed.dice:
-            computed = Computed(Number.of(constant(computed.node) + self.boost(name)))
-        elif boost := self.boost(name):
+            computed = Computed(Number.of(constant(computed.node) + boost))
+        elif boost:
             computed = replace(computed, node=add(computed.node, Number.of(boost)))
         self._computed[name] = computed
         return computed

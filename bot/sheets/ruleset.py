@@ -68,6 +68,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     unset_is_zero: bool = False
     tens_from_zero: bool = False
     new_values: Role = "skill"
+    steady_stats: bool = False
+    """Effects leave a stat's number alone, and the game counts them in its rolls instead."""
 
     @cached_property
     def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:

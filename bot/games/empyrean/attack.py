@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from bot.core.message import declared, msg, plural, term
 from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Side
-from bot.games.empyrean.effort import MODIFIERS, Effort, dice_words, require_aspect, require_two
-from bot.games.empyrean.game import GAME
-from bot.games.empyrean.gear import Weapon, weapon_for, weapon_names
+from bot.games.empyrean.effort import MODIFIERS, Effort, is_waited_for, require_aspect, require_two
+from bot.games.empyrean.game import GAME, RESISTS
+from bot.games.empyrean.gear import Weapon, soak_dice, weapon_for, weapon_names
 from bot.games.empyrean.options import Dice, Inspire, actor, by_level
-from bot.rules import gear
+from bot.games.empyrean.pools import dice_words
 from bot.rules.actions import Parameter, Who, Words, action
 from bot.rules.procedures.lines import CANCEL, Answer, Option
 from bot.rules.procedures.scene import Scene, Step
@@ -69,6 +69,7 @@ def attack(
     ] = "",
 ) -> None:
     require_two(character, target)
+    GAME.require_able(character)
     used = weapon_for(character, weapon, style == "Ranged" if style else None)
     style = style or ("Ranged" if used.ranged else "Force")
     effort, might = Effort(character.id, ASPECT_OF[style], dice, inspire), _RANGED_MIGHT
@@ -82,6 +83,8 @@ def attack(
     if used.name:
         helps = msg("{what}, {dice}", what=used, dice=dice_words(used.dice))
         means.append(helps if used.dice else msg("{what}", what=used))
+    elif style == "Ranged" and character.id > 0 and not (weapon or used.damage):
+        means.append(msg("no ranged weapon in hand"))
     if means:
         scene.say("-# {means:dots}", means=means, about=character)
     pool = _pool(scene, effort, style, used.dice).left
@@ -89,15 +92,15 @@ def attack(
         require_aspect(character, "Force")
         might = character.whole("Might")
     step = Attack(effort, Effort(target.id, ASPECT_OF[style]), style, used, pool, might)
-    # Nobody is there to answer for a target without a sheet.
-    step.wait(scene) if target.id > 0 else step.strike(scene, step.defences(scene)[0])
+    if is_waited_for(target, GAME.is_helpless(target)):
+        step.wait(scene)
+    else:
+        step.strike(scene, step.defences(scene)[0])
 
 
 def _may_use(who: Character, style: str) -> bool:
     try:
-        return (
-            style not in _SUBSTITUTES or who.unaffected.value(ASPECT_OF[style]) >= _SUBSTITUTE_LEVEL
-        )
+        return style not in _SUBSTITUTES or who.value(ASPECT_OF[style]) >= _SUBSTITUTE_LEVEL
     except Missing:
         return False
 
@@ -146,9 +149,11 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
 
     def strike(self, scene: Scene, defence: str) -> None:
         foe = scene[self.defender.sheet]
-        theirs = _pool(scene, self.defender, defence)
-        require_aspect(foe, "Fortitude")
-        soaking = scene.check(foe, "Fortitude", gear.total(foe, "armour"))
+        theirs: Check | Side = GAME.no_dice(foe, ASPECT_OF[defence])
+        if not GAME.is_helpless(foe):
+            theirs = _pool(scene, self.defender, defence)
+        require_aspect(foe, RESISTS)
+        soaking = scene.check(foe, RESISTS, soak_dice(foe), involuntary=True)
         margin = scene.show(scene.versus(self.pool, theirs), msg("Attack")).margin or 0
         if margin <= 0:
             scene.announce("**Miss.**" if margin else "**Stalemate:** no hit.")
@@ -161,18 +166,7 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
         most, is_lethal = self.might + self.weapon.damage, scene.rule(GAME, "damage") == "lethal"
         damage = max(0, margin - soak + most if is_lethal else min(margin - soak, most))
         if damage:
-            scene.propose(foe, *GAME.damage(foe, damage))
-            levels = plural("💥 **{count}** health level", "💥 **{count}** health levels", damage)
-            after = GAME.condition(apply(foe, GAME.damage(foe, damage))[0])
-            left = declared(after.word if after else "")
-            scene.say(
-                "{levels}, leaving {who} {left}",
-                levels=levels,
-                who=foe,
-                left=left,
-                about=foe,
-                otherwise=levels,
-            )
+            _propose_damage(scene, foe, damage)
         else:
             scene.announce("**Hit**, but no harm done.")
         force = msg(
@@ -193,3 +187,20 @@ class Attack(Step, frozen=True, tag="empyrean.attack"):
             force=force,
             about=scene[self.attacker.sheet],
         )
+
+
+def _propose_damage(scene: Scene, foe: Character, damage: int) -> None:
+    levels = plural("💥 **{count}** health level", "💥 **{count}** health levels", damage)
+    if (before := GAME.condition(foe)) and before.is_down:
+        scene.propose(foe)
+        told = msg(
+            "{levels}. {who} is out already, so the GM says what comes of it.",
+            levels=levels,
+            who=foe,
+        )
+    else:
+        scene.propose(foe, *GAME.damage(foe, damage))
+        after = GAME.condition(apply(foe, GAME.damage(foe, damage))[0])
+        left = declared(after.word if after else "")
+        told = msg("{levels}, leaving {who} {left}", levels=levels, who=foe, left=left)
+    scene.say(told, about=foe, otherwise=levels)

@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import Message, msg, plural
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
-from bot.dice.tree import Check
+from bot.dice.tree import Check, Side
+from bot.games.empyrean.game import GAME, RESISTS
+from bot.games.empyrean.pools import dice_words
 from bot.rules.procedures.lines import CANCEL, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Shift
@@ -22,11 +24,8 @@ def spend_willpower(scene: Scene, who: Character) -> None:
         raise Refusal(
             "Willpower is spent from a sheet. Without one, add the Inspiration to `dice` instead."
         )
+    GAME.require_able(who)
     scene.charge(Shift(who.id, "Willpower", -1, cost=True))
-
-
-def dice_words(dice: int) -> Message:
-    return plural("{count:+} die", "{count:+} dice", dice)
 
 
 def require_aspect(who: Character, aspect: str) -> None:
@@ -54,6 +53,15 @@ class Effort(Frozen, frozen=True):
             who, self.aspect, *parts, vs=need if need > 1 else None, options=[option]
         )
 
+    def is_defenceless(self, scene: Scene) -> bool:
+        return self.aspect != RESISTS and GAME.is_helpless(scene[self.sheet])
+
+    def opposing(self, scene: Scene) -> Side:
+        """The pool with which this side answers a contest."""
+        if self.is_defenceless(scene):
+            return GAME.no_dice(scene[self.sheet], self.aspect)
+        return self.check(scene).left
+
     def ask(self, scene: Scene, question: Message, then: Step, *buttons: Option) -> None:
         """Wait for this side. The menu is public, so a hidden NPC's shows nothing picked."""
         who = scene[self.sheet]
@@ -61,7 +69,7 @@ class Effort(Frozen, frozen=True):
         options = [
             Option(str(n), dice_words(n), "", open and n == self.dice) for n in _OFFERED_DICE
         ]
-        if not open or who.sheet.all(DRIVE):
+        if not open or (who.sheet.all(DRIVE) and not GAME.is_helpless(who)):
             about = msg("1 Willpower, for a die from each Drive")
             options.insert(0, Option(_INSPIRE, msg("Inspiration"), about, open and self.inspired))
         menu = Menu(MODIFIERS, msg("Modifier dice or Inspiration first?"), tuple(options), 0, 2)
@@ -95,6 +103,15 @@ def _inspire(scene: Scene, who: Character) -> int:
         )
     scene.say("-# ✨ {who} is inspired: {dice}", who=who, dice=dice_words(drives), about=who)
     return drives
+
+
+def is_waited_for(who: Character, defenceless: bool) -> bool:
+    """Whether someone answers before the dice are thrown.
+
+    Nobody does for a side without a sheet, or with nothing to roll. A hidden NPC's GM always does,
+    so that the wait tells nothing.
+    """
+    return who.id > 0 and (who.sheet.hidden or not defenceless)
 
 
 def require_two(who: Character, other: Character) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.core.message import Message, msg
+from bot.core.message import Message, msg, plural
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.syntax import DiceTerm
@@ -33,6 +33,10 @@ def aspect_pool(level: Exact) -> Dice:
     if found is None:
         raise Refusal("An Aspect's level is 1 to 5, not {level:raw}.", level=decimal(level))
     return _scored(Dice(found.dice, 1, SIDES, f"d{SIDES}"), found.success, found.critical)
+
+
+def dice_words(dice: int) -> Message:
+    return plural("{count:+} die", "{count:+} dice", dice)
 
 
 def pool_words(level: int) -> Message:

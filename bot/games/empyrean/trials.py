@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.dice.tree import Side
-from bot.games.empyrean.effort import MODIFIERS, Effort, require_two, spend_willpower
+from bot.games.empyrean.effort import MODIFIERS, Effort, is_waited_for, require_two, spend_willpower
+from bot.games.empyrean.game import ASPECTS, GAME
 from bot.games.empyrean.options import Actor, Aspect, Dice, Inspire, Level, actor, by_level
 from bot.rules.actions import Numeric, Parameter, Pick, Who, action
 from bot.rules.procedures.contest import verdict
-from bot.rules.procedures.lines import CANCEL, ROLL, Answer
+from bot.rules.procedures.lines import CANCEL, ROLL, Answer, Option
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
@@ -55,6 +56,8 @@ def willpower(
 ) -> None:
     if use in ("overcome", "move") and (aspect or dice):
         raise Refusal("That use needs no roll, so leave out `aspect` and `dice`.")
+    if use in ("inspiration", "react") and aspect is None:
+        return WhichAspect(character.id, use, dice).wait(scene)
     if use != "inspiration":
         spend_willpower(scene, character)
     if use == "overcome":
@@ -63,14 +66,31 @@ def willpower(
         scene.title("**{who}** moves", who=character)
         far = character.whole("Movement")
         scene.subtitle("**{who}** moves up to **{far}**", who=character, far=far)
-    elif aspect is None:
-        raise Refusal("That use is a roll. Say which `aspect`.")
-    else:
+    elif aspect:
         roll_aspect.run(
             scene, aspect=aspect, dice=dice, inspire=use != "react", character=character
         )
         if use == "react":
             scene.title("**{who}** reacts with {aspect}", who=character, aspect=aspect)
+    return None
+
+
+class WhichAspect(Step, frozen=True, tag="empyrean.willpower"):
+    """Asks, in private, what is rolled for a use of Willpower. Nothing is spent until then."""
+
+    sheet: int
+    use: str
+    dice: int = 0
+
+    def wait(self, scene: Scene) -> None:
+        GAME.require_able(scene[self.sheet])
+        scene.private = True
+        question = msg("Which Aspect does {who} roll?", who=scene[self.sheet])
+        scene.ask(question, self, *(Option(each, each) for each in ASPECTS), of=scene[self.sheet])
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who = scene[self.sheet]
+        willpower.run(scene, use=self.use, aspect=answer.key, dice=self.dice, character=who)
 
 
 @action("Set an Aspect against someone else's, for a winner and a margin")
@@ -98,7 +118,8 @@ def contest(
     scene.title("⚖️ **{who}** against **{other}**", who=character, other=opponent)
     first = Effort(character.id, aspect, dice, inspire)
     step = Oppose(first, Effort(opponent.id, against or aspect), first.check(scene).left)
-    (step.settle if opponent.id < 0 else step.wait)(scene)
+    waits = is_waited_for(opponent, step.second.is_defenceless(scene))
+    (step.wait if waits else step.settle)(scene)
 
 
 class Oppose(Step, frozen=True, tag="empyrean.contest"):
@@ -124,5 +145,6 @@ class Oppose(Step, frozen=True, tag="empyrean.contest"):
 
     def settle(self, scene: Scene) -> None:
         first, second = scene[self.first.sheet].name, scene[self.second.sheet].name
-        result = scene.show(scene.versus(self.pool, self.second.check(scene)), first, verdict=False)
+        result = scene.versus(self.pool, self.second.opposing(scene))
+        scene.show(result, first, verdict=False)
         scene.announce(verdict(result, first, second, msg("**Stalemate.**")))

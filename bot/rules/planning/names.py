@@ -44,6 +44,8 @@ class Names(Struct, frozen=True, kw_only=True):
     """
     opposed: bool = False
     """It is the challenger's roll in a contest."""
+    defending: bool = False
+    """The roll answers a contest that someone else has aimed at the roller."""
     involuntary: bool = False
     """It is made whether or not the roller can act, as for the order of a fight."""
 

@@ -202,7 +202,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     if options or roll.right.options:
         theirs, mine = _split_options(options, roll.right.options, right)
         left, right = _with_options(left, mine, comparison), _with_options(right, theirs, ">=")
-    if right.dice and roll.comparison is None:
+    if (right.dice or right.pool) and roll.comparison is None:
         return opposed(left, right, comment)
     if not right.dice and game.rounding == "down":
         right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
@@ -295,6 +295,9 @@ def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -
     trial = Trial(who, abilities, frozenset(binding.named), using)
     influence = game.influence(trial)
     if not binding.scope.involuntary:
+        defends = influence.barred and (binding.purpose == "target" or binding.scope.defending)
+        if defends and game.is_helpless(who) and (left := game.defenceless(who, lowered.side)):
+            return left
         bar(who, influence.barred)
     return influenced(lowered.side, influence)
 

@@ -138,7 +138,7 @@ class Contest(Step, frozen=True, tag="contest"):
         scope = opponent.rolling_scope(scene, self.against, answer)
         if scope.character is None and names_in(self.against, scope):
             raise Refusal("With no character here, pick the bonus or level in the menu.")
-        check = plan_one(self.against, scope)
+        check = plan_one(self.against, replace(scope, defending=self.opponent is not None))
         check = made_by(check, scope.character.id) if scope.character else check
         return side_of(check, self.against)
 
@@ -151,7 +151,7 @@ def side_of(check: Check, typed: str) -> Side:
     stands_for_dice = any(
         isinstance(part, Named) and part.role == "dice" for part in walk(check.left.node)
     )
-    if not check.left.dice and not stands_for_dice:
+    if not (check.left.dice or check.left.pool or stands_for_dice):
         raise Refusal(
             "{roll:code} rolls no dice. For a fixed target, use `/roll` with `vs`.", roll=typed
         )

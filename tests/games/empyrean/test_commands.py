@@ -1,19 +1,10 @@
 import json
+import re
 
 import pytest
 
+from bot.games.empyrean.game import ASPECTS
 from tests.world import controls, labels, text
-
-SERAPHEL = "Force 3, Adeptness 5, Fortitude 2, Insight 1, Spirit 4"
-BRAND = "Force 5, Adeptness 1, Fortitude 4, Insight 2, Spirit 3"
-
-
-@pytest.fixture
-async def table(world):
-    await world.name_gm()
-    await world.make(world.ann, "Seraphel", "empyrean", SERAPHEL)
-    await world.make(world.bob, "Brand", "empyrean", BRAND)
-    return world
 
 
 async def add_drives(world, actor, *names, **options):
@@ -178,7 +169,6 @@ async def test_willpowers_four_uses_cost_one_each_until_it_is_gone(table):
         return await table.say(table.ann, "empyrean willpower", use=use, **options)
 
     assert "has none" in await spend("inspiration", aspect="Force")
-    assert "which `aspect`" in await spend("react")
     await add_drives(table, table.ann, "Justice", "Mercy")
     assert "5d12 s7 c12" in await spend("inspiration", aspect="Force")
     assert "Willpower 3 → **2/4**" in await spend("overcome")
@@ -291,3 +281,27 @@ async def test_the_willpower_of_a_cancelled_attack_can_be_taken_back(table):
 async def test_someone_without_a_sheet_may_be_called_by_an_emoji(table):
     options = {"aspect": "Force", "opponent": "🐺", "their_level": 2}
     assert "against **Someone**" in await table.say(table.ann, "empyrean contest", **options)
+
+
+async def test_a_use_of_willpower_that_is_a_roll_asks_for_its_aspect(table):
+    await table.run(table.ann, "empyrean willpower", use="react", dice=1)
+    asked = table.last(table.ann)
+    assert "Willpower **4/4**" in await table.card(table.ann)
+    await table.click(table.ann, "Insight", asked)
+    assert "3d12 s8 c12" in text(table.last())
+    assert "Willpower 4 → **3/4**" in text(table.last())
+
+
+async def test_the_one_line_character_of_help_can_do_everything(world):
+    await world.run(world.admin, "setup game", game="empyrean")
+    shown = await world.say(world.ann, "help")
+    await world.make(world.ann, *re.search(r"name:(.*) game:(.*) values:(.*)`", shown).groups())
+    uses = [("test", {"aspect": each}) for each in ASPECTS]
+    uses += [
+        ("contest", {"aspect": "Spirit", "opponent": "Guard", "their_level": 2}),
+        ("attack", {"target": "Guard", "their_values": "2"}),
+        ("attack", {"target": "Guard", "their_values": "2", "style": "Ranged"}),
+        ("willpower", {"use": "move"}),
+    ]
+    for name, options in uses:
+        assert not (await world.run(world.ann, f"empyrean {name}", **options)).ephemeral
