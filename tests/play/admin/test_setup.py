@@ -98,6 +98,34 @@ async def test_rules_show_this_games_page_unless_another_is_named(world, game, t
         assert heading.endswith(whose)
 
 
+@pytest.mark.parametrize(
+    ("channels", "characters", "whose"),
+    [("", "2d6", "2d6"), ("bodgers", "2d6", "BODGERS"), ("empyrean", "2d6", "2d6")],
+)
+async def test_rules_fall_back_on_the_game_of_ones_character(world, channels, characters, whose):
+    await world.make(world.ann, "Raven", characters)
+    if channels:
+        await world.run(world.admin, "setup game", game=channels)
+    shown = await world.say(world.ann, "rules", topic="dispel magic")
+    assert shown.splitlines()[0].endswith(whose)
+    assert (await world.suggest(world.ann, "rules", "topic", "dispel"))[0].endswith(f"({whose})")
+
+
+@pytest.mark.parametrize("game", ["", "empyrean"])
+async def test_a_topic_of_several_other_games_is_offered_as_a_choice(world, game):
+    if game:
+        await world.run(world.admin, "setup game", game=game)
+    assert await world.say(world.ann, "rules", topic="Dispel Magic") == "Which one?"
+    offered = [each["label"] for each in controls(world.last(world.ann))[0]["options"]]
+    assert offered == ["Dispel Magic (Torata) (2d6)", "Dispel Magic (BODGERS)"]
+    assert text(await world.pick(world.ann, offered[0])).splitlines()[0].endswith("2d6")
+
+
+async def test_this_games_page_that_covers_a_word_comes_before_anothers_title(world):
+    await world.run(world.admin, "setup game", game="empyrean")
+    assert "**Damage and soak** · Empyrean" in await world.say(world.ann, "rules", topic="armour")
+
+
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 async def test_the_one_line_character_of_help_can_roll_every_example(world, game):
     await world.run(world.admin, "setup game", game=game.key)

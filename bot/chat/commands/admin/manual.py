@@ -1,6 +1,6 @@
 """`/help` and `/rules`."""
 
-from collections.abc import Iterable
+import re
 
 from discord import app_commands
 
@@ -29,6 +29,7 @@ from bot.render.text.manual import (
 )
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_term
+from bot.rules.declaration import Topic
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
 
@@ -36,14 +37,16 @@ HELP = Control[str, int]("help")
 RULES = Control[()]("rules")
 
 
-async def _game_here(context: Context) -> Game | None:
-    character = None if context.game else await finding.active(context)
-    return context.games[character.game.key] if character else context.game
+async def _games_here(context: Context) -> list[Game]:
+    """The channel's game and then that of the user's character, where they have one."""
+    character = await finding.active(context)
+    games = context.game, character and context.games[character.game.key]
+    return list(dict.fromkeys(game for game in games if game))
 
 
 async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
     context = await context_of(interaction)
-    game = await _game_here(context)
+    game = next(iter(await _games_here(context)), None)
     pages = {START: [start_text(context.games, game, inline_limitation(interaction))]}
     pages |= {each.title: [body_of(each)] for each in PAGES}
     pages |= {each.title: commands_lines(each) for each in context.games if each.actions}
@@ -68,40 +71,44 @@ def _label(context: Context, name: str) -> Message:
     return msg("{topic} ({game})", topic=title_of(topic), game=game.title)
 
 
-def _ours_first(context: Context, names: Iterable[str], game: Game | None) -> list[str]:
-    return sorted(names, key=lambda name: topics(context.games)[name][0] is not game)
-
-
 @suggester
 async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
-    return _ours_first(context, containing(typed, topics(context.games)), await _game_here(context))
+    known = topics(context.games)
+    rank = {game: at for at, game in enumerate(await _games_here(context))}
+    return sorted(containing(typed, known), key=lambda name: rank.get(known[name][0], len(rank)))
 
 
-def _topics_for(context: Context, typed: str, game: Game | None) -> list[str]:
-    """By whole title, else by a word of the title, else by a word of the body.
+def _is_titled(topic: Topic, key: str) -> bool:
+    """With or without its brackets, so that `Dispel Magic (Torata)` ties with `Dispel Magic`."""
+    return key in (name_key(topic.title), name_key(topic.title.partition("(")[0]))
 
-    A word of a title in the game played here comes before a whole title in another.
+
+def _topics_for(context: Context, typed: str, ours: list[Game]) -> list[str]:
+    """The best matches: by whole title, else by part of a title, else by words of the body.
+
+    Any match in one of our games, taken in order, comes before those in the rest.
     """
     key, known = name_key(typed), topics(context.games)
     if labelled := [name for name in known if name_key(name) == key]:
         return labelled
-    exact = [name for name, (_, topic) in known.items() if name_key(topic.title) == key]
-    partly = containing(typed, known)
-    ours = ([name for name in names if known[name][0] is game] for names in (exact, partly))
-    found = next(filter(None, ours), exact or partly)
-    found = found or [
-        n for n, (_, topic) in known.items() if typed.casefold() in body_of(topic).casefold()
-    ]
-    if not found:
-        titles = {name_key(topic.title): name for name, (_, topic) in known.items()}
-        hint = suggestion(titles[title] for title in near_misses(key, titles))
-        refusal = Refusal("I have nothing on {typed:code}.", typed=typed)
-        raise refusal.plus(hint or msg("`/rules` alone lists topics."))
-    return [name for name in found if known[name][0] is game] or found
+    starts_a_word = re.compile(rf"(?<!\w){re.escape(typed)}", re.IGNORECASE)
+    ranks = (
+        [name for name, (_, topic) in known.items() if _is_titled(topic, key)],
+        containing(typed, known),
+        [name for name, (_, topic) in known.items() if starts_a_word.search(body_of(topic))],
+    )
+    for games in (*([each] for each in ours), list(context.games)):
+        for names in ranks:
+            if found := [name for name in names if known[name][0] in games]:
+                return found
+    titles = {name_key(topic.title): name for name, (_, topic) in known.items()}
+    hint = suggestion(titles[title] for title in near_misses(key, titles))
+    refusal = Refusal("I have nothing on {typed:code}.", typed=typed)
+    raise refusal.plus(hint or msg("`/rules` alone lists topics."))
 
 
 async def _rules(context: Context, typed: str) -> Reply:
-    first, *others = _topics_for(context, typed, await _game_here(context))
+    first, *others = _topics_for(context, typed, await _games_here(context))
     if others:
         options = [Option(name, _label(context, name)) for name in (first, *others)[:MOST]]
         text = tr(
