@@ -13,6 +13,9 @@ import pytest
 from discord import app_commands
 
 from bot.chat.runtime.replies import LABEL_MARK
+from bot.render.text.changes import entry_text
+from bot.render.wording import speaking
+from bot.sheets.sheet import Entry
 from tests.chat.test_every_command import plant
 from tests.render.extracting import SOURCE, templates
 from tests.shipped import GAMES
@@ -130,6 +133,20 @@ async def test_everything_that_a_user_reads_can_be_translated(world, game, monke
     assert sum("ж" in line for line in lines) > 100
     english = [line for line in lines if {w.lower() for w in WORD.findall(line)} - known]
     assert not english, "\n".join(sorted(english))
+
+
+@pytest.mark.parametrize(
+    ("entry", "left"),
+    [
+        (Entry("disease", "Shakes", data={"takes": "DEX", "form": "acute"}), ["Shakes", "DEX"]),
+        (Entry("wound", "Wound 2", 7, data={"major": "", "at": "tail"}), ["tail"]),
+        (Entry("injury", "Needs First Aid 1"), []),
+        (Entry("item", "Wound 2", 1, data={"form": "acute"}), ["Wound", "form", "acute"]),
+    ],
+)
+def test_what_a_game_writes_on_a_sheet_is_translated_and_what_a_user_writes_is_not(entry, left):
+    with speaking(PSEUDO):
+        assert re.findall("[A-Za-z]+", entry_text(entry)) == left
 
 
 async def test_every_description_of_a_command_is_extracted(world):

@@ -1,14 +1,15 @@
 """What a change did to a sheet, in a few words."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import chain
 
 from bot.core import message
 from bot.core.markup import numeral, shorten
-from bot.core.message import Message, Text, msg
+from bot.core.message import Message, Text, declared, msg
 from bot.core.names import strict_key
 from bot.play.characters.undoing import Undoable
-from bot.render.wording import plain, word
+from bot.render.wording import plain, tr_term, word
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE
@@ -21,6 +22,7 @@ from bot.sheets.sheet import (
     PORTRAIT,
     PRIVATE_NOTES,
     RESTS,
+    SPELL,
     STOWED,
     TEXT,
     TRACK,
@@ -38,6 +40,9 @@ _IN_UNITS: dict[str, Callable[[int], Message]] = {
     "minute": lambda count: message.plural("{count:,} minute", "{count:,} minutes", count),
     "round": lambda count: message.plural("{count:,} round", "{count:,} rounds", count),
 }
+_USERS_KINDS = (ABOUT, EFFECT, FIELD, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE)
+"""Any other kind is one of a game's own lists, whose words the game may have marked as terms."""
+_NUMBERED = re.compile(r"(.+)( [0-9]+)")
 _TEXT_EDITS = {
     NOTES: (msg("notes changed"), msg("notes removed")),
     PRIVATE_NOTES: (msg("private notes changed"), msg("private notes removed")),
@@ -70,22 +75,31 @@ def gauge_text(gauge: Gauge) -> str:
 def _property(kind: str, key: str, value: Property) -> Text:
     if key == STOWED and value != 0:
         return msg("stowed")
+    if kind not in _USERS_KINDS and key.isalpha():
+        shown = tr_term(value) if isinstance(value, str) else value
+        return tr_term(key) if value == "" else declared(key + " {value}", value=shown)
     if isinstance(value, str):
         return f"{key} {value}".strip()
     is_added = kind == EFFECT or key == "bonus"
     return msg("{key} {value:+}" if is_added else "{key} {value}", key=key, value=value)
 
 
+def _name(entry: Entry) -> str:
+    """An entry's name, in the reader's language if the game gave it, as it gives `Wound 2`."""
+    numbered = entry.kind not in _USERS_KINDS and _NUMBERED.fullmatch(entry.name)
+    return tr_term(numbered[1]) + numbered[2] if numbered else entry.name
+
+
 def _entry(entry: Entry, *, brief: bool) -> Text:
     entry = entry.public
-    text: Text = entry.name
+    text: Text = _name(entry)
     details = [_property(entry.kind, *item) for item in entry.data.items() if item[0][0] != "_"]
     if entry.kind == EFFECT:
         details += [_duration(entry.amount)] if entry.amount else []
     elif entry.kind == ITEM:
         text = text if entry.amount == 1 else msg("{name} ×{count}", name=text, count=entry.amount)
     elif entry.amount:
-        text = msg("{name} {amount}", name=_before_a_number(entry.name), amount=entry.amount)
+        text = msg("{name} {amount}", name=_before_a_number(_name(entry)), amount=entry.amount)
     if details:
         text = msg("{entry} ({details})", entry=text, details=details)
     if entry.kind == MACRO:
@@ -141,7 +155,7 @@ def _value_edit(before: Entry | None, after: Entry) -> Message:
 
 def _edit(edit: Edit, mentions: bool) -> Text:
     before, after, entry = edit.before, edit.after, edit.entry
-    name = entry.name
+    name = _name(entry)
     if entry.kind == ABOUT and before:
         return _relabelling(name, before.data[name], entry.data[name], mentions)
     if entry.kind == TEXT:

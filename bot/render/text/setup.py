@@ -1,7 +1,6 @@
 """How a place has been set up."""
 
-from bot.core.markup import shorten
-from bot.core.message import Message, Text, declared, msg
+from bot.core.message import Message, declared, msg
 from bot.play.admin.setup import Reach
 from bot.play.context import Context
 from bot.render.wording import tr, word
@@ -26,8 +25,12 @@ def gms_named(gms: tuple[Gm, ...]) -> Message:
 
 
 def rule_as_set(key: str, rule: HouseRule, value: str) -> Message:
-    meaning: Text = declared(rule.choices[value]) if value in rule.choices else shorten(value, 80)
-    return msg("{rule:code}: {meaning}", rule=key, meaning=meaning or msg("not supplied"))
+    """A rule and the meaning of its choice, or else the text that it was given, as typed."""
+    if value in rule.choices:
+        meaning = declared(rule.choices[value])
+    else:
+        meaning = msg("{typed:code}", typed=value) if value else msg("not supplied")
+    return msg("{rule:code}: {meaning}", rule=key, meaning=meaning)
 
 
 def _sourced(line: Message, by_channel: bool, by_server: bool) -> str:

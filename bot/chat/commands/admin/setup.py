@@ -146,6 +146,8 @@ async def rule_values(context: Context, interaction: Interaction, typed: str) ->
     if typed and not rule.choices:
         return [typed]
     choices = {value: declared(meaning) for value, meaning in rule.choices.items()}
+    if rule.default and not choices:
+        choices[rule.default] = msg("An example of what to type")
     choices[DEFAULT] = msg("Back to the default")
     return [explained(value, choices[value]) for value in containing(typed, choices)]
 
