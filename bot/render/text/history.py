@@ -12,7 +12,7 @@ from bot.play.rolls.history import Page
 from bot.render.text.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
 from bot.render.wording import plain, speaking, tr, tr_plural
-from bot.sheets.files.cells import guard
+from bot.sheets.files.entries.cells import guard
 from bot.store.rolls import Record
 from bot.store.upkeep.expiry import KEEP_DAYS
 

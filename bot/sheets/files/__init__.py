@@ -1,1 +1,1 @@
-"""Sheets as files: JSON, CSV and plain text."""
+"""Sheets as files: JSON, CSV, workbooks and plain text."""

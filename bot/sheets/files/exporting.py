@@ -9,12 +9,12 @@ from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
-from bot.sheets.files.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
+from bot.sheets.files.entries.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
+from bot.sheets.files.entries.lists import write_entry
+from bot.sheets.files.entries.stats import END, game_formula, worked_out
+from bot.sheets.files.entries.texts import write_field
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
-from bot.sheets.files.lists import write_entry
-from bot.sheets.files.stats import END, game_formula, worked_out
-from bot.sheets.files.texts import write_field
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, RESTS, TRACK, VALUE, Sheet
 from bot.sheets.values import needs_quotes, value_name

@@ -13,15 +13,15 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
-from bot.sheets.files.building import build
 from bot.sheets.files.decoding import cleaned, decode
+from bot.sheets.files.entries.building import build
 from bot.sheets.files.facts import Fact, Record, Report, at_line, blaming
-from bot.sheets.files.grid import read_grid
 from bot.sheets.files.json_format import read_json, restore
 from bot.sheets.files.labels import GAME, NAME, NPC, Labels, evident_games, field_of, key_of
-from bot.sheets.files.notes import read_notes
-from bot.sheets.files.tables import read_table
-from bot.sheets.files.workbooks import is_workbook, read_workbook
+from bot.sheets.files.layouts.grid import read_grid
+from bot.sheets.files.layouts.notes import read_notes
+from bot.sheets.files.layouts.tables import read_table
+from bot.sheets.files.workbooks.tabs import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import FIELD, VALUE, Sheet
 from bot.sheets.validation import check_name

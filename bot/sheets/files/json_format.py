@@ -16,7 +16,7 @@ from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number
+from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.facts import Report
 from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number, unguard
+from bot.sheets.files.entries.cells import is_number, unguard
 from bot.sheets.files.labels import Labels
 
 _SEPARATORS = ",;\t|"

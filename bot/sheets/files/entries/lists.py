@@ -12,7 +12,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.belongings import split_count
 from bot.sheets.character import WHOLE
-from bot.sheets.files.cells import is_number
+from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.labels import field_of
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, PRIVATE_NOTES, SPELL, Entry, Property

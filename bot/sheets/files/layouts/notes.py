@@ -8,7 +8,9 @@ from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number, split_remark, unguard
+from bot.sheets.files.entries.cells import is_number, split_remark, unguard
+from bot.sheets.files.entries.lists import BULLET
+from bot.sheets.files.entries.texts import MARK
 from bot.sheets.files.facts import Fact, Record, Report, blaming
 from bot.sheets.files.labels import (
     GAME,
@@ -20,9 +22,7 @@ from bot.sheets.files.labels import (
     is_prose,
     key_of,
 )
-from bot.sheets.files.lists import BULLET
-from bot.sheets.files.passages import Passage, join, private_from_heading
-from bot.sheets.files.texts import MARK
+from bot.sheets.files.layouts.passages import Passage, join, private_from_heading
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES

@@ -12,12 +12,12 @@ from bot.sheets.applying import apply
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number
+from bot.sheets.files.entries.cells import is_number
+from bot.sheets.files.entries.lists import opens_secret, read_entries
+from bot.sheets.files.entries.stats import put_values
+from bot.sheets.files.entries.texts import is_marked, read_field
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import Labels, field_of, split_label
-from bot.sheets.files.lists import opens_secret, read_entries
-from bot.sheets.files.stats import put_values
-from bot.sheets.files.texts import is_marked, read_field
 from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry

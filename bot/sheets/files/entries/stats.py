@@ -14,7 +14,15 @@ from bot.dice.notation.plain import make_plain
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing
-from bot.sheets.files.cells import ABSENT, AUTO, COUNTER, FIXED, is_number, read_cell, split_remark
+from bot.sheets.files.entries.cells import (
+    ABSENT,
+    AUTO,
+    COUNTER,
+    FIXED,
+    is_number,
+    read_cell,
+    split_remark,
+)
 from bot.sheets.files.facts import Fact, Report, blaming
 from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair

@@ -8,10 +8,10 @@ from bot.core.frozen import Frozen
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number
+from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.facts import Fact, Record, Report
-from bot.sheets.files.grid import Row
 from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, field_of, key_of, may_be_private
+from bot.sheets.files.layouts.grid import Row
 from bot.sheets.sheet import PRIVATE_NOTES
 
 _TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔"))

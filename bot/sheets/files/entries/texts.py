@@ -8,10 +8,10 @@ from bot.core.names import name_key
 from bot.dice.notation.plain import make_plain
 from bot.sheets.character import Character
 from bot.sheets.fields import PLAIN_WORDS, capitalised, holds_a_number, is_name, is_words
-from bot.sheets.files.cells import ABSENT, has_mark
+from bot.sheets.files.entries.cells import ABSENT, has_mark
+from bot.sheets.files.entries.lists import unquoted
 from bot.sheets.files.facts import Fact
 from bot.sheets.files.labels import Labels, hints_at_secret, is_prose, split_label
-from bot.sheets.files.lists import unquoted
 from bot.sheets.limits import MAX_ENTRY_NOTE, MAX_NAME
 from bot.sheets.sheet import FIELD, Entry
 

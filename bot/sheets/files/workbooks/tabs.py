@@ -15,14 +15,14 @@ from python_calamine import (
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.sheets.files import limits
-from bot.sheets.files.cells import is_number, unguard
 from bot.sheets.files.decoding import cleaned
+from bot.sheets.files.entries.cells import is_number, unguard
 from bot.sheets.files.facts import Record, Report, blaming
-from bot.sheets.files.grid import Row
 from bot.sheets.files.labels import NAME, Labels, field_of, hints_at_secret, key_of
-from bot.sheets.files.notes import read_notes
-from bot.sheets.files.tables import read_table
-from bot.sheets.files.unpacking import damaged, unpack
+from bot.sheets.files.layouts.grid import Row
+from bot.sheets.files.layouts.notes import read_notes
+from bot.sheets.files.layouts.tables import read_table
+from bot.sheets.files.workbooks.unpacking import damaged, unpack
 
 _UNNAMED_TAB = re.compile(
     r"(?:sheet|tabelle|feuille?|hoja|foglio|planilha|blad|arkusz|list|лист) ?\d*", re.IGNORECASE

@@ -1,0 +1,1 @@
+"""Finding characters and their facts in tables and in notes."""
