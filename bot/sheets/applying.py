@@ -23,11 +23,8 @@ from bot.sheets.changes import (
     Shift,
 )
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Gauge, Sheet
+from bot.sheets.sheet import EFFECT, SHORT, TRACK, VALUE, Address, Entry, Gauge, Sheet
 from bot.sheets.validation import check_kind, check_properties, validate
-
-_SHORT = "_short"
-"""On a track: how far a lowered maximum would have pushed it below its floor."""
 
 
 def entry_at(sheet: Sheet, address: Address) -> Entry | None:
@@ -103,8 +100,8 @@ class _Draft:
 
     def _move(self, name: str, by: int, short: int = 0) -> None:
         entry = self.get(TRACK, name) or Entry(TRACK, name)
-        data = {key: value for key, value in entry.data.items() if key != _SHORT}
-        data |= {_SHORT: short} if short else {}
+        data = {key: value for key, value in entry.data.items() if key != SHORT}
+        data |= {SHORT: short} if short else {}
         self.set(TRACK, name, replace(entry, amount=entry.amount + by, data=data))
 
     def apply(self, change: Change) -> None:
@@ -188,7 +185,7 @@ class _Draft:
                 if was is None or was.maximum == gauge.maximum or name in self._moved:
                     continue
                 entry = self.get(TRACK, name)
-                short = entry.number(_SHORT) if entry else 0
+                short = entry.number(SHORT) if entry else 0
                 if was.maximum is None or gauge.maximum is None:
                     to, short = was.current, 0
                 else:

@@ -13,7 +13,8 @@ from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, Entry
 
 PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")
 """Text that needs no quotes, typed or in a file."""
-_QUOTED = re.compile(r'"([^"]+)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+"""Inside quotes, a quotation mark is written twice."""
 _ARITHMETIC = re.compile(r"[\d+*^=<>:]|\w\(|^[-(]|^d[f%]$", re.IGNORECASE)
 
 
@@ -67,7 +68,7 @@ def typed_field(character: Character, pair: Pair, others: Container[str]) -> Ent
         )
     if strict_key(pair.name) in (NAME, PORTRAIT) and not (pair.quoted or old):
         raise Refusal("A character's name and portrait are changed in `/sheet edit`.")
-    text = " ".join((quoted[1] if quoted else pair.value).split())
+    text = " ".join((quoted[1].replace('""', '"') if quoted else pair.value).split())
     return Entry(FIELD, old.name if old else capitalised(pair.name), text=text)
 
 

@@ -16,6 +16,7 @@ from bot.core.names import (
     suggestion,
 )
 from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
 from bot.dice.notation.spelling import spell_name
 from bot.sheets.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing
@@ -284,7 +285,8 @@ def as_typed(entry: Entry) -> str:
     name = quoted_if_need_be(entry.name)
     if entry.kind == FIELD:
         is_plain = PLAIN_WORDS.fullmatch(entry.text) and "-" not in entry.text
-        return f"{name}: {entry.text}" if is_plain else f'{name}: "{entry.text}"'
+        doubled = "".join(each * 2 if make_plain(each) == '"' else each for each in entry.text)
+        return f"{name}: {entry.text}" if is_plain else f'{name}: "{doubled}"'
     stat = f" [{entry.data['stat']}]" if "stat" in entry.data else ""
     numerator, _, denominator = entry.text.partition("/")
     looks_like_track = numerator.strip(" -").isdecimal() and denominator.strip().isdecimal()

@@ -12,7 +12,6 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context
@@ -59,7 +58,7 @@ def _value_lines(character: Character) -> Iterator[str]:
             )
         elif entry.kind == TRACK and gauge and not character.formula(entry.name):
             yield f"{name} = {gauge.current}"
-        elif entry.kind == FIELD and '"' not in make_plain(entry.text):
+        elif entry.kind == FIELD:
             yield as_typed(entry)
 
 

@@ -16,7 +16,17 @@ from bot.sheets.files.entries.texts import write_field
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, RESTS, TRACK, VALUE, Sheet
+from bot.sheets.sheet import (
+    FIELD,
+    NOTES,
+    PORTRAIT,
+    PRIVATE_NOTES,
+    RESTS,
+    SHORT,
+    TRACK,
+    VALUE,
+    Sheet,
+)
 from bot.sheets.values import needs_quotes, value_name
 
 Format: TypeAlias = Literal["json", "csv", "text"]
@@ -135,7 +145,8 @@ def _values(character: Character, labels: Labels) -> Iterator[_Line]:
             stat = f" [{entry.data['stat']}]" if entry and "stat" in entry.data else ""
             track = sheet.entry(TRACK, name) if name in tracks else None
             rests = RESTING[track.flag(RESTS)] if track and RESTS in track.data else ""
-            marks = "".join(f" ({each})" for each in (mark, rests) if each)
+            short = f"{track.number(SHORT)} short" if track and track.number(SHORT) > 0 else ""
+            marks = "".join(f" ({each})" for each in (mark, rests, short) if each)
             yield _Line(_VALUES, label + stat, text + marks)
 
 

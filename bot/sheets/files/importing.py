@@ -15,7 +15,7 @@ from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
 from bot.sheets.files.entries.building import build
-from bot.sheets.files.facts import Fact, Record, Report, at_line, blaming
+from bot.sheets.files.facts import Fact, Place, Record, Report, at_place, blaming
 from bot.sheets.files.json_format import read_json, restore
 from bot.sheets.files.labels import GAME, NAME, NPC, Labels, evident_games, field_of, key_of
 from bot.sheets.files.layouts.grid import read_grid
@@ -28,18 +28,9 @@ from bot.sheets.validation import check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
 _SECOND = {
-    NAME: term(
-        "Line {line}: {second:code} is a second name for one character, after {first:code}. Keep "
-        "one."
-    ),
-    GAME: term(
-        "Line {line}: {second:code} is a second game for one character, after {first:code}. Keep "
-        "one."
-    ),
-    NPC: term(
-        "Line {line}: {second:code} is a second npc for one character, after {first:code}. Keep "
-        "one."
-    ),
+    NAME: term("{second:code} is a second name for one character, after {first:code}. Keep one."),
+    GAME: term("{second:code} is a second game for one character, after {first:code}. Keep one."),
+    NPC: term("{second:code} is a second npc for one character, after {first:code}. Keep one."),
 }
 
 
@@ -72,7 +63,7 @@ def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints:
     elif path.suffix.lower() == ".json" or _JSON.match(text):
         characters = _from_json(text, games, hints, report)
     else:
-        records = _read_text(cleaned(text), path, labels, report)
+        records = _read_text(cleaned(text), path, labels, report, hints.name or path.stem)
         characters = _from_records(records, path, games, hints, report)
     if not characters:
         raise Refusal(
@@ -80,12 +71,7 @@ def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints:
             "`STR 3`, in lines, rows or columns."
         )
     sheets = tuple(_told_apart((character.sheet for character in characters), report))
-    left_out = sorted(dict.fromkeys(report.left_out), key=lambda item: item[0])
-    return Imported(
-        sheets,
-        tuple(at_line(line, what) if line else what for line, what in left_out),
-        tuple(report.warnings),
-    )
+    return Imported(sheets, report.all_left_out(), tuple(report.warnings))
 
 
 def _told_apart(sheets: Iterable[Sheet], report: Report) -> Iterator[Sheet]:
@@ -123,10 +109,14 @@ def _from_json(
     return characters
 
 
-def _read_text(text: str, path: PurePath, labels: Labels, report: Report) -> list[Record]:
+def _read_text(
+    text: str, path: PurePath, labels: Labels, report: Report, called: str
+) -> list[Record]:
     limits.check_count(text.count("\n"), limits.MAX_LINES, "lines")
     rows = read_grid(text, labels, expected=path.suffix.lower() in (".csv", ".tsv"))
-    return read_notes(text, labels, report) if rows is None else read_table(rows, labels, report)
+    if rows is None:
+        return read_notes(text, labels, report, called)
+    return read_table(rows, labels, report)
 
 
 def _from_records(
@@ -180,9 +170,8 @@ def _field(record: Record, field: str) -> Fact | None:
     facts = [fact for fact in record.facts if field_of(fact.label) == field]
     for other in facts[1:]:
         if key_of(other.text) != key_of(facts[0].text):
-            raise Refusal(
-                declared(_SECOND[field], line=other.line, second=other.text, first=facts[0].text)
-            )
+            twice = declared(_SECOND[field], second=other.text, first=facts[0].text)
+            raise Refusal(at_place(other.place, twice))
     return facts[0] if facts else None
 
 
@@ -199,7 +188,7 @@ def _standing(record: Record) -> tuple[bool, bool]:
 def _name(record: Record, otherwise: str) -> str:
     fact = _field(record, NAME)
     name = one_line((fact.text if fact else record.title or otherwise).replace("\xa0", " "))
-    with blaming(fact.line if fact else record.line):
+    with blaming(fact.place if fact else Place(record.line, record.tab)):
         if not name:
             raise Refusal("This character has no name. Give each one a `Name`.")
         check_name(name)
@@ -208,7 +197,7 @@ def _name(record: Record, otherwise: str) -> str:
 
 def _game(record: Record, evident: list[str], games: Mapping[str, SheetGame], hints: Hints) -> str:
     if fact := _field(record, GAME):
-        with blaming(fact.line):
+        with blaming(fact.place):
             return _stated_game(fact.text, games, hints)
     if game := hints.game or (evident[0] if len(evident) == 1 else hints.channel_game):
         return game

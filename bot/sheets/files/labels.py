@@ -27,10 +27,13 @@ class Words(Declared, frozen=True):
     scores: tuple[str, ...]
     sums: frozenset[str]
     prose: frozenset[str]
+    measures: frozenset[str]
+    numbered: frozenset[str]
     secret: frozenset[str]
     with_secret: frozenset[str]
     fields: dict[str, tuple[str, ...]]
     lists: dict[str, tuple[str, ...]]
+    columns: dict[str, frozenset[str]]
     code_pages: dict[str, str]
 
 
@@ -86,16 +89,22 @@ class Labels:
 
     def __init__(self, games: Iterable[Ruleset]) -> None:
         self._values: set[str] = set()
+        self._stats: set[str] = set()
         self._headings = set(WORDS.headings)
         self._lists = {word: kind for kind, words in WORDS.lists.items() for word in words}
         for rules in games:
             self._values |= rules.names.keys()
+            stats = {rule.name for rule, group in rules.values.values() if group.role == "stat"}
+            self._stats |= {key for key, name in rules.names.items() if name in stats}
             self._headings |= {name_key(group.title) for group in rules.groups}
             for rule in rules.lists:
                 self._lists |= dict.fromkeys((name_key(rule.title), rule.kind), rule.kind)
 
     def is_value(self, label: str) -> bool:
         return key_of(split_subject(label.partition("[")[0])[0]) in self._values
+
+    def is_stat(self, label: str) -> bool:
+        return key_of(label) in self._stats
 
     def is_heading(self, label: str) -> bool:
         return key_of(label) in self._headings

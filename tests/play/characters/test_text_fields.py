@@ -179,3 +179,15 @@ async def test_a_numbered_first_line_may_be_the_name(world, notes, name, first):
 async def test_each_character_may_have_a_numbered_name(world):
     reply = await bring(world, world.ann, "Agent 47\nSTR 3\n\nAgent 48\nSTR 1", game="2d6")
     assert "**Agent 47** (2d6), **Agent 48**" in reply
+
+
+@pytest.mark.parametrize("words", ["5'11\"", 'the "Black", of Sartar', "“Red”", '""'])
+async def test_the_form_shows_keeps_and_changes_a_field_with_quotation_marks(world, words):
+    notes = f"Name: Raven\nSTR 1\nKnown: {json.dumps(words)} (text)"
+    await bring(world, world.ann, notes, game="2d6")
+    await edit(world, world.ann, values=lambda values: values.replace("STR = 1", "STR = 2"))
+    assert await stored(world, "field") == {"Known": words}
+    await edit(world, world.ann, values=lambda values: values.replace('Known: "', 'Known: "A '))
+    straight = words.replace("“", '"').replace("”", '"')
+    assert await stored(world, "field") == {"Known": f"A {straight}"}
+    assert await stored(world, "value") == {"STR": "2"}

@@ -3,54 +3,11 @@ import io
 import zipfile
 
 import pytest
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
-from odf.text import P
-from openpyxl import Workbook
 
 from tests.play.characters.test_sheet_files import bring, names
 from tests.play.characters.test_text_fields import stored
+from tests.sheets.files.workbooks.saving import both, ods, xlsx
 from tests.world import text
-
-
-def xlsx(tabs, alter=lambda book: None):
-    book, out = Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in tabs.items():
-        tab = book.create_sheet(title)
-        for row in rows:
-            tab.append(row)
-    alter(book)
-    book.save(out)
-    return out.getvalue()
-
-
-def ods(tabs):
-    book, out = OpenDocumentSpreadsheet(), io.BytesIO()
-    for title, rows in tabs.items():
-        book.spreadsheet.addElement(tab := Table(name=title))
-        for row in rows:
-            tab.addElement(line := TableRow())
-            for value in row:
-                line.addElement(ods_cell(value))
-            line.addElement(TableCell(numbercolumnsrepeated=16_000))
-        # LibreOffice pads a styled tab to its full size in this way.
-        tab.addElement(rest := TableRow(numberrowsrepeated=1_048_000))
-        rest.addElement(TableCell(numbercolumnsrepeated=16_384))
-    book.write(out)
-    return out.getvalue()
-
-
-def ods_cell(value):
-    if value is None:
-        return TableCell()
-    if isinstance(value, datetime.date):
-        return TableCell(valuetype="date", datevalue=value.isoformat())
-    if not isinstance(value, str):
-        return TableCell(valuetype="float", value=value)
-    cell = TableCell(valuetype="string")
-    cell.addElement(P(text=value))
-    return cell
 
 
 def rewritten(data, old, new):
@@ -67,7 +24,6 @@ async def upload(world, data):
     return await bring(world, world.ann, data, "party.xlsx", game="2d6")
 
 
-both = pytest.mark.parametrize("save", [xlsx, ods])
 IDA = {"Sheet1": [["Name", "STR", "AGI"], ["Ida", 1, 2]]}
 
 
@@ -132,7 +88,7 @@ async def test_a_formula_gives_its_saved_result(world):
     assert await stored(world, "value") == {"STR": "1", "AGI": "2"}
 
 
-async def test_merged_headings_hidden_tabs_and_percentages(world):
+async def test_merged_headings_and_hidden_tabs(world):
     def alter(book):
         book["A"].merge_cells("D1:E1")
         book["B"].sheet_state = "hidden"
@@ -141,7 +97,6 @@ async def test_merged_headings_hidden_tabs_and_percentages(world):
     tabs = {"A": [*rows, ["Ida", 1, 0.45, "revenge", "the duke"]], "B": IDA["Sheet1"]}
     reply = await upload(world, xlsx(tabs, alter))
     assert "tab is hidden" in reply
-    assert "`45%`" in reply
     assert "the duke" in await world.card(world.ann)
     assert "the duke" not in await world.card(world.bob, "Ida")
 

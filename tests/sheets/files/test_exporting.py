@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
 from bot.sheets import limits
+from bot.sheets.applying import apply
+from bot.sheets.changes import Put
 from bot.sheets.sheet import Entry
 from tests.sheets.files.support import SAMPLES, SEEDED, again, essence, made, one, read, written
 from tests.shipped import GAMES, character_of
@@ -184,6 +186,25 @@ def test_whether_a_rest_refills_a_counter_comes_back(form, rests):
     entries = [Entry("track", name, amount, data={"rests": rests}) for name, amount in tracks]
     line = "INT 1, Luck 3/3, Mana 2/2, Stress 2/9"
     assert_comes_back(form, made("Raven", "2d6", line, *entries), OGRE)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("by_effect", [False, True])
+def test_what_a_lowered_maximum_owes_comes_back(form, by_effect):
+    def lowered(who, by):
+        tough = Entry("effect", "Weak", data={"TOU": by})
+        return apply(
+            who, [Put(0, tough) if by_effect else Put(0, Entry("value", "TOU", text=str(by)))]
+        )[0]
+
+    # With 2 of 10 left, a maximum of 5 would leave -3.
+    weak = lowered(
+        made("Raven", "2d6", "TOU 0, HP 2/10", Entry("track", "EP", data={"rests": 0})), -5
+    )
+    assert weak.sheet.entry("track", "HP").data == {"_short": 3}
+    assert_comes_back(form, weak)
+    (sheet,) = again(form, weak).sheets
+    assert lowered(character_of(sheet), 0).gauge("HP").current == 2
 
 
 ALIKE = [

@@ -1,7 +1,7 @@
 """From one character's facts to a sheet that has passed every check."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.entries.lists import opens_secret, read_entries
 from bot.sheets.files.entries.stats import put_values
 from bot.sheets.files.entries.texts import is_marked, read_field
-from bot.sheets.files.facts import Fact, Report, blaming
+from bot.sheets.files.facts import Fact, Report, at_place, blaming
 from bot.sheets.files.labels import Labels, field_of, split_label
 from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
 from bot.sheets.pairs import read_pairs
@@ -34,60 +34,59 @@ def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
         if field in (NOTES, PRIVATE_NOTES, PORTRAIT):
             texts.setdefault(field, []).append(fact)
         elif kind and (kind in listed.tallies or not is_number(fact.text)):
-            with blaming(fact.line):
+            with blaming(fact.place):
                 listed.read(kind, fact)
         elif not field:
             values += _several(fact) if labels.is_heading(fact.label) else [fact]
             limits.check_count(len(values), 2 * MAX_ENTRIES, "sheet values")
-    secrets_from = min((fact.line for fact in texts.get(PRIVATE_NOTES, ())), default=math.inf)
+    private = sorted(texts.get(PRIVATE_NOTES, ()), key=lambda fact: -fact.line)
+    secrets_from = {fact.tab: fact.line for fact in private}
     values = list(_without_fields(blank, labels, values, secrets_from, listed, report))
     for name, parts in texts.items():
         entry = Entry(TEXT, name, text="\n".join(part.text for part in parts).strip())
         if name == PORTRAIT and not entry.text.startswith("https://"):
-            report.skip(parts[0].line, entry.text, msg("A portrait is an `https://` link."))
+            report.skip(parts[0].place, entry.text, msg("A portrait is an `https://` link."))
         elif entry.text:
-            with blaming(parts[0].line):
+            with blaming(parts[0].place):
                 listed.add(entry)
     for fact in texts.get(NOTES, ()):
         if any(opens_secret(line.lstrip("#*_- ")) for line in fact.text.split("\n")):
             warning = msg(
-                "Line {line}: these notes are public, though part of them is headed as private. "
-                "Move that part with `/sheet edit`.",
-                line=fact.line,
+                "These notes are public, though part of them is headed as private. "
+                "Move that part with `/sheet edit`."
             )
-            report.warnings.append(warning)
+            report.warnings.append(at_place(fact.place, warning))
 
     # Wounds count towards a track's number in the file, and effects do not.
     entries = listed.entries.values()
     character, _ = apply(blank, [Put(0, entry) for entry in entries if entry.kind != EFFECT])
-    character = put_values(character, values, report)
-    with blaming(blank.name):
-        return apply(character, [Put(0, entry) for entry in entries if entry.kind == EFFECT])[0]
+    effects = [entry for entry in entries if entry.kind == EFFECT]
+    return put_values(character, values, effects, report)
 
 
 def _without_fields(
     blank: Character,
     labels: Labels,
     facts: list[Fact],
-    secrets_from: float,
+    secrets_from: Mapping[str, int],
     listed: "_Lists",
     report: Report,
 ) -> Iterator[Fact]:
     """Add the text fields to `listed`, and yield the other facts.
 
-    Fields are public, so one below the line where private notes start is left out.
+    Fields are public, so one below the line where its tab's private notes start is left out.
     """
     others = {name_key(split_label(fact.label)[0]) for fact in facts if is_number(fact.text)}
     for fact in facts:
-        with blaming(fact.line):
+        with blaming(fact.place):
             entry = read_field(blank, labels, fact, others)
             if entry is None:
                 yield fact
-            elif fact.line > secrets_from and not is_marked(fact.text):
+            elif fact.line > secrets_from.get(fact.tab, math.inf) and not is_marked(fact.text):
                 why = msg("It comes after private notes. Move it above them if anyone may read it.")
-                report.skip(fact.line, f"{fact.label}: {fact.text}", why)
+                report.skip(fact.place, f"{fact.label}: {fact.text}", why)
             elif listed.entries.get(entry.address, entry) != entry:
-                report.skip(fact.line, f"{fact.label}: {fact.text}")
+                report.skip(fact.place, f"{fact.label}: {fact.text}")
             else:
                 listed.add(entry)
 
@@ -100,7 +99,7 @@ def _several(fact: Fact) -> list[Fact]:
         return [fact]
     if not pairs or not all(pair.value for pair in pairs):
         return [fact]
-    return [Fact.of(fact.line, pair) for pair in pairs]
+    return [replace(Fact.of(fact.line, pair), tab=fact.tab) for pair in pairs]
 
 
 class _Lists:
@@ -127,7 +126,7 @@ class _Lists:
                 elif entry.name:
                     self.add(entry)
                 else:
-                    self._report.skip(fact.line, line)
+                    self._report.skip(fact.place, line)
 
     def add(self, entry: Entry) -> None:
         self._listed += 1

@@ -17,11 +17,12 @@ FIXED: Final = "fixed"
 COUNTER: Final = "counter"
 """A track with no maximum."""
 RESTING: Final = ("no rest", "rests")
-"""A track that a rest leaves alone, and one that it refills. This mark follows any other."""
+"""A track that a rest leaves alone, and one that it refills. This mark follows those above."""
 ABSENT: Final = frozenset(("", "-", "--", "n/a", "na", "none"))
 
 _MARK = re.compile(
-    rf"(?= ?\()(?: ?\(({AUTO}|{FIXED}|{COUNTER})\))?(?: ?\(({'|'.join(RESTING)})\))?$",
+    rf"(?= ?\()(?: ?\(({AUTO}|{FIXED}|{COUNTER})\))?(?: ?\(({'|'.join(RESTING)})\))?"
+    r"(?: ?\(([0-9]{1,15}) short\))?$",
     re.IGNORECASE,
 )
 _OF = re.compile(r"([-+]?\d+) (?:out )?of (.+)", re.IGNORECASE)
@@ -43,19 +44,23 @@ class Cell(Frozen, frozen=True):
     maximum: str = ""
     mark: str = ""
     rests: int | None = None
+    short: int = 0
+    """A track's `SHORT`, which is the last mark: `(2 short)`."""
 
 
 def read_cell(text: str) -> Cell:
     if len(text) > 2 * MAX_FORMULA:
         raise Refusal("A value has up to {most} characters.", most=MAX_FORMULA)
     text = " ".join(make_plain(text).split())
-    mark, rests = "", None
+    mark, rests, short = "", None, 0
     if marked := _MARK.search(text):
         text, mark = text[: marked.start()], (marked[1] or "").lower()
         rests = RESTING.index(marked[2].lower()) if marked[2] else None
+        short = int(marked[3] or 0)
     if track := _OF.fullmatch(text) or (mark != FIXED and _SLASH.fullmatch(text)):
-        return Cell(track[1].removeprefix("+"), track[2], mark, rests)
-    return Cell(text if mark == FIXED else _plain_value(text.lstrip("=' ")), mark=mark, rests=rests)
+        return Cell(track[1].removeprefix("+"), track[2], mark, rests, short)
+    value = text if mark == FIXED else _plain_value(text.lstrip("=' "))
+    return Cell(value, "", mark, rests, short)
 
 
 def has_mark(text: str) -> bool:

@@ -8,16 +8,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.core.markup import one_line
-from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.belongings import split_count
 from bot.sheets.character import WHOLE
 from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.labels import field_of
 from bot.sheets.ruleset import Ruleset
-from bot.sheets.sheet import EFFECT, ITEM, MACRO, PRIVATE_NOTES, SPELL, Entry, Property
+from bot.sheets.sheet import EFFECT, ITEM, MACRO, PRIVATE_NOTES, SPELL, STOWED, Entry, Property
 
 BULLET = re.compile(r"^\s*(?:[-*+•–·]|\d{1,3}[.)])\s+")
+TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔"))
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _MARKS = re.compile(rf"(?<![\w'\\]){_STRING}|[(),;:=]| [-–—] ")
 _NUMBER = r"(-?[0-9]{1,15})"
@@ -27,6 +27,7 @@ _PROPERTY = re.compile(rf"({_STRING}|[^=:]+?) ?[=:] ?(.+)")
 _TRAILING = re.compile(r"(.+) ([-+]?[0-9]{1,15})")
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 _NOTHING = frozenset(("-", "–", "—", "0", "none", "n/a"))
+_FLAGS = {**dict.fromkeys(TICKS, 1), **dict.fromkeys(("no", "n", "false"), 0)}
 _AMOUNTS = {ITEM: "x{}", SPELL: "level {}", EFFECT: "{} rounds"}
 
 
@@ -97,16 +98,28 @@ def _detailed(entry: Entry, details: str, rules: Ruleset) -> Entry | None:
         if count := _AMOUNT.fullmatch(detail):
             amount = int(count[1])
         elif pair := _PROPERTY.fullmatch(detail):
-            key = pair[1].lower() if pair[1].lower() in rules.item_properties else pair[1]
-            data[unquoted(key)] = _property(pair[2])
-        elif rest and name_key(word) in rules.item_properties:
-            data[name_key(word)] = _property(rest)
+            key = _known_key(pair[1], rules) or unquoted(pair[1])
+            data[key] = _property(pair[2], _is_flag(key, rules))
+        elif (key := _known_key(word, rules)) and (rest or _is_flag(key, rules)):
+            data[key] = _property(rest or "yes", _is_flag(key, rules))
         else:
             return None
     return replace(entry, amount=amount, data=data)
 
 
-def _property(text: str) -> Property:
+def _known_key(word: str, rules: Ruleset) -> str:
+    """The property of the game's items that a word names, if any."""
+    key = "armour" if word.lower() == "armor" else word.lower()
+    return key if key in rules.item_properties or key == STOWED else ""
+
+
+def _is_flag(key: str, rules: Ruleset) -> bool:
+    return key == STOWED or rules.item_properties.get(key) == "flag"
+
+
+def _property(text: str, is_flag: bool) -> Property:
+    if is_flag and text.lower() in _FLAGS:
+        return _FLAGS[text.lower()]
     if WHOLE.fullmatch(text):
         return int(text)
     return float(text) if _DECIMAL.fullmatch(text) else unquoted(text)

@@ -1,7 +1,7 @@
 """A file's values and tracks, put on a sheet by the rules that typed ones follow."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,10 +23,10 @@ from bot.sheets.files.entries.cells import (
     read_cell,
     split_remark,
 )
-from bot.sheets.files.facts import Fact, Report, blaming
+from bot.sheets.files.facts import Fact, Report, at_place, blaming
 from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair
-from bot.sheets.sheet import RESTS, TRACK, VALUE, Entry
+from bot.sheets.sheet import RESTS, SHORT, TRACK, VALUE, Entry
 from bot.sheets.validation import check_name, validate
 from bot.sheets.values import assign_pairs, supposing, value_name
 
@@ -45,10 +45,14 @@ class _Stated(Frozen, frozen=True):
     end: str = ""
     """`max` or `current`, where the label says which end of a track this is."""
     rests: int | None = None
+    short: int = 0
 
 
-def put_values(character: Character, facts: Iterable[Fact], report: Report) -> Character:
-    return _Values(character, report).put(facts)
+def put_values(
+    character: Character, facts: Iterable[Fact], effects: Iterable[Entry], report: Report
+) -> Character:
+    """Put the values on a sheet, and then the effects, which a file's numbers leave out."""
+    return _Values(character, report).put(facts, effects)
 
 
 def game_formula(character: Character, name: str) -> str:
@@ -79,7 +83,7 @@ class _Values:
         self._report = report
         self._stated: dict[str, _Stated] = {}
 
-    def put(self, facts: Iterable[Fact]) -> Character:
+    def put(self, facts: Iterable[Fact], effects: Iterable[Entry]) -> Character:
         facts = list(facts)
         labels = {strict_key(split_label(fact.label)[0]) for fact in facts}
         for fact in facts:
@@ -106,9 +110,18 @@ class _Values:
             # Again while any is off, since one track's maximum may follow another track.
             while off := [move for move in moves if character.gauge(move.track).current != move.to]:
                 character = apply(character, off)[0]
+            character, _ = apply(character, [Put(0, effect) for effect in effects])
+            # Last, since moving a track or its maximum settles what it is short.
+            character, _ = apply(character, self._shortfalls(character))
         for warning in assignment.warnings:
             self._warn(warning)
         return character
+
+    def _shortfalls(self, character: Character) -> Iterator[Put]:
+        for stated in self._stated.values():
+            if stated.short and stated.current:
+                track = character.sheet.entry(TRACK, stated.name) or Entry(TRACK, stated.name)
+                yield Put(0, replace(track, data={**track.data, SHORT: stated.short}))
 
     def _read(self, fact: Fact, has_label: Callable[[str], bool]) -> _Stated | None:
         if make_plain(fact.text).lower() in ABSENT:
@@ -133,8 +146,8 @@ class _Values:
             return None
         if remark:
             after = msg("{remark:code50} after {value:code}", remark=remark, value=f"{name} {text}")
-            self._report.left_out.append((fact.line, after))
-        stated = _Stated(fact, name, stat=stat, mark=cell.mark, end=end, rests=cell.rests)
+            self._report.left_out.append((fact.place, after))
+        stated = _Stated(fact, name, "", "", stat, cell.mark, end, cell.rests, cell.short)
         counts = self._blank.is_track(name) and not self._blank.formula(name) and end != "max"
         if cell.rests is not None and not (cell.maximum or cell.mark or end or counts):
             cell = replace(cell, maximum=cell.value)
@@ -176,17 +189,22 @@ class _Values:
         current = low.current or low.formula
         whole = (low.current and low.formula) or high.current or not WHOLE.fullmatch(current)
         if low.end == high.end or whole:
-            raise Refusal(
-                "Line {line}: {name:code} is {text:code} here, and {earlier:code} on line "
-                "{earlier_line}. Keep one, or give each character a `Name`.",
-                line=new.fact.line,
+            twice = msg(
+                "{name:code} is {text:code} here, and {earlier:code} on line {line}. Keep one, or "
+                "give each character a `Name`."
+                if old.fact.tab == new.fact.tab
+                else "{name:code} is {text:code} here, and {earlier:code} in the tab {tab:code}. "
+                "Keep one, or give each character a `Name`.",
                 name=new,
                 text=new.fact.text,
                 earlier=old.fact.text,
-                earlier_line=old.fact.line,
+                line=old.fact.line,
+                tab=old.fact.tab,
             )
+            raise Refusal(at_place(new.fact.place, twice))
+        short = low.short or high.short
         rests = low.rests if high.rests is None else high.rests
-        self._stated[key] = replace(high, current=current, end="max", rests=rests)
+        self._stated[key] = replace(high, current=current, end="max", rests=rests, short=short)
 
     def _new_tracks(self) -> list[Entry]:
         tracks = [stated.name for stated in self._stated.values() if stated.current]
@@ -242,8 +260,8 @@ class _Values:
         """Leave a fact out, or refuse the file if it is `vital`, as the game's own values are."""
         if vital:
             value = f"{fact.label} = {fact.text}"
-            raise Refusal("Line {line}: {value:code}.", line=fact.line, value=value).plus(why)
-        self._report.skip(fact.line, f"{fact.label}: {fact.text}", why)
+            raise Refusal(at_place(fact.place, msg("{value:code}.", value=value))).plus(why)
+        self._report.skip(fact.place, f"{fact.label}: {fact.text}", why)
 
     def _warn(self, warning: Message) -> None:
         self._report.warnings.append(msg("{who}: {warning}", who=self._blank, warning=warning))

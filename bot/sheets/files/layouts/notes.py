@@ -22,7 +22,13 @@ from bot.sheets.files.labels import (
     is_prose,
     key_of,
 )
-from bot.sheets.files.layouts.passages import Passage, join, private_from_heading
+from bot.sheets.files.layouts.passages import (
+    NUMBERED_NAME,
+    Passage,
+    join,
+    likeliest,
+    private_from_heading,
+)
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES
@@ -33,7 +39,6 @@ _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=：\t]| [-–—] |$)\s*(.*)")
 # In notes, a dash with space on both sides or a row of dots only leads to the number.
 _LEADER = re.compile(r"(?<=[^\W\d]|\))(?: - | ?\.{2,} ?)(?=[-+]?\d)")
 _MARKED_TEXT = re.compile(rf'("[^"]+"|[^:"]+): (.+{re.escape(MARK)})')
-_NUMBERED_NAME = re.compile(r"([^\W\d_][^\d:=,;|()\[]*?)(?: |-)(\d+)")
 _MAX_TITLE_WORDS = 6
 _HASHES = re.compile(r" {0,3}(#+)")
 _UNDERLINE = re.compile(r"(={3,})|-{3,}")
@@ -50,8 +55,9 @@ class _PrivateHeading:
     """Its text is indented or quoted, which shows where that ends."""
 
 
-def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
-    reader = _Reader(labels, report)
+def read_notes(text: str, labels: Labels, report: Report, called: str = "") -> list[Record]:
+    """`called` is what the file, its tab or its importer calls the character."""
+    reader = _Reader(labels, report, called)
     lines = unguard(text).split("\n")
     for number, line in enumerate(lines, 1):
         with blaming(number):
@@ -63,8 +69,9 @@ def read_notes(text: str, labels: Labels, report: Report) -> list[Record]:
 
 
 class _Reader:
-    def __init__(self, labels: Labels, report: Report) -> None:
+    def __init__(self, labels: Labels, report: Report, called: str) -> None:
         self._labels = labels
+        self._called = called
         self._report = report
         self.passages = [Passage(Record(1))]
         self._named = self._has_begun = False
@@ -75,6 +82,7 @@ class _Reader:
         self._section_depth = 0
         self._gap = 0
         """How many blank lines came just before this one."""
+        self._next_line = ""
         self._names_above: list[str] = []
         self.private_headings: set[int] = set()
         """Their lines."""
@@ -97,6 +105,7 @@ class _Reader:
             self._gap += 1
             return
         else:
+            self._next_line = below[0]
             self._read_filled(raw, next(filter(None, below), ""), _heading_level(raw, below[0]))
         self._gap, self._has_begun = 0, True
 
@@ -243,7 +252,7 @@ class _Reader:
     def _read_numbered_name(self, raw: str, following: str) -> bool:
         """Read a line such as `Agent 47` where a name may stand. False for any other line."""
         line = _plain(raw)
-        found = len(line) <= MAX_NAME and _NUMBERED_NAME.fullmatch(line)
+        found = len(line) <= MAX_NAME and NUMBERED_NAME.fullmatch(line)
         if not found or _depth(raw) or raw[0] == "#" or self._labels.is_value(found[1]):
             return False
         opens_another = (
@@ -251,14 +260,15 @@ class _Reader:
         )
         if (self._has_begun and not opens_another) or is_prose(found[1]):
             return False
-        # `Guile 3` over `Grit 2` starts a list of values.
-        below = _NUMBERED_NAME.fullmatch(following[:MAX_NAME].strip())
-        is_alike = below and not self._labels.is_value(below[1]) and len(below[2]) >= len(found[2])
         pairs = _pairs(line)
-        if len(pairs) != 1 or (is_alike and line == raw.strip()):
+        if len(pairs) != 1:
+            return False
+        is_bold = line != BULLET.sub("", raw).strip()
+        reading = likeliest(line, self._next_line, self._called, self._labels, is_bold=is_bold)
+        if reading == "value":
             return False
         value = Fact.of(self._number, pairs[0])
-        self.passages.append(Passage(Record(self._number, line), as_value=value))
+        self.passages.append(Passage(Record(self._number, line), as_value=value, reading=reading))
         return True
 
     def _read_other(self, line: str, label: str, rest: str, heading: bool) -> None:

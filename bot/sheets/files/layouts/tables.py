@@ -9,12 +9,11 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import is_number
+from bot.sheets.files.entries.lists import TICKS
 from bot.sheets.files.facts import Fact, Record, Report
 from bot.sheets.files.labels import GAME, NAME, NPC, WORDS, Labels, field_of, key_of, may_be_private
 from bot.sheets.files.layouts.grid import Row
 from bot.sheets.sheet import PRIVATE_NOTES
-
-_TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔"))
 
 
 class _Cell(Frozen, frozen=True):
@@ -298,7 +297,7 @@ def _gather_lists(header: _Series, body: list[_Series], labels: Labels, report: 
             for series in body:
                 if y in series or empty:
                     detail = _text(series, y)
-                    plain = not detail or detail.lower() in _TICKS
+                    plain = not detail or detail.lower() in TICKS
                     series[y] = _Cell(label.line, label.text + ("" if plain else f": {detail}"))
         elif empty:
             report.skip(label.line, label.text)

@@ -3,12 +3,14 @@
 import io
 import re
 import zlib
+from itertools import product
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.sheets.files import limits
+from bot.sheets.files.workbooks.formats import At, Format, ods_format, xlsx_formats
 
 _MOST_PARTS = 2_000
 _PLACE = re.compile(r"([A-Za-z]{1,3})([1-9][0-9]{0,6})")
@@ -20,6 +22,8 @@ class Unpacked(Frozen, frozen=True):
     """A workbook of only the parts that were measured."""
     lacks_results: bool
     """Some formula was saved without its result."""
+    formats: dict[str, dict[At, Format]]
+    """By tab, the cells that show a percentage or a fraction."""
 
 
 def damaged() -> Refusal:
@@ -35,6 +39,7 @@ def unpack(data: bytes) -> Unpacked:
     Its parts are packed afresh, so that the reader cannot find more in them than was measured.
     """
     out, ods, xlsx = io.BytesIO(), _Ods(), _Xlsx()
+    contents, styled = {}, {}
     try:
         with ZipFile(io.BytesIO(data)) as packed, ZipFile(out, "w") as repacked:
             parts = {
@@ -53,6 +58,7 @@ def unpack(data: bytes) -> Unpacked:
                     _parse(content, ods)
                 if content and name != "mimetype":
                     _parse(content, xlsx)
+                contents[name.lower()], styled[name.lower()] = content, xlsx.take_styled()
                 repacked.writestr(name, content)
     except (
         BadZipFile,
@@ -65,7 +71,8 @@ def unpack(data: bytes) -> Unpacked:
     ):
         raise damaged() from None
     limits.check_unpacked(ods.letters + xlsx.shared_letters)
-    return Unpacked(out.getvalue(), xlsx.lacks_results)
+    formats = xlsx_formats(contents, styled) | ods.formats()
+    return Unpacked(out.getvalue(), xlsx.lacks_results, formats)
 
 
 def _parse(part: bytes, measure: "_Measure") -> None:
@@ -119,16 +126,31 @@ class _Measure:
 class _Ods(_Measure):
     """In `.ods`, a row, a cell or a space may be repeated any number of times."""
 
-    _rows, _spaces = 1, 0
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows, self._spaces, self._paragraph = 1, 0, 0
+        self._tab = ""
+        self._formatted: list[tuple[str, range, range, Format]] = []
+
+    def formats(self) -> dict[str, dict[At, Format]]:
+        """Call it only once the tabs are known to be within the limits."""
+        found: dict[str, dict[At, Format]] = {}
+        for tab, rows, columns, format in self._formatted:
+            cells = product(rows, columns)
+            found.setdefault(tab, {}).update(dict.fromkeys(cells, format))
+        return found
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._inside.add(tag)
         if tag in ("table:table", "table:table-row"):
             self._open(None)
+            self._tab = attributes.get("table:name", self._tab)
             self._rows, self._column = _count(attributes, "table:number-rows-repeated"), 0
         elif tag in _ODS_CELLS:
             self._open(attributes)
-            self._spaces = 0
+            self._spaces = self._paragraph = 0
+        elif tag == "text:p":  # The cell's own text follows that of any comment.
+            self._paragraph = len(self.text)
         elif tag == "text:s":
             self._spaces += _count(attributes, "text:c")
 
@@ -140,6 +162,11 @@ class _Ods(_Measure):
         elif tag in _ODS_CELLS and self._cell is not None:
             columns = _count(self._cell, "table:number-columns-repeated")
             held = [text for key, text in self._cell.items() if "value" in key or "formula" in key]
+            shown = "".join(self.text[self._paragraph :]).strip()
+            if format := ods_format(self._cell.get("office:value-type", ""), shown):
+                down = range(self._row + 1, self._row + 1 + self._rows)
+                across = range(self._column + 1, self._column + 1 + columns)
+                self._formatted.append((self._tab, down, across, format))
             self._cell, self._column = None, self._column + columns
             if held or self._inside:
                 self._reach(self._row + self._rows)
@@ -157,6 +184,12 @@ class _Xlsx(_Measure):
         """The length of each shared text."""
         self._uses: list[int] = []
         self._strings = 0
+        self._styled: dict[At, str] = {}
+
+    def take_styled(self) -> dict[At, str]:
+        """The style of each number in the part that was just read."""
+        styled, self._styled = self._styled, {}
+        return styled
 
     @property
     def shared_letters(self) -> int:
@@ -200,6 +233,8 @@ class _Xlsx(_Measure):
             height = int(place[2])
         if self._inside:
             self._reach(height)
+        if text and attributes.get("t", "n") == "n":
+            self._styled[height, self._column] = attributes.get("s", "0")
         if attributes.get("t") == "s":
             self._uses.append(int(text) if text.isdecimal() and len(text) < 9 else -1)
         self.lacks_results |= "f" in self._inside and not text and attributes.get("t") != "str"

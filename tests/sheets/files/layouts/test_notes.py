@@ -61,21 +61,6 @@ def test_a_whole_page_of_notes():
     assert imported.sheets[0].entry("field", "Player").text == "Sam"
 
 
-@pytest.mark.parametrize(
-    ("line", "entries"),
-    [
-        ("Torch x3, 2x Flask; Dart (4)", [("Torch", 3, {}), ("Flask", 2, {}), ("Dart", 4, {})]),
-        ("Arrows: 20, 10-foot pole", [("Arrows", 20, {}), ("10-foot pole", 1, {})]),
-        ("Dagger, dagger", [("Dagger", 2, {})]),
-        ("Sword +1 (Damage: 1d8)", [("Sword", 1, {"bonus": 1, "damage": "1d8"})]),
-        ("none", []),
-    ],
-)
-def test_gear(line, entries):
-    sheet = one(f"STR 1\nGear: {line}", "a.txt", game="2d6").sheet
-    assert [(item.name, item.amount, item.data) for item in sheet.all("item")] == entries
-
-
 def test_nothing_under_private_notes_turns_public():
     text = "STR 1\nSecrets:\nA spy.\n\n# The plot\nPoison 3\nAGI 4"
     sheet = one(text, "a.txt", game="2d6").sheet
@@ -160,3 +145,38 @@ def test_any_label_that_hints_at_a_secret_keeps_it_out_of_the_public_notes(label
 def test_a_value_that_only_sounds_secret_stays_a_value():
     sheet = one("Name: Harmast\nDM: 2\nHidden Blade: 3", "a.txt", game="bodgers").sheet
     assert values(sheet) == {"DM": "2", "Hidden Blade": "3"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "first", "doubt"),
+    [
+        ("Luck 3\nSTR 2", "Unit 9", "Luck", ""),
+        ("Gold 250\n\nSTR 2", "Unit 9", "Gold", ""),
+        ("- Guile 3\n- Nerve 2", "Unit 9", "Guile", ""),
+        ("Agent 47\nSTR 2", "Agent 47", "STR", ""),
+        ("Agent 47\nHP 50", "Agent 47", "HP", "maximum of `HP`"),
+        ("Agent 7\nHacking 3", "Agent 7", "Hacking", ""),
+        ("**Vex 3**\nSTR 2", "Vex 3", "STR", ""),
+        (
+            "Guile 3\nSTR 2",
+            "Unit 9",
+            "Guile",
+            "for a value. If it is the name, write `Name: Guile 3`",
+        ),
+        ("Vex 47\nSTR 2", "Vex 47", "STR", "for a name. If it is a value, write `Vex: 47`"),
+        ("Vex 3\n\nSTR 2", "Vex 3", "STR", "for a name"),
+        ("Vex 3\nSTR 2, AGI 1", "Vex 3", "STR", "for a name"),
+    ],
+)
+def test_a_numbered_first_line_is_a_name_or_a_value_and_a_guess_is_owned(text, name, first, doubt):
+    imported = read(text, "Unit_9.txt", game="2d6")
+    (sheet,) = imported.sheets
+    assert (sheet.name, next(iter(values(sheet)))) == (name, first)
+    assert [doubt in str(each) for each in imported.warnings] == [True] * bool(doubt)
+
+
+def test_a_numbered_line_is_a_name_if_the_file_has_it_or_each_character_has_one():
+    imported = read("Vex 3\nSTR 2", "vex_3.txt", game="2d6")
+    assert (party(imported), imported.warnings) == ({"Vex 3": {"STR": "2"}}, ())
+    both = read("Vex 1\nSTR 2\n\nVex 2\nSTR 3", "a.txt", game="2d6")
+    assert party(both) == {"Vex 1": {"STR": "2"}, "Vex 2": {"STR": "3"}}

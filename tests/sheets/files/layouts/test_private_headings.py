@@ -85,4 +85,4 @@ def test_the_reply_says_what_was_kept_private_and_what_was_not():
     (kept,) = read(f"{RAVEN}## GM notes\n### Gear\nrope", "a.md", game="2d6").warnings
     assert str(kept).startswith("Line 6: `Gear` comes under a private heading")
     (public,) = read('Name,Raven\nSTR,1\nNotes,"tall\nSecret: spy"', game="2d6").warnings
-    assert "these notes are public" in str(public)
+    assert "These notes are public" in str(public)
