@@ -6,7 +6,8 @@ from bench import filling
 from bench.playing import move_in, options_of, play
 from bench.samples import MENUS, SAMPLES
 from bot.core.refusal import Refusal
-from bot.play.admin.setup import MAX_RULE_TEXT, RULES
+from bot.games.shipped import SHIPPED
+from bot.play.admin.setup import MAX_RULE_TEXT
 from bot.play.fights.fighting import MOST_FIGHTERS
 from bot.sheets import limits
 from bot.store.journal import MOST_SINCE
@@ -31,7 +32,7 @@ def _longest_rules():
         "; ".join(["a"] * (MAX_RULE_TEXT // 3)),
         ", ".join(f"{name} 1" for name in filling.names("Q", 500)),
     )
-    for key, (game, rule) in RULES.items():
+    for key, (game, rule) in SHIPPED.house_rules.items():
         for text in () if rule.choices else tables:
             with suppress(Refusal):
                 game.check_rule(rule.key, text)
