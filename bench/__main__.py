@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from statistics import geometric_mean
 
-from bench import limits, memory, rates, release, scale
+from bench import limits, long_log, memory, rates, release, scale
 from bench.measuring import Row
 
 
@@ -40,6 +40,7 @@ PARTS = {
     "rates": rates.measure,
     "release": release.measure,
     "scale": scale.measure,
+    "log": long_log.measure,
     "memory": memory.measure,
     **{f"limits.{name}": partial(limits.measure, name) for name in limits.CASES},
 }

@@ -142,3 +142,16 @@ UPDATE revisions SET data = json_set(data, '$.edits', json((
     ))) FROM json_each(data, '$.edits') AS edit
 ))) WHERE instr(data, '"track"') AND sheet IN (SELECT id FROM sheets WHERE game = 'bodgers');
 DROP VIEW stores;
+
+-- A player's rolls are found without reading other people's: their own in one channel, and those
+-- that someone else's click threw for them. The first release did not record the second kind.
+CREATE INDEX rolls_by_user_here ON rolls (guild, user, channel);
+CREATE TABLE thrown_for (
+    roll INTEGER NOT NULL REFERENCES rolls ON DELETE CASCADE,
+    guild INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    PRIMARY KEY (roll, user)
+) WITHOUT ROWID;
+CREATE INDEX thrown_for_by_user ON thrown_for (guild, user, roll);
+CREATE INDEX thrown_for_by_user_here ON thrown_for (guild, user, channel, roll);

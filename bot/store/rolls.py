@@ -1,6 +1,7 @@
 """The log of rolls. Public ones are committed in batches, after their reply has gone."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from typing import Any, TypeAlias
@@ -15,6 +16,8 @@ from bot.store.records import To as To
 from bot.store.records import decode as decode
 
 _Row: TypeAlias = tuple[int, int, int, int, int, int, bytes]
+_Link: TypeAlias = tuple[int, int, int, int]
+"""A row of `thrown_for`."""
 
 SIZED = f"id, length(data), iif(length(data) <= {MOST_BYTES}, data, NULL)"
 """The columns to select: SQLite knows a blob's length without reading it. See `shrunk`."""
@@ -32,6 +35,22 @@ def _row(record: Record) -> _Row:
 
 async def put(writer: Writer, record: Record) -> None:
     await writer.many("INSERT OR REPLACE INTO rolls VALUES (?, ?, ?, ?, ?, ?, ?)", [_row(record)])
+    await index_throwers(writer, [record])
+
+
+async def index_throwers(writer: Writer, records: Iterable[Record]) -> None:
+    """Note whom stored records were thrown for, besides whoever clicked."""
+    await _insert_links(writer, [link for record in records for link in _links(record)])
+
+
+def _links(record: Record) -> list[_Link]:
+    others = {each.user for sides in record.throwers for each in sides} - {0, record.user}
+    return [(record.id, record.guild, record.channel, user) for user in others]
+
+
+async def _insert_links(writer: Writer, links: list[_Link]) -> None:
+    if links:
+        await writer.many("INSERT OR IGNORE INTO thrown_for VALUES (?, ?, ?, ?)", links)
 
 
 async def _insert(writer: Writer, rows: list[_Row]) -> None:
@@ -117,6 +136,7 @@ class RollLog:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: dict[int, _Row] = {}
+        self._links: dict[int, list[_Link]] = {}
         self._bytes = 0
         self._draining = False
 
@@ -124,6 +144,8 @@ class RollLog:
         if len(self._waiting) < _MOST_WAITING and self._bytes < _MOST_WAITING_BYTES:
             row = self._waiting[record.id] = _row(record)
             self._bytes += len(row[-1])
+            if record.throwers:
+                self._links[record.id] = _links(record)
         if not self._draining:
             self._draining = True
             self._database.later(self._drain())
@@ -141,9 +163,12 @@ class RollLog:
             with suppress(Unavailable):
                 async with self._database.write(EVERY_GUILD) as writer:
                     batch = self._waiting.copy()
+                    links = [*chain(*self._links.values())]
                     await _insert(writer, list(batch.values()))
+                    await _insert_links(writer, links)
                 for id in batch:
                     self._waiting.pop(id, None)
+                    self._links.pop(id, None)
                 self._bytes = sum(len(row[-1]) for row in self._waiting.values())
                 return True
             return False

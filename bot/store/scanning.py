@@ -1,8 +1,7 @@
-"""Walking the roll log along one index, a little at a time and only so far."""
+"""Walking the roll log along its indexes, a little at a time and only so far."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Literal
 
 from bot.store.engine.database import Reader
 from bot.store.rolls import SIZED, Record, decode, shrunk
@@ -12,30 +11,51 @@ _BATCH = 50
 _BYTES_A_TURN = 50_000
 
 
-class Scan:
-    """Iterates over a channel's or a user's records, up to a number of records and of bytes.
+def _batch_sql(by_channel: bool, by_user: bool, newer: bool) -> str:
+    """The next records of a channel, or those that a user made or had thrown for them."""
+    where = (
+        "guild = :guild" + " AND user = :user" * by_user + " AND channel = :channel" * by_channel
+    )
+    index = "by_channel" if not by_user else "by_user_here" if by_channel else "by_user"
+    beyond, order = (">", "ASC") if newer else ("<", "DESC")
 
-    Its cost follows those limits, however long the log is. Other work runs between batches.
+    def batch(table: str, key: str, columns: str) -> str:
+        return (
+            f"SELECT {columns} FROM {table} INDEXED BY {table}_{index} WHERE {where} "
+            f"AND {key} {beyond} :start ORDER BY {key} {order} LIMIT {_BATCH}"
+        )
+
+    if not by_user:
+        return batch("rolls", "id", SIZED)
+    own, for_them = batch("rolls", "id", "id"), batch("thrown_for", "roll", "roll")
+    return (
+        f"SELECT {SIZED} FROM rolls WHERE id IN (SELECT * FROM ({own}) UNION SELECT * FROM "
+        f"({for_them})) ORDER BY id {order} LIMIT {_BATCH}"
+    )
+
+
+class Scan:
+    """Iterates over a channel's records, a user's, or a user's in one channel.
+
+    A user's are those that they made, and those that another's click threw for them. It stops at
+    a number of records and of bytes. Its cost follows those limits, however long the log is. Other
+    work runs between batches.
     """
 
     def __init__(
         self,
         reader: Reader,
-        column: Literal["channel", "user"],
-        value: int,
         *,
+        channel: int = 0,
+        user: int = 0,
         start: int = NEWEST,
         newer: bool = False,
         most_records: int,
         most_bytes: int,
     ) -> None:
         self._reader = reader
-        self._value = value
-        self._sql = (
-            f"SELECT {SIZED} FROM rolls INDEXED BY rolls_by_{column} WHERE guild = :guild "
-            f"AND {column} = :value AND id {'>' if newer else '<'} :start "
-            f"ORDER BY id {'ASC' if newer else 'DESC'} LIMIT {_BATCH}"
-        )
+        self._whose = {"channel": channel, "user": user}
+        self._sql = _batch_sql(bool(channel), bool(user), newer)
         self._most_records, self._most_bytes = most_records, most_bytes
         self.reached = start
         """The id of the last record read, from which another scan can go on."""
@@ -43,7 +63,7 @@ class Scan:
         self.cut_short = False
 
     async def __aiter__(self) -> AsyncIterator[Record]:
-        while rows := await self._reader.rows(self._sql, value=self._value, start=self.reached):
+        while rows := await self._reader.rows(self._sql, **self._whose, start=self.reached):
             unpaused = 0
             for id, size, data in rows:
                 if self.records >= self._most_records or self.bytes >= self._most_bytes:

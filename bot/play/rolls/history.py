@@ -31,13 +31,15 @@ class Page(Frozen, frozen=True):
     """Where the next page that way starts, or 0 if there is none."""
 
 
-async def _scan(context: Context, most: int, start: int, newer: bool = False) -> Scan:
-    """The channel's rolls. One player's are among them under whoever's click threw them."""
+async def _scan(
+    context: Context, wanted: Wanted, most: int, start: int, newer: bool = False
+) -> Scan:
+    """The channel's rolls, or those of them that the wanted player had a part in."""
     await context.services.log.flush()
     return Scan(
         context.reader,
-        "channel",
-        context.caller.channel,
+        channel=context.caller.channel,
+        user=wanted.user,
         start=start,
         newer=newer,
         most_records=most,
@@ -62,7 +64,7 @@ async def _visible(context: Context, records: Scan, wanted: Wanted) -> AsyncIter
 @workload.one_at_a_time()
 async def page(context: Context, wanted: Wanted, start: int = NEWEST, newer: bool = False) -> Page:
     """Read one page of the rolls older than `start`, or with `newer` those after it."""
-    records = await _scan(context, MOST_SEARCHED, start, newer)
+    records = await _scan(context, wanted, MOST_SEARCHED, start, newer)
     found: list[Record] = []
     onward = 0
     async for record in _visible(context, records, wanted):
@@ -79,6 +81,6 @@ async def page(context: Context, wanted: Wanted, start: int = NEWEST, newer: boo
 
 @workload.one_at_a_time()
 async def export(context: Context, wanted: Wanted, start: int = NEWEST) -> Page:
-    records = await _scan(context, MOST_EXPORTED, start)
+    records = await _scan(context, wanted, MOST_EXPORTED, start)
     found = tuple([record async for record in _visible(context, records, wanted)])
     return Page(found, records.reached if records.cut_short else 0)

@@ -1,7 +1,7 @@
 """The faces that the bot has thrown for a player, where everyone could see them."""
 
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 
 from bot.core import workload
 from bot.core.frozen import Frozen
@@ -34,10 +34,14 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
     Secret rolls never count, even once revealed, since people reveal the good ones.
     """
     await context.services.log.flush()
-    owned = await sheets.owned_by(context.reader, user)
-    homes = [sheet.home for sheet in owned] if whole_server else []
-    records = _Rolls(context, user, [context.caller.channel, *homes], whole_server)
-    own = {sheet.id for sheet in owned}
+    own = {sheet.id for sheet in await sheets.owned_by(context.reader, user)}
+    records = Scan(
+        context.reader,
+        channel=0 if whole_server else context.caller.channel,
+        user=user,
+        most_records=MOST_COUNTED,
+        most_bytes=history.MOST_BYTES,
+    )
     faces: defaultdict[Span, Counter[int]] = defaultdict(Counter)
     counts = 0
     async for record in records:
@@ -53,37 +57,6 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
                     counts += len(counter)
     ranked = sorted(faces.items(), key=lambda kind: -kind[1].total())
     return Tally(dict(ranked), whole_server, records.cut_short)
-
-
-class _Rolls:
-    """The records that hold a user's throws: their own, and then those of other people's clicks.
-
-    The log has no index of the second kind. They are sought in this channel, and for the whole
-    server also wherever the user has rolled or made a character, within one more scan's limits.
-    """
-
-    def __init__(
-        self, context: Context, user: int, channels: list[int], whole_server: bool
-    ) -> None:
-        self._reader, self._user, self._whole_server = context.reader, user, whole_server
-        self._channels = dict.fromkeys(channels)
-        self.cut_short = False
-
-    async def __aiter__(self) -> AsyncIterator[Record]:
-        records, size = MOST_COUNTED, history.MOST_BYTES
-        own = Scan(self._reader, "user", self._user, most_records=records, most_bytes=size)
-        async for record in own:
-            if self._whole_server or record.channel in self._channels:
-                self._channels[record.channel] = None
-                yield record
-        self.cut_short |= own.cut_short
-        for channel in self._channels:
-            scan = Scan(self._reader, "channel", channel, most_records=records, most_bytes=size)
-            async for record in scan:
-                if record.user != self._user and record.is_for(self._user):
-                    yield record
-            records, size = records - scan.records, size - scan.bytes
-            self.cut_short |= scan.cut_short
 
 
 def _throws(record: Record, user: int, own: set[int]) -> Iterator[Throw]:

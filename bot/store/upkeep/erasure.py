@@ -9,6 +9,7 @@ from bot.store.engine.database import Reader, Writer
 from bot.store.journal import NOBODY, read_title, stored_title
 from bot.store.plays import Play
 from bot.store.records import Record, encode
+from bot.store.rolls import index_throwers
 from bot.store.upkeep import paging
 from bot.store.upkeep.paging import DEEDS, LISTED, REVISIONS, ROLLS, SHEETS, listed
 from bot.store.upkeep.personal import NAMING
@@ -23,8 +24,11 @@ async def delete(writer: Writer, table: str, ids: Iterable[int]) -> None:
 
 
 async def replace_rolls(writer: Writer, records: Iterable[Record]) -> None:
+    records = list(records)
     rows = [(each.sheet, encode(each), each.id) for each in records]
     await writer.many("UPDATE rolls SET sheet = ?, data = ? WHERE id = ?", rows)
+    await writer.many("DELETE FROM thrown_for WHERE roll = ?", [(each.id,) for each in records])
+    await index_throwers(writer, records)
 
 
 async def rolls_among(writer: Writer, ids: Iterable[int]) -> list[bytes]:

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
-from bot.play.rolls import history
+from bot.play.admin.erasing import erase
+from bot.play.rolls import history, luck
+from bot.store.upkeep import expiry
+from tests.hosting.stored import count
 from tests.world import controls, labels, text
 
 
@@ -188,3 +191,47 @@ async def test_only_a_gms_history_has_a_hidden_asks_target(table):
     assert [(r["target"], r["margin"]) for r in await exported(table, table.gm)] == [("47", "-40")]
     assert " vs " not in await table.say(table.ann, "history")
     assert [(r["target"], r["margin"]) for r in await exported(table, table.ann)] == [("", "")]
+
+
+async def thrown_for_ann(world, channel=None):
+    """A contest of d7s that Ann begins and Bob's click throws."""
+    await world.run(world.ann, "contest", roll="d7", channel=channel)
+    await world.click(world.bob, "Roll", world.last(channel=channel))
+
+
+async def test_a_players_rolls_are_found_however_many_others_follow(world, monkeypatch):
+    monkeypatch.setattr(history, "MOST_SEARCHED", 10)
+    monkeypatch.setattr(luck, "MOST_COUNTED", 12)
+    monkeypatch.setattr("bot.store.scanning._BATCH", 3)
+    await thrown_for_ann(world, world.other_channel)
+    for number in range(5):
+        await thrown_for_ann(world)
+        await roll_numbers(world, world.ann, [100 + number])
+    await roll_numbers(world, world.bob, range(200, 213))
+
+    def hers():
+        return [total for total in totals(world.last(world.bob)) if total >= 100]
+
+    await world.run(world.bob, "history", player=world.ann)
+    assert hers() == [101, 102, 103, 104]
+    await world.click(world.bob, "◀ Older")
+    assert hers() == [100]
+    assert len(totals(world.last(world.bob))) == 3
+    await world.click(world.bob, "Newer ▶")
+    assert hers() == [101, 102, 103, 104]
+    assert "6 throws" in await world.say(world.ann, "luck")
+    assert "5 throws" in await world.say(world.bob, "luck", player=world.ann)
+
+
+async def test_the_index_of_throws_for_others_goes_with_its_rolls(world):
+    await thrown_for_ann(world)
+    await world.run(world.ann, "history")
+    assert count(world.database, "thrown_for") == 1
+    await expiry.expire(world.bot.services.database, 2**40)
+    assert count(world.database, "thrown_for") == 0
+
+
+async def test_someone_who_has_had_their_data_deleted_leaves_that_index(world):
+    await thrown_for_ann(world)
+    await erase(world.bot.services, world.ann.id, ["ann"], None)
+    assert (count(world.database, "rolls"), count(world.database, "thrown_for")) == (1, 0)
