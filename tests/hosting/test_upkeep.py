@@ -23,6 +23,7 @@ async def settle_in(person):
     heir = Person(person.fake, 2)
     heir.guild = person.guild
     await heir.slash("sheet new", name="Brand", game="2d6")
+    await person.slash("fight join", characters="Brand")
     await person.slash("sheet give", character="Brand", player=person)
 
 

@@ -42,7 +42,8 @@ class Shove(Step, frozen=True, tag="test.shove"):
 
 
 @pytest.fixture
-async def table(world):
+async def table(world, monkeypatch):
+    monkeypatch.setattr(GAME, "actions", [*GAME.actions, shove])
     world.bot.tree.add_command(command_for(GAME, shove))
     await world.bot.tree.sync()
     await world.name_gm()
