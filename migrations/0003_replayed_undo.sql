@@ -148,9 +148,9 @@ DROP VIEW stores;
 CREATE INDEX rolls_by_user_here ON rolls (guild, user, channel);
 CREATE TABLE thrown_for (
     roll INTEGER NOT NULL REFERENCES rolls ON DELETE CASCADE,
+    user INTEGER NOT NULL, -- The key comes first, or SQLite 3.40's integrity check sees NULLs.
     guild INTEGER NOT NULL,
     channel INTEGER NOT NULL,
-    user INTEGER NOT NULL,
     PRIMARY KEY (roll, user)
 ) WITHOUT ROWID;
 CREATE INDEX thrown_for_by_user ON thrown_for (guild, user, roll);

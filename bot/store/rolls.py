@@ -45,7 +45,7 @@ async def index_throwers(writer: Writer, records: Iterable[Record]) -> None:
 
 def _links(record: Record) -> list[_Link]:
     others = {each.user for sides in record.throwers for each in sides} - {0, record.user}
-    return [(record.id, record.guild, record.channel, user) for user in others]
+    return [(record.id, user, record.guild, record.channel) for user in others]
 
 
 async def _insert_links(writer: Writer, links: list[_Link]) -> None:
