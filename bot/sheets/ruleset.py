@@ -80,6 +80,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     new_values: Role = "skill"
     fields: tuple[str, ...] = ()
     """The text fields that a character usually has."""
+    steady_stats: bool = False
+    """Effects leave a stat's number alone, and the game counts them in its rolls instead."""
 
     @cached_property
     def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:
