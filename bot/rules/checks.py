@@ -15,6 +15,7 @@ from bot.core.message import Message, Text
 from bot.dice.notation.syntax import Atom, Chain, Function, Keyword, Link, Name, SideSyntax
 from bot.dice.pools import with_more_dice
 from bot.dice.tree import Dice, Labelled, Negate, Node, Number, Side, add
+from bot.rules.planning.names import HouseRules
 from bot.sheets.character import Character
 
 Term: TypeAlias = tuple[int, str]
@@ -31,6 +32,7 @@ class Trial(Struct, frozen=True):
     """Every name of their sheet that is in the roll already."""
     using: str = ""
     """The weapon or tool, where an action knows it."""
+    house: HouseRules = ()
 
 
 class Influence(Frozen, frozen=True):

@@ -64,6 +64,14 @@ class Tick(Frozen, frozen=True):
         return Adjust(self.sheet, EFFECT, self.effect.name, -1)
 
 
+class Act(Frozen, frozen=True):
+    """What a fighter has spent this round on, in its game's own word, and in which procedure."""
+
+    sheet: int
+    what: str
+    play: int
+
+
 class Clock(Frozen, frozen=True):
     round: int = 1
     place: Place = _TOP
@@ -74,6 +82,7 @@ class Clock(Frozen, frozen=True):
     """The last deed on the timers' sheets as this turn began."""
     untold: tuple[Tick, ...] = ()
     """Effects that have ended on hidden NPCs, until whoever runs those has been told."""
+    acts: tuple[Act, ...] = ()
 
 
 class Fight(Frozen, frozen=True):
@@ -148,7 +157,8 @@ class Fight(Frozen, frozen=True):
             each for each in ticks if each.effect.amount == 1 and cast[each.sheet].sheet.hidden
         ]
         untold = (*self.clock.untold, *unseen)[-_MOST_UNTOLD:]
-        clock = Clock(round, place, tuple(timers), tuple(ticks), untold=untold)
+        acts = self.clock.acts if later else ()
+        clock = Clock(round, place, tuple(timers), tuple(ticks), untold=untold, acts=acts)
         return replace(self, clock=clock, before=self.clock, steps=self.steps + 1)
 
     def rewound(self, cast: Mapping[int, Character]) -> tuple["Fight", list[Change]]:

@@ -15,6 +15,7 @@ from bot.core.message import Message, Text, declared, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
+from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
 from bot.rules.checks import Influence, Trial
@@ -23,7 +24,7 @@ from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
 from bot.sheets.belongings import rounds_in
-from bot.sheets.changes import Change, SetTrack, Shift
+from bot.sheets.changes import Change, Facts, SetTrack, Shift
 from bot.sheets.character import Character, Condition, Resting
 from bot.sheets.sheet import Sheet
 
@@ -47,6 +48,14 @@ class NamedTarget(Frozen, frozen=True):
     value: int
     reading: str
     difficulty: Text
+
+
+class Assessment(Frozen, frozen=True):
+    """Typed damage, once its game has thrown any dice for it."""
+
+    amount: int
+    facts: Facts | None = None
+    notes: tuple[Message, ...] = ()
 
 
 class Game:
@@ -155,7 +164,13 @@ class Game:
         """Where a player's character breaks the rules of creation."""
         return []
 
-    def damage(self, character: Character, amount: int) -> list[Change]:
+    def assess(
+        self, character: Character, amount: int, house: HouseRules, roller: Roller, *, exact: bool
+    ) -> Assessment:
+        """Settle what `damage` cannot, since an undo replays it. An `exact` amount must stand."""
+        return Assessment(amount)
+
+    def damage(self, character: Character, amount: int, facts: Facts | None = None) -> list[Change]:
         return [Shift(character.id, self._health(character), -amount)]
 
     def heal(self, character: Character, amount: int) -> list[Change]:

@@ -14,7 +14,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import belongings
 from bot.sheets.applying import apply, too_little
-from bot.sheets.changes import Adjust, Change, Put, Raise, SetTrack, Shift
+from bot.sheets.changes import Adjust, Change, Facts, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character, Resting
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
@@ -48,9 +48,10 @@ class Changes(_Order, frozen=True):
 
 class Damage(_Order, frozen=True):
     amount: int
+    facts: Facts | None = None
 
     def changes(self, who: Character) -> list[Change]:
-        return who.game.damage(who, self.amount)
+        return who.game.damage(who, self.amount, self.facts)
 
 
 class Heal(_Order, frozen=True):
@@ -83,6 +84,15 @@ class Count(_Order, frozen=True):
     maximum: int | None = None
     refill: bool = False
     rests: bool | None = None
+    facts: Facts | None = None
+    """For the damage that it does, if it lowers health."""
+
+    def damage_to(self, who: Character) -> int:
+        if self.maximum is not None or not _is_health(who, self.name):
+            return 0
+        return max(
+            0, -(self.by or 0) if self.to is None else who.gauge(self.name).current - self.to
+        )
 
     def changes(self, who: Character) -> list[Change]:
         changes = self._movement(who)
@@ -101,9 +111,8 @@ class Count(_Order, frozen=True):
         to = self._full(who) if self.refill else self.to
         if to is None and self.by is None:
             return []
-        return _moved(
-            who, gauge, (self.by or 0) if to is None else to - gauge.current, to is not None
-        )
+        by = (self.by or 0) if to is None else to - gauge.current
+        return _moved(who, gauge, by, to is not None, self.facts)
 
     def _full(self, who: Character) -> int:
         """The counter's maximum, or a refusal if it has none."""
@@ -118,12 +127,17 @@ class Count(_Order, frozen=True):
         return maximum
 
 
-def _moved(who: Character, gauge: Gauge, by: int, exactly: bool) -> list[Change]:
+def _is_health(who: Character, name: str) -> bool:
+    return name_key(name) == name_key(who.rules.health) and bool(who.formula(name))
+
+
+def _moved(
+    who: Character, gauge: Gauge, by: int, exactly: bool, facts: Facts | None
+) -> list[Change]:
     """The changes that move a counter. Health moves by its game's rules for damage."""
     name, game = gauge.name, who.game
-    is_health = name_key(name) == name_key(who.rules.health) and who.formula(name)
-    if is_health and gauge.current + by <= (gauge.maximum or 0):
-        return game.heal(who, by) if by > 0 else game.damage(who, -by)
+    if _is_health(who, name) and gauge.current + by <= (gauge.maximum or 0):
+        return game.heal(who, by) if by > 0 else game.damage(who, -by, facts)
     # `Gold 50` is a plain number, and 50 is no maximum of it.
     if who.is_set(name) and not who.is_track(name):
         if not exactly and gauge.current + by < 0 <= gauge.current:

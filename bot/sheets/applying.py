@@ -15,6 +15,7 @@ from bot.sheets.changes import (
     Change,
     Edit,
     Put,
+    PutIfBelow,
     Raise,
     Relabel,
     Remove,
@@ -94,11 +95,14 @@ class _Draft:
         else:
             self._entries[address] = entry
 
-    def _add_to(self, template: Entry, by: int) -> None:
+    def _add_to(self, template: Entry, by: int, once: str) -> None:
         entry = self.get(template.kind, template.name) or replace(template, amount=0)
         if entry.kind == EFFECT and not entry.amount:  # An endless effect does not count down.
             return
-        entry = replace(entry, amount=entry.amount + by)
+        if once in entry.data:
+            return
+        data = {**entry.data, once: ""} if once else entry.data
+        entry = replace(entry, amount=entry.amount + by, data=data)
         self.set(entry.kind, entry.name, entry if entry.amount > 0 or entry.kind == TRACK else None)
 
     def _move(self, name: str, by: int, short: int = 0) -> None:
@@ -121,7 +125,13 @@ class _Draft:
                 check_kind(self._original, entry)
                 now = self.get(entry.kind, entry.name)
                 self.set(entry.kind, entry.name, _merged(change, now))
+            case PutIfBelow(entry=entry):
+                gauge = self.character.gauges.get(change.track)
+                if gauge and gauge.current < change.limit and not self.get(entry.kind, entry.name):
+                    self.set(entry.kind, entry.name, entry)
             case Remove():
+                for by, value in change.raises if self.get(change.kind, change.name) else ():
+                    self._raise(Raise(change.sheet, value, by))
                 self.set(change.kind, change.name, None)
             case Append(entry=entry):
                 usual = (name for name in self._usual_names if _is_numbered(name, entry.name))
@@ -129,7 +139,7 @@ class _Draft:
                 name = next(name for name in names if not self.get(entry.kind, name))
                 self.set(entry.kind, name, replace(entry, name=name))
             case Adjust():
-                self._add_to(Entry(change.kind, change.name), change.by)
+                self._add_to(Entry(change.kind, change.name), change.by, change.once)
             case Raise():
                 self._raise(change)
             case Shift():

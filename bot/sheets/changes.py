@@ -7,11 +7,13 @@ from typing import Literal, TypeAlias
 
 from bot.core.frozen import Frozen
 from bot.core.names import strict_key
-from bot.sheets.sheet import Address, Entry, Gauge, Sheet
+from bot.sheets.sheet import Address, Entry, Gauge, Property, Sheet
 
 ABOUT = "about"
 """The kind under which an edit records a change to the sheet's own fields."""
 Field: TypeAlias = Literal["name", "owner", "hidden", "deleted"]
+Facts: TypeAlias = dict[str, Property]
+"""What dice and house rules have settled about some damage, under keys of the game's own."""
 
 
 class _Change(Frozen, frozen=True, tag=True, tag_field="is"):
@@ -30,10 +32,20 @@ class Put(_Change, frozen=True):
     """For one that waits: the last deed before it, so that it can spare a later namesake."""
 
 
+class PutIfBelow(_Change, frozen=True):
+    """Add an entry if a track is below a limit by then, as it may be after other waiting blows."""
+
+    entry: Entry
+    track: str
+    limit: int
+
+
 class Remove(_Change, frozen=True):
     kind: str
     name: str
     as_of: int = 0
+    raises: tuple[tuple[int, str], ...] = ()
+    """Amounts that are added to values for good, if the entry was still there to remove."""
 
 
 class Append(_Change, frozen=True):
@@ -49,6 +61,8 @@ class Adjust(_Change, frozen=True):
     name: str
     by: int
     as_of: int = 0
+    once: str = ""
+    """A property that it marks the entry with. It does nothing to one that has the mark."""
 
 
 class Raise(_Change, frozen=True):
@@ -84,7 +98,9 @@ class Unchanged(_Change, frozen=True):
     """Does nothing. It stands in for a change, so that having none tells nothing."""
 
 
-Change: TypeAlias = Unchanged | Put | Remove | Append | Adjust | Raise | Shift | SetTrack | Relabel
+Change: TypeAlias = (
+    Unchanged | Put | PutIfBelow | Remove | Append | Adjust | Raise | Shift | SetTrack | Relabel
+)
 
 
 def address_of(change: Put | Adjust | Remove) -> Address:

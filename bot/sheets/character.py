@@ -30,7 +30,7 @@ from bot.dice.notation.spelling import spell_name
 from bot.dice.notation.syntax import Chain, Name
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
-from bot.sheets.changes import Change
+from bot.sheets.changes import Change, Facts
 from bot.sheets.ruleset import Ruleset, TrackRule
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
@@ -81,7 +81,9 @@ class SheetGame(Protocol):
     title: str
     rules: Ruleset
 
-    def damage(self, character: Character, amount: int) -> list[Change]: ...
+    def damage(
+        self, character: Character, amount: int, facts: Facts | None = None
+    ) -> list[Change]: ...
 
     def heal(self, character: Character, amount: int) -> list[Change]: ...
 

@@ -189,7 +189,8 @@ async def _leave_fight(writer: Writer, channel: int, leaver: Leaver) -> None:
         timers = tuple(each for each in clock.timers if each.sheet not in leaver.sheets)
         ticks = tuple(each for each in clock.ticks if each.sheet not in leaver.sheets)
         untold = tuple(each for each in clock.untold if each.sheet not in leaver.sheets)
-        return replace(clock, timers=timers, ticks=ticks, untold=untold)
+        acts = tuple(each for each in clock.acts if each.sheet not in leaver.sheets)
+        return replace(clock, timers=timers, ticks=ticks, untold=untold, acts=acts)
 
     if (fight := await fights.get(writer, channel)) is None:
         return

@@ -14,6 +14,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.dice.rolling.results import Result
+from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check
 from bot.play import audience
 from bot.play.characters import finding, ledger, lookups
@@ -41,6 +42,8 @@ class Booked(Frozen, frozen=True):
     """Empty for a plain number, which needs no rolling."""
     secret: bool = False
     """An amount was read from a hidden sheet."""
+    notes: tuple[tuple[int, Message], ...] = ()
+    """What the game says of the damage, by sheet."""
 
 
 async def _book(
@@ -51,9 +54,16 @@ async def _book(
     It is rolled once for all, unless it reads names: those are each character's own.
     """
     ids = await finding.ids_of(context, names, "change")
+    notes: list[tuple[int, Message]] = []
+
+    def order_for(who: Character, total: int) -> Order:
+        order, said = _assessed(context, who, propose(who, total))
+        notes.extend((who.id, note) for note in said)
+        return order
+
     if WHOLE.fullmatch(amount):
-        done = await ledger.change(context, title, ids, lambda who: propose(who, int(amount)))
-        return Booked(done)
+        done = await ledger.change(context, title, ids, lambda who: order_for(who, int(amount)))
+        return Booked(done, notes=tuple(notes))
     targets = await finding.load_all(context, ids, "change")
     checks = []
     for each in targets:
@@ -66,13 +76,25 @@ async def _book(
     distinct = await workload.off_loop(lambda: _distinct(checks, targets), when=heavy)
     results = await rolling.throw_in_turn(context, distinct)
     totals = {each.id: results[at % len(results)].total for at, each in enumerate(targets)}
-    done = await ledger.change(context, title, totals, lambda who: propose(who, totals[who.id]))
+    done = await ledger.change(context, title, totals, lambda who: order_for(who, totals[who.id]))
     if checks[0].left.dice:
         who = msg("{name}: {title}", name=context.caller.name, title=title)
         record = replace(rolling.record_of(context, results, None), who=who)
         context.services.log.add(replace(record, to="me") if done.has_secrets else record)
     secret = await audience.hidden_among(context, audience.sheets_in(results), public=True)
-    return Booked(done, results, bool(secret))
+    return Booked(done, results, bool(secret), tuple(notes))
+
+
+def _assessed(context: Context, who: Character, order: Order) -> tuple[Order, tuple[Message, ...]]:
+    """An order that does damage, with what its game's dice and house rules make of that."""
+    if not isinstance(order, Damage | Count):
+        return order, ()
+    amount = order.amount if isinstance(order, Damage) else order.damage_to(who)
+    game, roller = context.games[who.game.key], Roller(context.services.faces)
+    found = game.assess(who, amount, context.house_rules, roller, exact=isinstance(order, Count))
+    if isinstance(order, Damage):
+        return Damage(found.amount, found.facts), found.notes
+    return replace(order, facts=found.facts), found.notes
 
 
 def _distinct(checks: list[Check], targets: list[Character]) -> list[Check]:

@@ -15,13 +15,14 @@ from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, scenes
 from bot.play.rolls import effort, rolling
 from bot.play.rolls.throwers import leave_traces, naming_sides, throwers_of
+from bot.rules.fight import Act, Fight
 from bot.rules.orders import Changes
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
 from bot.rules.procedures.scene import Scene, Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
 from bot.sheets.validation import validate
-from bot.store import journal, plays, sheets
+from bot.store import fights, journal, plays, sheets
 from bot.store.plays import Applied, Play
 from bot.store.records import Record
 
@@ -171,7 +172,8 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> t
 async def _run_one(
     context: Transaction, play: Play, step: Step, given: Answer
 ) -> tuple[Play, Scene]:
-    report = await scenes.run(context, play, step, given)
+    fight = await _fight_of(context, play)
+    report = await scenes.run(context, play, step, given, await _acted(context, play, fight))
     title = report.heading or play.title
     names = _public_names(replace(play, title=title), report)
     proposed = [
@@ -194,7 +196,31 @@ async def _run_one(
     if report.creates:
         validate(context.games.character(report.creates), report.creates.entries)
         dones.append(await ledger.create(context, _title(play), [report.creates]))
-    return await _store(context, play, dones, is_cost=report.is_cost), report
+    play = await _store(context, play, dones, is_cost=report.is_cost)
+    if fight and report.acts:
+        acts = [each for each in fight.clock.acts if each.sheet not in report.acts]
+        acts += [Act(sheet, what, play.id) for sheet, what in report.acts.items()]
+        fight = replace(fight, clock=replace(fight.clock, acts=tuple(acts)))
+        await fights.put(context.writer, context.caller.channel, fight)
+    return play, report
+
+
+async def _fight_of(context: Context, play: Play) -> Fight | None:
+    """This channel's fight, if any of the cast is in it."""
+    here = context.caller.channel
+    is_on = here in await fights.channels_of(context.reader, set(play.cast))
+    return await fights.get(context.reader, here) if is_on else None
+
+
+async def _acted(context: Context, play: Play, fight: Fight | None) -> dict[int, str]:
+    """What each of the cast in the fight has spent the round on. A withdrawn action is free."""
+    if fight is None:
+        return {}
+    acted = {each.sheet: "" for each in fight.fighters if each.sheet in play.cast}
+    for act in (each for each in fight.clock.acts if each.sheet in acted):
+        earlier = await find(context, act.play)
+        acted[act.sheet] = "" if earlier and earlier.withdrawn else act.what
+    return acted
 
 
 async def _with_targets(context: Context, prompt: Prompt) -> Prompt:

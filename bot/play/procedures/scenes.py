@@ -23,7 +23,9 @@ from bot.store import sheets
 from bot.store.plays import Play
 
 
-async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
+async def run(
+    context: Context, play: Play, step: Step, given: Answer, acted: Mapping[int, str]
+) -> Scene:
     caller = context.caller
     together = effort.Together()
     cast = {id: together.add(await _member(context, id, step)) for id in play.cast}
@@ -38,7 +40,7 @@ async def run(context: Context, play: Play, step: Step, given: Answer) -> Scene:
         own = await finding.active(context, user)
         players[user] = Player(name, replace(nobody, character=own and together.add(own)))
     viewed = frozenset(controlled), frozenset(each.id for each in unseen)
-    viewpoint = Viewpoint(caller.user, play.starter, context.is_gm, *viewed)
+    viewpoint = Viewpoint(caller.user, play.starter, context.is_gm, *viewed, acted)
     called_on = [each.scope.character for each in players.values()] if step.dictates else []
     heavy = any(each and each.is_heavy for each in (*cast.values(), *called_on)) or any(
         effort.is_heavy_to_plan(step.dictates, scope)

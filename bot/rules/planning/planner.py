@@ -292,7 +292,7 @@ def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -
     abilities = tuple(name for whose, name in lowered.abilities if whose is who)
     if who.game is not game:
         return lowered.side
-    trial = Trial(who, abilities, frozenset(binding.named), using)
+    trial = Trial(who, abilities, frozenset(binding.named), using, binding.scope.house)
     influence = game.influence(trial)
     if not binding.scope.involuntary:
         bar(who, influence.barred)

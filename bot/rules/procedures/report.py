@@ -41,6 +41,8 @@ class Report:
         """Applied at once."""
         self.proposed: list[Change] = []
         """Offered as one Apply, together with any that earlier steps proposed."""
+        self.acts: dict[int, str] = {}
+        """By sheet: what fighters spend this round on, for later steps to read as `acted`."""
         self.prompt: Prompt | None = None
         self.then: Struct | None = None
         """The step that takes the prompt's answer."""

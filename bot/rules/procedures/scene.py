@@ -63,13 +63,14 @@ class Player(msgspec.Struct, frozen=True):
 
 
 class Viewpoint(msgspec.Struct, frozen=True):
-    """Who is acting, and their rights over the cast."""
+    """Who is acting, their rights over the cast, and which of the cast are in a fight."""
 
     user: int
     starter: int
     is_gm: bool
     controlled: frozenset[int]
     unseen: frozenset[int]
+    acted: Mapping[int, str] = {}
 
 
 class Scene(Report):
@@ -87,6 +88,8 @@ class Scene(Report):
         """By user: whoever is acting, and those that the procedure was begun with."""
         self.starter = viewpoint.starter
         self.is_gm = viewpoint.is_gm
+        self.acted = viewpoint.acted
+        """For each of the cast who is in this channel's fight, what they spent this round on."""
         self.roller = roller
         self._unseen = viewpoint.unseen
         self._scope = players[viewpoint.user].scope

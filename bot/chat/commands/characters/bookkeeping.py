@@ -29,13 +29,15 @@ async def _report(interaction: Interaction, booked: Booked) -> None:
     check = results[0].check if results else None
     has_working = check and (check.comment or not WHOLE.fullmatch(check.left.reading))
     working = fitted(results, room=900)[0] if has_working else ""
-    await respond(interaction, done_reply(done, private=booked.secret, before=working))
+    notes = [note for _, note in booked.notes]
+    await respond(interaction, done_reply(done, private=booked.secret, before=working, after=notes))
     # The players whose sheets changed should still see it.
     open_changes = tuple(each for each in done.changed if not each[0].sheet.hidden)
     if open_changes and (booked.secret or done.has_secrets):
-        await announce(
-            interaction, done_reply(replace(done, id=0, changed=open_changes), private=False)
-        )
+        ids = {who.id for who, _ in open_changes}
+        notes = [note for id, note in booked.notes if id in ids]
+        public = replace(done, id=0, changed=open_changes)
+        await announce(interaction, done_reply(public, private=False, after=notes))
 
 
 @app_commands.command(description="Take damage off a character's health")
