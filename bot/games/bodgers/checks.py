@@ -1,5 +1,6 @@
-"""Skill checks, lifting and running."""
+"""Skill checks, lifting, running and flying."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
@@ -9,15 +10,17 @@ from bot.dice.arithmetic import decimal
 from bot.games.bodgers.advancement.experience import offer_checks
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import wounds
+from bot.games.bodgers.magic.spells import POINTS, working
 from bot.games.bodgers.options import a_name, ability_names, actor, other
 from bot.games.bodgers.rolls import plan, roll
-from bot.games.bodgers.values import divided, encumbrance, number, typed_names
+from bot.games.bodgers.values import carried, divided, encumbrance, number, typed_names
+from bot.games.bodgers.weapons import skill_meant
 from bot.rules.actions import Numeric, Parameter, action
 from bot.rules.checks import Average
+from bot.rules.helplessness import Unable, is_allowed
 from bot.rules.procedures.lines import ROLL, Answer
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM
 
 Calm = Annotated[bool, Parameter("No stress: a plain 0–9 die")]
 _DISTRACTED = -5
@@ -46,9 +49,21 @@ def check(
         raise Refusal("Say who rolls `their_skill`, as `against`.")
     if against is character:
         raise Refusal("Name someone else to roll `against`.")
-    names = tuple(map(character.proper, typed_names(skill)))
+    names = _abilities(character, typed_names(skill))
     foe, theirs = against.id if against else 0, typed_names(their_skill) if their_skill else ()
     Attempt(character.id, names, calm, modifier, parrying, foe, theirs).run(scene, Answer())
+
+
+def _abilities(who: Character, typed: Sequence[str]) -> tuple[str, ...]:
+    return tuple(skill_meant(who, name) or who.proper(name) for name in typed)
+
+
+def _can_roll(scene: Scene, who: Character, names: Sequence[str]) -> bool:
+    try:
+        plan(scene, who, Average(names))
+    except Unable:
+        return False
+    return True
 
 
 class Attempt(Step, frozen=True, tag="bodgers.check"):
@@ -74,17 +89,21 @@ class Attempt(Step, frozen=True, tag="bodgers.check"):
 
         foe, wanted = scene[self.against], self.against_names or self.names
         # Refusing a name that a hidden NPC lacks would be a way to read its sheet.
-        theirs = [*map(foe.proper, wanted)] if scene.sees(foe) or answer.key else None
-        if theirs is None or (scene.is_anothers(foe) and not answer.key):
+        theirs = _abilities(foe, wanted) if scene.sees(foe) or answer.key else None
+        opposes = theirs is None or _can_roll(scene, foe, theirs)
+        if theirs is None or (scene.is_anothers(foe) and opposes and not answer.key):
             plan(scene, who, *parts)  # Whoever began it is told now if they cannot roll.
             asks = msg("{foe}, roll {names:and} against it.", foe=foe, names=wanted)
             plain = msg("{foe}, roll against it.", foe=foe)
             return scene.ask(scene.line(asks, about=who, otherwise=plain), self, ROLL, of=foe)
         margin = roll(scene, who, *parts, label=who.name, vs=None, calm=calm).total
-        margin -= roll(scene, foe, Average(theirs), label=foe.name, vs=None, calm=calm).total
+        if not opposes:
+            scene.say("{who} is in no state to oppose it, so rolls a bare die.", who=foe, about=foe)
+        against = [Average(theirs)] * opposes
+        margin -= roll(scene, foe, *against, label=foe.name, vs=None, calm=calm).total
         won = msg("**{who} wins** by {margin}", who=who if margin > 0 else foe, margin=abs(margin))
         scene.announce(won if margin else msg("**Tie**"))
-        return offer_checks(scene, used + [(foe.id, name) for name in theirs], calm=calm)
+        return offer_checks(scene, used + [(foe.id, name) for name in theirs * opposes], calm=calm)
 
 
 @action("Lift something very heavy")
@@ -100,16 +119,38 @@ def lift(
     offer_checks(scene, [(character.id, "STR")], calm=calm)
 
 
-@action("How fast and how long you can run, and your load")
+@action("How fast you can run or fly, and your load")
 def move(scene: Scene, *, character: Annotated[Character, actor("Move")]) -> None:
-    who, legs = character, wounds.limbs_for("Move")
-    scene.title("**{who}** on foot", who=who)
+    who, table = character, scene.rule(GAME, "encumbrance")
+    scene.title("**{who}** on the move", who=who)
     scene.confide(who)
+    if speed := _flight(who):
+        scene.say("Fly **{speed} m** a round, while the caster concentrates", speed=speed)
+    burden, label = encumbrance(who, table)
     state = wounds.state(who)
-    if why := declared(state.word) if state else wounds.out_of_use(who, legs):
-        return scene.say("Cannot run: {why}.", why=why)
-    burden, pace = encumbrance(who), int(scene.rule(GAME, "pace"))
-    rate = max(0, who.value("Move") + sum(by for by, _ in wounds.hindrance(who, legs)))
+    why = declared(state.word) if state else wounds.out_of_use(who, wounds.limbs_for("Move"))
+    if why and not is_allowed(who):
+        scene.say("Cannot run: {why}.", why=why)
+    else:
+        _tell_pace(scene, who, burden)
+    kg, allowance = decimal(carried(who)), number(who, "EA")
+    scene.say("Carrying {kg} kg against EA {ea} · EM {em}", kg=kg, ea=allowance, em=burden)
+    if label != "EM":
+        scene.say("-# That EM is from a stand-in table. A GM can supply one with `/setup rule`.")
+
+
+def _flight(who: Character) -> int:
+    """Metres a round under Fly, or 0: 10 to lift their SIZ, and 10 for each intensity to spare."""
+    lift = max((e.number(POINTS) for spell, e in working(who) if spell.does == "fly"), default=0)
+    if not lift or lift < (size := number(who, "SIZ")):
+        return 0
+    return max(1, 10 * (1 + lift - size) + number(who, "Speed"))
+
+
+def _tell_pace(scene: Scene, who: Character, burden: int) -> None:
+    legs, pace = wounds.limbs_for("Move"), int(scene.rule(GAME, "pace"))
+    lame = wounds.handicaps(who, legs, int(scene.rule(GAME, "handicap")), trunk=False)
+    rate = max(0, who.value("Move") + sum(by for by, _ in wounds.hindrance(who, legs) + lame))
     speed = max(1, rate * pace + number(who, "Speed"))
     minutes = plural("{count} minute", "{count} minutes", max(0, number(who, "CON") - burden))
     rounds = plural("{count} round", "{count} rounds", max(0, number(who, "STR") - burden))
@@ -117,11 +158,4 @@ def move(scene: Scene, *, character: Annotated[Character, actor("Move")]) -> Non
     sprint = decimal(speed * Fraction(3, 2))
     scene.say("Sprint **{speed} m** a round for {time}", speed=sprint, time=rounds)
     scene.say("Then rest a minute for each minute run or round sprinted.")
-    masses = [(item.data.get("mass", 0), item.amount) for item in who.sheet.all(ITEM)]
-    kg = f"{sum(mass * count for mass, count in masses if not isinstance(mass, str)):g}"
-    scene.say("Carrying {kg} kg against EA {ea} · EM {em}", kg=kg, ea=number(who, "EA"), em=burden)
-    return scene.say(
-        "-# Move {rate} at {pace} m a point, a house rule. The GM sets EM, and any slowing by it.",
-        rate=decimal(rate),
-        pace=pace,
-    )
+    scene.say("-# Move {rate} at {pace} m a point, a house rule.", rate=decimal(rate), pace=pace)

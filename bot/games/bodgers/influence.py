@@ -1,40 +1,61 @@
 """What a character's wounds, load, weapon and spells do to any check that they make."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.message import term
+from bot.core.message import Message, term
 from bot.dice.arithmetic import half_up
 from bot.games.bodgers import weapons
 from bot.games.bodgers.health import wounds
 from bot.games.bodgers.magic.spells import frenzy
 from bot.games.bodgers.tables import TABLES
-from bot.games.bodgers.values import bonuses, divided, encumbrance, number
+from bot.games.bodgers.values import bonuses, divided, encumbrance, number, optional
 from bot.games.bodgers.weapons import COMBAT, Weapon
 from bot.rules.checks import Influence, Term, Trial
 from bot.sheets.character import Character
+from bot.sheets.ruleset import split_subject
+
+_SIGHT = "Visual Skills"
 
 
-def influence(trial: Trial) -> Influence:
+def influence(trial: Trial, rule: Callable[[str], str], unable: Message | None) -> Influence:
+    """`rule` gives a house rule, and `unable` is why the roller cannot act, if they cannot."""
     who, names = trial.who, trial.abilities
     if trial.using:
         held = [msgspec.json.decode(trial.using, type=Weapon)]
         names = held[0].abilities(who)
     else:
         held = _weapons_meant(who, names)
+    sight = bonuses(who, _SIGHT) if "SEE" in names and _SIGHT not in trial.named else []
     if not held and TABLES.skills["physical"].isdisjoint(names):
-        return Influence()
-    wounds.require_able(who)
-    limbs = {limb for weapon in held for limb in weapons.wielded(who, weapon).limbs}
-    for name in names:
-        limbs |= wounds.limbs_for(name)
-        wounds.require_use(who, wounds.limbs_for(name), name)
-    terms = _combat_terms(trial, held[0], names) if held else []
-    burden = 0 if "EM" in trial.named else encumbrance(who)
-    return Influence((*terms, *wounds.hindrance(who, limbs), (-burden, "EM")))
+        return Influence(
+            tuple(sight), barred=None if unable and _is_passive(who, names) else unable
+        )
+    limbs = {limb for weapon in held for limb in weapon.limbs}.union(*map(wounds.limbs_for, names))
+    terms = _combat_terms(trial, held[0], names) if held else sight
+    terms += wounds.hindrance(who, limbs)
+    terms += wounds.handicaps(who, limbs, int(rule("handicap")), trunk=True)
+    burden, label = encumbrance(who, rule("encumbrance"))
+    burden -= number(who, "EM") * ("EM" in trial.named)
+    return Influence((*terms, (-burden, label)), barred=unable or _lack(who, held, names))
+
+
+def _is_passive(who: Character, names: Sequence[str]) -> bool:
+    """Whether someone who cannot act may still roll these: to resist, or if awake to perceive."""
+    allowed = TABLES.skills["resisting"]
+    if wounds.is_awake(who):
+        allowed |= TABLES.skills["awake"]
+    return all(split_subject(name)[0] in allowed for name in names)
+
+
+def _lack(who: Character, held: Sequence[Weapon], names: Sequence[str]) -> Message | None:
+    """Why a roll cannot be made for want of a limb or a weapon, if it cannot."""
+    lacks = [(weapon.name, weapons.why_unusable(who, weapon)) for weapon in held]
+    lacks += [(name, wounds.out_of_use(who, wounds.limbs_for(name))) for name in names]
+    return next((weapons.cannot_use(who, what, why) for what, why in lacks if why), None)
 
 
 def _weapons_meant(who: Character, names: Sequence[str]) -> list[Weapon]:
@@ -67,7 +88,7 @@ def _skill_terms(who: Character, weapon: Weapon, names: Sequence[str], boost: in
     total = gain = 0
     for name in names:
         is_skill = name == weapon.skill
-        total += weapons.skill_with(who, weapon) if is_skill else number(who, name)
+        total += weapons.skill_with(who, weapon) if is_skill else optional(who, name) or 0
         # A skill that Combat stands for includes the effect already.
         stood_for = is_skill and not (who.is_set(name) or weapon.makeshift)
         gain += 0 if stood_for or COMBAT in (name, who.formula(name)) else boost

@@ -8,8 +8,7 @@ from bot.core.message import Text, msg
 from bot.dice.notation.syntax import DiceTerm
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Call, Check, Dice, Mishap, Node, Number, Side
-from bot.games.bodgers.game import D10, STRESS_DIE
-from bot.games.bodgers.values import SUCCESS, number
+from bot.games.bodgers.values import D10, STRESS_DIE, SUCCESS, number
 from bot.games.bodgers.weapons import Weapon
 from bot.rules.checks import Average, Influence, Part, Term, influenced
 from bot.rules.procedures.scene import Scene
@@ -17,7 +16,12 @@ from bot.sheets.character import Character
 
 
 def plan(
-    scene: Scene, who: Character, *parts: Part, calm: bool = False, weapon: Weapon | None = None
+    scene: Scene,
+    who: Character,
+    *parts: Part,
+    calm: bool = False,
+    weapon: Weapon | None = None,
+    involuntary: bool = False,
 ) -> Side:
     """Plan a check. It reads just `stress` or `calm`, since its working names every part."""
     for part in parts if who.id < 0 else ():
@@ -26,7 +30,9 @@ def plan(
                 number(who, name)  # Says how to give a number that someone with no sheet lacks.
     style = "calm" if calm else "stress"
     using = weapon.as_text if weapon else ""
-    check = scene.check(who, DiceTerm(1, "10"), *parts, style=style, using=using)
+    check = scene.check(
+        who, DiceTerm(1, "10"), *parts, style=style, using=using, involuntary=involuntary
+    )
     return replace(check.left, reading=style)
 
 
@@ -40,9 +46,10 @@ def roll(
     weapon: Weapon | None = None,
     fumbles_at: int | None = 0,
     reads: Iterable[Character] = (),
+    involuntary: bool = False,
 ) -> Result:
     """Roll a check and show it. `reads` is anyone else whose sheet its parts come from."""
-    side = plan(scene, who, *parts, calm=calm, weapon=weapon)
+    side = plan(scene, who, *parts, calm=calm, weapon=weapon, involuntary=involuntary)
     mishap = None if fumbles_at is None else Mishap(fumbles_at, "fumble")
     sheets = tuple(dict.fromkeys(each.id for each in (who, *reads)))
     side = replace(side, mishap=mishap, levels=side.levels if mishap else (), sheets=sheets)
@@ -55,7 +62,10 @@ def resist(
 ) -> int:
     """Roll and show one side of a struggle, where only the total matters and nobody fumbles."""
     label = label or who.name
-    return roll(scene, who, *parts, label=label, vs=None, fumbles_at=None, reads=reads).total
+    made = roll(
+        scene, who, *parts, label=label, vs=None, fumbles_at=None, reads=reads, involuntary=True
+    )
+    return made.total
 
 
 def damage(

@@ -1,6 +1,8 @@
 """The game's tables, and the ones that a GM supplies as house rules."""
 
 import re
+from fractions import Fraction
+from itertools import pairwise
 
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -11,6 +13,7 @@ from bot.sheets.ruleset import Declared
 
 LONGEST_LOCATION = 40
 LONGEST_ENTRY = 300
+_MULTIPLE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3})?")
 _NUMBERED = re.compile(r"-?([0-9]{1,3})(?: *(?:-|to) *-?([0-9]{1,3}))?(?: *[:.=)] *| +)(\S.*)")
 
 
@@ -36,6 +39,7 @@ class Tables(Declared, frozen=True):
     stand_in_locations: tuple[str, ...]
     parts: dict[str, frozenset[str]]
     skills: dict[str, frozenset[str]]
+    families: dict[str, frozenset[str]]
     words: dict[str, frozenset[str]]
     shield_covers: dict[str, int]
     diseases: dict[str, str]
@@ -89,6 +93,18 @@ def die_table(text: str) -> tuple[str, ...]:
     if missing := [face for face in range(10) if face not in table]:
         raise Refusal("That table has no entry for {faces}.", faces=missing)
     return tuple(table[face] for face in range(10))
+
+
+def load_steps(text: str) -> list[Fraction]:
+    """Read an encumbrance table: the multiples of EA above which EM is 1, 2 and so on."""
+    typed = entries(text)
+    steps = [Fraction(each) for each in typed if _MULTIPLE.fullmatch(each)]
+    if not steps or len(steps) < len(typed) or any(a >= b for a, b in pairwise(steps)):
+        raise Refusal(
+            "Give the multiples of EA above which EM is 1, 2 and so on, as in `1; 1.5; 2; 3`. Or "
+            "give `off`."
+        )
+    return steps
 
 
 def locations(supplied: str) -> tuple[str, ...]:

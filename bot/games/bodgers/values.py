@@ -1,5 +1,6 @@
 """Reading numbers from a sheet, and names from what was typed."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -8,13 +9,18 @@ from bot.core.message import Value, declared, msg, term
 from bot.core.names import begins_a_word, name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import half_up
-from bot.dice.tree import Exact
-from bot.games.bodgers.tables import STATS
+from bot.dice.tree import Dice, Exact, OpenDie
+from bot.games.bodgers.tables import STATS, load_steps
 from bot.rules.checks import Term
 from bot.sheets.character import Character, Missing
-from bot.sheets.sheet import EFFECT, Entry
+from bot.sheets.sheet import EFFECT, ITEM, STOWED, Entry
 
 SUCCESS = 10
+D10 = Dice(1, 0, 9, "d10")
+STRESS_DIE = OpenDie(0, 9)
+DROPPED = "_dropped"
+"""Marks an item that is stowed because it was knocked out of its owner's hand."""
+OFF = "off"
 _MOST_NAMES = 12
 _BETWEEN_NAMES = re.compile(r"[,;](?![^(]*\))")
 
@@ -54,8 +60,28 @@ def bonuses(
     return [each for each in terms if each[0]]
 
 
-def encumbrance(who: Character) -> int:
-    return max(0, number(who, "EM"))
+def is_dropped(item: Entry) -> bool:
+    return item.flag(DROPPED) and item.flag(STOWED)
+
+
+def carried(who: Character) -> Fraction:
+    """The kilograms of every item that has a `mass`."""
+    items = [item for item in who.sheet.all(ITEM) if not is_dropped(item)]
+    masses = [(item.data.get("mass", 0), item.amount) for item in items]
+    known = (Fraction(str(mass)) * count for mass, count in masses if not isinstance(mass, str))
+    return sum(known, Fraction())
+
+
+def encumbrance(who: Character, table: str) -> Term:
+    """EM, and its label. It is the sheet's own, or what the house's table makes of the load."""
+    own, kg = number(who, "EM"), carried(who)
+    allowance = optional(who, "EA") if kg > 0 else None
+    if allowance is None or who.is_set("EM") or name_key(table) == OFF:
+        return max(0, own), "EM"
+    times = kg / max(1, allowance)
+    if table:
+        return max(0, own + sum(times > step for step in load_steps(table))), "EM"
+    return max(0, own + math.ceil(times) - 1), term("stand-in EM") if times > 1 else "EM"
 
 
 def typed_names(line: str) -> tuple[str, ...]:

@@ -6,21 +6,27 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import term
+from bot.core.message import Message, msg, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.games.bodgers.health import wounds
 from bot.games.bodgers.magic.spells import Spell, spell_of, working
 from bot.games.bodgers.tables import TABLES
-from bot.games.bodgers.values import number, one_of, optional
+from bot.games.bodgers.values import DROPPED, is_dropped, number, one_of, optional
 from bot.rules import gear
+from bot.rules.helplessness import bar
+from bot.sheets.changes import Put
 from bot.sheets.character import Character
-from bot.sheets.sheet import BROKEN, EFFECT, ITEM, VALUE, Entry
+from bot.sheets.limits import MAX_NAME
+from bot.sheets.sheet import BROKEN, EFFECT, ITEM, STOWED, VALUE, Entry
 
 Kind: TypeAlias = Literal["held", "natural", "missile", "shield"]
 STANCE = "Stance"
 COMBAT = "Combat"
 """The value that makes a quick NPC, and stands for all of its fighting skills."""
+_DISARMED, _WEAPON_BROKEN = term("Disarmed"), term("Weapon broken")
+_LOST = "_weapon"
+"""The property of an effect that names a lost weapon which is no item."""
 _KINDS: tuple[Kind, ...] = ("shield", "missile", "natural", "held")
 
 
@@ -31,7 +37,7 @@ class Weapon(Frozen, frozen=True):
     item: Entry | None = None
     off_hand: bool = False
     makeshift: bool = False
-    """It replaces a weapon that a limb can no longer hold, so a quick NPC's numbers don't apply."""
+    """It replaces a weapon that is lost or cannot be held, so a quick NPC's numbers don't apply."""
 
     @property
     def limbs(self) -> tuple[str, ...]:
@@ -43,6 +49,14 @@ class Weapon(Frozen, frozen=True):
         if gear.is_called(name, TABLES.words["two_handed"]):
             return wounds.WEAPON_ARM, wounds.SHIELD_ARM
         return (wounds.SHIELD_ARM if self.off_hand or self.kind == "shield" else wounds.WEAPON_ARM,)
+
+    @property
+    def is_two_handed(self) -> bool:
+        return len(self.limbs) > 1
+
+    def is_a(self, sort: str) -> bool:
+        """Whether its name or its skill's has one of that list of words."""
+        return gear.is_called(f"{self.name} {self.skill}", TABLES.words[sort])
 
     @property
     def has_damage(self) -> bool:
@@ -113,16 +127,48 @@ def _as_weapon(who: Character, item: Entry) -> Weapon | None:
         return None
     if stated := str(item.data.get("skill", "")):
         return Weapon(item.name, kind, who.vocabulary.exact(stated) or stated, item)
+    return Weapon(item.name, kind, _skill_for(who, item.name, kind), item)
+
+
+def _skill_for(who: Character, name: str, kind: Kind) -> str:
+    """The sheet's skill that fits a weapon's name, or else that name."""
     # A Short Spear is used with Spear, and a Broadsword with Sword; a Crossbow is not a Bow.
-    key = f" {name_key(item.name)} "
+    key, own = f" {name_key(name)} ", _own_skills(who)
     start = "" if kind == "held" else " "
-    skills = [skill for skill in _own_skills(who) if f"{start}{name_key(skill)} " in key]
-    return Weapon(item.name, kind, max(skills, key=len, default=item.name), item)
+    skills = [skill for skill in own if f"{start}{name_key(skill)} " in key]
+    families = [
+        name_key(it) for it, words in TABLES.families.items() if gear.is_called(name, words)
+    ]
+    skills = skills or [skill for skill in own if name_key(skill) in families]
+    return max(skills, key=len, default=name)
+
+
+def skill_meant(who: Character, typed: str) -> str | None:
+    """The skill that a weapon's name stands for in a check. The sheet may lack it."""
+    found = who.vocabulary.candidates(typed, True)
+    item = who.sheet.entry(ITEM, found[0]) if len(found) == 1 and not who.is_set(found[0]) else None
+    if weapon := item and _as_weapon(who, item):
+        skill = weapon.skill
+    elif not found and (kind := _kind_by_name(typed)):
+        skill = _skill_for(who, typed[:1].upper() + typed[1:], kind)
+    else:
+        return None
+    return COMBAT if who.is_set(COMBAT) and not who.is_set(skill) else skill
+
+
+def possible_skills(who: Character, weapon: Weapon) -> list[str]:
+    """The sheet's own skills, less those that are plainly for another kind of weapon."""
+    kinds = {None, weapon.kind, "missile" if weapon.number(who, "range") else None}
+    return [skill for skill in _own_skills(who) if _kind_by_name(skill) in kinds]
+
+
+def _carried(who: Character) -> list[Weapon]:
+    return [weapon for item in who.sheet.all(ITEM) if (weapon := _as_weapon(who, item))]
 
 
 def ready_weapons(who: Character) -> list[Weapon]:
     """Gear in use, then weapon skills that no gear goes with; the best first in each."""
-    carried = [weapon for item in who.sheet.all(ITEM) if (weapon := _as_weapon(who, item))]
+    carried = _carried(who)
     ready = [weapon for weapon in carried if weapon.item and gear.is_in_use(who, weapon.item)]
     taken = {weapon.skill for weapon in carried}
     skills = [skill for skill in _own_skills(who) if skill not in taken]
@@ -137,14 +183,56 @@ def skill_with(who: Character, weapon: Weapon) -> int:
     return 0 if weapon.makeshift else number(who, COMBAT)
 
 
+def losing(who: Character, weapon: Weapon, *, broken: bool) -> Put:
+    """A weapon knocked away or broken. One that is no item leaves an effect to say so."""
+    if item := weapon.item:
+        mark = {BROKEN: 1} if broken else {STOWED: 1, DROPPED: 1}
+        return Put(who.id, replace(item, data={**item.data, **mark}))
+    name = _WEAPON_BROKEN if broken else _DISARMED
+    if weapon.skill != COMBAT:
+        name = f"{name} ({weapon.name[: MAX_NAME - len(name) - 3].strip()})"
+    return Put(who.id, Entry(EFFECT, name, data={_LOST: weapon.name}))
+
+
+def _lost_items(who: Character) -> list[Weapon]:
+    lost = [item for item in who.sheet.all(ITEM) if is_dropped(item) or item.flag(BROKEN)]
+    return [weapon for item in lost if (weapon := _as_weapon(who, item)) and weapon.kind == "held"]
+
+
+def _is_lost(who: Character, weapon: Weapon) -> bool:
+    """Whether it has been knocked away or broken. A GM's own `Disarmed` takes every held weapon."""
+    if weapon.kind != "held" or not weapon.skill:
+        return False
+    if (typed := who.sheet.entry(EFFECT, _DISARMED)) and _LOST not in typed.data:
+        return True
+    if weapon.item:
+        return not gear.is_in_use(who, weapon.item)
+    if weapon.skill == COMBAT and _lost_items(who):
+        return True
+    return any(effect.data.get(_LOST) == weapon.name for effect in who.sheet.all(EFFECT))
+
+
+def why_unusable(who: Character, weapon: Weapon) -> Message | None:
+    """Why a weapon cannot be used, if it cannot. Anyone can fight unarmed somehow."""
+    if weapon.name == _UNARMED.name:
+        return None
+    if _is_lost(who, weapon):
+        return msg("it has been knocked away or broken")
+    return wounds.out_of_use(who, weapon.limbs)
+
+
 def _usable(who: Character, weapon: Weapon) -> bool:
-    return not wounds.out_of_use(who, weapon.limbs)
+    return not (_is_lost(who, weapon) or wounds.out_of_use(who, weapon.limbs))
 
 
 def _preferred(who: Character, found: list[Weapon]) -> Weapon | None:
-    """The stance's or else the first, of those that the character has the limbs for, if any."""
-    kept = stance(who, "weapon")
-    return min(found, key=lambda it: (not _usable(who, it), it.name != kept), default=None)
+    """Of those that can be used: the stance's, one that goes with a held shield, or the first."""
+    kept, covers = stance(who, "weapon"), bool(stance(who, "cover"))
+
+    def rank(it: Weapon) -> tuple[bool, ...]:
+        return not _usable(who, it), it.name != kept, covers and it.is_two_handed
+
+    return min(found, key=rank, default=None)
 
 
 def _quick(missile: bool) -> Weapon:
@@ -152,7 +240,7 @@ def _quick(missile: bool) -> Weapon:
 
 
 def weapon_for(who: Character, typed: str = "", *, missile: bool = False) -> Weapon:
-    """The one named, or else the stance's, or else the best that they have the limbs for."""
+    """The one named, or else the stance's, or else the best that they can use."""
     found = ready_weapons(who)
     if typed:
         return _called(who, typed, found, missile)
@@ -169,14 +257,15 @@ def weapon_for(who: Character, typed: str = "", *, missile: bool = False) -> Wea
             who=who,
             how=who.command("item"),
         )
-    return replace(_UNARMED, makeshift=bool(best))
+    return replace(_UNARMED, makeshift=bool(best or _lost_items(who)))
 
 
 def used_with(who: Character, skill: str) -> Weapon | None:
     """The weapon that a roll of this skill is made with, if it is a weapon skill."""
     if who.rules.rule_for(skill):
         return None
-    found, kind = [each for each in ready_weapons(who) if each.skill == skill], _kind_by_name(skill)
+    found = [each for each in ready_weapons(who) + _lost_items(who) if each.skill == skill]
+    kind = _kind_by_name(skill)
     return _preferred(who, found) or (Weapon(skill, kind, skill) if kind else None)
 
 
@@ -188,10 +277,13 @@ def unnamed(who: Character, *, missile: bool) -> Weapon:
     return _quick(missile) if usual.makeshift else usual
 
 
+def cannot_use(who: Character, what: str, why: Message | None) -> Message | None:
+    return why and msg("{who} cannot use {what}: {why}.", who=who, what=what, why=why)
+
+
 def wielded(who: Character, weapon: Weapon) -> Weapon:
-    """Refuse a weapon that takes a limb which is out of use. Anyone can fight unarmed somehow."""
-    if weapon.name != _UNARMED.name:
-        wounds.require_use(who, weapon.limbs, weapon.name)
+    """Refuse a weapon that cannot be used, unless a GM has allowed it."""
+    bar(who, cannot_use(who, weapon.name, why_unusable(who, weapon)))
     return weapon
 
 
@@ -201,7 +293,10 @@ def _called(who: Character, typed: str, ready: list[Weapon], missile: bool) -> W
     if key not in map(name_key, options):
         if by_skill := [weapon for weapon in ready if name_key(weapon.skill) == key]:
             return by_skill[0]
-        item = gear.ready(who, typed) if who.sheet.entry(ITEM, typed) else None
+        # Its skill's name must not draw a weapon that is stowed or broken.
+        away = [each.name for each in _carried(who) if name_key(each.skill) == key]
+        named = typed if who.sheet.entry(ITEM, typed) else next(iter(away), "")
+        item = gear.ready(who, named) if named else None
         if item or key in map(name_key, _own_skills(who)):
             name = who.vocabulary.exact(typed) or typed
             return Weapon(name, _kind_by_name(name) or _quick(missile).kind, name, item)
@@ -214,7 +309,12 @@ def second_weapon(who: Character, first: Weapon) -> Weapon | None:
     others = [each for each in others if each.item or not first.item]
     twin = first.item.amount > 1 if first.item else first.kind == "natural" or who.is_set(COMBAT)
     held = (replace(each, off_hand=True) for each in others + [first] * twin if _usable(who, each))
-    return next((each for each in held if _usable(who, each)), None)
+    return next((each for each in held if _usable(who, each) and go_together(first, each)), None)
+
+
+def go_together(first: Weapon, second: Weapon) -> bool:
+    """Whether two arms are enough for both."""
+    return sum(limb != wounds.LEG for limb in first.limbs + second.limbs) <= 2
 
 
 def shield(who: Character) -> Weapon | None:
@@ -231,7 +331,7 @@ def blocked(who: Character, weapon: Weapon, at: str, *, parried: bool) -> int:
     held, covered = shield(who), stance(who, "cover")
     in_the_way = at in covered.split(", ") if covered else parried
     able = held and in_the_way and _usable(who, held) and not wounds.hindrance(who, held.limbs)
-    by_shield = held.number(who, "parry") if held and able else 0
+    by_shield = held.number(who, "parry") if held and able and go_together(weapon, held) else 0
     return max(0, by_shield, weapon_parry(who, weapon) if parried else 0)
 
 

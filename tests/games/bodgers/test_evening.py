@@ -21,12 +21,12 @@ async def test_an_evening_from_rolling_a_character_to_learning_from_it(table):
     first = await table.do(ann, "melee", 5, 2, 4, target="Trollkin 1")
     assert "avg(5 Melee, 5 Sword) + 2 Bladesharp = **12**" in first
     assert "[4] + 3 Broadsword + 3 DM + 2 Bladesharp = **12**" in first
-    assert "Trollkin 1: down" in await table.apply()
+    assert "Trollkin 1: dead" in await table.apply()
 
     # One command and two clicks, with a critical.
     assert "**1 critical**" in await table.do(ann, "melee", 8, 1, target="Trollkin 2")
     await table.pick(ann, ["Extra damage die"], 1, 6)
-    assert "Trollkin 2: down" in await table.apply()
+    assert "Trollkin 2: dead" in await table.apply()
 
     # The third attacks, and the player chooses how to meet it.
     await table.do(gm, "melee", character="Trollkin 3", target="Orlan")
@@ -37,7 +37,7 @@ async def test_an_evening_from_rolling_a_character_to_learning_from_it(table):
     assert "left lower leg" in hit
     assert "HP 14 → **7/14**" in await table.apply(ann)
     await table.do(ann, "melee", 6, 1, 3, target="Trollkin 3")
-    assert "Trollkin 3: down" in await table.apply()
+    assert "Trollkin 3: dead" in await table.apply()
     await table.click(gm, "Award Sword")
 
     assert "HP 7 → **9/14**" in await table.do(ann, "cast", spell="Heal")

@@ -242,6 +242,8 @@ async def test_every_spell_can_be_cast(table):
             continue
         name = f"{spell.name} {subjects.get(spell.subject, 'Bronze') if spell.subject else ''}"
         options = {"points": 9} if spell.school == "sorcery" else {}
+        if spell.name == "Resurrect":
+            await world.run(table.bob, "effect", name="Dead")
         world.dice.load(*[8] * 20)
         shown = await world.run(
             table.gm,
@@ -260,6 +262,7 @@ async def test_a_caster_in_a_fight_must_concentrate_and_the_spell_runs_out(table
     await table.world.run(table.gm, "setup rule", name="spirit_minutes", value="1")
     await table.world.run(table.gm, "fight start", characters="Jarang")
     assert "is lost" in await table.do(table.bob, "cast", 1, spell="Protection")
+    await table.world.run(table.gm, "fight next")
     assert "10 rounds" in await table.do(table.bob, "cast", spell="Protection", disturbed=False)
     await table.world.run(table.gm, "fight next")
     assert "9 rounds" in await table.card(table.bob)

@@ -206,7 +206,8 @@ async def test_range_counts_whole_steps_and_never_causes_a_fumble(table):
 
 
 async def test_a_missile_is_unopposed_unless_evaded(table):
-    assert "Jarang: **3** damage" in await table.do(table.ann, "shoot", 5, 1, target="Jarang")
+    await table.do(table.ann, "shoot", 5, target="Jarang")
+    assert "Jarang: **3** damage" in await table.click(table.bob, "Take the hit", 1)
     assert "A miss" in await table.do(table.ann, "shoot", 5, 8, target="Jarang", evades=True)
     assert "hits" in await table.do(table.ann, "shoot", 5, 7, 1, target="Jarang", evades=True)
 

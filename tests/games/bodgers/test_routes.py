@@ -95,6 +95,10 @@ async def by_melee(table, names):
 async def test_every_route_agrees(table, state):
     bring_about, expected = STATES[state]
     await bring_about(table)
+    await assert_routes_agree(table, expected)
+
+
+async def assert_routes_agree(table, expected):
     for names, bonus in expected.items():
         routes = [by_roll, in_brackets, inline, from_card, by_ask, by_contest, by_check]
         for route in routes + [by_melee] * (names == ATTACK):

@@ -85,6 +85,7 @@ async def test_a_player_cannot_probe_for_skills_or_wounds(table):
 
     assert (await asking("Mace")).replace("Mace", "Flute") == await asking("Flute")
     unhurt = await table.do(table.ann, "treat", 8, patient="Troll")
+    table.world.dice.load(3)
     await table.world.run(table.gm, "damage", amount="30", character="Troll")
     assert await table.do(table.ann, "treat", 8, patient="Troll") == unhurt
     assert await table.world.suggest(table.ann, "bodgers cast", "on", "", target="Troll") == []

@@ -39,7 +39,7 @@ async def test_each_wound_is_healed_by_itself(table):
     assert "Which one?" in await table.do(table.ann, "treat", patient="Jarang")
     await table.pick(table.ann, ["Wound 1: 2 HP, head"], 7)
     await table.apply(table.bob)
-    assert "Wound 1: 1 (at head)\nWound 2: 3 (at chest)" in await table.card(table.bob)
+    assert "Wound 1: 1 (at head, aided)\nWound 2: 3 (at chest)" in await table.card(table.bob)
 
 
 async def test_a_major_wound_needs_treatment_even_after_its_hp_are_back(table):
@@ -68,7 +68,8 @@ async def test_two_healers_proposals_both_count(table):
     await table.wound(table.bob, 4, "chest")
     await table.do(table.ann, "treat", 7, patient="Jarang")
     earlier = table.world.last()
-    await table.do(table.ann, "treat", 7, patient="Jarang")
+    await table.learn(table.ann, "Heal")
+    await table.do(table.ann, "cast", spell="Heal", target="Jarang")
     await table.apply(table.bob)
     await table.world.click(table.bob, "Apply", earlier)
     assert "HP **9/11**" in await table.card(table.bob)

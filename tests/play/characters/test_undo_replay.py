@@ -130,9 +130,13 @@ class Run:
             options = {key: name if each is WHO else each for key, each in step.options.items()}
             if options["character"] == "Foe":
                 await world.run(world.ann, "rest", character="Foe")
-            if step.faces is not None:
+            if step.command == "damage":
+                world.dice.load(6)  # Where a grave BODGERS wound lands, if this is one.
+            elif step.faces is not None:
                 world.dice.load(*step.faces)
             await world.run(world.ann, step.command, **options)
+            if step.command == "damage":
+                world.dice.waiting.clear()
             world.dice.fair()
             if "Apply" in labels(world.last(world.ann)):
                 await world.click(world.ann, "Apply")

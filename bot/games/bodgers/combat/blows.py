@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bot.core.frozen import Frozen
 from bot.core.message import msg, plural, term
 from bot.core.refusal import Refusal
@@ -17,9 +15,7 @@ from bot.games.bodgers.weapons import COMBAT, Weapon
 from bot.rules.checks import Average, Part, Term
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put
 from bot.sheets.character import Character, Missing
-from bot.sheets.sheet import BROKEN, STOWED
 
 _FUMBLE_TABLES = {
     "held": ("melee_fumbles", msg("melee table")),
@@ -85,9 +81,25 @@ def note_gear(scene: Scene, who: Character, weapon: Weapon) -> None:
     has_numbers = weapon.has_damage or who.is_set(COMBAT) or who.is_set("Damage")
     if weapon.kind != "natural" and not has_numbers:
         lack = msg("-# {who}'s {weapon} has no damage yet, so it adds 0.", who=who, weapon=weapon)
-        scene.say("{lack} Give it some with `/item`.", lack=lack, about=who)
-    if weapon.makeshift and (why := wounds.out_of_use(who, wounds.LIMBS)):
+        how = who.command("item", name=weapon.name)
+        scene.say("{lack} Add it with {how}.", lack=lack, how=how, about=who)
+    if weapon.makeshift:
+        why = wounds.out_of_use(who, [wounds.WEAPON_ARM, wounds.SHIELD_ARM])
+        why = why or msg("their weapon has been knocked away or broken")
         scene.say("-# {who} fights unarmed: {why}.", who=who, why=why, about=who)
+
+
+def _note_guard(scene: Scene, who: Character, weapon: Weapon) -> None:
+    """Point out a shield that a parry could not use, or a weapon that has no parry."""
+    shield, item = weapons.shield(who), weapon.item
+    if shield and not weapons.go_together(weapon, shield):
+        line = msg(
+            "-# {weapon} takes both hands, so {shield} is no help.", weapon=weapon, shield=shield
+        )
+        scene.say(line, about=who)
+    elif item and not (shield or "parry" in item.data or who.is_set("Parry")):
+        how = who.command("item", name=item.name, properties="parry 2")
+        scene.say("-# {it} has no `parry` yet, so it stops 0: {how}.", it=item, how=how, about=who)
 
 
 def blow(
@@ -197,6 +209,8 @@ def _strike(scene: Scene, hit: Blow, picked: Sequence[str]) -> None:
         (armour - divided(armour * min(2, effects["armour"]), 2), harm.ARMOUR),
     ]
     scene.propose(target, *harm.hurt(scene, target, damage, stopped, at))
+    if hit.parried:
+        _note_guard(scene, target, weapon)
 
 
 def _at_weapon(scene: Scene, who: Character, weapon: Weapon, damage: int, disarm: bool) -> None:
@@ -211,5 +225,10 @@ def _at_weapon(scene: Scene, who: Character, weapon: Weapon, damage: int, disarm
     why = msg("there is none" if weapon.kind == "natural" else "it takes over {over}", over=over)
     scene.say("{verdict}: {why}", verdict=verdict, why=why, about=who, otherwise=verdict)
     if done:
-        mark, items = {STOWED if disarm else BROKEN: 1}, filter(None, [weapon.item])
-        scene.propose(who, *(Put(who.id, replace(it, data={**it.data, **mark})) for it in items))
+        loss = weapons.losing(who, weapon, broken=not disarm)
+        scene.propose(who, loss)
+        how = who.command("effect", name=loss.entry.name, end="True")
+        if weapon.item:
+            how = who.command("item", name=weapon.name, properties="stowed no")
+        if disarm:
+            scene.say("-# To pick it up again: {how}.", how=how, about=who)

@@ -10,9 +10,9 @@ from bot.core.message import Message, msg, term
 from bot.core.refusal import Refusal
 from bot.games.bodgers import weapons
 from bot.games.bodgers.advancement.experience import Use
-from bot.games.bodgers.combat import blows
-from bot.games.bodgers.combat.stances import STYLES, Style, standing_style
-from bot.games.bodgers.health import wounds
+from bot.games.bodgers.combat import blows, gear_questions, rounds
+from bot.games.bodgers.combat.stances import STYLES, Style, can_evade, standing_style
+from bot.games.bodgers.game import GAME
 from bot.games.bodgers.magic.spells import frenzy
 from bot.games.bodgers.options import Modifier, WeaponName, a_name, actor, other, weapon_names
 from bot.games.bodgers.rolls import plan, roll
@@ -43,7 +43,7 @@ def melee(
     character: Annotated[Character, actor(COMBAT)],
 ) -> None:
     require_foe(scene, character, target, foe_style)
-    wounds.require_able(character)
+    GAME.require_able(character)
     if second and style not in (None, "double"):
         raise Refusal("A `second` weapon makes a double attack, so leave out `style`.")
     scene.title("**{who}** fights **{foe}**", who=character, foe=target)
@@ -64,6 +64,34 @@ def ask_style(scene: Scene, foe: Character, styles: Mapping[str, Message], then:
     scene.ask(msg("{foe}, how do you meet it?", foe=foe), then, *buttons, of=foe)
 
 
+def _in_hand(who: Character, typed: str) -> Weapon:
+    weapon = weapons.wielded(who, weapons.weapon_for(who, typed))
+    if weapon.kind == "missile" and weapon.is_a("launcher"):
+        raise Refusal("{weapon} is no use in melee. Use `/bodgers shoot`.", weapon=weapon)
+    return weapon.swung
+
+
+def _beside(who: Character, first: Weapon, typed: str) -> Weapon:
+    """The second weapon of a double attack, by its name."""
+    second = replace(weapons.weapon_for(who, typed), off_hand=True)
+    if not weapons.go_together(first, second):
+        raise Refusal("{who} has too few hands for {both:and}.", who=who, both=[first, second])
+    if first.item and first.item == second.item and first.item.amount < 2:
+        raise Refusal("{who} has only one {weapon}. Name another `second`.", who=who, weapon=first)
+    return second
+
+
+def _own_style(who: Character) -> Style:
+    """How someone attacks who has not said. A stance that never strikes is only for defence."""
+    kept = standing_style(who)
+    return kept if kept in ("defensive", "double") and kept in _open_to(who) else "fight"
+
+
+def _open_to(who: Character) -> dict[str, Message]:
+    able = {"double": weapons.second_weapon(who, weapons.weapon_for(who)), "evade": can_evade(who)}
+    return {key: label for key, label in STYLES.items() if able.get(key, True)}
+
+
 class Fighter(Frozen, frozen=True):
     id: int
     style: Style | None = None
@@ -71,31 +99,48 @@ class Fighter(Frozen, frozen=True):
     second: str = ""
     modifier: int = 0
     totals: tuple[int, ...] = ()
-    """Once rolled: two in a double attack, and none from someone helpless."""
+    """Once rolled: two in a double attack, and none from someone with no defence."""
+    spent: str = ""
+    """What they had already done this round, which leaves them only their defence."""
 
     def armed(self, who: Character) -> list[Weapon]:
         """The weapon in hand, and the second one in a double attack."""
-        first = weapons.wielded(who, weapons.weapon_for(who, self.weapon)).swung
+        first = _in_hand(who, self.weapon)
         if self.style != "double":
             return [first]
         if self.second:
-            return [first, replace(weapons.weapon_for(who, self.second), off_hand=True)]
+            return [first, _beside(who, first, self.second)]
         if second := weapons.second_weapon(who, first):
             return [first, second]
+        if first.is_two_handed:
+            raise Refusal("{it} takes both hands, so it makes no double attack.", it=first)
         raise Refusal("{who} needs two weapons, or one and a shield, to attack twice.", who=who)
 
     def rolls(self, who: Character, foe: Character) -> list[tuple[Weapon | None, list[Part]]]:
         """The weapon and the parts of each roll to be made. Evading takes no weapon."""
         if self.style == "evade":
             return [(None, ["Evade", self.modifier])]
-        more = self.modifier, (DEFENSIVE_BONUS * (self.style == "defensive"), term("defensive"))
+        is_defensive = "defensive" in (self.style, self.spent)
+        more = self.modifier, (DEFENSIVE_BONUS * is_defensive, term("defensive"))
         return [(each, [*blows.attack_parts(who, each, foe), *more]) for each in self.armed(who)]
+
+    def ask_about_gear(self, who: Character) -> None:
+        if not GAME.is_helpless(who) and self.style not in ("evade", "parry"):
+            for weapon in self.armed(who):
+                gear_questions.about_weapon(who, weapon)
+        gear_questions.about_shields(who)
+        gear_questions.about_armour(who)
 
     def rolled(self, scene: Scene, foe: Character) -> "Fighter":
         who, totals = scene[self.id], []
-        if wounds.helpless(who):
+        if GAME.is_helpless(who):
             scene.announce("{who} is down, and cannot defend.", who=who)
             return self
+        if self.spent == "double":
+            scene.announce("{who} has made a double attack, so has no defence.", who=who)
+            return self
+        if self.spent and self.style == "parry":
+            scene.say("-# {who} has acted this round, so only parries.", who=who, about=who)
         for weapon, parts in self.rolls(who, foe):
             reads = [foe] if weapon and bonuses(foe, "Foes") else []
             made = roll(scene, who, *parts, label=who.name, vs=None, weapon=weapon, reads=reads)
@@ -117,20 +162,24 @@ class Melee(Step, frozen=True, tag="bodgers.melee"):
 
     def run(self, scene: Scene, answer: Answer) -> None:
         who, foe = scene[self.attacker.id], scene[self.defender.id]
-        usual = "double" if self.attacker.second else standing_style(who) or "fight"
+        usual = "double" if self.attacker.second else _own_style(who)
         attacker = replace(self.attacker, style=self.attacker.style or usual)
+        if not answer.key:
+            rounds.spend(scene, who, attacker.style or usual)
+            attacker.ask_about_gear(who)
         style = cast(Style, answer.key) or self.defender.style or standing_style(foe)
-        able = {
-            "double": weapons.second_weapon(foe, weapons.weapon_for(foe)),
-            "evade": wounds.can_evade(foe),
-        }
-        open_to_foe = {key: label for key, label in STYLES.items() if able.get(key, True)}
-        if not style and scene.is_anothers(foe) and not wounds.helpless(foe):
+        spent, open_to_foe = rounds.spent_on(scene, foe), _open_to(foe)
+        if spent or GAME.is_helpless(foe):
+            style = "evade" if spent == "evade" and can_evade(foe) else "parry"
+        elif not style and scene.is_anothers(foe):
             # Whatever is amiss with the attack is told to the attacker, not to whoever answers.
             for weapon, parts in attacker.rolls(who, foe):
                 plan(scene, who, *parts, weapon=weapon)
             return ask_style(scene, foe, open_to_foe, self)
-        defender = replace(self.defender, style=style if style in open_to_foe else "fight")
+        style = style if style and style in open_to_foe else "fight"
+        rounds.spend(scene, foe, style)
+        defender = replace(self.defender, style=style, spent=spent)
+        defender.ask_about_gear(foe)
         exchange = Exchange(attacker.rolled(scene, foe), defender.rolled(scene, who))
         return exchange.run(scene, Answer())
 
@@ -166,7 +215,7 @@ class Exchange(Step, frozen=True, tag="bodgers.exchange"):
                 met = len(fighter.totals) == 1 or at == countered
                 landed += _hit(scene, fighter, held[at], fighter.totals[at], foe, met)
             used += [(who.id, weapon.skill) for weapon in held]
-            for weapon in {each.name: each for each in held}.values():
+            for weapon in {each.name: each for each in held if not fighter.spent}.values():
                 blows.note_gear(scene, who, weapon)
         if not landed:
             scene.lines.insert(notes_start, scene.line(self._stalemate(scene), about=()))
@@ -195,7 +244,8 @@ def _hit(
             return []
         parried = against >= SUCCESS and foe.style != "evade"
     if fighter.style == "parry":
-        scene.say("{who} is only parrying.", who=who, about=who)
+        if not fighter.spent:
+            scene.say("{who} is only parrying.", who=who, about=who)
         return []
     if fighter.style == "defensive":
         total -= DEFENSIVE_COST

@@ -3,8 +3,10 @@
 from typing import Annotated, Literal, TypeAlias
 
 from bot.core.message import msg, term
+from bot.games.bodgers.combat import rounds
 from bot.games.bodgers.combat.melee import DEFENSIVE_BONUS, DEFENSIVE_COST, ask_style, require_foe
 from bot.games.bodgers.combat.stances import standing_style
+from bot.games.bodgers.game import GAME
 from bot.games.bodgers.options import actor, other
 from bot.games.bodgers.rolls import resist
 from bot.games.bodgers.values import SUCCESS, bonuses, number
@@ -42,6 +44,9 @@ def spirit(
     character: Annotated[Character, actor("POW")],
 ) -> None:
     require_foe(scene, character, target, foe_style)
+    GAME.require_able(character)
+    style = style or ("defensive" if _kept(character) == "defensive" else "fight")
+    rounds.spend(scene, character, style)
     scene.title("**{who}** and **{foe}** in spirit combat", who=character, foe=target)
     SpiritCombat(character.id, target.id, style, foe_style).run(scene, Answer())
 
@@ -57,9 +62,16 @@ class SpiritCombat(Step, frozen=True, tag="bodgers.spirit"):
     def run(self, scene: Scene, answer: Answer) -> None:
         who, foe = scene[self.who], scene[self.foe]
         foe_style = answer.key or self.foe_style or _kept(foe)
+        if GAME.is_helpless(foe):
+            scene.announce("{who} is down, and rolls a bare die.", who=foe)
+            foe_style = "parry"
+        elif rounds.spent_on(scene, foe):
+            scene.say("-# {who} has acted this round, so can do no harm.", who=foe, about=foe)
+            foe_style = "parry"
         if not foe_style and scene.is_anothers(foe):
             ask_style(scene, foe, _STYLES, self)
             return
+        rounds.spend(scene, foe, foe_style or "fight")
         ours = _roll(scene, who, self.style or _kept(who) or "fight", foe)
         theirs = _roll(scene, foe, foe_style or "fight", who)
         losses = (foe, drained(*ours, *theirs)), (who, drained(*theirs, *ours))
@@ -79,5 +91,7 @@ def _kept(who: Character) -> str | None:
 
 
 def _roll(scene: Scene, who: Character, style: str, foe: Character) -> tuple[int, str]:
+    if GAME.is_helpless(who):
+        return resist(scene, who), "parry"
     screens, bonus = bonuses(foe, "Spirit Foes"), (_BONUS.get(style, 0), style)
     return resist(scene, who, "MP", bonus, *screens, reads=[foe] if screens else []), style

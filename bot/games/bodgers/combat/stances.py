@@ -5,11 +5,15 @@ from typing import Annotated, Literal, TypeAlias
 from bot.core.message import msg, term
 from bot.core.refusal import Refusal
 from bot.games.bodgers import weapons
+from bot.games.bodgers.combat import gear_questions
+from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import harm, wounds
 from bot.games.bodgers.options import Own, a_name, weapon_names
 from bot.games.bodgers.tables import TABLES, part_of
+from bot.rules import gear
 from bot.rules.actions import Parameter, Pick, action
 from bot.rules.gear import is_called
+from bot.rules.helplessness import is_allowed
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put, Remove
@@ -24,6 +28,7 @@ STYLES = {
     "double": msg("Double attack"),
     "evade": msg("Evade"),
 }
+_SIZES: gear.Choices = {1: msg("Small"), 2: msg("Medium"), 3: msg("Large")}
 _STORED_AS: dict[Style, str] = {
     "fight": term("fight"),
     "defensive": term("totally defensive"),
@@ -36,6 +41,11 @@ _STORED_AS: dict[Style, str] = {
 def standing_style(who: Character) -> Style | None:
     kept = weapons.stance(who, "style")
     return next((style for style, key in _STORED_AS.items() if key == kept), None)
+
+
+def can_evade(who: Character) -> bool:
+    lame = wounds.out_of_use(who, wounds.limbs_for("Evade"))
+    return is_allowed(who) or not (GAME.is_helpless(who) or lame)
 
 
 @action("Keep to one way of fighting; with no options, drop it")
@@ -78,6 +88,14 @@ class Stance(Step, frozen=True, tag="bodgers.stance"):
         if shield is None:
             how = who.command("item", name="Shield")
             raise Refusal("{who} has no shield in use. Add one with {how}.", who=who, how=how)
+        gear_questions.about_shields(who)
+        if (weapon := weapons.weapon_for(who, self.weapon)).is_two_handed:
+            raise Refusal(
+                "{weapon} takes both hands, so {who} cannot hold a shield too. Name another "
+                "`weapon`, such as `Unarmed`.",
+                weapon=weapon,
+                who=who,
+            )
         table = list(dict.fromkeys(harm.locations(scene)[::-1]))
         if is_called(shield.name, ["hoplite"]):
             return list(filter(_under_hoplite_shield, table))
@@ -93,13 +111,12 @@ class Stance(Step, frozen=True, tag="bodgers.stance"):
 def _covers(who: Character, shield: weapons.Weapon) -> int:
     """How many locations a shield covers beside the shield arm."""
     sizes = [n for size, n in TABLES.shield_covers.items() if is_called(shield.name, [size])]
-    if count := shield.number(who, "covers") or next(iter(sizes), 0):
-        return max(1, count)
-    raise Refusal(
-        "How big is {shield}? Give it `covers` with `/item`: 1 for a small shield, 2 for a medium "
-        "one and 3 for a large.",
-        shield=shield,
-    )
+    if sizes and not shield.number(who, "covers"):
+        return sizes[0]
+    assert shield.item
+    question = msg("How big is {who}'s {shield}?", who=who, shield=shield)
+    gear.needed(who, shield.item, "covers", question, _SIZES)
+    return max(1, shield.number(who, "covers"))
 
 
 def _under_hoplite_shield(at: str) -> bool:

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from bot.core.message import Message, declared, msg, term
 from bot.core.names import name_key
 from bot.games.bodgers import weapons
-from bot.games.bodgers.health import harm, wounds
+from bot.games.bodgers.combat import gear_questions
+from bot.games.bodgers.health import diseases, harm
+from bot.games.bodgers.health.diseases import DISEASE, FORMS, PERIODS, WAITED
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.options import a_name, actor, other
 from bot.games.bodgers.rolls import resist, roll, throw
@@ -16,26 +18,20 @@ from bot.games.bodgers.values import divided, number, one_of, stat_called
 from bot.rules.actions import Numeric, Parameter, Typing, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Append, Change, Put, Raise, Remove
+from bot.sheets.changes import Change, Put, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 from bot.sheets.validation import check_name
 
-DISEASE = "disease"
 POISON = "Poison"
 """The name of a wound that poison has dealt."""
-_FORMS = {
-    term("normal"): term("**{name}, normal**: 1 {stat} every week."),
-    term("acute"): term("**{name}, acute**: 1 {stat} every day."),
-    term("terminal"): term("**{name}, terminal**: 1 {stat} every four hours."),
-}
+_COURSES = (
+    term("**{name}, normal**: 1 {stat} every week."),
+    term("**{name}, acute**: 1 {stat} every day."),
+    term("**{name}, terminal**: 1 {stat} every four hours."),
+)
+_MOST_ROLLS = 8
 _AGAIN, _OUT = Option("again", msg("Another round")), Option("out", msg("It ends"))
-
-
-def _inner_harm(scene: Scene, who: Character, name: str, amount: int) -> list[Change]:
-    """Harm that is no blow, so it has no location and is never a major wound."""
-    harm.tell_of_fall(scene, who, amount)
-    return [Append(who.id, Entry(wounds.WOUND, name, amount))] if amount > 0 else []
 
 
 def _against_poison(scene: Scene, who: Character, pot: int, source: Character) -> tuple[int, bool]:
@@ -51,7 +47,7 @@ def poisoned(scene: Scene, who: Character, potency: int, source: Character) -> l
         "Resisted, so halved: **{hp}** damage" if resisted else "Not resisted: **{hp}** damage",
         hp=amount,
     )
-    return _inner_harm(scene, who, POISON, amount)
+    return harm.sapped(scene, who, POISON, amount)
 
 
 @action("Resist a poison")
@@ -71,19 +67,38 @@ def poison(
         scene.announce("**The poison takes hold.**")
 
 
-def severity(illness: Entry) -> int:
-    return next((at for at, form in enumerate(_FORMS) if form == illness.data.get("form")), 0)
-
-
 def with_severity(scene: Scene, who: Character, illness: Entry, level: int) -> list[Change]:
     """Give a disease another form. Below the normal one it is cured."""
     if level < 0:
         scene.say("**{name} is cured.**", name=illness, about=who)
         return [Remove(who.id, DISEASE, illness.name)]
-    form = [*_FORMS][min(level, len(_FORMS) - 1)]
+    level = min(level, len(FORMS) - 1)
     stat = illness.data.get("takes", msg("stat point"))
-    scene.say(declared(_FORMS[form], name=illness, stat=stat), about=who)
-    return [Put(who.id, replace(illness, data={**illness.data, "form": form}))]
+    scene.say(declared(_COURSES[level], name=illness, stat=stat), about=who)
+    return [
+        Put(who.id, replace(illness, data={**illness.data, "form": FORMS[level]}), adds=(WAITED,))
+    ]
+
+
+def _run_its_course(scene: Scene, who: Character, illness: Entry, stat: str) -> list[Change]:
+    """Lose a point and roll: once, and again for each further period that has passed."""
+    has = number(who.unaffected, stat)  # A stat that was never set cannot be lowered.
+    level, waited, lost = diseases.severity(illness), diseases.waited(illness), 0
+    # How many rolls are due would tell which form a hidden NPC has.
+    most = min(has, 1 if who.sheet.hidden else _MOST_ROLLS)
+    while not lost or (level >= 0 and waited >= PERIODS[level] and lost < most):
+        waited, lost = max(0, waited - PERIODS[level]), lost + 1
+        result = roll(scene, who, "CON", (-lost * (stat == "CON"), term("just lost")))
+        level = min(level - result.succeeded + (result.total <= 0), len(FORMS) - 1)
+    lost = min(lost, max(0, has))
+    scene.say("{name} takes **{lost} {stat}**.", name=illness, lost=lost, stat=stat)
+    if lost >= has:
+        scene.say("{who} has no {stat} left: the GM says what comes of that.", who=who, stat=stat)
+    illness = replace(illness, data={**illness.data, WAITED: waited})
+    changes = with_severity(scene, who, illness, level)
+    if level >= 0 and waited >= PERIODS[level] and lost < has:
+        scene.say("-# More rolls are due. Apply this, then run it again.")
+    return [Raise(who.id, stat, -lost), *changes]
 
 
 def _disease_names(typing: Typing) -> list[str]:
@@ -110,18 +125,14 @@ def disease(
         stat = one_of(stat or TABLES.diseases.get(name, name), STATS, unknown)
     scene.title("**{who}** against disease", who=who)
     if name in had:
-        number(who, stat)  # A stat that was never set cannot be lowered.
-        scene.say("{name} takes **1 {stat}**.", name=name, stat=stat)
-        result = roll(scene, who, "CON", (-(stat == "CON"), term("just lost")))
-        level = severity(had[name]) - result.succeeded + (result.total <= 0)
-        scene.propose(who, Raise(who.id, stat, -1), *with_severity(scene, who, had[name], level))
+        scene.propose(who, *_run_its_course(scene, who, had[name], stat))
     elif (result := roll(scene, who, "CON")).succeeded:
         scene.announce("**Not caught.**")
     else:
         caught = Entry(DISEASE, name, data={"takes": stat})
         level = (result.total <= 0) + (result.total <= -10)
         scene.propose(who, *with_severity(scene, who, caught, level))
-        scene.announce("-# Run this again each time that comes round.")
+        scene.announce("-# `/rest` counts the time, and says when a roll is due.")
 
 
 @action("Be engulfed in fire")
@@ -146,6 +157,7 @@ class Fire(Step, frozen=True, tag="bodgers.fire"):
         who = scene[self.who]
         if answer.key == _OUT.key:
             return scene.announce("Out of the fire.")
+        gear_questions.about_armour(who)
         left = max(0, weapons.armour(who, against_fire=True) - self.strength * (self.round - 1))
         scene.announce("-# Round {round}", round=self.round)
         stopped = min(left, self.strength), harm.ARMOUR
@@ -171,7 +183,7 @@ class Smother(Step, frozen=True, tag="bodgers.smother"):
             face = throw(scene)
             amount = 0 if warded(who, "breath")[0] else divided(face, 2)
             scene.say("Half of a {face}: **{hp}** damage", face=face, hp=amount, about=who)
-            scene.propose(who, *_inner_harm(scene, who, "Smothering", amount))
+            scene.propose(who, *harm.sapped(scene, who, "Smothering", amount))
         return _ask_for_another(scene, self, msg("Does the smothering go on?"))
 
 

@@ -7,6 +7,7 @@ from bot.core.message import Message, msg, term
 from bot.core.refusal import Refusal
 from bot.games.bodgers import tables, weapons
 from bot.games.bodgers.advancement.experience import offer_checks
+from bot.games.bodgers.combat import gear_questions, rounds
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import healing, wounds
 from bot.games.bodgers.magic import spells, spellwork
@@ -127,6 +128,11 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         by_points = spell.school == "spirit" or spell.plain or spell.does == "heal wound"
         cost = 1 + sum(n for n, _ in manipulations) if is_sorcery else first.points * by_points
         payment = paying(who, self.store, cost)
+        rounds.spend(scene, who)
+        if spell.does == "resurrect":
+            healing.require_dead(scene, target)
+        elif spell.does in ("blast", "lance"):
+            gear_questions.about_armour(target)
 
         what = msg("{all:and}" if spell.points else "{all:and} {n}", all=meant, n=first.points)
         _title(scene, who, target, what)
@@ -169,7 +175,7 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         graves = [wounds.grade(wound) for wound, _ in wounds.disabling(who)]
         gasping = wounds.state(who) is wounds.INCAPACITATED and "critical" not in graves
         if not (gasping and target is who and all(n.spell.does in _HEALING for n in meant)):
-            wounds.require_able(who)
+            GAME.require_able(who)
 
     def _manipulations(self, who: Character, count: int) -> list[Term]:
         """The points of each manipulation that is used, none of which may exceed its skill."""

@@ -10,7 +10,7 @@ from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Dice
 from bot.games.bodgers import weapons
 from bot.games.bodgers.advancement.experience import offer_checks
-from bot.games.bodgers.health import wounds
+from bot.games.bodgers.game import GAME
 from bot.games.bodgers.magic.casting import paying, require_known, require_points
 from bot.games.bodgers.magic.spells import MOST_POINTS, knows_all, recognised, spell_called
 from bot.games.bodgers.options import actor, other
@@ -68,7 +68,7 @@ def ritual(
     character: Annotated[Character, actor(lambda given: [_skill_for(given["kind"])])],
 ) -> None:
     who, skill = character, _skill_for(kind)
-    wounds.require_able(who)
+    GAME.require_able(who)
     if ceremony and grimoire:
         raise Refusal("Ceremony is no help to someone who follows a grimoire. Leave one out.")
     if ceremony:

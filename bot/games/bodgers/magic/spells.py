@@ -20,7 +20,7 @@ School: TypeAlias = Literal["spirit", "sorcery", "divine", "ritual"]
 Deed: TypeAlias = Literal[
     "last", "nothing", "heal", "heal wound", "heal body", "treat", "regenerate", "disrupt", "blast",
     "lance", "venom", "smother", "palsy", "shapechange", "fly", "skin", "teleport", "dispel",
-    "neutralize", "repair",
+    "neutralize", "repair", "resurrect",
 ]  # fmt: skip
 Ward: TypeAlias = Literal[
     "", "counter", "absorb", "reflect", "cast back", "spells", "damage", "breath"

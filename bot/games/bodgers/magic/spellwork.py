@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from bot.core.message import msg, plural, term
 from bot.games.bodgers import weapons
-from bot.games.bodgers.health import harm, hazards, healing, wounds
+from bot.games.bodgers.health import aftermath, harm, hazards, healing, wounds
 from bot.games.bodgers.magic import spells
 from bot.games.bodgers.magic.spells import POINTS, Deed, Named, Spell, Ward, warded, working
 from bot.games.bodgers.rolls import damage, resist, roll, stress, throw
 from bot.games.bodgers.tables import part_of
-from bot.games.bodgers.values import divided, number
+from bot.games.bodgers.values import bonuses, divided, number
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
 from bot.sheets.belongings import ROUNDS_IN
@@ -168,11 +168,6 @@ def _cure(cast: Casting, points: int, up_to: wounds.Grade = "") -> list[Change]:
     return healing.cure(cast.scene, cast.target, cast.chosen, points, up_to)
 
 
-def _heal_body(cast: Casting) -> list[Change]:
-    entries = cast.target.sheet.all(wounds.WOUND) + cast.target.sheet.all(wounds.INJURY)
-    return [Remove(cast.target.id, entry.kind, entry.name) for entry in entries]
-
-
 def _treat(cast: Casting) -> list[Change]:
     times = [spells.sorcery_minutes(step + 1) for step in range(max(1, cast.duration))]
     changes = _cure(cast, len(times))
@@ -203,13 +198,14 @@ def _blast(cast: Casting) -> list[Change]:
 
 
 def _lance(cast: Casting) -> list[Change] | None:
-    aim = roll(cast.scene, cast.caster, "DEX", -2, label=msg("To hit"))
+    hard = bonuses(cast.target, "Foes")
+    aim = roll(cast.scene, cast.caster, "DEX", -2, *hard, label=msg("To hit"), reads=[cast.target])
     return _blast(cast) if aim.succeeded else None
 
 
 def _palsy(cast: Casting) -> list[Change]:
     at = harm.locate(cast.scene, throw(cast.scene))
-    what = harm.MAJOR.get(part_of(at), msg("that limb cannot be used"))
+    what = aftermath.MAJOR.get(part_of(at), msg("that limb cannot be used"))
     cast.scene.announce("While it lasts: {what}.", what=what)
     return _lasting(cast, **{wounds.NUMBS: at})
 
@@ -253,7 +249,8 @@ _DEEDS: dict[Deed, Callable[[Casting], list[Change] | None]] = {
     "teleport": lambda cast: None,
     "heal": lambda cast: _cure(cast, cast.points),
     "heal wound": lambda cast: _cure(cast, cast.points, "major"),
-    "heal body": _heal_body,
+    "heal body": lambda cast: healing.heal_body(cast.scene, cast.target),
+    "resurrect": lambda cast: healing.resurrect(cast.scene, cast.target),
     "treat": _treat,
     "regenerate": _regenerate,
     "disrupt": lambda cast: _struck(cast, 2 + cast.margin // 10),
