@@ -66,6 +66,10 @@ class Bodgers(Game):
     def influence(self, trial: Trial) -> Influence:
         return influence(trial)
 
+    def incapacity(self, who: Character) -> str:
+        state = wounds.state(who)
+        return state.word if state and state.is_down else ""
+
     def mistaken_comment(self, words: str, left: Side) -> Message | None:
         style = _STYLE.match(words)
         if style is None or any(isinstance(part, OpenDie) for part in walk(left.node)):

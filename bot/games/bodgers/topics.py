@@ -28,6 +28,9 @@ def _spell_page(spell: Spell) -> Topic:
     size = plural("{count} point", "{count} points", spell.points) if spell.points else any_size
     facts = [declared(_SCHOOLS[spell.school]), size]
     facts += [msg("touch")] * spell.touch + [msg("needs concentration")] * spell.active
+    facts += [msg("instant")] * spell.instant + [
+        msg("stays until ended (a ruling)")
+    ] * spell.endless
     facts += [msg("resisted ({by})", by=spell.resist)] * bool(spell.resist)
     adds = _bonuses({spell.subject if n == "subject" else n: by for n, by in spell.each.items()})
     adds = [each if spell.points else msg("{bonus} a point", bonus=each) for each in adds]
@@ -63,7 +66,8 @@ def generated() -> Iterator[Topic]:
         "Each stat is two dice + 1, halved; TSM is divided by 4 and ESP by 5.\n{births:lines}\n"
         "Each year past 14 gives 30 improvement points, each worth a week of training: up to "
         "3 a year on one skill, and 3 on magic. A spirit spell's points cost 2, 4, 6 and so on. "
-        "An initiate pays 1 POW and 4 points a year, for a yearly POW roll and a week of Ceremony."
+        "An initiate pays 1 POW and 4 points a year, for a yearly POW roll and a week of Ceremony, "
+        "and can turn each POW gained into a point of divine magic for 1 point."
         "\n`/bodgers create`, `/bodgers improve`, `/bodgers convert`",
         births=[_birth_line(*each) for each in TABLES.births.items()],
     )

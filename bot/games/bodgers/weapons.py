@@ -69,6 +69,8 @@ class Weapon(Frozen, frozen=True):
     def takes(self, effect: Entry) -> bool:
         """Whether an effect counts with it. A weapon spell is for one kind, or for one weapon."""
         kind, named = effect.data.get("_with"), str(effect.data.get("on", ""))
+        if self.skill == COMBAT and self.kind == "held":  # A quick NPC's attack is of any sort.
+            return kind != "missile"
         if not named:
             return not kind or kind == self.kind
         # True (Sword) is for any sword.

@@ -79,8 +79,8 @@ async def test_increase_rolls_bank_weeks_until_they_reach_the_new_value(table):
     await table.do(table.gm, "award", character="Harmast, Jarang", skill="Swim", count=4)
     await table.do(table.gm, "award", character="Harmast", count=2)
     shown = await table.do(table.ann, "increase", 8, 7, 1, 2, 3, skill="str", count=1)
-    assert "Swim 2, to roll under 10: 10, 9✓, 3✓, 4✓ · **now 3** · 0 of 4 weeks" in shown
-    assert "STR 7, to roll under 11: 10✓ · 1 of 16 weeks towards 8" in shown
+    assert "Swim 2: **3 weeks gained** · **now 3** · 0 of 4 weeks" in shown
+    assert "STR 7: **1 week gained** · 1 of 16 weeks towards 8" in shown
     card = await table.card(table.ann)
     assert all(part in card for part in ("Swim **3**", "Free checks 1", "STR weeks 1"))
     assert "Swim checks" not in card
@@ -102,8 +102,8 @@ async def test_a_teacher_with_two_pupils(table):
         table.ann, "train", *faces, skill="climb", teacher="9", weeks=4, pupils="Harmast, Jarang"
     )
     assert "rolled weekly: 20, 10, −1, 9" in shown
-    assert "rolls 9✓ · 3 of 5 weeks" in shown
-    assert "rolls 10 · 2 of 5 weeks" in shown
+    assert "rolls [5]→9✓ · 3 of 5 weeks" in shown
+    assert "rolls [6]→10✗ · 2 of 5 weeks" in shown
     await table.apply(table.ann)
     assert "Climb weeks 3" in await table.card(table.ann)
     assert "weeks" not in await table.card(table.bob)

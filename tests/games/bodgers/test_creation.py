@@ -112,7 +112,7 @@ async def test_converting_from_runequest(table):
         "ESP": 2,
         "Armour": 4,
         "MP crystal": "5/5",
-        "Sword": 5,
+        "Sword": 7,
         "Axe": 5,
         "Bow": 4,
         "Shield": 5,

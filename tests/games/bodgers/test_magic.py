@@ -81,7 +81,7 @@ async def test_heal_goes_on_the_chosen_wound_and_spends_no_more_than_it_needs(ta
 
 
 async def test_divine_healing(table):
-    await knowing(table, "Heal Wound", "Heal Body")
+    await knowing(table, ("Heal Wound", 2), "Heal Body")
     await table.wound(table.ann, 5, "chest")
     shown = await table.do(table.bob, "cast", spell="Heal Wound", target="Harmast")
     assert "MP 8 → **3/8**" in shown
@@ -233,7 +233,9 @@ async def test_int_limits_memory_but_not_divine_magic(table):
 
 async def test_every_spell_can_be_cast(table):
     world = table.world
-    await world.make_npc("Magus", "bodgers", "Combat 5, MP 500, Intensity 30, Multispell 30")
+    await world.make_npc(
+        "Magus", "bodgers", "Combat 5, MP 500, Intensity 30, Duration 30, Multispell 30"
+    )
     await world.run(table.bob, "damage", amount="5")
     await table.set(table.bob, "HP 12")
     subjects = {"Characteristic": "STR", "Weapon": "Spear"}
@@ -242,13 +244,14 @@ async def test_every_spell_can_be_cast(table):
             continue
         name = f"{spell.name} {subjects.get(spell.subject, 'Bronze') if spell.subject else ''}"
         options = {"points": 9} if spell.school == "sorcery" else {}
+        options |= {"duration": 11} if spell.name == "Regenerate" else {}
+        options |= {} if spell.name == "Animate" else {"target": "Jarang"}
         world.dice.load(*[8] * 20)
         shown = await world.run(
             table.gm,
             "bodgers cast",
             spell=", ".join([name, *spell.beside[:1]]),
             character="Magus",
-            target="Jarang",
             **options,
         )
         world.dice.waiting.clear()

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.games.bodgers.advancement.experience import study
-from bot.games.bodgers.advancement.progress import BACKGROUND, Learning
+from bot.games.bodgers.advancement.experience import increase_roll, study
+from bot.games.bodgers.advancement.progress import BACKGROUND, IMPROVEMENT_POINTS, Learning
 from bot.games.bodgers.game import GAME
-from bot.games.bodgers.rolls import stress, throw
+from bot.games.bodgers.rolls import throw
 from bot.games.bodgers.tables import STATS, TABLES, Birth, Template
 from bot.games.bodgers.values import divided
 from bot.rules.actions import Numeric, Parameter, Pick, action
@@ -20,9 +20,10 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import TRACK, VALUE, Entry, Property, Sheet
 
 Station = Literal["", "commoner", "noble", "priest", "shaman", "wizard"]
-POINTS = "Improvement Points"
 AGE = "Age"
 SKILL_LIMIT = "skill limit"
+POW_AT_JOINING = "_pow"
+"""The property of a cult that holds the POW that initiation left."""
 GROWN = 14
 DERIVED = ("HP", "MP", "Melee", "Missile", "Evade", "DM", "CHA")
 _A_YEAR = 30
@@ -77,11 +78,13 @@ def create(
     limit: dict[str, Property] = {SKILL_LIMIT: plan.limit} if plan.limit else {}
     entries += [Entry(BACKGROUND, each.title()) for each in origins]
     entries += [Entry(BACKGROUND, AGE, plan.age, template, limit)] * bool(plan.age)
-    entries += [Entry(BACKGROUND, plan.cult)] * bool(plan.cult)
-    entries += [Entry(TRACK, POINTS, plan.points)] * bool(plan.points)
+    entries += [Entry(TRACK, IMPROVEMENT_POINTS, plan.points)] * bool(plan.points)
     who = drafted(name, entries)
     charisma, paid = sum(b.bonus.get("CHA", 0) for b in births), min(-plan.pow, who.whole("POW"))
     who, _ = apply(who, [Raise(0, it, by) for it, by in (("CHA", charisma), ("POW", -paid)) if by])
+    if plan.cult:
+        cult = Entry(BACKGROUND, plan.cult, data={POW_AT_JOINING: who.whole("POW")})
+        who, _ = apply(who, [Put(0, cult)])
     if paid:
         scene.say("Initiation takes {paid} POW.", paid=paid)
     if plan.pow_rolls:
@@ -93,6 +96,12 @@ def create(
     tell_levels(scene, {each: who.whole(each) for each in DERIVED})
     if plan.points:
         scene.say("**{n}** improvement points to spend with `/bodgers improve`.", n=plan.points)
+    else:
+        scene.say(
+            "**No improvement points**: they come with a `template`, or an `age` over {age}. Undo "
+            "to roll again with one, or set skills with `/sheet set`.",
+            age=GROWN,
+        )
     if template:
         scene.say("-# The template's own skill list is lost: ask the GM for it.")
     scene.title("**{who}** is rolled, and is the one you play here", who=who)
@@ -112,8 +121,5 @@ def _by_age(age: float, initiate: bool) -> Template:
 def _roll_for_power(scene: Scene, power: Learning, rolls: int) -> None:
     if scene.rule(GAME, "pow_rolls") == "week":
         return study(scene, power, rolls)
-    totals = []
-    for _ in range(rolls):
-        totals.append(stress(scene, power.level))
-        power.bank(power.needed * (totals[-1] < power.must_roll_under))
-    return scene.say("POW rolls {totals}: **now {level}**", totals=totals, level=power.level)
+    made = [increase_roll(scene, power, whole_point=True) for _ in range(rolls)]
+    return scene.say("POW rolls {rolls}: **now {level}**", rolls=made, level=power.level)

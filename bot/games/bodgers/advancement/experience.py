@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
-from bot.core.markup import typeset
+from msgspec.structs import replace
+
 from bot.core.message import Message, msg, plural, term
 from bot.core.refusal import Refusal
+from bot.dice.tree import UNBOUNDED, Band, Check
 from bot.games.bodgers.advancement import progress
 from bot.games.bodgers.advancement.progress import CHECK, Learning, add_to_tally, improvable, tally
 from bot.games.bodgers.options import Own, a_name, ability_names
-from bot.games.bodgers.rolls import stress
+from bot.games.bodgers.rolls import plan, stress
 from bot.rules.actions import Numeric, Typing, Who, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
@@ -22,6 +24,8 @@ FREE = "Free"
 Use = tuple[int, str]
 """A sheet, and a skill that it rolled."""
 _MOST_OFFERED = 5
+MOST_IN_FULL = 8
+"""More increase rolls than this share a line for each skill."""
 
 
 def skill_names(typing: Typing) -> list[str]:
@@ -71,20 +75,43 @@ def award(
     scene.announce("-# Roll for them with `/bodgers increase`.")
 
 
-def increase_roll(scene: Scene, learning: Learning) -> str:
-    """Roll for one week, and bank it if it counts. Returns the total, with a tick if it did."""
-    total = stress(scene, learning.level)
+def increase_roll(scene: Scene, learning: Learning, *, whole_point: bool = False) -> Message:
+    """Roll for one week, and bank it if it counts. Returns its die, total and verdict."""
+    die = stress(scene, 0)
+    total = die + learning.level
     useful = total < learning.must_roll_under
-    learning.bank(int(useful))
-    return typeset(total) + "✓" * useful
+    learning.bank(useful * (learning.needed if whole_point else 1))
+    return msg("[{die}]→{total}✓" if useful else "[{die}]→{total}✗", die=die, total=total)
 
 
-def study(scene: Scene, learning: Learning, weeks: int) -> None:
-    """Make an increase roll for each week, and tell of them."""
-    rolls = [increase_roll(scene, learning) for _ in range(weeks)]
+def _show_increase_roll(scene: Scene, learning: Learning) -> None:
+    """As `increase_roll`, on a line of its own. Spells and load have no part in it."""
+    under = learning.must_roll_under
+    verdicts = (
+        Band((-UNBOUNDED, under - 1), term("it counts")),
+        Band((under, UNBOUNDED), term("too high")),
+    )
+    side = plan(scene, learning.who, (learning.level, learning.name))
+    made = scene.roller.roll(Check(replace(side, mishap=None, levels=verdicts)))
+    scene.show(made, msg("Under {n} to learn:", n=under))
+    learning.bank(int(made.total < under))
+
+
+def study(scene: Scene, learning: Learning, weeks: int, *, in_full: bool = False) -> None:
+    """Make an increase roll for each week, and say what was learned."""
     start, under = learning.started_at, learning.must_roll_under
-    story = msg("{start}, to roll under {under}: {rolls}", start=start, under=under, rolls=rolls)
-    tell_standing(scene, learning, story)
+    if in_full:
+        for _ in range(weeks):
+            _show_increase_roll(scene, learning)
+    else:
+        rolls = [increase_roll(scene, learning) for _ in range(weeks)]
+        line = msg("{start}, to roll under {under}: {rolls}", start=start, under=under, rolls=rolls)
+        scene.say(line, about=learning.who)
+    gained = sum(learning.weeks)
+    story = plural(
+        "{it}: **{count} week gained**", "{it}: **{count} weeks gained**", gained, it=start
+    )
+    tell_standing(scene, learning, story if gained else msg("{it}: **nothing learned**", it=start))
 
 
 def tell_standing(scene: Scene, learning: Learning, story: Message) -> None:
@@ -123,7 +150,9 @@ def increase(
         advice = msg("Name a `skill` for the free ones." if free else "A GM awards them.")
         raise Refusal("{who} has no experience checks on a skill.", who=who).plus(advice)
     for name, amount in checks.items():
-        study(scene, learning := Learning(who, name), amount)
+        study(
+            scene, learning := Learning(who, name), amount, in_full=checks.total() <= MOST_IN_FULL
+        )
         scene.charge(*learning.changes())
     if free:
         scene.say("-# {checks} left: name a `skill`.", checks=_free_checks(free))

@@ -6,13 +6,20 @@ from msgspec.structs import replace
 
 from bot.core.message import Message, msg, plural
 from bot.core.refusal import Refusal
-from bot.games.bodgers.advancement.creation import AGE, GROWN, POINTS, SKILL_LIMIT
-from bot.games.bodgers.advancement.progress import BACKGROUND, Learning, improvable
-from bot.games.bodgers.magic.memory import learned, require_room
-from bot.games.bodgers.magic.spells import spell_called
+from bot.games.bodgers.advancement.creation import AGE, GROWN, POW_AT_JOINING, SKILL_LIMIT
+from bot.games.bodgers.advancement.experience import skill_names
+from bot.games.bodgers.advancement.progress import (
+    BACKGROUND,
+    IMPROVEMENT_POINTS,
+    Learning,
+    improvable,
+)
+from bot.games.bodgers.magic.cults import warn_of_layman
+from bot.games.bodgers.magic.memory import learnable, learned, require_room
+from bot.games.bodgers.magic.spells import Named, spell_called
 from bot.games.bodgers.options import Own
 from bot.games.bodgers.values import divided, number
-from bot.rules.actions import Numeric, Parameter, action
+from bot.rules.actions import Numeric, Parameter, Words, action
 from bot.rules.procedures.scene import Scene
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Put, Raise, Shift
@@ -24,6 +31,8 @@ _BOUGHT = "_bought"
 """The property of a value or spell that holds the points spent on it."""
 _A_YEAR = 3
 _HIGHEST = 100
+_SKILLS = Words("Levels to reach: Sword 5, STR 7", suggest=skill_names, several=True)
+_SPELLS = Words("Bladesharp 2, Heal", suggest=learnable, several=True)
 
 
 def level_of(pair: Pair, highest: int = _HIGHEST) -> int:
@@ -38,8 +47,8 @@ def level_of(pair: Pair, highest: int = _HIGHEST) -> int:
 def improve(
     scene: Scene,
     *,
-    skills: Annotated[str, Parameter("Levels to reach: Sword 5, STR 7")] = "",
-    spells: Annotated[str, Parameter("Bladesharp 2, Heal")] = "",
+    skills: Annotated[str, _SKILLS] = "",
+    spells: Annotated[str, _SPELLS] = "",
     bank: Annotated[int, Numeric("Put just this many into one skill", 1, 1000)] = 0,
     half_price: Annotated[bool, Parameter("The cult needs these spells")] = False,
     character: Own,
@@ -52,12 +61,12 @@ def improve(
         raise Refusal("Buy up to 40 things at a time.")
     if bank and (len(levels) != 1 or levels[0].value):
         raise Refusal("`bank` puts points into one skill or stat. Give just its name.")
-    if not who.is_track(POINTS):
+    if not who.is_track(IMPROVEMENT_POINTS):
         raise Refusal(
             "{who} has no improvement points. They come with an `age` or a `template` in "
             "`/bodgers create`, or add some with {how}.",
             who=who,
-            how=who.command("track", name=POINTS, change="+10"),
+            how=who.command("track", name=IMPROVEMENT_POINTS, change="+10"),
         )
     for pair in levels:
         basket.add_skill(pair, bank)
@@ -67,7 +76,7 @@ def improve(
         spent = sum(spell.number(_BOUGHT) for spell in basket.who.sheet.all(SPELL))
         basket.warn_of_age(msg("Magic"), spent)
     require_room(who, basket.who)
-    scene.charge(Shift(who.id, POINTS, -basket.cost, cost=True))
+    scene.charge(Shift(who.id, IMPROVEMENT_POINTS, -basket.cost, cost=True))
     scene.title("**{who}** improves", who=who)
     scene.confide(who)
 
@@ -139,3 +148,13 @@ class _Basket:
             self._take(Raise(self.who.id, "POW", -cost))
         self._buy(entry, cost)
         self.scene.say("{spell} {n}: {cost}", spell=named, n=entry.amount, cost=_points(cost))
+        if named.spell.school == "divine":
+            self._warn_of_cult(named)
+
+    def _warn_of_cult(self, named: Named) -> None:
+        """Divine magic is for initiates, and is bought with the POW gained since joining."""
+        joined = [each.number(POW_AT_JOINING) for each in self.who.sheet.all(BACKGROUND)]
+        if warn_of_layman(self.scene, self.who, named):
+            return
+        if number(self.who.unaffected, "POW") < max(joined, default=0):
+            self.scene.say("-# The rules allow only POW gained since initiation to buy that.")

@@ -16,6 +16,7 @@ from bot.sheets.values import value_name
 CHECK = "check"
 PROGRESS = "progress"
 BACKGROUND = "background"
+IMPROVEMENT_POINTS = "Improvement Points"
 USUAL_MAXIMUM = 11
 _MOST_WEEKS = 10_000
 # In a list of changes, a bare `Sword 1` would read as the skill itself.

@@ -11,6 +11,7 @@ from bot.core.refusal import Refusal
 from bot.dice.tree import Check
 from bot.games.bodgers.advancement import experience
 from bot.games.bodgers.advancement.progress import Learning, improvable
+from bot.games.bodgers.game import GAME
 from bot.games.bodgers.options import Own, a_name, other
 from bot.games.bodgers.rolls import plan
 from bot.games.bodgers.values import SUCCESS, number
@@ -26,10 +27,12 @@ _TEACHER = other(term("A character, or their Teach"), "Teach", term("A teacher")
 
 @action("Study a skill or stat alone")
 def research(scene: Scene, *, skill: Skill, weeks: Weeks = 1, character: Own) -> None:
+    GAME.require_able(character)
     time = plural("{count} week", "{count} weeks", weeks)
     scene.title("**{who}** researches for {time}", who=character, time=time)
     scene.confide(character)
-    experience.study(scene, learning := Learning(character, improvable(character, skill)), weeks)
+    learning = Learning(character, improvable(character, skill))
+    experience.study(scene, learning, weeks, in_full=weeks <= experience.MOST_IN_FULL)
     _offer(scene, [learning])
 
 
@@ -51,6 +54,8 @@ def train(
 ) -> None:
     if teacher in pupils:
         raise Refusal("Nobody is their own pupil. To study alone, use `/bodgers research`.")
+    for who in teacher, *pupils:
+        GAME.require_able(who)
     diaries = {Learning(who, improvable(who, skill)): list[Text]() for who in pupils}
     crowd, totals = 2 * (len(pupils) - 1), []
     lesson = Check(plan(scene, teacher, "Teach", -crowd))
@@ -59,7 +64,7 @@ def train(
         gain = weeks_taught(totals[-1])
         for pupil, diary in diaries.items():
             if gain is None:
-                diary.append(msg("rolls {total}", total=experience.increase_roll(scene, pupil)))
+                diary.append(msg("rolls {it}", it=experience.increase_roll(scene, pupil)))
             else:
                 pupil.bank(gain)
                 diary.append(with_sign(gain))

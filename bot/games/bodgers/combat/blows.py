@@ -103,7 +103,9 @@ def blow(
     else:
         own = weapon.number(who, "damage"), weapon.name
     more = bonuses(who, "Damage", weapon.takes)
-    more = [each for each in more if each[1] != "Damage" or not weapon.makeshift]
+    # With no damage on the weapon, the sheet's Damage stands for it.
+    replaced = weapon.makeshift or (flames and not weapon.has_damage)
+    more = [each for each in more if each[1] != "Damage" or not replaced]
     damage = own, (_thrown(scene, who, "DM"), "DM"), *more
     least = max((spell.least_die for spell, _ in spells), default=0)
     return Blow(who.id, on, score, criticals(score, against), damage, least_die=least)

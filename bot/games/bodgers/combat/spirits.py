@@ -5,6 +5,8 @@ from typing import Annotated, Literal, TypeAlias
 from bot.core.message import msg, term
 from bot.games.bodgers.combat.melee import DEFENSIVE_BONUS, DEFENSIVE_COST, ask_style, require_foe
 from bot.games.bodgers.combat.stances import standing_style
+from bot.games.bodgers.game import GAME
+from bot.games.bodgers.magic.spells import spell_of
 from bot.games.bodgers.options import actor, other
 from bot.games.bodgers.rolls import resist
 from bot.games.bodgers.values import SUCCESS, bonuses, number
@@ -13,6 +15,7 @@ from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
+from bot.sheets.sheet import Entry
 
 Style: TypeAlias = Literal["fight", "defensive", "parry", "all out"]
 _STYLES = {
@@ -24,11 +27,11 @@ _STYLES = {
 _BONUS = {term("defensive"): DEFENSIVE_BONUS, term("all out"): 5}
 
 
-def drained(total: int, style: str, foe_total: int, foe_style: str) -> int:
-    """The MP that a roll takes from the foe."""
+def drained(total: int, style: str, foe_total: int, foe_style: str, block: int = 0) -> int:
+    """The MP that a roll takes from the foe. `block` adds to the foe's defence alone."""
     if foe_style == "all out" and total >= SUCCESS:
         foe_total = SUCCESS - 1
-    margin = total - foe_total - DEFENSIVE_COST * (style == "defensive")
+    margin = total - foe_total - block - DEFENSIVE_COST * (style == "defensive")
     return 0 if style == "parry" else max(0, -(-margin // 10))
 
 
@@ -42,6 +45,7 @@ def spirit(
     character: Annotated[Character, actor("POW")],
 ) -> None:
     require_foe(scene, character, target, foe_style)
+    GAME.require_able(character)
     scene.title("**{who}** and **{foe}** in spirit combat", who=character, foe=target)
     SpiritCombat(character.id, target.id, style, foe_style).run(scene, Answer())
 
@@ -57,12 +61,12 @@ class SpiritCombat(Step, frozen=True, tag="bodgers.spirit"):
     def run(self, scene: Scene, answer: Answer) -> None:
         who, foe = scene[self.who], scene[self.foe]
         foe_style = answer.key or self.foe_style or _kept(foe)
-        if not foe_style and scene.is_anothers(foe):
+        if not foe_style and scene.is_anothers(foe) and not GAME.is_helpless(foe):
             ask_style(scene, foe, _STYLES, self)
             return
         ours = _roll(scene, who, self.style or _kept(who) or "fight", foe)
         theirs = _roll(scene, foe, foe_style or "fight", who)
-        losses = (foe, drained(*ours, *theirs)), (who, drained(*theirs, *ours))
+        losses = (foe, _loss(scene, foe, ours, theirs)), (who, _loss(scene, who, theirs, ours))
         if not any(points for _, points in losses):
             scene.announce("**Nobody loses MP.**")
         for loser, points in (each for each in losses if each[1]):
@@ -78,6 +82,26 @@ def _kept(who: Character) -> str | None:
     return style if style in _STYLES else None
 
 
+def _guards(effect: Entry) -> bool:
+    spell = spell_of(effect)
+    return bool(spell and spell.guards)
+
+
 def _roll(scene: Scene, who: Character, style: str, foe: Character) -> tuple[int, str]:
-    screens, bonus = bonuses(foe, "Spirit Foes"), (_BONUS.get(style, 0), style)
+    """The total, and the style that it counts in. Someone helpless only defends, on a bare die."""
+    if GAME.is_helpless(who):
+        scene.announce("{who} is down, and defends with a bare die.", who=who)
+        return resist(scene, who), "parry"
+    screens = bonuses(foe, "Spirit Foes", lambda effect: not _guards(effect))
+    bonus = _BONUS.get(style, 0), style
     return resist(scene, who, "MP", bonus, *screens, reads=[foe] if screens else []), style
+
+
+def _loss(scene: Scene, who: Character, attack: tuple[int, str], own: tuple[int, str]) -> int:
+    """The MP that an attack takes from someone, after any Spirit Block of theirs."""
+    blocks = bonuses(who, "Spirit Foes", _guards)
+    blocks = [(-by, name) for by, name in blocks if name != "Spirit Foes"]
+    if blocks and drained(*attack, *own):
+        for by, name in blocks:
+            scene.say("{it} adds {by} to {who}'s defence.", it=name, by=by, who=who, about=who)
+    return drained(*attack, *own, sum(by for by, _ in blocks))

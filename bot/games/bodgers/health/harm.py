@@ -8,6 +8,7 @@ from bot.core.refusal import Refusal
 from bot.games.bodgers import tables, weapons
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import wounds
+from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.options import a_name, actor
 from bot.games.bodgers.rolls import stress, throw
@@ -70,7 +71,7 @@ def hurt(
         if wounds.is_tireless(who):
             scene.say("-# It does not hinder them until the frenzy ends.", about=who)
     tell_of_fall(scene, who, amount)
-    return wounds.inflict(who, amount, at)
+    return concentration.shaken(scene, who, amount, wounds.inflict(who, amount, at))
 
 
 def _has_known_health(who: Character) -> bool:

@@ -8,6 +8,7 @@ from bot.core.message import Message, declared, msg, term
 from bot.core.names import name_key
 from bot.games.bodgers import weapons
 from bot.games.bodgers.health import harm, wounds
+from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.options import a_name, actor, other
 from bot.games.bodgers.rolls import resist, roll, throw
@@ -35,7 +36,8 @@ _AGAIN, _OUT = Option("again", msg("Another round")), Option("out", msg("It ends
 def _inner_harm(scene: Scene, who: Character, name: str, amount: int) -> list[Change]:
     """Harm that is no blow, so it has no location and is never a major wound."""
     harm.tell_of_fall(scene, who, amount)
-    return [Append(who.id, Entry(wounds.WOUND, name, amount))] if amount > 0 else []
+    wound = [Append(who.id, Entry(wounds.WOUND, name, amount))] if amount > 0 else []
+    return concentration.shaken(scene, who, amount, wound)
 
 
 def _against_poison(scene: Scene, who: Character, pot: int, source: Character) -> tuple[int, bool]:
@@ -160,10 +162,15 @@ class Smother(Step, frozen=True, tag="bodgers.smother"):
     caster: int
     intensity: int
     round: int = 1
+    held: bool = False
+    """The caster's sheet notes their concentration on it, and it ends with that."""
 
     def run(self, scene: Scene, answer: Answer) -> None:
         who = scene[self.who]
-        if answer.key == _OUT.key:
+        caster, spell = scene[self.caster], concentration.SMOTHER
+        has_lapsed = answer.key and self.held and not concentration.is_holding(caster, spell)
+        if answer.key == _OUT.key or has_lapsed:
+            scene.charge(*concentration.release(caster, spell, who))
             return scene.announce("The smothering ends.")
         ease = 5 - (self.round - 1) - 2 * (self.intensity - 1), "Smother"
         label = msg("Round {round}: {who}", round=self.round, who=who)

@@ -1,7 +1,10 @@
 """Casting a spell: what it costs, whether the caster manages it, and on what."""
 
 from contextlib import suppress
+from itertools import count
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from bot.core.message import Message, msg, term
 from bot.core.refusal import Refusal
@@ -9,67 +12,40 @@ from bot.games.bodgers import tables, weapons
 from bot.games.bodgers.advancement.experience import offer_checks
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import healing, wounds
-from bot.games.bodgers.magic import spells, spellwork
-from bot.games.bodgers.magic.spells import MOST_POINTS, Named
+from bot.games.bodgers.magic import costs, spells, spellwork, standing
+from bot.games.bodgers.magic.spells import MOST_POINTS, POINTS, Named, Spell
 from bot.games.bodgers.magic.spellwork import Casting
 from bot.games.bodgers.options import a_name, actor, other
 from bot.games.bodgers.rolls import roll
 from bot.games.bodgers.values import number, one_of, optional, typed_names
 from bot.rules.actions import Fighting, Numeric, Parameter, Typing, Words, action
 from bot.rules.checks import Term
-from bot.rules.procedures.lines import Answer
+from bot.rules.helplessness import allowance
+from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.applying import apply
 from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Change, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 
 _HEALING = ("heal", "heal wound", "heal body", "treat", "regenerate")
 _SLOW = ("treat", "regenerate", "smother")
+_ACCEPT, _RESIST = Option("accept", msg("Accept it")), Option("resist", msg("Resist"))
+_GO_ON = Option("cast", msg("Cast"), chosen=True)
 
 
-def require_known(who: Character, named: Named) -> int:
-    """The points known. An NPC, or someone with no sheet, knows whatever is needed: 0."""
-    level = spells.level_known(who, named)
-    if not level and not spells.knows_all(who):
-        name = named.spell.use_of or named.name
-        raise Refusal("{who} does not know {name:code}. See `/bodgers learn`.", who=who, name=name)
-    return level
-
-
-def require_points(who: Character, named: Named, known: int, points: int) -> None:
-    if known and points > known:
-        raise Refusal("{who} knows {spell:code} only up to {n}.", who=who, spell=named, n=known)
-
-
-def _store(who: Character, typed: str) -> str:
-    track = one_of(typed or "MP", who.track_names(), term("{typed:code} is not a store of MP."))
-    if track == "HP":
-        raise Refusal("HP cannot pay for magic. Name a store of MP, or leave `store` out.")
-    return track
-
-
-def paying(who: Character, source: str, cost: int) -> Change:
-    """A cost in MP, from the caster's own or a store. Too few are refused now, before any dice."""
-    track = _store(who, source)
-    if cost and cost > (left := number(who, track)):
-        raise Refusal(
-            "{who} has {n} {mp}, and that takes {cost}.", who=who, n=left, mp=track, cost=cost
-        )
-    return Shift(who.id, track, -cost, cost=True)
-
-
-def _stores(typing: Typing) -> list[str]:
-    return [name for name in typing.who.track_names() if name != "HP"]
+def _objects(typing: Typing) -> list[str]:
+    """What a spell may be cast on: weapons first, then wounds, spells and other items."""
+    who = typing.who
+    names = [weapon.name for weapon in weapons.ready_weapons(who)]
+    entries = [*wounds.worst_first(who), *(effect for _, effect in spells.working(who))]
+    return [*dict.fromkeys(names + [entry.name for entry in entries + who.sheet.all(ITEM)])]
 
 
 _SPELLS = a_name(term("Sorcerers may list several"), lambda t: spells.castable(t.who), several=True)
 _TARGET = other(term("A character or a POW, if not yourself"), "POW", term("Target"), "actor")
 _ON = Words(
-    "The weapon, wound or spell that it is for",
-    longest=60,
-    suggest=lambda typing: [item.name for item in typing.who.sheet.all(ITEM)],
-    of="target",
+    "The weapon, wound, spell or thing that it is for", longest=60, suggest=_objects, of="target"
 )
 
 
@@ -85,19 +61,20 @@ def cast(
     range: Annotated[int, Numeric("Sorcery: points of Range", 0, MOST_POINTS)] = 0,
     disturbed: Annotated[bool | None, Parameter("Roll to concentrate; assumed in a /fight")] = None,
     damage: Annotated[int, Numeric("Taken while casting", 0, 1000)] = 0,
-    resisted: Annotated[bool | None, Parameter("If not as usual for the spell")] = None,
-    store: Annotated[str, a_name(term("Pay from a store of MP"), _stores)] = "",
+    resisted: Annotated[bool | None, Parameter("True if unwilling; False if willing")] = None,
+    store: Annotated[str, costs.STORE] = "",
     late: Annotated[bool, Parameter("Regenerate: over 10 minutes after the wound")] = False,
+    wider: Annotated[int, Numeric("Holdfast: intensity for area", 0, MOST_POINTS - 1)] = 0,
     character: Annotated[Character, actor("POW")],
     fighting: Annotated[list[int], Fighting()],
 ) -> None:
     disturbed = character.id in fighting if disturbed is None else disturbed
-    how = points, duration, range, on, disturbed, damage, resisted, store, late
+    how = points, duration, range, on, disturbed, damage, resisted, store, late, wider
     Cast(character.id, target.id, typed_names(spell), *how).run(scene, Answer())
 
 
 class Cast(Step, frozen=True, tag="bodgers.cast"):
-    """Casting one spell or several. It waits if there is a choice of what to work on."""
+    """Casting one spell or several. It may wait for a target's consent, or for what to work on."""
 
     who: int
     target: int
@@ -111,42 +88,69 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
     resisted: bool | None = None
     store: str = ""
     late: bool = False
+    wider: int = 0
+    waived: bool = False
+    """The target's side has agreed not to resist."""
 
     def run(self, scene: Scene, answer: Answer) -> None:
         who, target = scene[self.who], scene[self.target]
+        if answer.key in (_ACCEPT.key, _RESIST.key):
+            return self._answered(scene, answer.key == _ACCEPT.key)
         meant = [*{(n := spells.spell_called(each, who)).name: n for each in self.spells}.values()]
         self._vet(who, target, meant)
-        spell = meant[0].spell
-        is_sorcery = spell.is_manipulable
-        manipulations = self._manipulations(who, len(meant)) if is_sorcery else []
-        at_once = target is who and not any(named.spell.does in _SLOW for named in meant)
-        first = self._prepared(scene, meant[0], at_once, answer)
+        able = _able(who, target, meant)
+        is_harmful = any(named.spell.resist for named in meant)
+        must_ask = is_harmful and self.resisted is False
+        must_ask = must_ask and not (self.waived or scene.controls(target))
+        casts = self._castings(scene, meant, None if must_ask else answer)
         if scene.prompt:
             return _title(scene, who, target, msg("{spell}", spell=meant[0]))
-        casts = [first, *(self._prepared(scene, named, at_once, None) for named in meant[1:])]
+        first, spell = casts[0], meant[0].spell
+        manipulations = self._manipulations(first, len(meant)) if spell.is_manipulable else []
         by_points = spell.school == "spirit" or spell.plain or spell.does == "heal wound"
-        cost = 1 + sum(n for n, _ in manipulations) if is_sorcery else first.points * by_points
-        payment = paying(who, self.store, cost)
+        cost = first.points * by_points
+        if spell.is_manipulable:
+            cost = 1 + sum(n for n, _ in manipulations)
+        payment = costs.paying(who, self.store, cost)
 
         what = msg("{all:and}" if spell.points else "{all:and} {n}", all=meant, n=first.points)
         _title(scene, who, target, what)
-        if not self._concentrates(scene, who):
-            return scene.announce("**Concentration is lost**, but no MP.")
+        if must_ask:
+            question = msg("{who}, do you let it work unresisted?", who=target)
+            return scene.ask(question, self, _ACCEPT, _RESIST, of=target)
+        if not self._concentrates(scene, able):
+            return scene.announce("**Concentration is lost**, but nothing is spent.")
         if manipulations:
             worst = min((name for _, name in manipulations), key=lambda name: number(who, name))
             offer_checks(scene, [(who.id, worst)])
-            if not roll(scene, who, worst, label=msg("Casting")).succeeded:
-                scene.charge(paying(who, self.store, 1))
+            if not roll(scene, able, worst, label=msg("Casting")).succeeded:
+                scene.charge(costs.paying(who, self.store, 1))
                 return scene.announce("**It fails.**")
-        if cost:
-            scene.charge(payment)
+        scene.charge(*[payment] * bool(cost))
+        scene.charge(*costs.spending(who, first.named, spell.points or first.points))
         for each in casts:
             if text := each.spell.described(each.points):
                 scene.say(text, about=who)
             each.deliver(cost, bool(each.spell.resist) if self.resisted is None else self.resisted)
         return self._note(first, manipulations, cost)
 
+    def _answered(self, scene: Scene, accepts: bool) -> None:
+        """Go on once the target has answered. The caster casts, so that they pay at once."""
+        step = replace(self, waived=accepts, resisted=False if accepts else None)
+        who, target = scene[self.who], scene[self.target]
+        if scene.controls(who):
+            return step.run(scene, Answer())
+        question = msg(
+            "{on} accepts it. {who}, go ahead."
+            if accepts
+            else "{on} will resist. {who}, go ahead.",
+            on=target,
+            who=who,
+        )
+        return scene.ask(question, step, _GO_ON, of=who)
+
     def _vet(self, who: Character, target: Character, meant: list[Named]) -> None:
+        """Refuse options that do not fit these spells, or would cost MP for nothing."""
         names = {named.spell.name for named in meant}
         manipulated = len(meant) > 1 or self.duration or self.range
         for spell in (named.spell for named in meant):
@@ -165,15 +169,34 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
                 )
             if (spell.resist or spell.does == "lance") and target is who and self.resisted is None:
                 raise Refusal("Name a `target` for {spell:code}.", spell=spell)
-        # With a major chest wound, healing oneself is all that is left.
-        graves = [wounds.grade(wound) for wound, _ in wounds.disabling(who)]
-        gasping = wounds.state(who) is wounds.INCAPACITATED and "critical" not in graves
-        if not (gasping and target is who and all(n.spell.does in _HEALING for n in meant)):
-            wounds.require_able(who)
+            if spell.name == "Animate" and target is not who:
+                raise Refusal("{spell:code} moves a thing. Leave out `target`.", spell=spell)
+            if spell.does == "regenerate":
+                self._require_time_to_regrow()
+        if self.duration and all(named.spell.instant for named in meant):
+            raise Refusal("{spell:code} is over at once. Leave out `duration`.", spell=meant[0])
+        if self.wider and "Holdfast" not in names:
+            raise Refusal("Only Holdfast can be made `wider`. Leave that out.")
 
-    def _manipulations(self, who: Character, count: int) -> list[Term]:
-        """The points of each manipulation that is used, none of which may exceed its skill."""
-        points = self.points, self.duration, self.range, count - 1
+    def _require_time_to_regrow(self) -> None:
+        minutes = spellwork.regrowing_rounds(self.late) // ROUNDS_IN["minute"]
+        least = next(n for n in count() if spells.sorcery_minutes(n) >= minutes)
+        if self.duration < least:
+            raise Refusal(
+                "Begun late, Regenerate heals nothing in under a month: give a `duration` of {n}."
+                if self.late
+                else "Regenerate heals nothing in under a week: give a `duration` of {n}.",
+                n=least,
+            ).plus(msg("Each further point doubles that. HP that it does not restore are lost."))
+
+    def _manipulations(self, cast: Casting, spell_count: int) -> list[Term]:
+        """The points of each manipulation that is used, none of which may exceed its skill.
+
+        A spell has an intensity and a duration of 1 by itself, so those are no manipulation.
+        """
+        who = cast.caster
+        points = [n if n > 1 else 0 for n in (cast.points, self.duration)]
+        points += self.range, spell_count - 1
         asked = zip(points, ("Intensity", "Duration", "Range", "Multispell"), strict=True)
         used = [each for each in asked if each[0]]
         for n, name in used:
@@ -183,12 +206,37 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
                 )
         return used
 
+    def _castings(self, scene: Scene, meant: list[Named], answer: Answer | None) -> list[Casting]:
+        """Settle what each spell works on, and the points that they all have."""
+        who, target = scene[self.who], scene[self.target]
+        at_once = target is who and not any(named.spell.does in _SLOW for named in meant)
+        most = [costs.most_points(who, named, self._asked(named.spell)) for named in meant]
+        casts = [self._prepared(scene, meant[0], at_once, answer)]
+        if scene.prompt:
+            return casts
+        casts += [self._prepared(scene, named, at_once, None) for named in meant[1:]]
+        points = max(map(self._points, casts, most))
+        for each in casts:
+            if each.spell.does == "lance":
+                _require_substance(who, points)
+            if scene.sees(target) and not each.is_blind and points < (n := each.least_points()):
+                raise Refusal(
+                    "For {who}, {it:code} needs `points` of {n}.", who=target, it=each.spell, n=n
+                )
+        return [replace(each, points=points) for each in casts]
+
+    def _asked(self, spell: Spell) -> int:
+        """The points of the spell itself that the options ask for, or 0."""
+        if spell.points and self.points not in (0, spell.points) and spell.does != "heal wound":
+            raise Refusal("{it:code} is always {n}. Leave out `points`.", it=spell, n=spell.points)
+        return 0 if spell.school == "sorcery" else spell.points or self.points
+
     def _prepared(
         self, scene: Scene, named: Named, at_once: bool, answer: Answer | None
     ) -> Casting:
-        """Settle a spell's points and object. Only one that is given an `answer` may ask which."""
+        """Settle what a spell works on. Only one that is given an `answer` may ask which."""
         who, target, spell = scene[self.who], scene[self.target], named.spell
-        known, among = require_known(who, named), spellwork.candidates(spell.does, target)
+        among = spellwork.candidates(spell.does, target)
         chosen, on, is_seen = next(iter(among or ()), None), self.on, scene.sees(target)
         if among and on and is_seen:
             by_name = {each.name: each for each in among}
@@ -201,30 +249,31 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
             on = ""
             # A refusal would tell which weapons a hidden NPC has.
             with suppress(*() if is_seen else (Refusal,)):
-                on = weapons.weapon_for(target, self.on).name
-        # The caster's MP would tell the size of a hidden NPC's wound.
-        telling = target.sheet.hidden and not (who.sheet.hidden and is_seen)
-        wound = max(1, chosen.amount) if chosen and not telling else 0
+                on = _weapon_called(target, self.on, spell)
         minutes = spells.sorcery_minutes(self.duration)
         if spell.school != "sorcery":
             minutes = int(scene.rule(GAME, f"{spell.school}_minutes"))
-        size = self._points(who, named, known, wound), minutes * ROUNDS_IN["minute"], self.duration
-        cast = Casting(scene, who, target, named, *size, on, chosen, self.late, at_once)
-        if is_seen and not scene.prompt and cast.points < (n := cast.least_points()):
-            raise Refusal("For {who}, {it:code} needs `points` of {n}.", who=target, it=spell, n=n)
-        return cast
+        size = self.points, minutes * ROUNDS_IN["minute"], self.duration
+        return Casting(scene, who, target, named, *size, on, chosen, self.late, at_once, self.wider)
 
-    def _points(self, who: Character, named: Named, known: int, wound: int) -> int:
-        spell = named.spell
-        if spell.school == "sorcery":
-            return self.points or 1
+    def _points(self, cast: Casting, most: int) -> int:
+        """The points that were asked for, or else what the job takes, or else the `most`."""
+        who, target, spell = cast.caster, cast.target, cast.spell
+        # The caster's MP would tell the size of a hidden NPC's wound, or whatever else it takes.
+        telling = target.sheet.hidden and not (who.sheet.hidden and cast.scene.sees(target))
+        if self.points or (spell.points and spell.does != "heal wound"):
+            return self.points or spell.points
+        if spell.does in ("heal", "heal wound"):
+            needed = max(1, cast.chosen.amount) if cast.chosen and not telling else 0
+        else:
+            needed = 0 if telling or cast.is_blind else cast.least_points()
         if spell.does == "heal wound":
-            return self.points or max(1, min(wound, optional(who, _store(who, self.store)) or 0))
-        if spell.points and self.points not in (0, spell.points):
-            raise Refusal("{it:code} is always {n}. Leave out `points`.", it=spell, n=spell.points)
-        require_points(who, named, known, self.points)
-        usual = min(known, wound) if spell.does == "heal" and wound else known
-        return spell.points or self.points or usual or 1
+            return max(1, min(needed, optional(who, costs.store_called(who, self.store)) or 0))
+        if spell.school == "sorcery":
+            return max(1, min(needed, number(who, "Intensity")), 1 + self.wider)
+        if spell.does == "nothing" and spell.school == "divine":
+            return 1
+        return (min(most, needed) if needed else most) or 1
 
     def _concentrates(self, scene: Scene, who: Character) -> bool:
         if not (self.disturbed or self.damage):
@@ -247,11 +296,44 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         elif spell.is_manipulable and (self.range or cast.target is not who):
             far = tables.entries(scene.rule(GAME, "sorcery_ranges"))[self.range :][:1]
             facts.append(msg("Reaches {far}" if far else "The GM says how far it reaches", far=far))
-        facts += [msg("Needs concentration")] * spell.active
+        facts += [msg("Lapses if concentration is lost")] * spell.active
+        if spell.name in standing.USES:
+            facts.append(msg("Test it with `/bodgers spell use`"))
         if not (spell.text or spell.each or spell.fixed):
             facts.append(msg("The GM says what it does"))
         if facts:
             scene.say("-# {facts:dots}", facts=facts, about=who)
+
+
+def _able(who: Character, target: Character, meant: list[Named]) -> Character:
+    """Refuse a caster who cannot act, and return the character who makes the casting's rolls.
+
+    With a major chest wound, healing oneself is all that is left, so its rolls are let through.
+    """
+    graves = [wounds.grade(wound) for wound, _ in wounds.disabling(who)]
+    gasping = wounds.state(who) is wounds.INCAPACITATED and "critical" not in graves
+    if gasping and target is who and all(named.spell.does in _HEALING for named in meant):
+        return apply(who, [allowance(who)])[0]
+    GAME.require_able(who)
+    return who
+
+
+def _weapon_called(who: Character, typed: str, spell: Spell) -> str:
+    weapon = weapons.weapon_for(who, typed)
+    if spell.weapon == "natural" and weapon.kind != "natural":
+        raise Refusal("{it:code} is for fists, claws and the like. Leave out `on`.", it=spell)
+    return weapon.name
+
+
+def _require_substance(who: Character, points: int) -> None:
+    """Refuse a lance of more than the caster's Form/Set is shaping. An NPC needs none up."""
+    shaped = [e.number(POINTS, 1) for spell, e in spells.working(who) if spell.name == "Form/Set"]
+    if points > max(shaped, default=0) and not spells.knows_all(who):
+        raise Refusal(
+            "A lance of {kg} kg is hurled from a Form/Set of intensity {n}. Cast that first.",
+            kg=2 * points,
+            n=points,
+        )
 
 
 def _title(scene: Scene, who: Character, target: Character, what: Message) -> None:

@@ -10,18 +10,21 @@ from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Dice
 from bot.games.bodgers import weapons
 from bot.games.bodgers.advancement.experience import offer_checks
-from bot.games.bodgers.health import wounds
-from bot.games.bodgers.magic.casting import paying, require_known, require_points
+from bot.games.bodgers.game import GAME
+from bot.games.bodgers.magic import costs, cults, spells
+from bot.games.bodgers.magic.memory import require_whole_spell
 from bot.games.bodgers.magic.spells import MOST_POINTS, knows_all, recognised, spell_called
 from bot.games.bodgers.options import actor, other
 from bot.games.bodgers.rolls import plan, roll, throw
+from bot.games.bodgers.tables import STATS
 from bot.games.bodgers.values import SUCCESS, divided, number
-from bot.rules.actions import Numeric, Parameter, Words, action
+from bot.rules import gear
+from bot.rules.actions import Numeric, Parameter, Typing, Words, action
 from bot.rules.checks import Part
 from bot.rules.procedures.scene import Scene
 from bot.sheets.changes import Append, Change, Put, Raise
 from bot.sheets.character import Character
-from bot.sheets.sheet import ITEM, RESTS, SPELL, TRACK, VALUE, Entry, Property
+from bot.sheets.sheet import BROKEN, ITEM, RESTS, SPELL, TRACK, VALUE, Entry, Property
 
 Kind: TypeAlias = Literal[
     "ceremony", "armouring", "binding", "mp matrix", "spell matrix", "strengthening", "restore",
@@ -52,43 +55,63 @@ def _skill_for(kind: str) -> str:
     return _SKILLS.get(kind, "Enchantment")
 
 
+def _objects(typing: Typing) -> list[str]:
+    """The character's spells, the species that they can summon, and their items."""
+    known = [each.named for each in spells.sources(typing.who) if each.entry.kind == SPELL]
+    names = [each.subject if each.spell.school == "ritual" else each.name for each in known]
+    return [*filter(None, names), *(item.name for item in typing.who.sheet.all(ITEM))]
+
+
 @action("Perform a ceremony, enchantment or summoning")
 def ritual(
     scene: Scene,
     *,
     kind: Annotated[Kind, Parameter("Which")],
     points: Annotated[int, Numeric("POW to spend, or MP to summon", 1, 1000)] = 1,
-    on: Annotated[str, Words("The item, spell or species", longest=60)] = "",
+    on: Annotated[str, Words("The item, spell or species", longest=60, suggest=_objects)] = "",
     target: Annotated[Character, _TARGET],
     ceremony: Annotated[int, Numeric("The bonus to work for", 0, MOST_POINTS)] = 0,
     grimoire: Annotated[Character | None, other(_BOOK, _GRIMOIRE, _GRIMOIRE, "none")],
     size: Annotated[int, Numeric("SIZ of the item to armour", 1, 1000)] = 1,
     conditions: Annotated[bool, Parameter("1 more POW")] = False,
     area: Annotated[int, Numeric("Metres across; 1 POW each", 0, MOST_POINTS)] = 0,
+    store: Annotated[str, costs.STORE] = "",
     character: Annotated[Character, actor(lambda given: [_skill_for(given["kind"])])],
 ) -> None:
     who, skill = character, _skill_for(kind)
-    wounds.require_able(who)
+    GAME.require_able(who)
     if ceremony and grimoire:
         raise Refusal("Ceremony is no help to someone who follows a grimoire. Leave one out.")
     if ceremony:
         _hold_ceremony(scene, who, ceremony)
     if (conditions or area) and skill != "Enchantment":
         raise Refusal("Only an enchantment takes `conditions` or an `area`.")
+    if (conditions or area) and kind == "restore":
+        raise Refusal("Conditions come back by themselves. Leave out `conditions` and `area`.")
+    if store and kind != "summoning":
+        raise Refusal("Only a summoning spends MP. Leave out `store`.")
     if kind == "summoning" and target is who:
         raise Refusal("Give the creature as the `target`: an NPC, or just its POW.")
-    held = _spell_for_matrix(who, on, points) if kind == "spell matrix" else on
+    matrix = _matrix(who, on, points) if kind == "spell matrix" else {}
     item = _item(scene, target, on) if on and kind in ("armouring", "restore") else None
+    if kind == "restore" and item and not item.flag(BROKEN):
+        raise Refusal("{item} is not broken, so there is nothing to restore.", item=item)
+    if kind == "binding" and target is not who and scene.sees(target):
+        _require_room_for(target, points)
     if kind == "armouring":
+        key = _armour_key(target, item) if item else ""
         size = size if item else max(1, number(target, "SIZ"))
         if 2 * points < size and scene.sees(target):
             needed = divided(size, 2)
             raise Refusal("1 AP on SIZ {siz} takes {n} POW. Raise `points`.", siz=size, n=needed)
     if not (grimoire or knows_all(who)) and (kind in _SPELLS or kind == "summoning"):
-        require_known(who, spell_called(_SPELLS.get(kind) or f"Summon {on or _species(who)}", who))
+        needed_spell = _SPELLS.get(kind) or f"Summon {on or _species(who)}"
+        costs.require_known(who, spell_called(needed_spell, who))
     if who.id > 0 and kind != "ceremony":
         cost = points + conditions + area
-        scene.charge(paying(who, "", cost) if kind == "summoning" else _sacrifice(who, cost))
+        scene.charge(
+            costs.paying(who, store, cost) if kind == "summoning" else _sacrifice(who, cost)
+        )
 
     name = _SPELLS.get(kind) or _SKILLS.get(kind) or msg("Restore")
     scene.title("**{who}** performs a ritual", who=who)
@@ -96,7 +119,7 @@ def ritual(
     total = _perform(scene, who, skill, ceremony, grimoire)
     if total < SUCCESS:
         return
-    times = 1 if kind == "mp matrix" else total // 10
+    times = total // 10
     if times > 1:
         scene.announce("**{times} times as effective.**", times=times)
     points *= times
@@ -111,17 +134,20 @@ def ritual(
             number(target, "max HP")  # HP that were never set cannot be raised.
             scene.affect(who, target, Raise(target.id, "HP", points))
         case "armouring":
-            scene.affect(who, target, *_armoured(scene, target, item, points, size))
+            scene.affect(who, target, *_armoured(scene, target, item, key, points, size))
         case "restore" if item:
             scene.affect(who, target, Put(target.id, weapons.repaired(item)))
         case "mp matrix":
             _store(scene, who, points * (1 + divided(total - SUCCESS, 2)))
         case "spell matrix":
-            marks = {"spell": held, "points": points, **marks}
+            marks = {**matrix, "points": points, **marks}
             scene.charge(Append(who.id, Entry(ITEM, "Matrix", 1, data=marks)))
         case "binding":
-            marks = {"holds": held or term("a creature"), "stats": points, **marks}
+            held = on or (term("a creature") if target is who else target.name)
+            marks = {"holds": held, "stats": points, **marks}
             scene.charge(Append(who.id, Entry(ITEM, "Binding", 1, data=marks)))
+            if target is not who and points < (n := _stats_of(target)):
+                scene.say("{who} has {n} stats, so it is too weak.", who=target, n=n, about=target)
 
 
 def _hold_ceremony(scene: Scene, who: Character, bonus: int) -> None:
@@ -136,13 +162,31 @@ def _hold_ceremony(scene: Scene, who: Character, bonus: int) -> None:
     scene.say("The ceremony takes **{time}**.", time=time, about=who)
 
 
-def _spell_for_matrix(who: Character, typed: str, points: int) -> str:
+def _matrix(who: Character, typed: str, points: int) -> dict[str, Property]:
+    """A new matrix's properties. POW that would make a useless one is refused."""
     if not typed:
         raise Refusal("Name the spell to put in the matrix as `on`.")
-    known = require_known(who, named := spell_called(typed, who))
-    if named.spell.school != "sorcery":
-        require_points(who, named, known, points)
-    return named.name
+    named = spell_called(typed, who)
+    require_whole_spell(named)
+    spell, known = named.spell, costs.require_known(who, named, by_heart=True)
+    size = spell.points or int(spell.school == "sorcery")
+    if size and (points % size if spell.school == "divine" else points != size):
+        raise Refusal(
+            "A matrix of {it:code} needs {n} POW. Give that as `points`.", it=named, n=size
+        )
+    costs.require_points(who, named, max((each.points for each in known), default=0), points)
+    if spell.school != "divine":
+        return {"spell": named.name}
+    return {"spell": named.name, spells.RECHARGE: cults.recharge_for_matrix(who, known)}
+
+
+def _stats_of(creature: Character) -> int:
+    return sum(bool(creature.formula(stat)) for stat in STATS)
+
+
+def _require_room_for(creature: Character, points: int) -> None:
+    if points < (n := _stats_of(creature)):
+        raise Refusal("Binding {who} needs {n} POW, one a stat. Raise `points`.", who=creature, n=n)
 
 
 def _item(scene: Scene, target: Character, typed: str) -> Entry:
@@ -185,12 +229,26 @@ def _perform(
     return total
 
 
-def _armoured(scene: Scene, who: Character, item: Entry | None, n: int, size: int) -> list[Change]:
+def _armour_key(who: Character, item: Entry) -> str:
+    """The property that armouring raises. What is neither weapon nor armour only gets harder."""
+    is_weapon = any(each.item == item for each in weapons.ready_weapons(who))
+    if is_weapon or {"parry", "damage"} & set(item.data):
+        question = msg("What is the parry of {item}, before the enchantment?", item=item)
+        gear.needed(who, item, "parry", question, gear.numbers(0, 12))
+        return "parry"
+    question = msg("How many AP does {item} give its wearer? 0 if it is no armour.", item=item)
+    return (
+        "armour" if gear.needed(who, item, "armour", question, gear.numbers(0, 12)) else "hardness"
+    )
+
+
+def _armoured(
+    scene: Scene, who: Character, item: Entry | None, key: str, n: int, size: int
+) -> list[Change]:
     gain = 2 * n // size
     scene.say("2 × {n} ÷ SIZ {size} gives **{gain} AP**.", n=n, size=size, gain=gain)
     if item is None:
         return [Raise(who.id, "Armour", gain)] if gain else []
-    key = "parry" if {"parry", "damage"} & set(item.data) else "armour"
     stronger = replace(item, data={**item.data, key: item.number(key) + gain})
     return [Put(who.id, stronger, adds=(key,))]
 
@@ -219,6 +277,7 @@ def study(
     character: Annotated[Character, actor(lambda given: [given["skill"]])],
 ) -> None:
     """Only the GM sees the roll, so that a wrong guess looks like a right one."""
+    GAME.require_able(character)
     level, total = _level(book), scene.roller.roll(Check(plan(scene, character, skill))).total
     scene.title("**{who}** studies a grimoire", who=character)
     scene.secret_options = book.id < 0

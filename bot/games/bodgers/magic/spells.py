@@ -11,6 +11,7 @@ from bot.core.message import Message, declared, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.games.bodgers.values import one_of, optional, stat_called
+from bot.rules import gear
 from bot.rules.declaration import load
 from bot.sheets.character import Character
 from bot.sheets.ruleset import Declared, split_subject
@@ -20,7 +21,7 @@ School: TypeAlias = Literal["spirit", "sorcery", "divine", "ritual"]
 Deed: TypeAlias = Literal[
     "last", "nothing", "heal", "heal wound", "heal body", "treat", "regenerate", "disrupt", "blast",
     "lance", "venom", "smother", "palsy", "shapechange", "fly", "skin", "teleport", "dispel",
-    "neutralize", "repair",
+    "neutralize", "repair", "holdfast",
 ]  # fmt: skip
 Ward: TypeAlias = Literal[
     "", "counter", "absorb", "reflect", "cast back", "spells", "damage", "breath"
@@ -28,6 +29,13 @@ Ward: TypeAlias = Literal[
 MOST_POINTS = 30
 POINTS = "_points"
 """The property of an effect that holds its spell's points or intensity."""
+WIDER = "_wider"
+"""The property of a Holdfast that holds the intensity that went into its area."""
+SPENT = "spent"
+"""The property of a divine spell or matrix that holds the points cast since it was recharged."""
+RECHARGE = "recharge"
+"""The property that says when those points come back."""
+SEASONAL, HIGH, NEVER = term("seasonal"), term("high holy day"), term("never")
 _MULTIPLES = {"n": 1, "n2": 2, "n4": 4, "n5": 5}
 
 
@@ -55,6 +63,13 @@ class Spell(Declared, frozen=True):
     """Added to a die: for the first point, and for each further one."""
     touch: bool = False
     active: bool = False
+    """It lasts only while its caster concentrates."""
+    instant: bool = False
+    endless: bool = False
+    placed: bool = False
+    """It is cast on a thing or a place, so one sheet may have it several times."""
+    guards: bool = False
+    """What it takes off a foe's roll counts only against the harm that they do."""
     beside: tuple[str, ...] = ()
     """It works only when cast together with one of these."""
     use_of: str = ""
@@ -90,6 +105,36 @@ class Named(Frozen, frozen=True):
         return f"{self.spell.name} ({self.subject})" if self.subject else self.spell.name
 
 
+class Source(Frozen, frozen=True):
+    """A spell that a character has in mind or in a matrix."""
+
+    named: Named
+    entry: Entry
+
+    @property
+    def points(self) -> int:
+        spell, entry = self.named.spell, self.entry
+        if entry.kind == ITEM:
+            return max(1, entry.number("points") or spell.points)
+        if spell.school == "divine":  # It may be had several times over, for several uses.
+            return max(1, spell.points, entry.amount)
+        return spell.points or max(1, entry.amount)
+
+    @property
+    def spent(self) -> int:
+        return max(0, self.entry.number(SPENT)) if self.named.spell.school == "divine" else 0
+
+    @property
+    def usable(self) -> int:
+        """The most points that one casting can take from it now."""
+        copies = self.entry.amount if self.entry.kind == ITEM else 1
+        return max(0, min(self.points, copies * self.points - self.spent))
+
+    @property
+    def is_one_use(self) -> bool:
+        return gear.is_called(str(self.entry.data.get(RECHARGE, "")), [NEVER])
+
+
 _BY_SCHOOL = load("bot.games.bodgers.magic", "spells.toml", dict[School, list[Spell]])
 SPELLS = {
     name_key(spell.name): replace(spell, school=school)
@@ -116,7 +161,7 @@ def recognised(name: str) -> Named | None:
 
 def spell_called(typed: str, who: Character) -> Named:
     """The spell that was meant. Part of a name means one on the sheet before any other."""
-    own = [named for named, _ in _sources(who)]
+    own = [each.named for each in sources(who)]
     found = recognised(typed)
     if found is None:
         begun = [each for each in own if name_key(each.name).startswith(name_key(typed) or " ")]
@@ -134,16 +179,20 @@ def spell_called(typed: str, who: Character) -> Named:
     return found
 
 
-def _sources(who: Character) -> list[tuple[Named, int]]:
-    """Each spell in mind or in a matrix, and its points."""
-    listed = [(entry.name, entry.amount) for entry in who.sheet.all(SPELL)]
+def sources(who: Character, *, stowed: bool = False) -> list[Source]:
+    """Each spell in mind, then each in a matrix that is in use, or that may be `stowed` too."""
+    items = [item for item in who.sheet.all(ITEM) if not item.flag(BROKEN)]
+    listed = [(entry.name, entry) for entry in who.sheet.all(SPELL)]
     listed += [
-        (str(item.data["spell"]), item.number("points"))
-        for item in who.sheet.all(ITEM)
-        if "spell" in item.data and not item.flag(BROKEN)
+        (str(item.data["spell"]), item)
+        for item in items
+        if "spell" in item.data and (stowed or gear.is_in_use(who, item))
     ]
-    found = [(named, level) for name, level in listed if (named := recognised(name))]
-    return [(named, named.spell.points or max(1, level)) for named, level in found]
+    return [Source(named, entry) for name, entry in listed if (named := recognised(name))]
+
+
+def is_enchanted(item: Entry) -> bool:
+    return "spell" in item.data or "holds" in item.data
 
 
 def knows_all(who: Character) -> bool:
@@ -152,14 +201,14 @@ def knows_all(who: Character) -> bool:
 
 
 def castable(who: Character) -> list[str]:
-    had = [named for named, _ in _sources(who) if named.spell.school != "ritual"]
+    had = [each.named for each in sources(who) if each.named.spell.school != "ritual"]
     uses = [use.name for use in SPELLS.values() for named in had if use.use_of == named.spell.name]
     others = [spell.title for spell in SPELLS.values() if spell.school != "ritual"]
     return [named.name for named in had] + uses + others * knows_all(who)
 
 
-def level_known(who: Character, named: Named) -> int:
-    return max((level for had, level in _sources(who) if _teaches(who, had, named)), default=0)
+def sources_of(who: Character, named: Named) -> list[Source]:
+    return [each for each in sources(who) if _teaches(who, each.named, named)]
 
 
 def _teaches(who: Character, had: Named, wanted: Named) -> bool:
@@ -200,6 +249,7 @@ def frenzy(who: Character) -> tuple[float, str]:
 
 
 def warded(who: Character, ward: Ward) -> tuple[int, str]:
-    """The points and name of the strongest ward of that sort, or 0."""
+    """The points and name of the strongest ward of that sort, or 0. Countermagic adds up."""
     found = [(e.number(POINTS, 1), e.name) for spell, e in working(who) if spell.ward == ward]
-    return max(found, default=(0, ""))
+    points, name = max(found, default=(0, ""))
+    return sum(each for each, _ in found) if ward == "counter" else points, name

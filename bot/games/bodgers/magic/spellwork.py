@@ -8,18 +8,19 @@ from msgspec.structs import replace
 from bot.core.message import msg, plural, term
 from bot.games.bodgers import weapons
 from bot.games.bodgers.health import harm, hazards, healing, wounds
-from bot.games.bodgers.magic import spells
-from bot.games.bodgers.magic.spells import POINTS, Deed, Named, Spell, Ward, warded, working
+from bot.games.bodgers.magic import concentration, spells
+from bot.games.bodgers.magic.spells import POINTS, WIDER, Deed, Named, Spell, Ward, warded, working
 from bot.games.bodgers.rolls import damage, resist, roll, stress, throw
 from bot.games.bodgers.tables import part_of
 from bot.games.bodgers.values import divided, number
+from bot.rules.checks import Term
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
 from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Change, Put, Remove
+from bot.sheets.changes import Change, Put, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
-from bot.sheets.sheet import BROKEN, EFFECT, ITEM, Entry, Property
+from bot.sheets.sheet import BROKEN, EFFECT, ITEM, SECRET, Entry, Property
 
 _NO_EFFECT = msg("**It has no effect.**")
 _WEEKS_IN_A_MONTH = 4
@@ -40,12 +41,19 @@ class Casting(Struct, frozen=True):
     late: bool
     at_once: bool
     """It needs no Apply, since the caster is its target and it takes no time."""
+    wider: int = 0
+    """Of a Holdfast's intensity, what goes into its area."""
     margin: int = 0
     """By how much the caster overcame the target."""
 
     @property
     def spell(self) -> Spell:
         return self.named.spell
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it works on a hidden NPC's spell, whose points nobody may learn."""
+        return self.chosen is not None and SECRET in self.chosen.data
 
     def least_points(self) -> int:
         """The points or intensity that it takes to work on this target."""
@@ -68,10 +76,15 @@ class Casting(Struct, frozen=True):
                 return number(target, "SIZ")
             case "skin":
                 return -(-number(target, "SIZ") // 5)
+            case "holdfast":
+                return 1 + self.wider
         return 0
 
     def deliver(self, cost: int, resisted: bool) -> None:
-        """Take the spell through the target's wards and resistance, and let it take hold."""
+        """Take the spell through the target's wards and resistance, and let it take hold.
+
+        Wards meet a harmful spell even if its target does not resist.
+        """
         scene, target = self.scene, self.target
         if self.caster is target:
             return self._take_hold()
@@ -82,13 +95,16 @@ class Casting(Struct, frozen=True):
             scene.say("{mp} MP rolls {a} against {ward} {b}", mp=size, a=force, ward=name, b=held)
             if held > force:
                 return scene.announce(_NO_EFFECT)
-        if not resisted:
+        if not (resisted or self.spell.resist):
             return self._take_hold()
         if name := self._ward("reflect"):
             return self._turn_back(name)
         if name := self._ward("absorb") or self._ward("counter"):
             scene.say("{ward} stops it.", ward=name, about=target)
             return scene.announce(_NO_EFFECT)
+        if not resisted:
+            scene.announce("{who} does not resist.", who=target)
+            return self._take_hold()
         how = self.spell.resist or "POW"
         margin = resist(scene, self.caster, (self.points, how) if how == "intensity" else how)
         margin -= resist(scene, target, "POW" if how == "POW" else "MP")
@@ -107,10 +123,20 @@ class Casting(Struct, frozen=True):
         self.scene.say("**{ward} turns it back.**", ward=ward, about=self.target, otherwise=plain)
         replace(self, target=self.caster, chosen=None)._take_hold()
 
+    def keep_up(self) -> bool:
+        """Note on the caster's sheet that they concentrate on someone else, if they do."""
+        caster, target = self.caster, self.target
+        if is_noted := caster.id > 0 and caster is not target:
+            self.scene.charge(concentration.hold(caster, self.named.name, target, self.rounds))
+        return is_noted
+
     def _take_hold(self) -> None:
         changes: list[Change] | None = []
+        if self.spell.active and self.spell.does != "smother":
+            self.keep_up()
         if self.points < (needed := self.least_points()):
-            self.scene.say("Too weak: that takes {needed}.", needed=needed, about=self.target)
+            weak = msg("Too weak: that takes {needed}.", needed=needed)
+            self.scene.say(msg("Too weak.") if self.is_blind else weak, about=self.target)
         else:
             changes = _DEEDS[self.spell.does](self)
         if changes and self.at_once:
@@ -131,7 +157,9 @@ def candidates(deed: Deed, target: Character) -> list[Entry] | None:
         case "dispel" | "neutralize":
             return [effect for _, effect in working(target)] or None
         case "repair":
-            return [item for item in target.sheet.all(ITEM) if item.flag(BROKEN)] or None
+            broken = [item for item in target.sheet.all(ITEM) if item.flag(BROKEN)]
+            # Only a ritual restores an enchantment.
+            return [item for item in broken if not spells.is_enchanted(item)] or None
     return None
 
 
@@ -159,9 +187,25 @@ def _lasting(cast: Casting, **more: Property) -> list[Change]:
         held = usual.name if spell.weapon == usual.kind == "held" and usual.item else ""
         if on := subject or cast.on or held:
             data["on"] = on
-    key = "on" if spell.weapon else wounds.NUMBS
+    elif spell.placed and cast.on:
+        data["on"] = cast.on
+    if spell.active and cast.caster is not target:
+        data[concentration.BY] = cast.caster.name
+    key = "on" if spell.weapon or spell.placed else wounds.NUMBS
     name = _effect_name(cast, key, data.get(key))
-    return [Put(target.id, Entry(EFFECT, name, cast.rounds, data=data))]
+    earlier = target.sheet.entry(EFFECT, name)
+    if spell.resist and earlier and earlier.number(POINTS) > cast.points:
+        cast.scene.say("A stronger {it} stays.", it=name, about=target)
+        return []
+    return [Put(target.id, Entry(EFFECT, name, 0 if spell.endless else cast.rounds, data=data))]
+
+
+def _holdfast(cast: Casting) -> list[Change]:
+    strength, area = cast.points - cast.wider, 100 * (1 + cast.wider)
+    cast.scene.say(
+        "It holds {area} cm² with **STR {n}**.", area=area, n=strength, about=cast.caster
+    )
+    return _lasting(cast, **{WIDER: cast.wider})
 
 
 def _cure(cast: Casting, points: int, up_to: wounds.Grade = "") -> list[Change]:
@@ -180,15 +224,23 @@ def _treat(cast: Casting) -> list[Change]:
     return changes
 
 
+def regrowing_rounds(late: bool) -> int:
+    """How long Regenerate takes over each of its spans of healing."""
+    return ROUNDS_IN["week"] * (_WEEKS_IN_A_MONTH if late else 1)
+
+
 def _regenerate(cast: Casting) -> list[Change]:
-    spans = cast.rounds // (ROUNDS_IN["week"] * (_WEEKS_IN_A_MONTH if cast.late else 1))
+    target, wound, spans = cast.target, cast.chosen, cast.rounds // regrowing_rounds(cast.late)
     weeks = plural("{count} whole week", "{count} whole weeks", spans)
     time = plural("{count} whole month", "{count} whole months", spans) if cast.late else weeks
     points = spans * cast.points
     lasts = msg("It lasts {time}, for up to {hp} HP: apply it then.", time=time, hp=points)
-    cast.scene.say("{it} What it does not restore is lost for good.", it=lasts, about=cast.caster)
-    whole = cast.chosen is not None and points >= max(1, cast.chosen.amount)
-    return _cure(cast, points, "critical" if whole else "")
+    cast.scene.say(lasts, about=cast.caster)
+    if wound is None or points >= wound.amount:
+        return _cure(cast, points, "critical")
+    changes, lost = _cure(cast, points), wound.amount - points
+    cast.scene.say("The other **{hp} HP** are then lost for good.", hp=lost, about=target)
+    return [*changes, *wounds.heal(target, wound, lost), Raise(target.id, "HP", -lost)]
 
 
 def _struck(cast: Casting, amount: int, armour: int = 0) -> list[Change]:
@@ -211,7 +263,7 @@ def _palsy(cast: Casting) -> list[Change]:
     at = harm.locate(cast.scene, throw(cast.scene))
     what = harm.MAJOR.get(part_of(at), msg("that limb cannot be used"))
     cast.scene.announce("While it lasts: {what}.", what=what)
-    return _lasting(cast, **{wounds.NUMBS: at})
+    return concentration.shaken(cast.scene, cast.target, 0, _lasting(cast, **{wounds.NUMBS: at}))
 
 
 def _fly(cast: Casting) -> list[Change]:
@@ -221,11 +273,21 @@ def _fly(cast: Casting) -> list[Change]:
 def _smother(cast: Casting) -> None:
     if warded(cast.target, "breath")[0]:
         return cast.scene.announce(_NO_EFFECT)
-    return hazards.Smother(cast.target.id, cast.caster.id, cast.points).run(cast.scene, Answer())
+    step = hazards.Smother(cast.target.id, cast.caster.id, cast.points, held=cast.keep_up())
+    return step.run(cast.scene, Answer())
 
 
 def _end(cast: Casting) -> list[Change]:
     return [Remove(cast.target.id, EFFECT, cast.chosen.name)] if cast.chosen else []
+
+
+def roll_of_spell(scene: Scene, bearer: Character, effect: Entry | None, strength: Term) -> int:
+    """Roll and show a spell's side of a struggle. Of a hidden NPC's, only the total shows."""
+    if effect and SECRET in effect.data and not bearer.sheet.hidden:
+        total = stress(scene, strength[0])
+        scene.announce("The spell rolls **{total}**", total=total)
+        return total
+    return resist(scene, bearer, strength, label=msg("The spell"))
 
 
 def _neutralize(cast: Casting) -> list[Change] | None:
@@ -234,7 +296,7 @@ def _neutralize(cast: Casting) -> list[Change] | None:
     # A hidden NPC always rolls, or everyone would learn that no spell is on it.
     if cast.chosen is None and not cast.target.sheet.hidden:
         scene.announce("The GM rolls that spell's points against it.")
-    elif ours < resist(scene, cast.target, (points, term("points")), label=msg("The spell")):
+    elif ours < roll_of_spell(scene, cast.target, cast.chosen, (points, term("points"))):
         scene.announce("**It holds.**")
     else:
         return _end(cast)
@@ -249,6 +311,7 @@ _DEEDS: dict[Deed, Callable[[Casting], list[Change] | None]] = {
     "last": _lasting,
     "skin": _lasting,
     "shapechange": _lasting,
+    "holdfast": _holdfast,
     "nothing": lambda cast: None,
     "teleport": lambda cast: None,
     "heal": lambda cast: _cure(cast, cast.points),
