@@ -9,6 +9,7 @@ from bot.games.bodgers import tables, weapons
 from bot.games.bodgers.combat import gear_questions
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import aftermath, death, wounds
+from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.options import a_name, actor
 from bot.games.bodgers.rolls import throw
 from bot.games.bodgers.values import one_of
@@ -49,7 +50,7 @@ def hurt(
         at = locate(scene, throw(scene), about=[who])  # That it is grave may be a secret.
     for line in aftermath.consequences(who, amount, at, rule, scene.proposed):
         scene.say(line, about=who)
-    return wounds.inflict(who, amount, at, rule)
+    return concentration.shaken(scene, who, amount, wounds.inflict(who, amount, at, rule))
 
 
 def sapped(scene: Scene, who: Character, name: str, amount: int) -> list[Change]:
@@ -57,7 +58,7 @@ def sapped(scene: Scene, who: Character, name: str, amount: int) -> list[Change]
     amount, rule = _past_resistance(scene, who, amount), scene.rule(GAME, death.RULE)
     for line in aftermath.consequences(who, amount, "", rule, scene.proposed):
         scene.say(line, about=who)
-    return wounds.sap(who, name, amount, rule)
+    return concentration.shaken(scene, who, amount, wounds.sap(who, name, amount, rule))
 
 
 def _past_resistance(scene: Scene, who: Character, amount: int) -> int:

@@ -10,6 +10,7 @@ from bot.games.bodgers import weapons
 from bot.games.bodgers.combat import gear_questions
 from bot.games.bodgers.health import diseases, harm
 from bot.games.bodgers.health.diseases import DISEASE, FORMS, PERIODS, WAITED
+from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.options import a_name, actor, other
 from bot.games.bodgers.rolls import resist, roll, throw
@@ -172,10 +173,15 @@ class Smother(Step, frozen=True, tag="bodgers.smother"):
     caster: int
     intensity: int
     round: int = 1
+    held: bool = False
+    """The caster's sheet notes their concentration on it, and it ends with that."""
 
     def run(self, scene: Scene, answer: Answer) -> None:
         who = scene[self.who]
-        if answer.key == _OUT.key:
+        caster, spell = scene[self.caster], concentration.SMOTHER
+        has_lapsed = answer.key and self.held and not concentration.is_holding(caster, spell)
+        if answer.key == _OUT.key or has_lapsed:
+            scene.charge(*concentration.release(caster, spell, who))
             return scene.announce("The smothering ends.")
         ease = 5 - (self.round - 1) - 2 * (self.intensity - 1), "Smother"
         label = msg("Round {round}: {who}", round=self.round, who=who)
