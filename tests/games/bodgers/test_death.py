@@ -62,9 +62,10 @@ async def test_nothing_heals_the_dead_but_resurrect(table):
     assert "HP **−29/11**" in await table.card(table.bob)
 
     # POW 6 against POW 8.
-    await table.do(table.ann, "cast", 3, 2, spell="Resurrect", target="Jarang")
+    options = {"spell": "Resurrect", "target": "Jarang", "character": "6"}
+    await table.do(table.ann, "cast", 3, 2, **options)
     assert "Apply" not in table.buttons
-    await table.do(table.ann, "cast", 4, 2, spell="Resurrect", target="Jarang")
+    await table.do(table.ann, "cast", 4, 2, **options)
     assert "HP −29 → **1/11**" in await table.apply(table.bob)
     assert "= **5**" in await table.do(table.bob, "check", 1, skill="Climb")
     assert "is not dead" in await table.refused(

@@ -106,6 +106,14 @@ async def test_a_greatsword_leaves_no_hand_for_a_shield(table):
     assert "only one" in await table.refused(table.ann, "melee", target="1", second="Broadsword")
 
 
+@pytest.mark.parametrize("name", ["2H Sword", "2-handed sword", "Two-handed sword"])
+async def test_a_name_can_say_that_it_takes_both_hands(table, name):
+    await table.item(table.ann, name, "damage 5")
+    assert "both hands" in await table.refused(
+        table.ann, "melee", target="1", weapon=name, style="double"
+    )
+
+
 @pytest.mark.parametrize("effect", ["Disarm", "Break"])
 @pytest.mark.parametrize(("values", "item"), [("", ""), (", Spear 4", ""), ("", "Club")])
 async def test_a_quick_npc_that_loses_its_weapon_fights_unarmed(table, effect, values, item):

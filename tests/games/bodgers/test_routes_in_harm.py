@@ -150,5 +150,6 @@ async def test_a_lance_is_aimed_like_any_attack(table):
     await lay(table, "Shimmer", "Jarang", points=2)
     await table.set(table.ann, "EM 1")
     await table.learn(table.ann, "Form/Set Fire")
+    await table.do(table.ann, "cast", spell="Form/Set Fire")
     shown = await table.do(table.ann, "cast", 7, spell="Form/Set Lance", target="Jarang")
     assert "7 DEX − 2 − 2 Shimmer − 1 EM = **9**" in shown
