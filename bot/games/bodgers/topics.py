@@ -28,9 +28,8 @@ def _spell_page(spell: Spell) -> Topic:
     size = plural("{count} point", "{count} points", spell.points) if spell.points else any_size
     facts = [declared(_SCHOOLS[spell.school]), size]
     facts += [msg("touch")] * spell.touch + [msg("needs concentration")] * spell.active
-    facts += [msg("instant")] * spell.instant + [
-        msg("stays until ended (a ruling)")
-    ] * spell.endless
+    facts += [msg("instant")] * spell.instant
+    facts += [msg("stays until ended (a ruling)")] * spell.endless
     facts += [msg("resisted ({by})", by=spell.resist)] * bool(spell.resist)
     adds = _bonuses({spell.subject if n == "subject" else n: by for n, by in spell.each.items()})
     adds = [each if spell.points else msg("{bonus} a point", bonus=each) for each in adds]

@@ -32,6 +32,11 @@ async def test_a_spell_had_twice_has_two_uses_and_a_resisted_one_counts(table):
     assert "multiple" in await table.refused(table.bob, "learn", spell="Sunspear", points=4)
 
 
+async def test_heal_body_is_not_spent_on_the_unhurt(table):
+    await table.learn(table.bob, "Heal Body")
+    assert "no wound" in await table.refused(table.bob, "cast", spell="Heal Body")
+
+
 async def test_undoing_a_casting_gives_its_points_back(table):
     await table.learn(table.bob, "Crush")
     await table.do(table.bob, "cast", spell="Crush")

@@ -22,6 +22,28 @@ async def test_damage_takes_a_con_roll_less_the_damage(table, face, stays):
     assert ("flies" in await table.card(table.bob)) == stays
 
 
+@pytest.mark.parametrize(("face", "stays"), [(7, True), (6, False)])
+@pytest.mark.parametrize(
+    ("command", "options"), [("damage", {"amount": "2"}), ("track", {"name": "HP", "change": "-2"})]
+)
+async def test_typed_damage_takes_the_same_roll(table, command, options, face, stays):
+    await flying(table)
+    table.world.dice.load(face)
+    shown = await table.world.say(table.bob, command, **options)
+    assert f"5 CON − 2 damage = **{face + 3}**" in shown
+    assert ("flies" in await table.card(table.bob)) == stays
+    await table.world.run(table.bob, "undo")
+    assert "flies" in await table.card(table.bob)
+
+
+async def test_pulling_at_a_bond_takes_the_round(table):
+    await knowing(table, ("Glue", 2))
+    await table.do(table.bob, "cast", spell="Glue")
+    await table.world.run(table.gm, "fight start", characters="Jarang")
+    await table.do(table.bob, "spell use", 1, 1)
+    assert "already acted" in await table.refused(table.bob, "spell use")
+
+
 async def test_poison_breaks_concentration_too(table):
     await flying(table)
     assert "Fly lapses" in await table.do(table.bob, "poison", 2, 1, 1, potency=2)

@@ -12,6 +12,7 @@ from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Side
 from bot.games.bodgers import tables
 from bot.games.bodgers.health import death, wounds
+from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.values import D10, STRESS_DIE
 from bot.rules.game import Assessment
@@ -112,19 +113,22 @@ def _grave_wound(who: Character, amount: int, at: str) -> list[Message]:
 def assess(
     roller: Roller, who: Character, amount: int, table: str, death_rule: str, *, exact: bool
 ) -> Assessment:
-    """Throw the dice for typed damage. Its facts are the location and the house rule on death."""
+    """Throw the dice for typed damage. Its facts are the location, the death rule and any lapse."""
     amount, lines = (amount, []) if exact else resisted(roller, who, amount)
     at = ""
     if is_grave(who, amount, death_rule):
         at, line = located(table, roller.attempt(Side(D10, "")).total)
         lines.append(line)
     lines += consequences(who, amount, at, death_rule)
+    dealt = wounds.inflict(who, amount, at, death_rule)
+    lapses, rolled = concentration.is_broken(roller, who, amount, dealt)
+    lines += rolled + [concentration.lapsed(each) for each in concentration.kept_up(who) if lapses]
     # Several may be hurt at once, so each line names whom it is about.
     notes = tuple(
         line if "who" in dict(line.values) else msg("{who}: {line}", who=who, line=line)
         for line in lines
     )
-    return Assessment(amount, {death.RULE: death_rule, "at": at}, notes)
+    return Assessment(amount, {death.RULE: death_rule, "at": at, "lapses": int(lapses)}, notes)
 
 
 def assessed(who: Character, amount: int, facts: Facts) -> list[Change]:
@@ -133,4 +137,5 @@ def assessed(who: Character, amount: int, facts: Facts) -> list[Change]:
     grave = is_grave(who, amount, death_rule)
     if grave and not at:
         raise Refusal("That would be a major wound to {who}, with no location rolled.", who=who)
-    return wounds.inflict(who, amount, at if grave else "", death_rule)
+    ended = concentration.ending(who) if facts.get("lapses") else []
+    return wounds.inflict(who, amount, at if grave else "", death_rule) + ended

@@ -21,10 +21,8 @@ from bot.games.bodgers.rolls import roll
 from bot.games.bodgers.values import number, one_of, optional, typed_names
 from bot.rules.actions import Fighting, Numeric, Parameter, Typing, Words, action
 from bot.rules.checks import Term
-from bot.rules.helplessness import allowance
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.applying import apply
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
@@ -99,7 +97,7 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
             return self._answered(scene, answer.key == _ACCEPT.key)
         meant = [*{(n := spells.spell_called(each, who)).name: n for each in self.spells}.values()]
         self._vet(who, target, meant)
-        able = _able(who, target, meant)
+        _require_able(who, target, meant)
         is_harmful = any(named.spell.resist for named in meant)
         must_ask = is_harmful and self.resisted is False
         must_ask = must_ask and not (self.waived or scene.controls(target))
@@ -116,6 +114,8 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
         rounds.require_free(scene, who)
         if spell.does == "resurrect":
             healing.require_dead(scene, target)
+        elif spell.does == "heal body":
+            _require_wounds(scene, target)
         elif spell.does in ("blast", "lance"):
             gear_questions.about_armour(target)
 
@@ -125,12 +125,12 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
             question = msg("{who}, do you let it work unresisted?", who=target)
             return scene.ask(question, self, _ACCEPT, _RESIST, of=target)
         rounds.spend(scene, who)
-        if not self._concentrates(scene, able):
+        if not self._concentrates(scene, who):
             return scene.announce("**Concentration is lost**, but nothing is spent.")
         if manipulations:
             worst = min((name for _, name in manipulations), key=lambda name: number(who, name))
             offer_checks(scene, [(who.id, worst)])
-            if not roll(scene, able, worst, label=msg("Casting")).succeeded:
+            if not roll(scene, who, worst, label=msg("Casting")).succeeded:
                 scene.charge(costs.paying(who, self.store, 1))
                 return scene.announce("**It fails.**")
         scene.charge(*[payment] * bool(cost))
@@ -312,17 +312,19 @@ class Cast(Step, frozen=True, tag="bodgers.cast"):
             scene.say("-# {facts:dots}", facts=facts, about=who)
 
 
-def _able(who: Character, target: Character, meant: list[Named]) -> Character:
-    """Refuse a caster who cannot act, and return the character who makes the casting's rolls.
-
-    With a major chest wound, healing oneself is all that is left, so its rolls are let through.
-    """
+def _require_able(who: Character, target: Character, meant: list[Named]) -> None:
+    """Refuse a caster who cannot act. With a major chest wound, healing oneself is still left."""
     graves = [wounds.grade(wound) for wound, _ in wounds.disabling(who)]
     gasping = wounds.state(who) is wounds.INCAPACITATED and "critical" not in graves
-    if gasping and target is who and all(named.spell.does in _HEALING for named in meant):
-        return apply(who, [allowance(who)])[0]
-    GAME.require_able(who)
-    return who
+    if not (gasping and target is who and all(named.spell.does in _HEALING for named in meant)):
+        GAME.require_able(who)
+
+
+def _require_wounds(scene: Scene, who: Character) -> None:
+    """Refuse to spend Heal Body on someone who is known to be whole."""
+    is_whole = not (who.sheet.all(wounds.WOUND) or who.sheet.all(wounds.INJURY))
+    if is_whole and who.id > 0 and scene.sees(who):
+        raise Refusal("{who} has no wound for {spell}.", who=who, spell="Heal Body")
 
 
 def _weapon_called(who: Character, typed: str, spell: Spell) -> str:

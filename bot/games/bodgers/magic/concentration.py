@@ -5,12 +5,13 @@ One that is cast on someone else leaves an effect on the caster too, which names
 
 from collections.abc import Sequence
 
-from bot.core.message import msg, term
-from bot.dice.tree import Check, Number, Side
-from bot.games.bodgers.game import GAME
+from bot.core.message import Message, msg
+from bot.dice.rolling.roller import Roller
+from bot.dice.tree import Side
+from bot.games.bodgers.health import wounds
 from bot.games.bodgers.magic.spells import working
-from bot.games.bodgers.rolls import plan
-from bot.games.bodgers.values import SUCCESS
+from bot.games.bodgers.values import STRESS_DIE, SUCCESS, optional
+from bot.rules.helplessness import is_allowed
 from bot.rules.procedures.scene import Scene
 from bot.sheets.applying import apply
 from bot.sheets.changes import Append, Change, Put, Remove
@@ -38,7 +39,7 @@ def hold(caster: Character, spell: str, bearer: Character, rounds: int) -> Chang
 
 
 def is_holding(caster: Character, spell: str) -> bool:
-    return bool(_holds(caster, spell)) and not GAME.is_helpless(caster)
+    return bool(_holds(caster, spell)) and (is_allowed(caster) or not _is_down(caster))
 
 
 def release(caster: Character, spell: str, bearer: Character) -> list[Change]:
@@ -51,39 +52,68 @@ def kept_up(who: Character) -> list[Entry]:
     return own + [effect for effect in who.sheet.all(EFFECT) if _KEEPS in effect.data]
 
 
+def _is_down(who: Character) -> bool:
+    state = wounds.state(who)
+    return state is not None and state.is_down
+
+
+def is_broken(
+    roller: Roller, who: Character, damage: int, harm: Sequence[Change]
+) -> tuple[bool, list[Message]]:
+    """Whether some harm ends a character's active spells, and a line for any roll that it took."""
+    if not (harm and kept_up(who)):
+        return False, []
+    if _is_down(apply(who, harm)[0]):
+        return True, []
+    con = optional(who, "CON")
+    if not damage or con is None:
+        return False, []
+    die = roller.attempt(Side(STRESS_DIE, "")).total
+    total = die + con - damage
+    line = msg(
+        "Concentration [{die}] + {con} CON − {damage} damage = **{total}**: it holds."
+        if total >= SUCCESS
+        else "Concentration [{die}] + {con} CON − {damage} damage = **{total}**: it is lost.",
+        die=die,
+        con=con,
+        damage=damage,
+        total=total,
+    )
+    return total < SUCCESS, [line]
+
+
+def ending(who: Character) -> list[Change]:
+    return [Remove(who.id, EFFECT, effect.name) for effect in kept_up(who)]
+
+
+def _bearer(effect: Entry) -> str:
+    """The name of whoever else has an effect that must end with this one, if anyone has."""
+    return str(effect.data.get("on", "")) if effect.data.get(_KEEPS, SMOTHER) != SMOTHER else ""
+
+
+def lapsed(effect: Entry, *, bearer_is_here: bool = False) -> Message:
+    """Tell of a spell's end, and how to end it on a bearer whose sheet is not at hand."""
+    if _KEEPS not in effect.data:
+        return msg("**{it} lapses.**", it=effect)
+    spell, name = effect.data[_KEEPS], effect.data.get("on", "")
+    if bearer_is_here or not _bearer(effect):
+        return msg("**{it} on {on} lapses.**", it=spell, on=name)
+    how = f"/effect name:{spell} character:{name} end:True"
+    return msg("**{it} on {on} lapses.** End it with {how:code300}.", it=spell, on=name, how=how)
+
+
 def shaken(scene: Scene, who: Character, damage: int, harm: Sequence[Change]) -> list[Change]:
     """The changes that do some harm, and with them the end of any active spells that it breaks."""
-    kept = kept_up(who)
-    if not (kept and harm):
+    broken, lines = is_broken(scene.roller, who, damage, harm)
+    for line in lines:
+        scene.say(line, about=who)
+    if not broken:
         return [*harm]
-    is_down = GAME.incapacity(apply(who, harm)[0])
-    if not is_down and (not damage or _endures(scene, who, damage)):
-        return [*harm]
-    for effect in kept:
-        _lapse(scene, who, effect)
-    return [*harm, *(Remove(who.id, EFFECT, effect.name) for effect in kept)]
-
-
-def _endures(scene: Scene, who: Character, damage: int) -> bool:
-    side = plan(scene, who, "CON", (-damage, term("damage")))
-    made = scene.roller.roll(Check(side, Side(Number(SUCCESS), str(SUCCESS)), implied=True))
-    if who.sheet.hidden:  # A shown roll would tell of its spell, and that the blow got through.
-        scene.say("Concentration: **{total}** of the 10 needed", total=made.total, about=who)
-    else:
-        scene.show(made, msg("Concentration"))
-    return made.succeeded
-
-
-def _lapse(scene: Scene, who: Character, effect: Entry) -> None:
-    """Tell of a spell's end, and end it on its bearer too if they are in the scene."""
-    if _KEEPS not in effect.data:
-        return scene.say("**{it} lapses.**", it=effect, about=who)
-    spell, name = str(effect.data[_KEEPS]), str(effect.data.get("on", ""))
-    plain = msg("**A spell of {who}'s lapses.**", who=who)
-    scene.say("**{it} on {on} lapses.**", it=spell, on=name, about=who, otherwise=plain)
-    if spell == SMOTHER:
-        return None
-    if bearers := [each for each in scene.cast.values() if each.name == name]:
-        return scene.propose(bearers[0], Remove(bearers[0].id, EFFECT, spell))
-    how = f"/effect name:{spell} character:{name} end:True"
-    return scene.say("-# End it with {how:code300}.", how=how, about=who)
+    for effect in kept_up(who):
+        bearers = [each for each in scene.cast.values() if each.name == _bearer(effect)]
+        # Someone else's spell ending is plain to see, even if its caster is hidden.
+        plain = msg("**A spell of {who}'s lapses.**", who=who) if _KEEPS in effect.data else None
+        scene.say(lapsed(effect, bearer_is_here=bool(bearers)), about=who, otherwise=plain)
+        for bearer in bearers[:1]:
+            scene.propose(bearer, Remove(bearer.id, EFFECT, str(effect.data[_KEEPS])))
+    return [*harm, *ending(who)]

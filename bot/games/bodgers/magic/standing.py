@@ -7,6 +7,7 @@ from bot.core.message import term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.games.bodgers.advancement.experience import offer_checks
+from bot.games.bodgers.combat import rounds
 from bot.games.bodgers.game import GAME
 from bot.games.bodgers.health import harm
 from bot.games.bodgers.magic import spells
@@ -98,6 +99,7 @@ def _pull(scene: Scene, bearer: Character, effect: Entry, who: Character, streng
     scene.title("**{who}** pulls against a spell", who=who)
     scene.subtitle("**{who}** pulls against **{it}**", who=who, it=effect, about=bearer)
     GAME.require_able(who)
+    rounds.spend(scene, who)
     force = roll(scene, who, "STR", label=who.name, vs=None, fumbles_at=None).total
     if force > roll_of_spell(scene, bearer, effect, (strength, "STR")):
         scene.announce("**It comes apart.**")
@@ -118,6 +120,7 @@ def _holdfast(scene: Scene, bearer: Character, effect: Entry, who: Character, _:
 def _animate(scene: Scene, who: Character, effect: Entry, _: Character, typed: str) -> None:
     """The caster's numbers are rolled bare, since their load and limbs do not hinder the thing."""
     GAME.require_able(who)
+    rounds.spend(scene, who)
     substance = split_subject(effect.name)[1]
     shaped = {name_key(each.name) for _, each in working(who)}
     is_shaped = name_key(f"Form/Set ({substance})") in shaped
