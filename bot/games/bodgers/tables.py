@@ -41,6 +41,7 @@ class Tables(Declared, frozen=True):
     skills: dict[str, frozenset[str]]
     families: dict[str, frozenset[str]]
     words: dict[str, frozenset[str]]
+    effects: dict[str, str]
     shield_covers: dict[str, int]
     diseases: dict[str, str]
     divisors: dict[str, int]

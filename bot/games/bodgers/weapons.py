@@ -24,7 +24,7 @@ Kind: TypeAlias = Literal["held", "natural", "missile", "shield"]
 STANCE = "Stance"
 COMBAT = "Combat"
 """The value that makes a quick NPC, and stands for all of its fighting skills."""
-_DISARMED, _WEAPON_BROKEN = term("Disarmed"), term("Weapon broken")
+_DISARMED, _WEAPON_BROKEN = TABLES.effects["disarmed"], TABLES.effects["broken"]
 _LOST = "_weapon"
 """The property of an effect that names a lost weapon which is no item."""
 _KINDS: tuple[Kind, ...] = ("shield", "missile", "natural", "held")

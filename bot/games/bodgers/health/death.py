@@ -1,12 +1,13 @@
 """Death: an effect that comes with the wound which takes HP too low, by the house rule `death`."""
 
-from bot.core.message import Message, msg, term
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
+from bot.games.bodgers.tables import TABLES
 from bot.sheets.changes import Change, PutIfBelow
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 
-DEAD = term("Dead")
+DEAD = TABLES.effects["dead"]
 RULE = "death"
 
 
