@@ -115,9 +115,8 @@ async def test_undoing_a_disruption_withdraws_its_wound(table):
     for actor, name in (table.ann, "Orlan"), (table.bob, "Harmast"):
         await table.make(actor, name, "bodgers", "CON 6, SIZ 6, POW 5, INT 5")
     await table.run(table.ann, "bodgers learn", spell="Disruption")
-    cast = await done(
-        table, table.ann, "bodgers cast", spell="Disruption", target="Harmast", resisted=False
-    )
+    table.dice.load(5, 1, 6)
+    cast = await done(table, table.ann, "bodgers cast", spell="Disruption", target="Harmast")
     await table.run(table.ann, "undo")
     assert "withdrawn" in text(await table.click(table.bob, "Apply", cast))
     assert "MP **5/5**" in await table.card(table.ann)

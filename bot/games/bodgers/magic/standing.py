@@ -38,7 +38,7 @@ _SPELL = a_name(term("If you have several up"), lambda typing: _up(typing.who))
 _TARGET = other(
     term("Who crosses or pulls, or their STR or MP"),
     lambda _: ["STR", "POW"],
-    term("Someone"),
+    term("Target"),
     "actor",
 )
 _SKILL = a_name(
