@@ -31,7 +31,7 @@ from bot.dice.notation.syntax import Chain, Name
 from bot.dice.rolling.roller import constant
 from bot.dice.schemes.facts import facts_of, reader
 from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
-from bot.sheets.changes import Change
+from bot.sheets.changes import Change, Facts
 from bot.sheets.ruleset import SCORE, Ruleset
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
 from bot.sheets.vocabulary import MAXIMUM, Vocabulary
@@ -86,7 +86,9 @@ class SheetGame(Protocol):
     @property
     def rules(self) -> Ruleset: ...
 
-    def damage(self, character: Character, amount: int) -> list[Change]: ...
+    def damage(
+        self, character: Character, amount: int, facts: Facts | None = None
+    ) -> list[Change]: ...
 
     def heal(self, character: Character, amount: int) -> list[Change]: ...
 
