@@ -15,8 +15,10 @@ from tests.sampling import use
 FRIEND = object()
 MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
 TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
+TYPED_INTO["table_rows"] = {"rows": "1-3 Rats\n4-6 [[2d6]] gold and [[table gems]]"}
 """By a modal's control name. Other fields are sent back as they came."""
 PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
+OMENS = "; ".join(f"Omen {number}, which takes a good many words to tell" for number in range(50))
 
 
 SAMPLES = [
@@ -64,6 +66,18 @@ SAMPLES = [
     use("roll", expression="2d6", to="gm", then="view, reveal"),
     use("Roll this"),
     use("odds", expression="2d6+3 vs 9"),
+    use("table add", name="omens", rows=OMENS),
+    use("table add", name="gems", file=("gems.csv", b"d6,Gem\n1-4,Jet\n5-6,Jade\n")),
+    use("table add", name="loot", then="table_rows"),
+    use("table roll", name="loot", count=3),
+    use("table list"),
+    use("table show", name="omens", then="tables"),
+    use("deck new", name="omens", table="omens"),
+    use("deck draw", name="omens", count=25, then="draw_again"),
+    use("deck show", name="omens", then="decks"),
+    use("deck shuffle", name="omens"),
+    use("deck remove", name="omens"),
+    use("table remove", name="loot"),
     *twod6.SAMPLES,
     # The table
     use("ask", roll="Notice", target="Challenging", then="answer"),

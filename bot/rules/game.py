@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
+from types import MappingProxyType
 from typing import Self
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ from bot.rules.declaration import Declaration, HouseRule, Topic, load
 from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
+from bot.rules.tables.table import Table
 from bot.sheets.belongings import rounds_in
 from bot.sheets.changes import Change, SetTrack, Shift
 from bot.sheets.character import Character, Condition, Resting
@@ -51,6 +53,8 @@ class NamedTarget(Frozen, frozen=True):
 
 class Game:
     rounding: Rounding = "down"
+    tables: Mapping[str, Table] = MappingProxyType({})
+    """Its random tables, by `name_key`. A server's own table of the same name comes first."""
 
     def __init__(self, declared: Declaration, package: str = "") -> None:
         """`package` holds the modules that declare its actions, if it has any."""

@@ -13,6 +13,7 @@ from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check, Number, Side
 from bot.rules.procedures.lines import Thrower
+from bot.rules.tables.table import Draw
 from bot.store.settings import Gm
 
 To: TypeAlias = Literal["everyone", "me", "gm", "blind"]
@@ -69,12 +70,23 @@ class Record(Frozen, frozen=True):
     """For a procedure or a fight: whom each result was thrown for, and its opponent if any."""
     targets: tuple[Result, ...] = ()
     """Where `results` lack a hidden target: each one's target and margin, for the GM."""
+    draws: tuple[Draw, ...] = ()
+    """What it rolled on tables or drew from a deck, besides its `results`."""
 
     def is_for(self, user: int) -> bool:
         """Whether any of it was thrown for this user."""
         if not self.throwers:
             return user == self.user
         return any(each.user == user for sides in self.throwers for each in sides)
+
+    @property
+    def count(self) -> int:
+        """How many rolls, rows and cards it holds."""
+        return len(self.results) + sum(len(each.drawn) for each in self.draws)
+
+    @property
+    def is_of_cards(self) -> bool:
+        return bool(self.draws) and self.draws[0].cards_left is not None
 
     @property
     def secret(self) -> bool:
@@ -116,6 +128,7 @@ def _forms(record: Record) -> Iterator[Record]:
     """The record, and then ever shorter forms of it."""
     yield record
     record = replace(record, targets=abridged(record.targets, faces=False))
+    record = replace(record, draws=tuple(each.without_inner_dice() for each in record.draws))
     yield replace(record, results=_long_abridged(record.results), thrown=abridged(record.thrown))
     yield replace(record, results=abridged(record.results, 40), thrown=abridged(record.thrown, 40))
     record = replace(record, results=abridged(record.results, 40, faces=False), thrown=())

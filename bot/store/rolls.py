@@ -52,6 +52,12 @@ async def latest(reader: Reader, where: str, limit: int, **values: Any) -> list[
     return [decode(data) for data in found if data]
 
 
+async def among(reader: Reader, channel: int, ids: list[int], limit: int) -> list[Record]:
+    """The latest of these records that were made in a channel, newest first."""
+    where = "+channel = :channel AND id IN (SELECT value FROM json_each(:ids))"
+    return await latest(reader, where, limit, channel=channel, ids=str(ids))
+
+
 async def shrunk(reader: Reader, id: int) -> bytes | None:
     """Abridge an oversized row of the first release and store it so, or None if it has gone."""
     if isinstance(reader, Writer):

@@ -36,6 +36,8 @@ async def plant(world, game):
     for to in ("me", "gm", "blind"):
         await world.run(world.ann, "roll", expression="d1+48610 # whisper", to=to)
     await world.run(world.gm, "roll", expression="zugzwang+d1", character="Xanthippe", to="gm")
+    await world.run(world.gm, "table add", name="Ogre", rows="Zugzwang; [[table Xanthippe]]")
+    await world.run(world.gm, "table add", name="Raven", rows="2x Vorpal; [[table Ogre]]")
     await world.run(world.gm, "fight start")
     await world.run(world.gm, "fight join", characters="Ogre")
     await world.run(world.ann, "damage", amount="1")
@@ -101,6 +103,7 @@ async def test_nothing_crosses_to_another_server_even_for_the_same_gm(world, gam
         "rolls",
         "fights",
         "fighters",
+        "tables_and_decks",
     )
     before = everything_stored(world.database, world.guild.id, tables)
 

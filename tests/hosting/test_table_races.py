@@ -45,3 +45,10 @@ async def test_turns_that_end_together_each_announce_the_one_they_began(fake, bo
         await gm.slash("fight join", name=name, order=str(order))
     turns = await at_once(*(gm.slash("fight next") for _ in range(3)))
     assert [act.text.split("**")[1] for act in turns] == ["Birch", "Cedar", "Damson"]
+
+
+async def test_racing_draws_deal_each_card_once(fake, bot):
+    players = [Person(fake, number) for number in range(1, 7)]
+    await players[0].slash("deck new", name="poker")
+    dealt = await at_once(*(who.slash("deck draw", name="poker") for who in players * 10))
+    assert len(dealt) == len({act.text.split("**")[3] for act in dealt}) == 52

@@ -18,6 +18,7 @@ async def settle_in(person):
     await person.slash("sheet new", name="Raven", game="2d6")
     await person.slash("macro save", name="zap", expression="1d4", scope="server")
     await person.slash("roll", expression="2d6", to="me")
+    await person.slash("deck new", name="poker")
     await person.slash("2d6 check", skill="Notice")
     await person.slash("fight start", characters="Raven")
     heir = Person(person.fake, 2)

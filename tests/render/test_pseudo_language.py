@@ -15,6 +15,7 @@ from discord import app_commands
 from bot.chat.runtime.replies import LABEL_MARK
 from tests.chat.test_every_command import plant
 from tests.render.extracting import SOURCE, templates
+from tests.sampling import use
 from tests.shipped import GAMES
 from tests.walking import TYPED, Walker
 from tests.world import controls, text
@@ -88,12 +89,20 @@ def names_in_play(world, game, samples):
         names += data_of(tomllib.loads(path.read_text()))
     with closing(sqlite3.connect(world.database)) as database:
         rows = database.execute(
-            "SELECT name || entries FROM sheets UNION SELECT data FROM revisions"
+            "SELECT name || entries FROM sheets UNION SELECT data FROM revisions "
+            "UNION SELECT value FROM tables_and_decks, json_tree(data) WHERE key = 'text'"
         )
         names += [re.sub(r'"(kind|is)":"\w+"|"(\w+)":(?=[{\[])', "", row) for (row,) in rows]
     return {word.lower() for name in names for word in WORD.findall(name)} | NOTATION
 
 
+DRAWS = [
+    use("table roll", name="Brand", count=9),
+    use("deck draw", name="Brand", count=40),
+    use("deck draw", name="Brand", count=38, to="gm"),
+    use("deck show", name="Brand"),
+    use("deck shuffle", name="Brand"),
+]
 FOLDERS = {"2d6": "twod6"}
 
 
@@ -113,7 +122,9 @@ async def test_everything_that_a_user_reads_can_be_translated(world, game, monke
     channel = world.guild.create_text_channel("in-another-language")
     await world.run(world.gm, "sheet use", character="Brand", channel=channel)
     reader = Reader(world, world.gm, channel, "Brand", ["Ogre", "Raven"], world.ann)
-    for command, options, _ in samples_of(game):
+    await world.run(world.gm, "table add", name="Brand", rows="1 Ogre; 2 [[d6]] Raven")
+    await world.run(world.gm, "deck new", name="Brand", kind="tarot")
+    for command, options, _ in (*samples_of(game), *DRAWS):
         await reader._take(await world.run(world.gm, command, channel=channel, **options))
         await reader._click_around(4)
     await reader.walk(

@@ -15,6 +15,7 @@ from bot.rules.procedures.contest import Contest
 from bot.rules.procedures.entrants import VALUE_MENU, Entrant
 from bot.rules.procedures.lines import Line, Option, Prompt, Say, Shown, Thrower
 from bot.rules.procedures.scene import Step, restore_step
+from bot.rules.tables.table import Draw
 from bot.sheets.changes import Change, applier_of
 from bot.store.journal import NOBODY
 from bot.store.plays import Play
@@ -101,7 +102,8 @@ def without_user(record: Record, leaver: Leaver) -> Record | None:
     ):
         return None
     # Only a procedure's rolls have no typed text, and only their titles and labels name others.
-    is_procedure, tied = not record.texts, not sheets.isdisjoint(audience.sheets_in(results))
+    is_procedure = not (record.texts or record.draws)
+    tied = not sheets.isdisjoint(audience.sheets_in(results))
     if tied:
         veiled = tuple(audience.veiled(each, sheets) for each in results)
         sheet = 0 if record.sheet in sheets else record.sheet
@@ -118,8 +120,13 @@ def without_user(record: Record, leaver: Leaver) -> Record | None:
             return Thrower(name=SOMEONE)
         return replace(each, name=with_texts(each.name, cleaned))
 
+    def unmentioned(draw: Draw) -> Draw:
+        drawn = tuple(replace(each, text=with_texts(each.text, cleaned)) for each in draw.drawn)
+        return replace(draw, drawn=drawn, comment=cleaned(draw.comment))
+
     return replace(
         record,
+        draws=tuple(map(unmentioned, record.draws)),
         throwers=tuple(tuple(map(unsigned, sides)) for sides in record.throwers),
         who=with_texts(record.who, cleaned),
         results=relabelled(record.results),

@@ -76,6 +76,7 @@ async def _erase_in(services: Services, reader: Reader, user: int, names: Collec
     await erasure.erase_rolls(reader, user)
     for sheet in leaver.sheets:
         await erasure.erase_sheet(reader, user, sheet)
+    await erasure.erase_tables(reader, user)
     await erasure.erase_deeds(reader, user)
     async with services.database.write(reader.guild) as writer:
         await erasure.erase_the_rest(writer, user)
@@ -130,7 +131,7 @@ def _names_in(own_rolls: Iterable[bytes], user: int) -> set[str]:
     names = set()
     for record in map(rolls.decode, own_rolls):
         names |= {each.name for each in record.adjusted if each.user == user}
-        if isinstance(record.who, str) and record.texts and not record.sheet:
+        if isinstance(record.who, str) and (record.texts or record.draws) and not record.sheet:
             names.add(record.who)
     return names
 

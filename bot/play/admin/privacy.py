@@ -18,9 +18,11 @@ from bot.play.procedures import procedure_view
 from bot.play.procedures.procedure_view import PlayView
 from bot.rules.fight import Fight, Fighter
 from bot.rules.orders import Changes, Order
+from bot.rules.tables.decks import Deck
+from bot.rules.tables.table import Table
 from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import claims, fights, macros, rolls, settings, sheets
+from bot.store import claims, fights, macros, rolls, settings, sheets, tables
 from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.plays import Play
@@ -66,8 +68,15 @@ class Played(Frozen, frozen=True):
     """Their own, that it keeps."""
 
 
-Item: TypeAlias = Sheet | Journalled | Record | Played
-"""A blind roll has no results."""
+class Made(Frozen, frozen=True):
+    """A table or deck of theirs. One that is not in use is kept for an undo."""
+
+    what: Table | Deck
+    in_use: bool
+
+
+Item: TypeAlias = Sheet | Journalled | Record | Played | Made
+"""A blind roll has no results or draws."""
 Piece: TypeAlias = Standing | list[Item]
 
 
@@ -98,6 +107,7 @@ async def gather(services: Services, user: int) -> AsyncIterator[tuple[int, Piec
             _journal(context, owned),
             _rolls(context),
             _plays(context),
+            _tables(context),
         ):
             async for items in kind:
                 if items:
@@ -179,9 +189,17 @@ def _unpacked(page: list[bytes]) -> tuple[list[Record], set[int]]:
 
 def _as_seen(records: list[Record], hidden: frozenset[int]) -> list[Item]:
     return [
-        replace(each, results=(), thrown=()) if each.secret and each.to == "blind" else each
+        replace(each, results=(), thrown=(), draws=())
+        if each.secret and each.to == "blind"
+        else each
         for each in (audience.veiled_record(record, hidden) for record in records)
     ]
+
+
+async def _tables(context: Context) -> AsyncIterator[list[Item]]:
+    for kind, decode in (("table", tables.decode_table), ("deck", tables.decode_deck)):
+        async for page in personal.packed_tables(context.reader, context.caller.user, kind):
+            yield [Made(decode(data), bool(in_use)) for in_use, data in page if data]
 
 
 async def _plays(context: Context) -> AsyncIterator[list[Item]]:

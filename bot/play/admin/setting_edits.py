@@ -1,4 +1,4 @@
-"""Changes to what is on no sheet: set-up, GMs, and players' and servers' macros."""
+"""Changes to what is on no sheet: set-up, GMs, tables, decks, and macros of no character."""
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from bot.core.refusal import Refusal
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
+from bot.play.tables import keeping
 from bot.store import macros, settings
 from bot.store.journal import SettingEdit
 from bot.store.settings import SERVER, Gm
@@ -19,6 +20,8 @@ NAMED = "named"
 
 
 def require_right(context: Context, edit: SettingEdit) -> None:
+    if edit.of in ("table", "deck"):
+        return  # Rights go with each stored version, so `write` checks them.
     if edit.of == "macro":
         if edit.place == macros.SERVER:
             context.require_gm(msg("A server's macro"))
@@ -40,6 +43,8 @@ def _gm(edit: SettingEdit) -> Gm:
 
 
 async def current(context: Context, edit: SettingEdit) -> str | None:
+    if edit.of == "table" or edit.of == "deck":
+        return await keeping.current(context, edit.of, edit.key)
     if edit.of == "macro":
         entry = (await macros.of(context.reader, edit.place)).get(name_key(edit.key))
         return entry.text if entry else None
@@ -50,7 +55,9 @@ async def current(context: Context, edit: SettingEdit) -> str | None:
 
 
 async def write(context: Transaction, edit: SettingEdit) -> None:
-    if edit.of == "macro":
+    if edit.of in ("table", "deck"):
+        await keeping.switch(context, edit)
+    elif edit.of == "macro":
         await macros.put(context.writer, edit.place, edit.key, edit.after)
         if edit.after and len(await macros.of(context.reader, edit.place)) > MAX_MACROS:
             raise Refusal(

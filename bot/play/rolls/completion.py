@@ -6,6 +6,7 @@ from bot.core.names import name_key
 from bot.dice.notation.spelling import spell_name
 from bot.play.context import Context
 from bot.play.rolls import rolling
+from bot.play.tables.finding import Available
 from bot.sheets.character import Character
 from bot.store import rolls
 
@@ -39,6 +40,11 @@ async def complete(context: Context, character: Character | None, typed: str) ->
     if "#" in typed or (last[1] and not key):
         names = []
     completed = [before + spell_name(name) for name in names if name_key(name).startswith(key)]
+    if key and not before and key.partition(" ")[0] in ("tab", "tabl", "table"):
+        calls = (
+            f"table {each.name}" for each in (await Available.to(context, character)).known.values()
+        )
+        completed += [call for call in calls if name_key(call).startswith(key)]
     if typed.strip():
         return [typed, *recent, *completed]
     game = context.game or context.games[character.game.key if character else ""]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
+from bot.core.message import msg
 from bot.core.names import name_key, near_misses
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_ROLLS
@@ -17,6 +18,8 @@ from bot.dice.tree import Check, Named, Number, outer_terms
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import directions, effort, rolling
+from bot.play.tables import calls as table_calls
+from bot.play.tables.calls import Call
 from bot.rules.planning.binding import meanings, owner_of
 from bot.rules.planning.names import Names
 from bot.rules.planning.planner import plan
@@ -54,6 +57,7 @@ _BARE = re.compile(
 )
 _EMOTICON = re.compile(r"D8|[xX]?D[%fF]|d[fF]")
 _NAME_STARTS = re.compile(r'(?:(?:\d+ *[x#]|stress|calm|unstressed)\b|avg *\(|[-+( "])*')
+_NOT_PRIVATE = msg("A reply in chat cannot be private. Use `/roll` with `to:me`.")
 _TARGET = re.compile(r"\bvs\.? *(?:\d+|([a-z]+))\b")
 
 
@@ -250,22 +254,45 @@ def _is_meant_as_typed(text: str, scope: Scope) -> bool:
     return bool(plain and (has_dice(plain) or scope.end_of_name(plain, 0)))
 
 
+async def _on_tables(
+    context: Context, found: Mapping[int, Found], asked: bool
+) -> tuple[dict[int, Call], dict[int, Refusal]]:
+    """The rolls on tables among a message's rolls, and the problems of any that were meant so."""
+    texts = {at: each.text for at, each in found.items() if table_calls.may_be_one(each.text)}
+    if not texts:
+        return {}, {}
+    scope = await rolling.scope_for(context, await finding.active(context))
+    calls, problems = {}, {}
+    read = await table_calls.among(context, texts, scope, asked=asked, in_chat=True)
+    for at, call in read.items():
+        if isinstance(call, Call) and call.to != "me":
+            calls[at] = call
+        else:
+            problems[at] = call if isinstance(call, Refusal) else Refusal(_NOT_PRIVATE)
+    return calls, problems
+
+
 async def roll(
     context: Context, found: Mapping[int, Found], *, asked: bool
 ) -> tuple[Record | None, dict[int, Refusal]]:
     """Roll what can be rolled, and say what is wrong with the rest. `asked` is surely a roll."""
     try:
-        scope, rolls, problems = await roller_for(context, found, asked=asked)
+        calls, unrolled = await _on_tables(context, found, asked)
+        dice = {at: each for at, each in found.items() if at not in calls and at not in unrolled}
+        scope, rolls, problems = await roller_for(context, dice, asked=asked)
+        problems |= unrolled
         checks, sound, to = await rolling.plan_in_turn(
             lambda: _plan_each(rolls, scope, asked, problems),
             [each.text for each in rolls.values()],
             scope,
         )
-        if not sound:
+        if not (sound or calls):
             return None, problems
         texts, spoiler = [each.text for each in sound], any(each.spoiler for each in sound)
+        for at, call in calls.items():
+            to, spoiler = directions.strictest([to, call.to]), spoiler or found[at].spoiler
         return await rolling.roll_checks(
-            context, checks, texts, scope.character, to, spoiler=spoiler
+            context, checks, texts, scope.character, to, spoiler=spoiler, calls=[*calls.values()]
         ), problems
     except Refusal as refusal:
         return None, dict.fromkeys(found, refusal)
@@ -273,8 +300,10 @@ async def roll(
 
 async def roll_anothers(context: Context, found: Sequence[Found]) -> Record:
     """Roll all the rolls in someone's message for the user, or refuse them all."""
-    scope, rolls, problems = await roller_for(context, dict(enumerate(found)))
-    if problems:
+    calls, unrolled = await _on_tables(context, dict(enumerate(found)), asked=False)
+    dice = {at: each for at, each in enumerate(found) if at not in calls and at not in unrolled}
+    scope, rolls, problems = await roller_for(context, dice)
+    if problems := problems | unrolled:
         raise problems[min(problems)]
     meant = await rolling.plan_in_turn(
         lambda: [
@@ -285,6 +314,7 @@ async def roll_anothers(context: Context, found: Sequence[Found]) -> Record:
         [each.text for each in rolls.values()],
         scope,
     )
+    meant += [found[at] for at in calls]
     if not meant:
         raise Refusal("I see no roll in that message. I look for dice, such as `2d6+3`.")
     texts, spoiler = [each.text for each in meant], any(each.spoiler for each in meant)
@@ -307,7 +337,7 @@ def _plan_each(
         if isinstance(checks, Refusal):
             problems[at] = checks
         elif checks and to == "me":
-            problems[at] = Refusal("A reply in chat cannot be private. Use `/roll` with `to:me`.")
+            problems[at] = Refusal(_NOT_PRIVATE)
         elif checks:
             gathering.add(checks)
             if to != "everyone":

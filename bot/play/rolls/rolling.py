@@ -23,6 +23,8 @@ from bot.play import audience
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.rolls import directions, effort
+from bot.play.tables import calls as table_calls
+from bot.play.tables.calls import Call
 from bot.rules.planning.planner import macros_used, made_by, plan
 from bot.rules.planning.scope import Scope
 from bot.sheets.character import Character
@@ -187,10 +189,12 @@ async def roll(
 ) -> Record:
     """Roll texts as a character. Their own words may ask for more secrecy than `to` does."""
     scope = await scope_for(context, character, texts)
+    calls, texts = await table_calls.apart(context, texts, scope)
+    to = directions.strictest([to, *(call.to for call in calls)]) if calls else to
     read = [directions.secrecy(text, scope) for text in texts]
     texts, to = [text for text, _ in read], directions.strictest([to, *(to for _, to in read)])
     checks = await plan_all(texts, scope)
-    return await roll_checks(context, checks, texts, character, to, faces, spoiler)
+    return await roll_checks(context, checks, texts, character, to, faces, spoiler, calls)
 
 
 async def roll_entry(context: Context, name: str, character: Character) -> Record:
@@ -211,14 +215,16 @@ async def roll_checks(
     to: To = "everyone",
     faces: str | None = None,
     spoiler: bool = False,
+    calls: Sequence[Call] = (),
 ) -> Record:
     if to in ("gm", "blind"):
         context.require_gms(msg("A roll for the GM"))
     if to == "blind" and faces:
         raise Refusal("A blind roll cannot use faces that you have already seen.")
-    record = record_of(
-        context, await throw_in_turn(context, checks, faces), character, tuple(texts)
-    )
+    results = await throw_in_turn(context, checks, None if calls else faces)
+    record = record_of(context, results, character, tuple(texts))
+    if calls:
+        record = replace(record, draws=await table_calls.roll(context, calls, character, faces))
     if faces or spoiler:
         record = replace(record, entered=bool(faces), spoiler=spoiler)
     if to == "everyone":
@@ -259,7 +265,9 @@ async def again(context: Context, id: int) -> Record:
     record = await logged(context, id)
     if record.user == context.caller.user:
         character = await finding.load(context, record.sheet, "change") if record.sheet else None
-    elif record.to != "everyone" or not (await audience.seen(context, record, public=True)).texts:
+    elif record.to != "everyone" or (
+        record.results and not (await audience.seen(context, record, public=True)).texts
+    ):
         raise Refusal("Only whoever made that roll can repeat it. Make your own with `/roll`.")
     else:
         character = await finding.active(context)
@@ -269,7 +277,10 @@ async def again(context: Context, id: int) -> Record:
         first = checks[0]
         left = replace(first.left, notes=(_NOT_ADJUSTED, *first.left.notes))
         checks = [replace(first, left=left), *checks[1:]]
-    return await roll_checks(context, checks, texts, character, record.to, spoiler=record.spoiler)
+    calls = table_calls.repeating(record.draws)
+    return await roll_checks(
+        context, checks, texts, character, record.to, spoiler=record.spoiler, calls=calls
+    )
 
 
 async def view(context: Context, id: int) -> Record:

@@ -228,6 +228,12 @@ def deed_text(deed: Deed, room: int) -> str:
 
 
 def _setting(edit: SettingEdit, mentions: bool) -> Message:
+    if edit.of in ("table", "deck"):
+        if edit.before and edit.after:
+            return msg("{name:code} is replaced", name=edit.key)
+        return msg(
+            "{name:code} is added" if edit.after else "{name:code} is removed", name=edit.key
+        )
     if edit.of == "macro":
         if edit.after:
             return msg("{name:code} is {roll:code200}", name=edit.key, roll=edit.after)
@@ -253,6 +259,9 @@ def _setting(edit: SettingEdit, mentions: bool) -> Message:
 
 
 def setting_text(edit: SettingEdit) -> str:
+    """What an undo or a redo has made of it."""
+    if edit.of in ("table", "deck") and edit.after:
+        return word(msg("{name:code} is back as it was", name=edit.key))
     return word(_setting(edit, mentions=True))
 
 

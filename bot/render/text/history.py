@@ -12,6 +12,7 @@ from bot.play.rolls.history import Page
 from bot.render.text.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
 from bot.render.wording import plain, speaking, tr, tr_plural
+from bot.rules.tables.table import Draw, Drawn
 from bot.sheets.files.cells import guard
 from bot.store.rolls import Record
 from bot.store.upkeep.expiry import KEEP_DAYS
@@ -69,7 +70,7 @@ def _record_text(record: Record, room: int) -> str:
     if text := record_within(record, room):
         return text
     rest = " · " + tr_plural(
-        "{count} roll: see **Export**.", "{count} rolls: see **Export**.", len(record.results)
+        "{count} roll: see **Export**.", "{count} rolls: see **Export**.", record.count
     )
     if marks := marks_of(record, brief=True):
         rest += "\n" + small_print(marks)
@@ -110,12 +111,30 @@ def _row(record: Record, at: int) -> Iterator[object]:
     notes = [*result.flags, *map(plain, (*_second_chances(result), *marks_of(record)))]
     # A veiled target is stored as a 0 that was never rolled or read.
     right = check.right if check.right and (check.right.reading or check.contest) else None
-    yield datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    yield from (who, comment)
+    yield from (_time(record), who, comment)
     yield from (check.left.reading, _faces(result.left), result.total)
     yield plain(check.difficulty) or (right.reading if right else None)
     yield from (_faces(result.right), result.target if right else None)
     yield from (result.margin, result.outcome, "; ".join(notes), opponent)
+
+
+def _drawn_row(record: Record, draw: Draw, drawn: Drawn) -> Iterator[object]:
+    """A table's or deck's name goes in the comment, and the row or card in the outcome."""
+    yield from (
+        _time(record),
+        plain(record.who),
+        " · ".join(filter(None, (draw.name, draw.comment))),
+    )
+    thrown = drawn.thrown
+    yield from (
+        (thrown.dice, " ".join(map(str, thrown.faces)), thrown.total) if thrown else [None] * 3
+    )
+    yield from [None] * 4
+    yield from (plain(drawn.text), "; ".join(map(plain, marks_of(record))), None)
+
+
+def _time(record: Record) -> str:
+    return datetime.fromtimestamp(record.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
 
 
 def csv_file(records: Sequence[Record]) -> bytes:
@@ -128,7 +147,8 @@ def csv_file(records: Sequence[Record]) -> bytes:
     writer.writerow(_COLUMNS)
     with speaking(ENGLISH):
         for record in reversed(records):
-            for at in range(len(record.results)):
-                cells = _row(record, at)
+            rows = [_row(record, at) for at in range(len(record.results))]
+            rows += [_drawn_row(record, draw, each) for draw in record.draws for each in draw.drawn]
+            for cells in rows:
                 writer.writerow("" if cell is None else guard(str(cell)) for cell in cells)
     return file.getvalue().encode("utf-8-sig")

@@ -12,10 +12,12 @@ from typing import IO, Any
 import msgspec
 from msgspec.structs import asdict
 
-from bot.play.admin.privacy import Item, Journalled, Piece, Played, Standing
+from bot.play.admin.privacy import Item, Journalled, Made, Piece, Played, Standing
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
 from bot.render.wording import plain, tr, tr_plural
+from bot.rules.tables.rows import written
+from bot.rules.tables.table import Table
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.rolls import Record
 
@@ -30,7 +32,7 @@ def warning_text(characters: Sequence[Sheet]) -> str:
     names += ["…"] * (len(characters) > _MOST_NAMED)
     warning = tr(
         "This deletes all that I hold of yours, **in every server** and in DMs: your characters, "
-        "macros, rolls and any place as a GM. **It cannot be undone.**"
+        "macros, tables, decks, rolls and any place as a GM. **It cannot be undone.**"
     )
     at_stake = tr_plural(
         "You have **{count} character**: {names}.\n"
@@ -143,6 +145,11 @@ def _item(item: Item) -> tuple[str, dict[str, Any]]:
     if isinstance(item, Played):
         text = play_text(item.view, sys.maxsize)[0]
         return "procedures", {"at": _time(item.at), "text": text, "macros": _macros(item.macros)}
+    if isinstance(item, Made):
+        about = {"name": item.what.name, "in_use": item.in_use}
+        if isinstance(item.what, Table):
+            return "tables", about | {"rows": written(item.what)}
+        return "decks", about | {"cards": list(map(plain, item.what.cards))}
     return "rolls", _roll(item)
 
 
@@ -157,7 +164,7 @@ def _roll(record: Record) -> dict[str, Any]:
         "as": plain(record.who),
         "typed": record.texts,
         "to": record.to,
-        "result": record_text(record, sys.maxsize)[0] if record.results else None,
+        "result": record_text(record, sys.maxsize)[0] if record.count else None,
     }
 
 

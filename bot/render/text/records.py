@@ -1,8 +1,17 @@
 """A logged roll, with what is unusual about how it was made."""
 
 from bot.core.message import Message, msg
-from bot.render.text.rolls import MESSAGE_LIMIT, fitted, rolls_text, shed
-from bot.render.wording import plain, tr
+from bot.render.text.draws import draws_text
+from bot.render.text.rolls import (
+    FULL,
+    MESSAGE_LIMIT,
+    NO_DICE,
+    fitted,
+    rolls_text,
+    shed,
+    small_print,
+)
+from bot.render.wording import plain, tr, tr_plural
 from bot.store.records import Adjustment, Record
 
 _SECRETS = {
@@ -49,6 +58,8 @@ def marks_of(record: Record, *, brief: bool = False) -> list[Message]:
 
 def record_text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | None]:
     """What fits in a message, and the whole of it as an attachment if anything was shed."""
+    if record.draws:
+        return _fitted_with_draws(record, room)
     marks = marks_of(record)
     brief = marks_of(record, brief=True) if marks else marks
     text, whole = fitted(
@@ -59,12 +70,43 @@ def record_text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | N
 
 def record_within(record: Record, room: int) -> str | None:
     """As much of it as fits where there is no attachment, or None if even its totals do not."""
+    if record.draws:
+        forms = (_with_draws(record, detail) for detail in (FULL, NO_DICE))
+        return next((form for form in forms if len(form) <= room), None)
     room -= 4 * record.spoiler
     results, who, marks = record.results, record.who, marks_of(record)
     text: str | None = rolls_text(results, who, marks, throwers=record.throwers)
     if text and len(text) > room:
         text = shed(results, who, marks, marks_of(record, brief=True), room, record.throwers)
     return _in_spoiler(text) if text and record.spoiler else text
+
+
+def _with_draws(record: Record, detail: int) -> str:
+    """A record that has rows of tables or cards. Its dice, if any, come first."""
+    dice = rolls_text(record.results, record.who, detail=detail)
+    return _marked(record, draws_text(record.draws, dice, working=detail == FULL), detail)
+
+
+def _marked(record: Record, text: str, detail: int) -> str:
+    if marks := marks_of(record, brief=detail != FULL):
+        text += "\n" + small_print(marks)
+    return _in_spoiler(text) if record.spoiler else text
+
+
+def _fitted_with_draws(record: Record, room: int) -> tuple[str, str | None]:
+    whole = _with_draws(record, FULL)
+    if len(whole) <= room:
+        return whole, None
+    text = _with_draws(record, NO_DICE)
+    if len(text) > room:
+        elsewhere = tr_plural(
+            "**{who}** · the result is in the file.",
+            "**{who}** · all {count} results are in the file.",
+            record.count,
+            who=plain(record.who),
+        )
+        text = _marked(record, elsewhere, NO_DICE)
+    return text, whole
 
 
 def _in_spoiler(text: str) -> str:
@@ -74,6 +116,13 @@ def _in_spoiler(text: str) -> str:
 
 def notice_text(record: Record) -> str:
     """All that the channel learns of a secret roll."""
+    if record.is_of_cards:
+        return tr(
+            "**{who}** drew blind, for the GM."
+            if record.to == "blind"
+            else "**{who}** drew in secret, for the GM.",
+            who=plain(record.who),
+        )
     return tr(
         "**{who}** rolled blind, for the GM."
         if record.to == "blind"

@@ -35,15 +35,23 @@ def read_grid(text: str, labels: Labels, *, expected: bool) -> list[Row] | None:
 
     One that is `expected` to be a table, from its file's name, needs less to show for it.
     """
-    hint = _EXCEL_HINT.match(text)
-    if hint and hint[1] in _SEPARATORS:
-        separator, text = hint[1], text[hint.end() :]
-    else:
+    separator, text = named_separator(text)
+    if not separator:
         sample = text[:_SAMPLE_LENGTH]
         fits = {mark: _fit(sample, mark, labels, expected) for mark in _SEPARATORS}
         separator = max(fits, key=fits.__getitem__)
         if not any(fits[separator]):
             return None
+    return split_grid(text, separator)
+
+
+def named_separator(text: str) -> tuple[str, str]:
+    """The separator that a first line such as Excel's `sep=;` names, if any, and the rest."""
+    hint = _EXCEL_HINT.match(text)
+    return (hint[1], text[hint.end() :]) if hint and hint[1] in _SEPARATORS else ("", text)
+
+
+def split_grid(text: str, separator: str) -> list[Row]:
     limits.check_count(text.count(separator), limits.MAX_CELLS, "cells")
     *rows, last = _rows(text, separator)
     if last.cells != (_END,):

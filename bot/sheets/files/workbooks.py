@@ -36,7 +36,7 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, labels: Labels, report: Report) -> list[Record]:
     """Read each tab as a table. One that names nobody may continue the character before it."""
-    tabs = _tabs(data, report)
+    tabs = read_tabs(data, report)
     records: list[Record] = []
     unknown = []
     for title, rows in tabs:
@@ -96,8 +96,11 @@ def _numbers(record: Record) -> set[str]:
     return {key_of(fact.label) for fact in record.facts if is_number(fact.text)}
 
 
-def _tabs(data: bytes, report: Report) -> list[_Tab]:
-    """The filled tabs. Hidden and private ones are left out, since their cells would be public."""
+def read_tabs(data: bytes, report: Report, *, for_sheets: bool = True) -> list[_Tab]:
+    """The filled tabs that are not hidden.
+
+    `for_sheets` also leaves out those with private names, since their cells would be public.
+    """
     unpacked = unpack(data)
     if unpacked.lacks_results:
         report.warnings.append(
@@ -113,7 +116,9 @@ def _tabs(data: bytes, report: Report) -> list[_Tab]:
         for tab in book.sheets_metadata:
             if tab.typ != SheetTypeEnum.WorkSheet:
                 continue
-            if tab.visible != SheetVisibleEnum.Visible or hints_at_secret(tab.name):
+            if tab.visible != SheetVisibleEnum.Visible or (
+                for_sheets and hints_at_secret(tab.name)
+            ):
                 report.skip(0, tab.name, msg("That tab is hidden, or has a private name."))
                 continue
             sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
@@ -122,7 +127,9 @@ def _tabs(data: bytes, report: Report) -> list[_Tab]:
             limits.check_count(cells, limits.MAX_CELLS, "cells")
             filled += sum(len(row) - row.count("") for row in grid)
             limits.check_count(filled, limits.MAX_FACTS, "filled cells")
-            if any(isinstance(cell, float) and 0 < cell < 1 for row in grid for cell in row):
+            if for_sheets and any(
+                isinstance(cell, float) and 0 < cell < 1 for row in grid for cell in row
+            ):
                 warning = msg(
                     "The tab {tab:code} has numbers below 1. A cell that shows `45%` or `1/2` is "
                     "read as 0.45 or 0.5; write `45` or `1 of 2` if you meant those.",

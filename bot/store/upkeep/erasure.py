@@ -10,7 +10,7 @@ from bot.store.journal import NOBODY, read_title, stored_title
 from bot.store.plays import Play
 from bot.store.records import Record, encode
 from bot.store.upkeep import paging
-from bot.store.upkeep.paging import DEEDS, LISTED, REVISIONS, ROLLS, SHEETS, listed
+from bot.store.upkeep.paging import DEEDS, LISTED, REVISIONS, ROLLS, SHEETS, TABLES, listed
 from bot.store.upkeep.personal import NAMING
 
 Rewrite = Callable[[str], str]
@@ -68,7 +68,7 @@ async def _rewrite(
 
 
 async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
-    """Rewrite the JSON of other people's sheets, journals and settings, and their macros."""
+    """Rewrite the JSON of other people's sheets, journals, settings, tables and macros."""
     async for page in paging.every_page(reader, SHEETS, "id, entries, owner"):
         others = [(id, entries) for id, entries, owner in page if owner != user]
         await _rewrite(reader, "sheets", "entries", others, by)
@@ -76,6 +76,8 @@ async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
             async for rows in paging.pages(reader, REVISIONS, sheet):
                 await _rewrite(reader, "revisions", "data", [(id, d) for id, d, _ in rows], by)
                 await _rewrite(reader, "revisions", "asked", [(id, a) for id, _, a in rows], by)
+    async for page in paging.every_page(reader, TABLES):
+        await _rewrite(reader, TABLES.table, "data", page, by)
     naming = "guild = :guild AND instr({}, CAST(:user AS TEXT))"
     sql = "SELECT id, setting FROM deeds INDEXED BY deeds_by_setting WHERE setting IS NOT NULL AND "
     edits = await reader.rows(sql + naming.format("setting"), user=user)
@@ -96,6 +98,13 @@ async def erase_rolls(reader: Reader, user: int) -> None:
     async for page in paging.pages(reader, ROLLS, user, "id"):
         async with reader.database.write(reader.guild) as writer:
             await delete(writer, "rolls", (id for (id,) in page))
+
+
+async def erase_tables(reader: Reader, user: int) -> None:
+    """Delete their tables and decks, earlier versions included."""
+    async for page in paging.pages(reader, TABLES, user, "id"):
+        async with reader.database.write(reader.guild) as writer:
+            await delete(writer, TABLES.table, (id for (id,) in page))
 
 
 async def erase_sheet(reader: Reader, user: int, sheet: int) -> None:

@@ -30,6 +30,14 @@ ROLLS = Walk("rolls", "rolls_by_user", SIZED, "length(data)")
 PLAYS = Walk("plays", "plays_by_user", "id, at, data", "length(data)", most_rows=50)
 DEEDS = Walk("deeds", "deeds_by_user", "id", "length(title) + coalesce(length(setting), 0)")
 SHEETS = Walk("sheets", "sheets_by_owner", "id, entries", "length(entries)", "owner", most_rows=10)
+TABLES = Walk(
+    "tables_and_decks",
+    "tables_and_decks_by_owner",
+    "id, data",
+    "length(data)",
+    "owner",
+    most_rows=20,
+)
 REVISIONS = Walk(
     "revisions",
     "revisions_by_sheet",

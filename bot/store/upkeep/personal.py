@@ -10,7 +10,7 @@ from bot.store import rolls
 from bot.store.engine.database import EVERY_GUILD, Database, Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.upkeep import paging
-from bot.store.upkeep.paging import DEEDS, REVISIONS, ROLLS
+from bot.store.upkeep.paging import DEEDS, REVISIONS, ROLLS, TABLES
 
 NAMING = "json_extract(setting, '$.of', '$.key') = json_array('gm', CAST(:user AS TEXT))"
 """Holds for a deed that made the user a GM, or ended that."""
@@ -34,6 +34,13 @@ async def packed_entries(reader: Reader, user: int, sheet: int) -> str | None:
     sql = "SELECT entries FROM sheets WHERE guild = :guild AND id = :sheet AND owner = :user"
     rows = await reader.rows(sql, sheet=sheet, user=user)
     return rows[0][0] if rows else None
+
+
+def packed_tables(reader: Reader, user: int, kind: str) -> AsyncIterator[list[Any]]:
+    """Their tables or decks: whether each is in use, and its JSON. The other kind's is None."""
+    return paging.pages(
+        reader, TABLES, user, "NOT retired, iif(kind = :kind, data, NULL)", kind=kind
+    )
 
 
 async def playing(reader: Reader, user: int) -> list[tuple[int, int]]:

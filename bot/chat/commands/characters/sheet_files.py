@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePath
+from functools import partial
 
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
 from bot.chat.commands.characters.undo import UNDO, small_print
-from bot.chat.runtime.answering import defer, respond, update
+from bot.chat.commands.uploads import Attached, take_file
+from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button, menu
-from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, Upload, chosen, overflow
+from bot.chat.runtime.controls import button
+from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names
-from bot.core.frozen import Frozen
 from bot.core.markup import one_line
 from bot.core.message import declared, msg, plural, sentences
 from bot.core.refusal import Refusal
@@ -27,45 +25,11 @@ from bot.play.characters.ledger import Done
 from bot.render.text.changes import paged
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_plural, word
-from bot.rules.procedures.lines import Option
 from bot.sheets.files import limits
-from bot.sheets.files.decoding import Unconfirmed
 from bot.sheets.files.exporting import SUFFIXES, Format
 from bot.sheets.files.importing import Hints, Imported
 
 _NAMES_SHOWN = 10
-_ALPHABETS = {
-    "cp1252": msg("Western European"),
-    "cp1250": msg("Central European"),
-    "cp1251": msg("Cyrillic"),
-    "cp1253": msg("Greek"),
-    "cp1254": msg("Turkish"),
-    "cp1257": msg("Baltic"),
-    "cp1258": msg("Vietnamese"),
-    "cp874": msg("Thai"),
-    "cp932": msg("Japanese"),
-    "cp949": msg("Korean"),
-    "gb18030": msg("Simplified Chinese"),
-    "big5": msg("Traditional Chinese"),
-}
-
-
-class _Waiting(Frozen, frozen=True):
-    """A file whose owner has been asked about its accents."""
-
-    filename: str
-    data: bytes
-    hints: Hints
-    code_page: str
-    readings: dict[str, str]
-
-
-# By user and interaction. They are not stored, since nothing is saved before the answer.
-_waiting: TTLCache[tuple[int, int], _Waiting] = TTLCache(
-    4 * limits.MAX_BYTES, ttl=3_600, getsizeof=lambda file: len(file.data) + 5_000
-)
-
-ACCENTS = Control[int, bool]("accents")
 
 
 @sheet.command(description="Save a character, or all of yours, as a file")
@@ -117,52 +81,15 @@ async def import_file(
     interaction: Interaction, file: discord.Attachment, game: str = "", name: str = ""
 ) -> None:
     await defer(interaction, private=True)
-    hints = Hints(game, " ".join(one_line(name).split()), language=interaction.locale.value)
+    hints = Hints(game, " ".join(one_line(name).split()))
     limits.check_size(file.size)
-    filename, data = _name_of(file), await _download(file)
-    try:
-        reply = await _import(interaction, filename, data, hints)
-    except Unconfirmed as doubt:
-        waiting = _Waiting(filename, data, hints, doubt.code_page, doubt.readings)
-        _waiting[interaction.user.id, interaction.id] = waiting
-        answers = [
-            button(msg("They are right"), ACCENTS, interaction.id, True),
-            button(msg("They are wrong"), ACCENTS, interaction.id, False),
-        ]
-        question = sentences(doubt.message, msg("Are those words right?"))
-        reply = Reply(word(question), answers, private=True)
-    await respond(interaction, reply)
+    await take_file(interaction, file, partial(_import, hints))
 
 
-@ACCENTS.handler
-async def accents(interaction: Interaction, id: int, are_right: bool) -> None:
-    key = interaction.user.id, id
-    if (file := _waiting.get(key)) is None:
-        raise Refusal("I no longer have that file. If it was not imported, attach it again.")
-    if not are_right:
-        options = [Option(page, words, _ALPHABETS[page]) for page, words in file.readings.items()]
-        text = tr(
-            "Pick the right spelling to import the file. If none is right, save it as **CSV "
-            "UTF-8** or `.xlsx`, and import that."
-        )
-        items = [menu(msg("The right spelling"), options, ACCENTS, id, True)] if options else []
-        await update(interaction, Reply(text, items, private=True))
-        return
-    # Taken out first, so that a double click imports once.
-    del _waiting[key]
-    picked = next((page for page in chosen(interaction) if page in file.readings), file.code_page)
-    try:
-        hints = replace(file.hints, code_page=picked)
-        reply = await _import(interaction, file.filename, file.data, hints)
-    except Refusal:
-        _waiting[key] = file
-        raise
-    await update(interaction, reply)
-
-
-async def _import(interaction: Interaction, filename: str, data: bytes, hints: Hints) -> Reply:
+async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Reply:
     context = await context_of(interaction)
-    done, imported = await files.import_file(context, filename, data, hints)
+    hints = replace(hints, language=file.language, code_page=file.code_page)
+    done, imported = await files.import_file(context, file.name, file.data, hints)
     lines = list(_summary(done, imported))
     rest = "\n" + tr("-# The rest is in the attached file.")
     text, *more = paged(lines, MESSAGE_LIMIT - len(rest))
@@ -172,22 +99,6 @@ async def _import(interaction: Interaction, filename: str, data: bytes, hints: H
         reply = Reply(items=[button(msg("Undo"), UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
     return replace(reply, text=text + rest if more else text, uploads=whole)
-
-
-def _name_of(file: discord.Attachment) -> str:
-    """The name that the file was uploaded with.
-
-    Discord strips a filename to plain ASCII, and keeps the original stem as the title.
-    """
-    suffix = PurePath(file.filename).suffix
-    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    try:
-        return await file.read()
-    except (discord.HTTPException, OSError):
-        raise Refusal("Discord would not give me that file. Attach it again.") from None
 
 
 def _summary(done: Done, imported: Imported) -> Iterator[str]:

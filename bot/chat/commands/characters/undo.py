@@ -65,8 +65,8 @@ def _switched_reply(switched: Switched) -> Reply:
     lines += [setting_text(edit)] if edit else []
     is_withdrawn = switched.withdrew and not switched.redone
     after = [msg("The whole action is withdrawn.")] if is_withdrawn else []
-    # A change of GM is public, since everyone should know who can see secrets.
-    private = edit is not None and edit.of not in ("gm", "role")
+    # A change of GM is public, since everyone should know who can see secrets. So is a deck's.
+    private = edit is not None and edit.of not in ("gm", "role", "deck")
     reply = done_reply(done, private=private, before="\n".join(lines), after=after)
     if switched.redone:
         return replace(reply, items=[*reply.items, status(msg("Done again"))])

@@ -76,7 +76,7 @@ async def export(interaction: Interaction, user: int, sheet: int, start: int) ->
     await defer(interaction, private=True)
     found = await history.export(context, Wanted(user, sheet), start)
     rows = await workload.off_loop(lambda: csv_file(found.records))
-    count = sum(len(record.results) for record in found.records)
+    count = sum(record.count for record in found.records)
     text = tr_plural("{count:,} roll.", "{count:,} rolls.", count)
     more = [button(msg("Export older"), HISTORY_EXPORT, user, sheet, found.older)] * bool(
         found.older

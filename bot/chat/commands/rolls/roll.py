@@ -1,15 +1,17 @@
 """`/roll`, and the buttons under a roll."""
 
+from collections.abc import Awaitable, Callable
+
 from discord import app_commands
 
 from bot.chat.runtime.answering import acknowledge, announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.controls import Item, button
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
 from bot.core import workload
-from bot.core.message import msg
+from bot.core.message import msg, term
 from bot.play import audience
 from bot.play.context import Context
 from bot.play.rolls import adjusting, completion, effort, rolling
@@ -18,10 +20,11 @@ from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr
 from bot.store.rolls import Record, To
 
-_ROLL_AGAIN = msg("Roll again")
+WHO_SEES = term("Who sees it: everyone, only you, you and the GM, or only the GM (blind)")
 _rolling_again: set[tuple[int, int]] = set()
 
 AGAIN = Control[int]("again")
+DRAW_AGAIN = Control[int]("draw_again")
 VIEW = Control[int]("view")
 REVEAL = Control[int]("reveal")
 ADJUST = Control[int]("adjust")
@@ -40,11 +43,17 @@ async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | N
     return await workload.off_loop(lambda: record_text(record, room), when=heavy)
 
 
+def _again_button(record: Record) -> Item:
+    if record.is_of_cards:
+        return button(msg("Draw again"), DRAW_AGAIN, record.id)
+    return button(msg("Roll again"), AGAIN, record.id)
+
+
 async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
     text, whole = await _text(shown, room)
-    items = [button(_ROLL_AGAIN, AGAIN, record.id), button("±", ADJUST, record.id)]
-    if not record.texts:
-        items = []
+    items = [_again_button(record)] if record.texts or record.draws else []
+    if record.texts:
+        items.append(button("±", ADJUST, record.id))
     if record.secret:
         items.append(button(msg("Reveal"), REVEAL, record.id))
     elif shown is not record:
@@ -69,10 +78,12 @@ async def deliver(interaction: Interaction, context: Context, record: Record) ->
     if audience.may_view(context, record):
         await respond(interaction, await roll_reply(context, record, public=False))
     else:
-        again = [button(_ROLL_AGAIN, AGAIN, record.id)]
-        await respond(
-            interaction, Reply(tr("Rolled. Only the GM can see the result."), again, True)
+        text = tr(
+            "Drawn. Only the GM can see the result."
+            if record.is_of_cards
+            else "Rolled. Only the GM can see the result."
         )
+        await respond(interaction, Reply(text, [_again_button(record)], private=True))
     if record.to != "me" and not context.alone:
         await announce(interaction, await notice_reply(context, record))
 
@@ -93,7 +104,7 @@ async def expressions(context: Context, interaction: Interaction, typed: str) ->
 @app_commands.describe(
     expression="Dice, numbers, names from your sheet, macros",
     character="Who rolls, if not the character you use here",
-    to="Who sees it: everyone, only you, you and the GM, or only the GM (blind)",
+    to=WHO_SEES,
     faces="Real dice that you threw, in order: 3, 4",
 )
 @app_commands.autocomplete(expression=expressions, character=character_names("change"))
@@ -113,6 +124,12 @@ async def roll(
 
 @AGAIN.handler
 async def again(interaction: Interaction, id: int) -> None:
+    await repeat(interaction, id, rolling.again)
+
+
+async def repeat(
+    interaction: Interaction, id: int, make: Callable[[Context, int], Awaitable[Record]]
+) -> None:
     click = interaction.user.id, id
     # The button may be used again and again, but not while its last roll is still on its way.
     if click in _rolling_again:
@@ -121,7 +138,7 @@ async def again(interaction: Interaction, id: int) -> None:
     _rolling_again.add(click)
     try:
         context = await context_of(interaction)
-        await deliver(interaction, context, await rolling.again(context, id))
+        await deliver(interaction, context, await make(context, id))
     finally:
         _rolling_again.remove(click)
 

@@ -1,0 +1,1 @@
+"""Random tables and decks: reading their rows, and rolling or drawing from them."""
