@@ -16,6 +16,7 @@ _BARE = re.compile(r"(?:[-−]?[1-9][0-9]*|0) +")
 _DASH = re.compile(r"^[-–—] +")
 _NUMBER_AND_DASH = re.compile(r"[0-9]+[-–—] +")
 _ENDS_IN_ZEROS = re.compile(r"(?:([0-9]+)[^0-9]+)?(0{2,3})[^0-9]*")
+_LONGEST_OPENING = 80
 _LONG_RUN = 5
 _GAPS_NAMED = 8
 
@@ -35,7 +36,7 @@ class Numbered(Frozen, frozen=True):
 
 
 def numbered(row: str) -> Numbered | None:
-    found = leading_range(row)
+    found = leading_range(row[:_LONGEST_OPENING])
     if found is None:
         return None
     totals, end = found

@@ -24,7 +24,7 @@ _BULLET = re.compile(r"^[-*•–—] +")
 _WEIGHT = re.compile(r"([0-9]{1,7}) ?[x×X]:? +(.+)")
 _PERCENT = re.compile(r"([0-9]{1,3}) ?%:? +(.+)")
 _SAYS_DICE = re.compile(r"^(?:dice|die|roll):? +", re.IGNORECASE)
-_BETWEEN_ROWS = re.compile(r"[;；](?![^\[\]]*\]\])")
+_BETWEEN_ROWS = re.compile("[;；]")
 _KEEP_NUMBERS = msg(
     "If a number belongs to a row's text, put `1x` before that row: `1x 2 goblins`."
 )
