@@ -7,6 +7,7 @@ from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.rules.declaration import load
 from bot.rules.gear import is_called
+from bot.rules.tables.rows import read_literally
 from bot.sheets.ruleset import Declared
 
 LONGEST_LOCATION = 40
@@ -69,26 +70,19 @@ def die_table(text: str) -> tuple[str, ...]:
     """Read a table for a d10: ten entries in order, or each after its number or range."""
     typed = entries(text)
     numbered = [found for entry in typed if (found := _NUMBERED.fullmatch(entry))]
-    if not typed or len(numbered) < len(typed):
-        if len(typed) != 10:
-            raise Refusal(
-                "That has {count} of the 10 entries for 0 to 9. Put `;` between them, or "
-                "number them all: `0-2 first; 3 second; …`.",
-                count=len(typed),
-            )
-        return tuple(typed)
-    table: dict[int, str] = {}
-    for found in numbered:
-        low, high = sorted((int(found[1]), int(found[2] or found[1])))
-        if high > 9:
-            raise Refusal("{entry:code} is off the table: the die reads 0 to 9.", entry=found[0])
-        for face in range(low, high + 1):
-            if face in table:
-                raise Refusal("That table has two entries for {face}.", face=face)
-            table[face] = found[3]
-    if missing := [face for face in range(10) if face not in table]:
-        raise Refusal("That table has no entry for {faces}.", faces=missing)
-    return tuple(table[face] for face in range(10))
+    if typed and len(numbered) == len(typed):
+        # A fumble may be numbered by its total, 0 to -9, so signs are dropped.
+        rows = [f"{int(row[1])}-{int(row[2] or row[1])}: {row[3]}" for row in numbered]
+    elif len(typed) == 10:
+        rows = [f"{face}: {entry}" for face, entry in enumerate(typed)]
+    else:
+        raise Refusal(
+            "That has {count} of the 10 entries for 0 to 9. Put `;` between them, or "
+            "number them all: `0-2 first; 3 second; …`.",
+            count=len(typed),
+        )
+    table = read_literally("", ["d10-1", *rows]).table
+    return tuple(table.row_for(face).text for face in range(10))
 
 
 def locations(supplied: str) -> tuple[str, ...]:

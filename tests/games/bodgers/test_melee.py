@@ -152,7 +152,7 @@ async def test_the_gm_supplies_the_lost_tables(table):
         return await table.world.say(table.gm, "setup rule", name=name, value=value)
 
     assert "stand-in" in await exchange(table, 4, 1, 1)
-    assert "no entry for 9" in await rule("locations", "0-4 tail; 5-8 wing")
+    assert "no row for 9" in await rule("locations", "0-4 tail; 5-8 wing")
     await rule("locations", "0-4 tail; 5-8 wing; 9 head")
     await rule("melee_fumbles", ";".join(f"*mishap* {letter}" for letter in "abcdefghij"))
     shown = await exchange(table, 4, 1, 1)

@@ -134,12 +134,17 @@ def test_a_table_as_people_type_it(typed):
     assert "".join(tables.die_table(typed)) == "aabbbbbbbc"
 
 
+def test_ten_entries_are_taken_as_they_are_written():
+    entries = ("d6", "2 teeth lost", "3x damage", "- slip", "[[ouch", "1-3 rounds", *"abcd")
+    assert tables.die_table(";".join(entries)) == entries
+
+
 @pytest.mark.parametrize(
     ("key", "typed", "reason"),
     [
         ("locations", "head, chest, arm", "1 of the 10"),
         ("locations", "1-10 head", "off the table"),
-        ("melee_fumbles", "0-5 a; 5-9 b", "two entries for 5"),
+        ("melee_fumbles", "0-5 a; 5-9 b", "overlap at 5"),
         ("spirit_minutes", "ten", "whole number"),
         ("sorcery_ranges", "10 m, 20 m", "`;` between"),
     ],
