@@ -4,7 +4,7 @@ from bot.games.shipped import SHIPPED
 from bot.rules.planning import planner
 from bot.rules.planning.scope import Scope
 
-GAMES = SHIPPED.by_key
+GAMES = {game.key: game for game in SHIPPED.coded}
 character_of = SHIPPED.character
 
 

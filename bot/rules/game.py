@@ -16,8 +16,8 @@ from bot.core.message import Message, Text, declared, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
-from bot.dice.rolling.roller import Roller
 from bot.dice.pools import has_lone_d20, symbols_on
+from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Comparison, Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
 from bot.rules.checks import Influence, Trial
@@ -25,6 +25,7 @@ from bot.rules.declaration import Declaration, HouseRule, Topic, load
 from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
+from bot.rules.tables.table import Table
 from bot.rules.written.rolls.roll import Roll
 from bot.sheets.belongings import rounds_in
 from bot.sheets.changes import Change, Facts, SetTrack, Shift
@@ -68,6 +69,8 @@ class Assessment(Frozen, frozen=True):
 
 class Game:
     rounding: Rounding = "down"
+    tables: Mapping[str, Table] = MappingProxyType({})
+    """Its random tables, by `name_key`. A server's own table of the same name comes first."""
 
     is_written = False
     """It comes from a file alone."""

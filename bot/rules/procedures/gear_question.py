@@ -41,7 +41,8 @@ class GearQuestion(Step, frozen=True, tag="gear.question"):
         if item := scene[self.sheet].sheet.entry(ITEM, self.item):
             data = {**item.data, self.key: self.values[int(answer.values[0])]}
             scene.paid.append(Put(self.sheet, replace(item, data=data)))
-            scene.is_cost = False
+            # Only a cost is left out of the public message, as a hidden sheet's answer must be.
+            scene.is_cost = scene[self.sheet].sheet.hidden
         scene.private = scene[self.sheet].sheet.hidden
         # It goes on with the rights of whoever was interrupted, so it needs their click.
         if scene.user == self.waiting.user:

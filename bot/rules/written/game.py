@@ -12,6 +12,8 @@ from bot.dice.tree import Face, Named, Negate, Node, Number, has_dice, outer_ter
 from bot.rules.declaration import Declaration, Example, Topic
 from bot.rules.game import Game, Lowered
 from bot.rules.planning.binding import Binding
+from bot.rules.tables.rows import make_table
+from bot.rules.tables.table import Table
 from bot.rules.written.file.faults import at
 from bot.rules.written.file.shape import GameFile
 from bot.rules.written.rolls.compiling import compiled
@@ -91,6 +93,14 @@ class WrittenGame(Game):
                     raise Refusal("{name:code} already means something here. Rename it.", name=name)
                 rolls[name.lower()] = compiled(name.lower(), RollFormulas(roll, self.rules, dice))
         return rolls
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:  # type: ignore[override]
+        tables = {}
+        for name, rows in self.file.tables.items():
+            with at("tables", name):
+                tables[name_key(name)] = make_table(name, rows)
+        return tables
 
     def _faces(self, die: str) -> tuple[Face, ...]:
         """A face is a number, or symbols with spaces between them, or both: `"2 skull"`."""

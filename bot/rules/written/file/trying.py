@@ -11,6 +11,7 @@ from bot.rules.catalogue import Catalogue
 from bot.rules.planning.planner import plan, plan_one
 from bot.rules.planning.scope import Scope
 from bot.rules.sheetless import stand_in
+from bot.rules.tables.rolling import survey
 from bot.rules.written.file.faults import at
 from bot.rules.written.game import WrittenGame
 from bot.rules.written.rolls.pools import dice_of
@@ -34,6 +35,9 @@ def try_out(game: WrittenGame, others: Catalogue) -> None:
             with at("rolls", name, "dice" if roll.file.dice else "roll"):
                 if not holes:
                     dice_of(pool, ())
+    tables = game.tables
+    with at("tables"):
+        survey(tables, tables)
     with at("sample", "values"):
         sample = stand_in(game, *game.declared.sample)
     scope = Scope(games=others.with_game(game), game=game, character=sample)

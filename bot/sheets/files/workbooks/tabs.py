@@ -41,7 +41,7 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, labels: Labels, report: Report) -> list[Record]:
     """Read each tab as a table. One that names nobody may continue the character before it."""
-    tabs = _tabs(data, report)
+    tabs = read_tabs(data, report)
     if len(tabs) == 1:
         return _read_tab(tabs[0][1], labels, report, tabs[0][0])
     report.tabs = [title for title, _ in tabs]
@@ -177,8 +177,11 @@ def _numbers(record: Record) -> set[str]:
     return {key_of(fact.label) for fact in record.facts if is_number(fact.text)}
 
 
-def _tabs(data: bytes, report: Report) -> list[_Tab]:
-    """The filled tabs. Hidden and private ones are left out, since their cells would be public."""
+def read_tabs(data: bytes, report: Report, *, for_sheets: bool = True) -> list[_Tab]:
+    """The filled tabs that are not hidden.
+
+    `for_sheets` also leaves out those with private names, since their cells would be public.
+    """
     unpacked = unpack(data)
     if unpacked.lacks_results:
         report.warnings.append(
@@ -194,7 +197,9 @@ def _tabs(data: bytes, report: Report) -> list[_Tab]:
         for tab in book.sheets_metadata:
             if tab.typ != SheetTypeEnum.WorkSheet:
                 continue
-            if tab.visible != SheetVisibleEnum.Visible or hints_at_secret(tab.name):
+            if tab.visible != SheetVisibleEnum.Visible or (
+                for_sheets and hints_at_secret(tab.name)
+            ):
                 report.skip(0, tab.name, msg("That tab is hidden, or has a private name."))
                 continue
             sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
