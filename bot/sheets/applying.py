@@ -247,6 +247,8 @@ def _stored(value: str | int | bool) -> str | int:
 def _merged(put: Put, now: Entry | None) -> Entry | None:
     """The entry that a `Put` leaves, keeping what has changed in it since it was proposed."""
     base, new = put.base, put.entry
+    if put.ranked_by and now and now.number(put.ranked_by) > new.number(put.ranked_by):
+        return now
     if base is None or now == base:
         return new
     if now is None:

@@ -30,6 +30,8 @@ class Put(_Change, frozen=True):
     """The properties that it raises, and so raises again if they have changed since."""
     as_of: int = 0
     """For one that waits: the last deed before it, so that it can spare a later namesake."""
+    ranked_by: str = ""
+    """A property. An entry that has more of it by then is not replaced."""
 
 
 class PutIfBelow(_Change, frozen=True):

@@ -240,11 +240,15 @@ class Character:
             return found[1].role
         if self.is_track(name) or not (self.is_set(name) or self.sheet.entry(ITEM, name)):
             return "value"
-        return self.rules.new_values if self.is_set(name) else "item"
+        if not self.is_set(name):
+            return "item"
+        is_plain = name_key(name) in self.rules.not_skills and not self.governing_stat(name)
+        return "value" if is_plain else self.rules.new_values
 
     def governing_stat(self, skill: str) -> str:
         entry, found = self.sheet.entry(VALUE, skill), self.rules.rule_for(skill)
-        return str(entry.data.get("stat", "") if entry else "") or (found[0].stat if found else "")
+        own = str(entry.data.get("stat", "") if entry else "")
+        return own or (found[0].stat_for(skill) if found else "")
 
     def value(self, name: str) -> Exact:
         """What a name is worth in a roll: with effects, and for a track what is left of it."""
@@ -275,6 +279,11 @@ class Character:
                     key = strict_key(self.spelling(name))
                     exact = amount if isinstance(amount, int) else Fraction(str(amount))
                     boosts[key] = boosts.get(key, 0) + exact
+        for rule, _ in self.rules.values.values() if boosts else ():
+            if rule.affected_by and rule.instead and self.formula(rule.name) == rule.instead[1]:
+                shares = rule.affected_by.items()
+                carried = sum(int(share * boosts.get(strict_key(of), 0)) for of, share in shares)
+                boosts[strict_key(rule.name)] = boosts.get(strict_key(rule.name), 0) + carried
         return boosts
 
     @cached_property

@@ -26,12 +26,22 @@ class ValueRule(Declared, frozen=True):
     """The base or derived value, until the sheet says otherwise."""
     instead: tuple[str, str] | None = None
     """On a sheet that has the first, the second is the formula."""
+    affected_by: dict[str, float] = {}
+    """While `instead` is its formula: how much of the effects on these values still reaches it."""
     stat: str = ""
     """A skill's governing stat."""
+    subject_stats: dict[str, frozenset[str]] = {}
+    """Other stats, each with the words of the subjects that it governs."""
     subjects: bool = False
     trained_only: bool = False
     usual: tuple[int, int] | None = None
     """Outside this range a player's value draws a warning."""
+
+    def stat_for(self, name: str) -> str:
+        """The stat that governs this skill, or this subject of it."""
+        subject = name_key(split_subject(name)[1]).split() if self.subject_stats else []
+        words = {*subject, *(word.removesuffix("s") for word in subject)}
+        return next((stat for stat, own in self.subject_stats.items() if own & words), self.stat)
 
 
 class GroupRule(Declared, frozen=True):
@@ -58,6 +68,8 @@ class TrackRule(Declared, frozen=True):
     """More of it is worse, so damage adds to it."""
     after: int = 0
     """The rounds of rest that refill it, if not the game's full rest."""
+    starts: int = 0
+    """Where it stands on a player's new sheet, unless they say otherwise."""
 
 
 class ListRule(Declared, frozen=True):
@@ -82,6 +94,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     """The text fields that a character usually has."""
     steady_stats: bool = False
     """Effects leave a stat's number alone, and the game counts them in its rolls instead."""
+    not_skills: frozenset[str] = frozenset()
+    """The keys of names that are plain numbers all the same, such as money."""
 
     @cached_property
     def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:

@@ -14,7 +14,7 @@ from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Relabel, Remove
+from bot.sheets.changes import Change, Relabel, Remove, SetTrack
 from bot.sheets.character import Character
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import FIELD, Sheet
@@ -28,7 +28,10 @@ def drafted(
     """A sheet that is not stored yet, and what to warn its maker of."""
     blank = game.character(Sheet(tidy_name(name), game.key, npc=npc))
     assignment = assign_with_fields(blank, read_pairs(values, blank.vocabulary.end_of_name))
-    character, _ = apply(blank, assignment.changes)
+    given = {change.track for change in assignment.changes if isinstance(change, SetTrack)}
+    starting = [rule for rule in game.rules.tracks if rule.starts and rule.name not in given]
+    starts = [] if npc else [SetTrack(blank.id, rule.name, rule.starts) for rule in starting]
+    character, _ = apply(blank, [*assignment.changes, *starts])
     return character.sheet, _warnings(character, assignment.warnings)
 
 

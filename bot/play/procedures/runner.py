@@ -202,7 +202,9 @@ async def _run_one(
     )
     dones = []
     if paid := [change for change in report.paid if change.sheet > 0]:
-        dones.append(await ledger.commit(context, _title(play), paid))
+        levied = frozenset(report.levied)
+        source = Source(by_the_rules=all(each.sheet in levied for each in paid), unchecked=levied)
+        dones.append(await ledger.commit(context, _title(play), paid, source))
     if report.creates:
         validate(context.games.character(report.creates), report.creates.entries)
         dones.append(await ledger.create(context, _title(play), [report.creates]))

@@ -66,7 +66,7 @@ def shown_values(character: Character) -> dict[str, list[str]]:
         groups.setdefault(group.title, []).extend(_declared(character, group, stood_in))
     for entry in character.sheet.all(VALUE):
         found = rules.rule_for(entry.name)
-        own = term("Skills" if rules.new_values == "skill" else "Values")
+        own = term("Skills" if character.role(entry.name) == "skill" else "Values")
         title = found[1].title if found else own
         if entry.name not in groups.setdefault(title, []):
             groups[title].append(entry.name)

@@ -39,6 +39,8 @@ class Report:
         """By a roll's place in `lines`, where its sheets do not tell whose its sides are."""
         self.paid: list[Change] = []
         """Applied at once."""
+        self.levied: set[int] = set()
+        """The sheets that pay although whoever is acting does not control them."""
         self.proposed: list[Change] = []
         """Offered as one Apply, together with any that earlier steps proposed."""
         self.acts: dict[int, str] = {}
@@ -133,6 +135,11 @@ class Report:
             else:
                 is_shift = isinstance(change, Shift)
                 self.proposed.append(replace(change, cost=False) if is_shift else change)
+
+    def levy(self, *changes: Change) -> None:
+        """Pay a cost at once, whoever is acting, because its payer has agreed to it beforehand."""
+        self.paid += changes
+        self.levied |= {change.sheet for change in changes} - self._controlled
 
     def propose(self, target: Character, *changes: Change) -> None:
         """Offer changes for Apply. Call it even with none, wherever a sheet decided that.
