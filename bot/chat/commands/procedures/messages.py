@@ -149,7 +149,7 @@ async def _reply(context: Context, play: Play, ping: Sequence[int] = ()) -> Repl
 async def _details(context: Context, play: Play) -> Reply:
     """The GM's view. It has the Undo for a cost that the public message leaves out."""
     view = await procedure_view.view(context, play, public=False)
-    text, whole = play_text(replace(view, prompt=None))
+    text, whole = play_text(replace(view, prompt=None) if view.title or view.lines else view)
     shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
     unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
     items = [button(msg("Undo all"), UNDO, deed) for deed in unshown[:1]]
