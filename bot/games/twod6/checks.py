@@ -53,6 +53,8 @@ def check(
         bonus = floor(bonus_of(rolls.two_dice(scene, character, stat, skill).node)) + item_bonus
     elif stat or item:
         raise Refusal("`bonus` is stat, skill and item together, so leave out the others.")
+    else:
+        GAME.require_able(character)
     scene.title("**{who}** makes a check", who=character)
     if label:
         scene.subtitle("**{who}** · {skill}", who=character, skill=label)
@@ -78,7 +80,9 @@ def _rolled(scene: Scene, who: Character, stat: str, skill: str) -> tuple[Text, 
     if stat and who.role(stat) != "stat":
         raise Refusal("{stat:code} is not a stat. Give it as `skill`.", stat=stat)
     label = msg("{skill}, untrained", skill=skill) if untrained else skill or stat
-    return label, stat or who.governing_stat(skill), skill
+    # A speciality that is on the sheet is left for the planner, as in any roll.
+    rolled = skill if who.is_set(skill) else rolls.better_skill(who, skill)
+    return label, stat or who.governing_stat(skill), rolled
 
 
 def _ability(scene: Scene, who: Character, typed: str) -> str:

@@ -4,24 +4,30 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from bot.core.message import Message, msg, term
 from bot.core.names import MIN_PREFIX, name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Side, add, outer_terms, terms_of, walk
-from bot.games.twod6 import difficulties, rolls, states
+from bot.games.twod6 import difficulties, gear, rolls, states
 from bot.games.twod6.difficulties import SEVEN, TABLE, rows_like
+from bot.games.twod6.spells import sunlight
 from bot.games.twod6.spells.spellbook import over_limit
 from bot.games.twod6.topics import table_topics
 from bot.rules.checks import Influence, Trial
 from bot.rules.declaration import Topic
-from bot.rules.game import Game, Lowered, NamedTarget
-from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings
+from bot.rules.game import DOWN, Game, Lowered, NamedTarget
+from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings, owner_of
 from bot.rules.planning.names import HouseRules
-from bot.sheets.character import Character
+from bot.sheets.changes import Change, Remove
+from bot.sheets.character import Character, Resting
 from bot.sheets.ruleset import split_subject
+from bot.sheets.sheet import EFFECT
 
 _QUIET_SKILLS = ("stealth", "sneak")
+_FIGHTING = {"Melee", "Ranged"}
 # Where a difficulty may stand in trailing words: first, last, or after a word such as `vs`.
 _MISPLACED = re.compile(r"^\W*(\w+)|\b(?:vs|versus|against|dc)\W+(\w+)|(\w+)\W*$", re.IGNORECASE)
 
@@ -29,6 +35,7 @@ _MISPLACED = re.compile(r"^\W*(\w+)|\b(?:vs|versus|against|dc)\W+(\w+)|(\w+)\W*$
 class TwoD6(Game):
     def lower(self, syntax: SideSyntax, binding: Binding) -> Lowered:
         binding.keywords["take7"] = SEVEN
+        syntax, specialities = self._with_better_skills(syntax, binding)
         node = self._read(syntax, binding)
         abilities = binding.abilities(syntax.chain) if syntax.names else []
         for who, name in abilities:
@@ -41,11 +48,34 @@ class TwoD6(Game):
         if abilities and not binding.dice:
             first = SEVEN if takes_seven else binding.dice_term(rolls.TWO_DICE)
             rest = [each for each in outer_terms(node) if each is not SEVEN]
-            node = add(first, *_governing(*abilities[0], node, binding), *rest)
+            who, skill = abilities[0]
+            stat = _governing(who, specialities.get(skill, skill), node, binding)
+            node = add(first, *stat, *rest)
         if abilities:
             added = [each.name for each in terms_of(node) if isinstance(each, Named)]
             abilities = [each for each in abilities if each[1] in added and _is_check(node)]
         return Lowered(self.side(node, binding), abilities=abilities)
+
+    def _with_better_skills(
+        self, syntax: SideSyntax, binding: Binding
+    ) -> tuple[SideSyntax, dict[str, str]]:
+        """Put the plain skill in place of a worse speciality, and say which each has replaced.
+
+        In a roll of one's own, a speciality that is not on the sheet may be a remark, and stays.
+        """
+        scope, chain, replaced = binding.scope, list(syntax.chain), {}
+        for at, link in enumerate(chain if syntax.names and binding.purpose != "amount" else ()):
+            name = link.atom
+            who = owner_of(scope, name) if isinstance(name, Name) else None
+            if not (isinstance(name, Name) and who and who.game is self):
+                continue
+            found = meanings(who, name)
+            if len(found) == 1 and (who.is_set(found[0]) or scope.expects_skills):
+                better = rolls.better_skill(who, found[0])
+                if better != found[0]:
+                    chain[at] = replace(link, atom=replace(name, text=better))
+                    replaced[better] = found[0]
+        return (replace(syntax, chain=tuple(chain)) if replaced else syntax), replaced
 
     def _read(self, syntax: SideSyntax, binding: Binding) -> Node:
         """Read a side. A new name counts 0 where an ask, a contest or a stat makes it a skill."""
@@ -67,21 +97,43 @@ class TwoD6(Game):
         return node
 
     def influence(self, trial: Trial) -> Influence:
-        who, terms, is_casting = trial.who, [], False
-        for name in trial.abilities:
-            skill = split_subject(name)[0]
-            is_casting |= skill == rolls.SPELLCASTING and not trial.using
-            # An effect on Melee helps Melee (Sword) too, unless Melee is counted already.
-            if skill not in trial.named and name_key(skill) not in name_key(who.formula(name)):
-                terms.append((int(who.boost(skill)), term("effects")))
-        is_quiet = any(name_key(name).startswith(_QUIET_SKILLS) for name in trial.abilities)
-        is_salted = is_casting and states.is_salted(who)
-        return Influence(
-            tuple(terms),
-            second_chance=states.SILENCE if is_quiet and states.is_silenced(who) else "",
-            notes=(msg("doused in salt: the worse of two"),) if is_salted else (),
-            worse_of_two=is_salted,
+        who, skills = trial.who, {split_subject(name)[0] for name in trial.abilities}
+        # Resolve only resists, which takes no action.
+        barred = None if skills == {"Resolve"} else self.why_unable(who)
+        if not who.sheet.all(EFFECT):
+            return Influence(barred=barred)
+        terms = tuple(
+            (rolls.inherited_boost(who, name), term("effects"))
+            for name in trial.abilities
+            if split_subject(name)[0] not in trial.named
         )
+        is_quiet = any(name_key(name).startswith(_QUIET_SKILLS) for name in trial.abilities)
+        handicap = _handicap(trial, skills)
+        return Influence(
+            terms,
+            second_chance=states.SILENCE if is_quiet and states.is_silenced(who) else "",
+            notes=(handicap,) if handicap else (),
+            worse_of_two=handicap is not None,
+            barred=barred or _lacks_weapon(trial),
+        )
+
+    def incapacity(self, who: Character) -> str:
+        return states.helplessness(who) or (DOWN.word if self.condition(who) is DOWN else "")
+
+    def rest(self, character: Character, resting: Resting) -> list[Change]:
+        ended = states.slept_off(character) if resting.is_full else []
+        return [
+            *sunlight.gathered(character, resting.rounds),
+            *super().rest(character, resting),
+            *(Remove(character.id, EFFECT, effect.name) for effect in ended),
+        ]
+
+    def after_rest(self, character: Character, resting: Resting) -> list[Message]:
+        notes = sunlight.reminders(character, resting.rounds)
+        if self.condition(character) is DOWN:
+            still = msg("{who} is still down: a rest heals only with `heal`.", who=character)
+            notes.append(still)
+        return notes
 
     def knows_target(self, name: Name) -> bool:
         return bool(rows_like(name.text)) and (len(name.text) >= MIN_PREFIX or not name.words_after)
@@ -119,6 +171,28 @@ class TwoD6(Game):
 
     def topics(self) -> list[Topic]:
         return super().topics() + table_topics()
+
+
+def _handicap(trial: Trial, skills: set[str]) -> Message | None:
+    """Why this roll is the worse of two, if it is. Only attacks and defences are `using` things."""
+    who = trial.who
+    if trial.using or skills & {*_FIGHTING, "Athletics"}:
+        return states.hindrance(who)
+    if "Notice" in skills and states.is_blinded(who):
+        return states.hindrance(who)
+    is_salted = rolls.SPELLCASTING in skills and states.is_salted(who)
+    return msg("doused in salt: the worse of two") if is_salted else None
+
+
+def _lacks_weapon(trial: Trial) -> Message | None:
+    """Bar the disarmed from rolling a weapon or its speciality. An attack sees to that itself."""
+    who = trial.who
+    if trial.using or not states.is_disarmed(who):
+        return None
+    parts = map(split_subject, trial.abilities)
+    by_skill = any(s in _FIGHTING and of and not gear.is_unarmed_skill(of) for s, of in parts)
+    by_item = any(it.name in trial.named and not gear.is_natural(it) for it in gear.weapons(who))
+    return states.why_unarmed(who) if by_skill or by_item else None
 
 
 def _governing(who: Character, skill: str, node: Node, binding: Binding) -> list[Node]:

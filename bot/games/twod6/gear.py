@@ -1,20 +1,47 @@
-"""Items: weapons, armour, and the qualities of special ones."""
+"""Items: what each is taken for, armour, shields, and the qualities of special ones."""
 
 import re
 from itertools import combinations
 
 from bot.core.frozen import Frozen
-from bot.core.message import msg
+from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.rules.declaration import load
-from bot.rules.gear import in_use, is_called, whole
+from bot.rules.gear import in_use, is_called, needed, numbers, whole
 from bot.sheets.character import Character
+from bot.sheets.ruleset import Declared
 from bot.sheets.sheet import EFFECT, Entry
 
-WORDS = load("bot.games.twod6", "gear.toml", dict[str, frozenset[str]])
+
+class WeaponKind(Declared, frozen=True):
+    called: frozenset[str]
+    skills: frozenset[str] = frozenset()
+    ranged: bool = False
+    firearm: bool = False
+    natural: bool = False
+    """It is part of the body, so it cannot be dropped."""
+
+
+class GearWords(Declared, frozen=True):
+    headwear: frozenset[str]
+    armour: frozenset[str]
+    bare_armour: frozenset[str]
+    shields: frozenset[str]
+    amplifiers: frozenset[str]
+    supplies: dict[str, frozenset[str]]
+    weapons: tuple[WeaponKind, ...]
+
+
+WORDS = load("bot.games.twod6", "gear.toml", GearWords)
 ARMOURS = {"light": 1, "medium": 2, "heavy": 3}
+_ARMOUR_CHOICES: dict[int | str, Text] = {
+    "light": msg("Light: it stops 1"),
+    "medium": msg("Medium: it stops 2"),
+    "heavy": msg("Heavy: it stops 3"),
+    0: msg("It is not armour"),
+}
 DAMAGE = "Damage"
 """A value or effect of this name adds to the damage of every attack."""
 MAX_QUALITIES = 6
@@ -73,30 +100,67 @@ def wielding_stat(item: Entry) -> str:
     return "INT" if item.flag("technical", is_firearm(item)) else "WIL"
 
 
+def main_noun(name: str) -> str:
+    """`potion` for both `Healing potion` and `Potion of Healing 3`."""
+    words = name_key(name.partition("(")[0]).partition(" of ")[0].split()
+    return next((word for word in reversed(words) if not word.isdigit()), "")
+
+
+def supply_kind(name: str) -> str:
+    """`potion`, `candle`, `ammunition` or `item`, for what is plainly no weapon or armour."""
+    noun = main_noun(name)
+    return next((kind for kind, words in WORDS.supplies.items() if is_called(noun, words)), "")
+
+
+def _is_a(item: Entry, words: frozenset[str]) -> bool:
+    return is_called(item.name, words) and not supply_kind(item.name)
+
+
+def kinds_of(item: Entry) -> list[WeaponKind]:
+    return [kind for kind in WORDS.weapons if _is_a(item, kind.called)]
+
+
 def is_firearm(item: Entry) -> bool:
-    return item.flag("firearm", is_called(item.name, WORDS["firearms"]))
+    return item.flag("firearm", any(kind.firearm for kind in kinds_of(item)))
 
 
 def is_ranged(item: Entry) -> bool:
-    return item.flag("ranged", is_firearm(item) or is_called(item.name, WORDS["ranged"]))
+    by_skill = is_called(str(item.data.get("skill", "")), ["ranged"])
+    by_name = any(kind.ranged for kind in kinds_of(item))
+    return item.flag("ranged", by_skill or by_name or is_firearm(item))
 
 
-def _is_weapon(item: Entry) -> bool:
-    return "damage" in item.data or is_ranged(item) or is_called(item.name, WORDS["melee"])
+def is_natural(item: Entry) -> bool:
+    return any(kind.natural for kind in kinds_of(item))
+
+
+def is_unarmed_skill(subject: str) -> bool:
+    return any(is_called(subject, k.skills | k.called) for k in WORDS.weapons if k.natural)
+
+
+def is_weapon(item: Entry) -> bool:
+    return "damage" in item.data or bool(kinds_of(item)) or is_ranged(item)
 
 
 def weapons(who: Character) -> list[Entry]:
-    """The weapons in use, the ones that were given a damage first."""
-    found = filter(_is_weapon, in_use(who))
-    return sorted(found, key=lambda item: "damage" not in item.data)
+    """The weapons in use: melee before ranged, and then those that have a damage first."""
+    found = filter(is_weapon, in_use(who))
+    return sorted(found, key=lambda item: (is_ranged(item), "damage" not in item.data))
+
+
+def _is_armour(item: Entry) -> bool:
+    return _is_a(item, WORDS.armour) or name_key(item.name) in WORDS.bare_armour
+
+
+def _weight(text: str) -> int:
+    return max(stops * is_called(text, [word]) for word, stops in ARMOURS.items())
 
 
 def _stops(who: Character, item: Entry) -> int:
     """What an item stops: by its `armour`, a number or a weight, or by a name like Heavy armour."""
-    given = item.data.get("armour", item.name if is_called(item.name, WORDS["armour"]) else 0)
-    if isinstance(given, str):
-        return max(stops * is_called(given, [word]) for word, stops in ARMOURS.items())
-    return whole(who, item, "armour")
+    if "armour" not in item.data:
+        return _weight(item.name) if _is_armour(item) else 0
+    return _weight(str(item.data["armour"])) or whole(who, item, "armour")
 
 
 def armour(who: Character, *, firearm: bool = False) -> int:
@@ -110,6 +174,49 @@ def armour(who: Character, *, firearm: bool = False) -> int:
     return max(0, max([worn, *layers]) + who.whole("Armour") - worn)
 
 
+def _shields(who: Character) -> list[Entry]:
+    return [item for item in in_use(who) if _is_a(item, WORDS.shields)]
+
+
+def best_shield(who: Character) -> Entry | None:
+    return max(_shields(who), key=lambda item: whole(who, item, "bonus"), default=None)
+
+
+def ask_about_protection(who: Character) -> None:
+    """Ask for the number of any armour or shield that has none. Call it before rolling."""
+    for item in in_use(who):
+        if _is_armour(item) and not _weight(item.name) and not who.is_set("Armour"):
+            question = msg("What kind of armour is {who}'s {item}?", who=who, item=item)
+            needed(who, item, "armour", question, _ARMOUR_CHOICES)
+        _stops(who, item)
+    for item in _shields(who):
+        if "armour" not in item.data:
+            question = msg("What does {who}'s {item} add to defence rolls?", who=who, item=item)
+            needed(who, item, "bonus", question, numbers(0, 3))
+
+
+def casting_quality(qualities: Qualities) -> int:
+    return sum(each.level for each in qualities if name_key(each.name) in WORDS.amplifiers)
+
+
+def casting_bonus(who: Character, item: Entry) -> int:
+    """What an item adds to Spellcasting: its `casting`, or a Casting quality that can be used."""
+    qualities = qualities_of(item)
+    if casting_quality(qualities):
+        choices = usable(qualities, who.whole(wielding_stat(item)))
+        return max(whole(who, item, "casting"), *map(casting_quality, choices))
+    return whole(who, item, "casting")
+
+
+def ask_about_amplifiers(who: Character) -> None:
+    """Ask for the number of any wand or the like that has none. Call it before rolling."""
+    for item in in_use(who):
+        is_wand = is_called(item.name, ["wand"]) and not is_called(item.name, ["of"])
+        if (is_wand or _is_a(item, WORDS.amplifiers)) and not qualities_of(item):
+            question = msg("What does {who}'s {item} add to casting?", who=who, item=item)
+            needed(who, item, "casting", question, numbers(0, 5))
+
+
 def wears_silk(who: Character) -> bool:
-    hats = [item for item in in_use(who) if is_called(item.name, WORDS["headwear"])]
+    hats = [item for item in in_use(who) if is_called(item.name, WORDS.headwear)]
     return any(it.flag("silk", it in hats and is_called(it.name, ["silk"])) for it in in_use(who))

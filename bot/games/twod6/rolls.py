@@ -25,8 +25,12 @@ def twice(manner: str) -> list[str]:
 
 
 def two_dice(scene: Scene, who: Character, *parts: Part, manner: str = "", using: str = "") -> Side:
-    """2d6 and these parts, as one side of a contest."""
-    return scene.check(who, TWO_DICE, *parts, options=twice(manner), using=using).left
+    """2d6 and these parts, as one side of a contest.
+
+    Anyone may roll it, as a defender must. An action first requires that its actor is able.
+    """
+    options = twice(manner)
+    return scene.check(who, TWO_DICE, *parts, options=options, using=using, involuntary=True).left
 
 
 def item_part(who: Character, item: Entry | None) -> Part:
@@ -43,18 +47,39 @@ def subjects(who: Character, skill: str) -> list[str]:
     return sorted(names, key=lambda name: -who.whole(name))
 
 
-def fitting_skill(who: Character, skill: str, subject: str = "") -> str:
-    """The subject that fits, else the plain skill, else the best subject, else nothing."""
-    known, key = subjects(who, skill), name_key(subject)
-    own = {name: name_key(split_subject(name)[1]).removesuffix("s") for name in known}
-    fitting = [name for name in known if own[name] and own[name] in key]
-    return next(iter(fitting or [name for name in known if name == skill] or known), "")
+def worth(who: Character, skill: str) -> int:
+    """A skill's value. An effect on Melee helps Melee (Sword) too."""
+    return who.whole(skill) + (inherited_boost(who, skill) if "(" in skill else 0)
 
 
-def skill_parts(who: Character, skill: str, subject: str = "") -> tuple[str, str]:
-    """The fitting skill, after its stat. An untrained one is left out unless an effect helps it."""
-    chosen = fitting_skill(who, skill, subject) or (skill if who.boost(skill) else "")
-    return who.governing_stat(chosen or skill), chosen
+def inherited_boost(who: Character, name: str) -> int:
+    """What effects on the plain skill add to a speciality that is not built on it already."""
+    plain = split_subject(name)[0]
+    return 0 if name_key(plain) in name_key(who.formula(name)) else int(who.boost(plain))
+
+
+def better_skill(who: Character, name: str) -> str:
+    """The better of a speciality and its plain skill. Any other name stays as it is."""
+    plain, subject = split_subject(name)
+    if not (subject and who.is_set(plain) and who.rules.rule_for(name)):
+        return name
+    if who.named(plain)[1].dice or who.named(name)[1].dice:
+        return name
+    return name if who.is_set(name) and worth(who, name) >= who.whole(plain) else plain
+
+
+def with_stat(who: Character, skill: str) -> tuple[str, str]:
+    """A skill after its stat. An untrained one is left out unless an effect helps it."""
+    return who.governing_stat(skill), skill if who.is_set(skill) or who.boost(skill) else ""
+
+
+def casting_skill(who: Character, school: str = "") -> str:
+    """Spellcasting in that school, else the plain skill, else the best school. It is required."""
+    known = subjects(who, SPELLCASTING)
+    if not known:
+        raise not_trained(who, SPELLCASTING)
+    own = [name for name in known if name_key(split_subject(name)[1]) == name_key(school)]
+    return better_skill(who, own[0]) if own else SPELLCASTING if SPELLCASTING in known else known[0]
 
 
 def without_stat(skill: str) -> Message:

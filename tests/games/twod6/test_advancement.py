@@ -7,7 +7,8 @@ async def test_award_spend_and_the_ledger(game):
     assert "Melee 1 → **2**" in await game.do(game.ann, "xp spend", on="melee", cost=4)
     assert "+ Fast Caster" in await game.do(game.ann, "xp spend", on="fast caster", cost=3)
     await game.do(game.ann, "xp spend", on="stealth", cost=2)
-    assert "Stealth **1**" in await game.press(game.ann, "A new skill")
+    await game.press(game.ann, "A new skill")
+    assert "Stealth **1** with AGI" in await game.choose(game.ann, "AGI")
     await game.do(game.ann, "xp spend", on="WIL", cost=9)
     await game.press(game.ann, "Undo")
     await game.run(game.ann, "track", name="XP", change="+1")
@@ -65,6 +66,7 @@ async def test_torata_tiers_are_bought_in_order(game):
 
 
 async def test_sample_levels_cost_1_each_and_int_limits_spells(game):
+    await game.run(game.bob, "sheet set", values="Spellcasting 1")
     assert "XP 50 → **47**" in await game.do(game.bob, "learn", spell="Fireball", level=3)
     await game.teach(game.bob, healing=1)
     assert "⚠" not in await game.do(game.bob, "learn", spell="Teleport")
@@ -127,3 +129,60 @@ async def test_a_tier_cannot_be_unlearned_from_under_a_later_one(game):
         await game.click(game.ann, "Undo", first)
     )
     assert "XP **46**" in await game.card(game.ann)
+
+
+async def test_a_new_sheet_starts_with_50_xp_unless_it_says_otherwise(game):
+    for name, values, xp in [("Isa", "", 50), ("Jo", "XP 0", 0), ("Kit", "Experience 7, STR 1", 7)]:
+        await game.make(game.ann, name, "2d6", values)
+        assert f"XP **{xp}**" in await game.card(game.ann)
+    await game.run(game.ann, "sheet use", character="Isa")
+    assert "XP 50 → **49**" in await game.do(game.ann, "learn", spell="Healing")
+    await game.make_npc("Ogre", "2d6", "BOD 3")
+    assert "XP **0**" in await game.card(game.gm, "Ogre")
+    await game.run(game.bob, "sheet import", file=("a.txt", b"Lu\nSTR 1"), game="2d6")
+    assert "XP **0**" in await game.card(game.bob, "Lu")
+
+
+async def test_a_skill_is_bought_with_its_stat(game):
+    for on, bought in {
+        "Stealth [AGI]": "Stealth **1** with AGI",
+        "stealth": "Stealth 1 → **2** with AGI",
+        "climb (strength)": "Climb **1** with STR",
+        "Stealth [DEX]": "Stealth 2 → **3** with DEX",
+    }.items():
+        assert bought in await game.do(game.ann, "xp spend", on=on, cost=1)
+    assert "= **11**" in await game.do(game.ann, "check", 3, 4, skill="stealth")
+    assert "not a stat" in await game.refused(game.ann, "xp spend", on="Swim [Luck]", cost=1)
+    assert "not a skill" in await game.refused(game.ann, "xp spend", on="STR [AGI]", cost=1)
+    await game.do(game.ann, "xp spend", on="Luck", cost=1)
+    await game.press(game.ann, "A new skill")
+    assert "Luck **1** · XP 46 → **45**" in await game.choose(game.ann, "No stat")
+
+
+async def test_a_speciality_is_bought_from_the_plain_skills_level(game):
+    await game.run(game.bob, "sheet set", values="Melee 3, Melee (Axe) 1, Trade (Smith) 2")
+    await game.run(game.bob, "effect", name="Blessed", modifiers="Melee +2")
+    for on, bought in {
+        "Melee (Sword)": "Melee (Sword) **4**",
+        "Melee (Axe)": "Melee (Axe) 1 → **4**",
+        "sword": "Melee (Sword) 4 → **5**",
+        "Trade": "Trade **1**",
+    }.items():
+        assert bought in await game.do(game.bob, "xp spend", on=on, cost=1)
+
+
+async def test_learning_a_spell_that_could_not_be_cast_waits(game):
+    assert "takes Spellcasting" in await game.do(game.bob, "learn", spell="Fireball")
+    assert "Fireball" not in await game.card(game.bob)
+    await game.do(game.bob, "learn", spell="Fireball")
+    assert "XP 50 → **49**" in await game.press(game.bob, "Learn anyway")
+    assert "XP 49 → **48**" in await game.do(game.bob, "learn", spell="Healing")
+
+
+async def test_gold_is_money_and_no_skill(game):
+    await game.make(game.ann, "Isa", "2d6", "Gold 20, Silver Tongue 2")
+    assert "Values\nGold **20**" in await game.card(game.ann)
+    assert "Skills\nSilver Tongue **2**" in await game.card(game.ann)
+    assert "has 20 Gold" in await game.say(game.ann, "track", name="Gold", change="-25")
+    assert "Gold 20 → **5**" in await game.say(game.ann, "track", name="Gold", change="-15")
+    assert "not a stat or skill" in await game.refused(game.ann, "check", skill="Gold")

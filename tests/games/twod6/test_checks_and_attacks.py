@@ -89,9 +89,7 @@ async def test_ranged_attacks_and_firearms(game):
 
 async def test_the_skill_follows_the_weapon(game):
     await game.run(game.bob, "sheet set", values="Melee (Axes) 4, Melee (Sword) 3")
-    await game.run(game.bob, "item", name="Longsword")
-    await game.run(game.bob, "item", name="Club")
-    await game.run(game.bob, "item", name="Sling")
+    await game.run(game.bob, "item", name="Longsword, Club, Sling", properties="damage 0")
     for options, roll in [
         ({}, "AGI+Melee (Sword)"),
         ({"weapon": "club"}, "AGI+Melee"),
@@ -154,7 +152,7 @@ async def test_a_readied_deflect_asks_nothing(game):
     await game.teach(game.ann, deflect=1)
     await game.do(game.ann, "cast", spell="Deflect")
     assert "EP **23/23**" in await game.card(game.ann)
-    assert "☐ Raven: EP 23 → **20/23**" in await game.do(
+    assert "✓ Raven: EP 23 → **20/23**" in await game.do(
         game.bob, "attack", 3, 3, 3, 3, target="Raven"
     )
 
@@ -179,10 +177,9 @@ async def test_attacks_that_are_refused(game):
     assert "Only the owner" in await game.refused(
         game.ann, "attack", target="Raven", character="Brand"
     )
-    assert "whole number" in await game.say(
-        game.ann, "item", name="Sword", properties="damage high"
-    )
-    await game.run(game.ann, "item", name="Sword")
+    assert "whole number" in await game.say(game.ann, "item", name="Sword", properties="damage 1.5")
+    await game.run(game.ann, "item", name="Sword", properties="damage high")
+    assert "`high`, which I can't roll" in await game.refused(game.ann, "attack", target="Brand")
     assert "no item called" in await game.refused(game.ann, "attack", target="Brand", weapon="axe")
 
 

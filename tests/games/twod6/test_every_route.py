@@ -74,6 +74,35 @@ async def salt(game):
     await game.run(game.ann, "effect", name="Salt")
 
 
+def effect(name):
+    async def state(game):
+        await game.run(game.ann, "effect", name=name)
+
+    state.__name__ = name
+    return state
+
+
+async def better_plain_melee(game):
+    await game.run(game.ann, "sheet set", values="Melee 5")
+
+
+async def lutenist(game):
+    await game.run(game.ann, "sheet set", values="DEX 4, Perform (Lute) 1")
+
+
+async def lutenist_who_sings_better(game):
+    await game.run(game.ann, "sheet set", values="DEX 4, Perform (Lute) 1, Perform 3")
+
+
+async def warded_salt_barrel(game):
+    await game.teach(game.ann, ward=1)
+    await game.do(game.ann, "cast", 3, 3, spell="Ward", detail="salt barrel")
+
+
+async def down(game):
+    await game.run(game.ann, "damage", amount="11")
+
+
 def total(said):
     """Raven's total. Her opponent's is always 9."""
     (found,) = [int(each) for each in re.findall(r"= \*\*(\d+)\*\*", said) if each != "9"]
@@ -99,6 +128,16 @@ STATES = [
     (silence_with_a_detail, "Stealth", (1, 2), (6, 6), 15),
     (blessed_melee, "Melee (Sword)", (3, 4), (), 14),
     (salt, "Spellcasting", (6, 6, 1, 2), (), 8),
+    (warded_salt_barrel, "Spellcasting", (6, 6), (), 17),
+    (effect("Blinded"), "Melee (Sword)", (6, 6, 1, 2), (), 8),
+    (effect("Blinded"), "Notice", (6, 6, 1, 2), (), 6),
+    (effect("Tripped"), "Athletics", (6, 6, 1, 2), (), 5),
+    (effect("Tripped"), "Notice", (6, 6), (), 15),
+    (effect("Disarmed"), "Melee", (3, 4), (), 10),
+    (better_plain_melee, "Melee (Sword)", (3, 4), (), 14),
+    (lutenist, "Perform (Lute)", (3, 4), (), 12),
+    (lutenist_who_sings_better, "Perform (Lute)", (3, 4), (), 14),
+    (down, "Resolve", (4, 4), (), 10),
 ]
 
 
@@ -124,13 +163,85 @@ async def test_the_cards_own_line_with_no_target(game, state, skill, first, agai
         (silence, "Stealth vs 9", "92.3%"),
         (silence_with_a_detail, "Stealth vs 9", "92.3%"),
         (salt, "Spellcasting vs 11", "52.2%"),
+        (effect("Blinded"), "Melee (Sword) vs 11", "52.2%"),
+        (effect("Tripped"), "Athletics vs 8", "52.2%"),
         # 4 or more is 33 in 36.
+        (better_plain_melee, "Melee (Sword) vs 11", "91.7%"),
         (blessed_melee, "Melee (Sword) vs 11", "91.7%"),
     ],
 )
 async def test_the_odds(game, state, roll, chance):
     await state(game)
     assert chance in await game.say(game.ann, "odds", expression=roll)
+
+
+BARS = [
+    (down, "Notice", "Raven is down"),
+    (effect("Unconscious"), "Notice", "Raven is unconscious"),
+    (effect("Paralyzed"), "Stealth", "Raven is paralysed"),
+    (effect("Asleep"), "Notice", "Raven is asleep"),
+    (effect("Disarmed"), "Melee (Sword)", "Raven is disarmed"),
+]
+
+
+@pytest.mark.parametrize(("state", "skill", "why"), BARS)
+async def test_what_cannot_be_rolled_is_refused_by_each_route(game, state, skill, why):
+    await state(game)
+    game.dice.load()
+    for command, options in {
+        "2d6 check": {"skill": skill},
+        "roll": {"expression": skill},
+        "contest": {"roll": skill, "opponent": "Brand", "against": "d6"},
+    }.items():
+        assert why in await game.say(game.ann, command, **options)
+    assert why in await inline(game, skill)
+    await game.card(game.ann)
+    assert why in text(await game.pick(game.ann, skill))
+    await game.run(game.gm, "ask", roll=skill, players="Raven")
+    assert why in text(await game.click(game.ann, "Roll"))
+    game.dice.load(1)
+    await game.run(game.bob, "contest", roll="d1+8", opponent="Raven", against=skill)
+    assert why in text(await game.click(game.ann, "Roll"))
+
+
+@pytest.mark.parametrize(("state", "_", "why"), BARS[:4])
+async def test_the_helpless_take_no_action_and_defend_with_bare_dice(game, state, _, why):
+    await game.teach(game.ann, healing=1, shunt=1, deflect=1, teleport=1)
+    await game.do(game.ann, "kessho", do="grams", amount=90)
+    await game.run(game.ann, "item", name="Potion of Healing 3")
+    await state(game)
+    for command, options in [
+        ("attack", {"target": "Brand"}),
+        ("cast", {"spell": "Healing"}),
+        ("cast", {"spell": "Teleport"}),
+        ("shunt", {}),
+        ("ritual", {"ep": 30, "elsewhere": True}),
+        ("circle", {"ep": 2, "members": "Brand"}),
+        ("kessho", {"do": "touch", "amount": 1}),
+        ("craft", {"what": "potion", "spell": "Healing"}),
+        ("use", {"item": "Potion"}),
+        ("check", {"bonus": 3, "character": "Raven"}),
+    ]:
+        assert why in await game.refused(game.ann, command, **options)
+    await game.do(game.ann, "instant")
+    assert why in text(await game.click(game.ann, "Cast"))
+    for weapon in ("Unarmed", "Sling"):
+        said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Raven", weapon=weapon)
+        assert "vs Raven `2d6` [3, 3] = **6**" in said
+
+
+async def test_a_gm_lets_the_downed_attack(game):
+    await down(game)
+    await game.refused(game.ann, "attack", target="Brand")
+    await game.click(game.ann, "Allow it")
+    await game.click(game.gm, "Allow it", game.last())
+    assert "= **10**" in await game.do(game.ann, "attack", 3, 4, 3, 3, target="Brand")
+
+
+async def test_a_speciality_that_is_asked_for_falls_back_on_the_plain_skill(game):
+    for route in (by_command, by_ask, as_challenger, as_opponent):
+        load(game, route, (3, 4))
+        assert total(await route(game, "Melee (Axe)")) == 10
 
 
 async def test_the_games_other_commands(game):

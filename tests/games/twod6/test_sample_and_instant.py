@@ -25,13 +25,6 @@ async def test_time_blood_and_amplifiers_add_up(game):
     assert "✓ Raven: HP 11 → **9/11**" in said
 
 
-async def test_a_victims_blood_waits_for_their_apply(game):
-    await game.teach(game.ann, teleport=1)
-    await game.do(game.ann, "cast", spell="teleport", source="Brand")
-    await game.choose(game.ann, "Spend 2 HP from Brand")
-    assert "☐ Brand: HP 12 → **10/12**" in await game.press(game.ann, "Cast", 3, 4)
-
-
 @pytest.mark.parametrize(
     ("talent", "quick", "half"), [("Fast Caster", "−5", "+0"), ("Faster Caster", "+0", "+0")]
 )

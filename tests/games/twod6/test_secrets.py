@@ -105,7 +105,7 @@ async def test_a_hidden_casters_choices_are_private(game):
 
 async def test_a_hidden_casters_backfire_gives_no_total(game):
     await game.do(
-        game.gm, "cast", 1, 1, 3, 3, spell="Fear", level=1, target="Brand", character="Wight"
+        game.gm, "cast", 1, 1, 3, 3, 3, 3, spell="Fear", level=1, target="Brand", character="Wight"
     )
     assert "backfires" in game.public()
     assert not re.search(r"\d", game.public())
@@ -165,8 +165,8 @@ async def test_a_hidden_npc_deflects_once_it_is_readied(game):
     said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Wight")
     assert "Wight casts Deflect" in said
     assert "vs Wight = **10**" in said
-    assert labels(game.last()) == ["Apply", "Dismiss", "GM's view"]
-    await game.press(game.gm, "Apply")
+    assert labels(game.last()) == ["GM's view"]
+    assert "EP" not in said
     assert "EP **12/21**" in await game.card(game.gm, "Wight")
 
 
@@ -182,7 +182,11 @@ async def test_the_spells_of_a_hidden_casters_curse_stay_on_its_own_sheet(game):
         await game.do(game.bob, "trigger"),
     ]
     assert all("Curse no. 1" in view and "Heat" not in view for view in views)
-    assert "EP 21 → **12/21**" in await game.press(game.bob, "Pay")
+    # 8 + tier 3 + MIN 1 against 6 + Resolve 2.
+    said = await game.press(game.bob, "Pay", 4, 4, 3, 3)
+    assert "HP 12 → **9/12** · EP 21 → **12/21**" in said
+    assert "= **12**" in said
+    assert not re.search(r"tier|WIL|Heat 3|\[4, 4\]", said)
     assert "Brand: Heat 3" in await game.card(game.gm, "Wight")
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.core.refusal import Refusal
 from bot.games.twod6 import gear
 from bot.games.twod6.game import GAME
-from bot.games.twod6.magic.sample import amplifier_bonus
+from bot.games.twod6.magic.spellcasting import amplifier_bonus
 from bot.games.twod6.spells.energy import shares
 from bot.rules.planning.planner import plan_one
 from bot.rules.sheetless import stand_in

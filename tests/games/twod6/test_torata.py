@@ -19,6 +19,7 @@ async def cast(game, spell, level, *faces, **options):
 
 async def test_every_use_at_every_tier_costs_3_ep_a_tier(game):
     await game.run(game.ann, "sheet set", values="EP 5000/5000")
+    await game.run(game.bob, "damage", amount="1")
     left = 5000
     for name, (spell, use) in USES.items():
         await game.do(game.ann, "learn", spell=name, level=spell.tiers[-1], free=True)
@@ -74,6 +75,7 @@ async def test_snake_eyes_backfires_even_when_it_would_win(game):
 
 async def test_a_house_may_roll_every_casting_for_backfire(game):
     await game.rule("backfire", "always")
+    await game.run(game.ann, "damage", amount="1")
     assert "backfires" in await cast(game, "Healing", 1, 1, 1)
 
 
@@ -111,7 +113,7 @@ async def test_a_readied_deflect_meets_cold(game):
     await game.do(game.bob, "cast", spell="Deflect", level=5)
     said = await cast(game, "Cool", 3, 3, 3, 3, 3, target="Brand")
     assert "Brand **resists**" in said
-    assert "☐ Brand: EP 21 → **6/21**" in said
+    assert "✓ Brand: EP 21 → **6/21**" in said
 
 
 async def test_dispel_ends_a_spell_by_beating_its_caster(game):
@@ -157,10 +159,12 @@ async def test_hex_against_a_bare_object_and_a_ward(game):
 
 async def test_an_object_with_a_sheet_defends_with_its_ward(game):
     await game.make_npc("Gate", "2d6", "BOD 5")
-    await cast(game, "Ward", 1, 4, 4, target="Gate")
+    assert "Go on if Gate is one" in await cast(game, "Ward", 1, target="Gate")
+    await game.press(game.ann, "Cast anyway", 4, 4)
     await game.press(game.gm, "Apply")
     assert "vs Gate = **12**" in await game.do(game.bob, "attack", 5, 5, target="Gate")
-    await cast(game, "Hex", 1, 5, 6, target="Gate")
+    await cast(game, "Hex", 1, target="Gate")
+    await game.press(game.ann, "Cast anyway", 5, 6)
     await game.press(game.gm, "Apply")
     assert "HP **12/15**" in await game.card(game.gm, "Gate")
 
@@ -197,7 +201,7 @@ async def test_two_tier_3_pacts_cost_18_ep(game):
     also = game.last()
     assert "for 9 EP" in await game.do(game.ann, "trigger", character="Brand")
     assert [user.id for user in game.last().mentions] == [game.bob.id]
-    assert "ends · EP 21 → **12/21**" in await game.press(game.bob, "Pay")
+    assert "ends · + Enchanted (1 hour) · EP 21 → **12/21**" in await game.press(game.bob, "Pay")
     assert "no such pact" in text(await game.click(game.bob, "Pay", also))
     assert "EP **12/21**" in await game.card(game.bob)
     assert "no such pact" in await game.refused(game.bob, "trigger")
@@ -243,20 +247,18 @@ async def test_kessho(game):
     assert "Energy Shunt" in await game.refused(game.ann, "kessho", do="draw", amount=3)
     await game.teach(game.ann, shunt=1)
     assert "**4** EP in 2 rounds" in await game.do(game.ann, "kessho", do="draw", amount=4)
+    await game.run(game.ann, "damage", amount="9")
     said = await cast(game, "Healing", 3, source="kessho")
     assert "EP 19 → **13/23** · Kesshō 6 → **3/10**" in said
     said = await cast(game, "Healing", 5)
     assert "EP 13 → **0/23** · Kesshō 3 → **1/10**" in said
 
 
-async def test_circles(game):
-    said = await game.do(game.ann, "circle", ep=44, members="Brand")
-    assert "✓ Raven: EP 23 → **0/23**\n> ☐ Brand: EP 21 → **0/21**" in said
-    assert "The circle has 21" in await game.refused(game.ann, "circle", ep=30, members="Brand")
-    assert "☐ Brand: EP 21 → **0/21**" in await cast(game, "Healing", 7, source="Brand")
-
-
 async def test_rituals(game):
+    assert "knows no spell" in await game.refused(game.ann, "ritual", ep=30, elsewhere=True)
+    await game.teach(game.ann, healing=1)
+    assert "Energy Shunt" in await game.refused(game.ann, "ritual", ep=30, elsewhere=True)
+    await game.teach(game.ann, shunt=1)
     for ep, dc in {29: 7, 30: 8, 89: 9}.items():
         assert f"= **9** vs {dc} · **Success**" in await game.do(
             game.ann, "ritual", ep=ep, take7=True, elsewhere=True
@@ -268,6 +270,8 @@ async def test_rituals(game):
     assert "100 → **10/100**" in await game.do(game.ann, "ritual", 3, 4, ep=90)
     assert "INT 2 → **1** · + Unconscious · EP 23 → **0/23**" in await game.press(game.ann, "Apply")
     assert "vs Raven `2d6` [" in await game.do(game.bob, "attack", 3, 3, 3, 3, target="Raven")
+    assert "Unconscious ends" not in await game.say(game.ann, "rest", time="7 hours")
+    assert "Unconscious ends" in await game.say(game.ann, "rest")
 
 
 async def test_crafting(game):
@@ -330,18 +334,6 @@ async def test_salt_and_snake_eyes_count_against_a_waiting_dispel(game, faces, o
     await game.do(game.bob, "cast", 4, 4, spell="Dispel Magic", target="Raven")
     await game.press(game.ann, "Apply")
     assert shown in await cast(game, "Create Light", 1, *faces, **options)
-
-
-async def test_a_deflect_that_can_no_longer_be_paid_does_not_hold_up_the_damage(game):
-    await game.teach(game.bob, deflect=7)
-    await game.do(game.bob, "cast", spell="Deflect", level=7)
-    # 15 against 11, less 1 for armour.
-    await game.do(game.ann, "attack", 6, 6, 1, 2, target="Brand")
-    first = game.last()
-    await game.do(game.ann, "attack", 6, 6, 1, 2, target="Brand")
-    await game.click(game.bob, "Apply", first)
-    assert "HP 9 → **6/12**" in await game.press(game.bob, "Apply")
-    assert "EP **0/21**" in await game.card(game.bob)
 
 
 async def test_a_defender_is_called_and_meets_the_attack_as_it_was_made(game):

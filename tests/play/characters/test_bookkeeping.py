@@ -36,7 +36,7 @@ async def test_several_are_changed_together_or_not_at_all(table):
         ("hp", "=5", "HP 12 → **5/12**"),
         ("hp", "=7/12", "HP 12 → **7/12**"),
         ("ep", "-5-2", "EP 20 → **13/20**"),
-        ("xp", "+3", "XP 0 → **3**"),
+        ("xp", "+3", "XP 50 → **53**"),
         ("arrows", "+20", "Arrows 0 → **20**"),
         ("ep", "-21", "has 20 EP, and that takes 21"),
         ("ep", "5", "Say which way"),
@@ -191,7 +191,7 @@ async def test_an_undo_can_be_redone(table):
     ("command", "options", "shown"),
     [
         ("item", {"name": "Potion x3"}, "+ Potion ×3"),
-        ("item", {"name": "Sword", "properties": "damage 1d8"}, "Keep dice in a macro"),
+        ("item", {"name": "Sword", "properties": "bonus 1d8"}, "Keep dice in a macro"),
         ("effect", {"name": "Bull", "modifiers": "+1 STR, -2 to agi"}, "(STR +1, AGI −2)"),
         ("sheet set", {"values": "XP +5"}, "Move it with `/track`"),
     ],

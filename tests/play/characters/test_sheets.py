@@ -74,8 +74,8 @@ async def test_lookups_by_player_name_right_click_and_party(table):
     await table.run(table.ann, "effect", name="Dazed", lasts="2")
     party = await table.say(table.gm, "party")
     assert party.splitlines() == [
-        "**Brand** · HP 10/10 · EP 20/20 · XP 0",
-        "**Raven** · HP 13/13 · EP 23/23 · XP 0 · Dazed (2 rounds)",
+        "**Brand** · HP 10/10 · EP 20/20 · XP 50",
+        "**Raven** · HP 13/13 · EP 23/23 · XP 50 · Dazed (2 rounds)",
     ]
 
 

@@ -8,7 +8,7 @@ from tests.world import controls, labels, text
 @pytest.fixture
 async def table(world):
     await world.name_gm()
-    await world.make(world.ann, "Raven", "2d6", "TOU 1, WIL 3, Spellcasting 3")
+    await world.make(world.ann, "Raven", "2d6", "TOU 1, WIL 3, Spellcasting 3, XP 0")
     await world.make(world.bob, "Brand", "2d6", "TOU 1")
     return world
 

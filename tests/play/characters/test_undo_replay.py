@@ -138,14 +138,19 @@ class Run:
             if step.command == "damage":
                 world.dice.waiting.clear()
             world.dice.fair()
-            if "Apply" in labels(world.last(world.ann)):
-                await world.click(world.ann, "Apply")
+            for label in ("Cast anyway", "Apply"):
+                if label in labels(world.last(world.ann)):
+                    await world.click(world.ann, label)
         latest = await self.latest(name)
         return latest if latest != before else 0
 
     async def repeat(self, step, twin):
         if step.command == "bodgers cast":  # It stands even if its caster would have been down.
             step = Step("track", {"name": "MP", "change": "-1", "character": WHO})
+        if step.command == "2d6 cast" and step.options["character"] is WHO:  # Likewise.
+            if step.options["target"] is WHO:
+                await self.do(Step("heal", {"amount": "3", "character": WHO}), twin)
+            step = Step("track", {"name": "EP", "change": "-9", "character": WHO})
         if step.command != ROUND:
             done = await self.do(step, twin)
             # Removing what is no longer there is the only thing that may come to nothing.

@@ -9,10 +9,12 @@ from bot.core.refusal import Refusal
 from bot.games.twod6.advancement.experience import xp_cost
 from bot.games.twod6.game import GAME
 from bot.games.twod6.options import Actor
+from bot.games.twod6.rolls import SPELLCASTING, subjects
 from bot.games.twod6.spells import spellbook
 from bot.games.twod6.spells.tables import MAX_LEVEL
 from bot.rules.actions import Numeric, Parameter, Typing, Words, action
-from bot.rules.procedures.scene import Scene
+from bot.rules.procedures.lines import CANCEL, Answer, Option
+from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Entry
@@ -39,19 +41,43 @@ def learn(
     ritual: Annotated[bool, Parameter("A sample spell that takes an hour or more")] = False,
     character: Actor,
 ) -> None:
-    meant = spellbook.spell_meant(character, spell, scene.rule(GAME, "magic"), new=True)
-    if meant.system == "instant":
-        raise Refusal("Instant spells have no levels. Change one with `/2d6 instant`.")
-    if meant.system == "torata" and ritual:
-        raise Refusal("Only sample spells are learned as rituals. See `/2d6 ritual`.")
-    raised = _torata if meant.system == "torata" else _sample
-    entry, cost = raised(scene, character, meant.name, level)
-    data = entry.data | ({"ritual": 1} if ritual else {}) | {spellbook.SYSTEM: meant.system}
-    scene.title("**{who}** learns **{spell} {at}**", who=character, spell=entry, at=entry.amount)
-    if not free and not spellbook.casts_freely(character):
-        scene.charge(*xp_cost(character, cost, msg("If it is paid for already, set `free`.")))
-    scene.charge(Put(character.id, replace(entry, data=data)))
-    scene.confide(character)
+    Learn(character.id, spell, level, free, ritual).run(scene, Answer())
+
+
+class Learn(Step, frozen=True, tag="2d6.learn"):
+    """Learning a spell. It waits before XP is spent on one that could not be cast."""
+
+    character: int
+    spell: str
+    level: int = 0
+    free: bool = False
+    ritual: bool = False
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        who, scene.restart = scene[self.character], True
+        scene.confide(who)
+        if answer.key == CANCEL.key:
+            return scene.announce("Cancelled.")
+        meant = spellbook.spell_meant(who, self.spell, scene.rule(GAME, "magic"), new=True)
+        if meant.system == "instant":
+            raise Refusal("Instant spells have no levels. Change one with `/2d6 instant`.")
+        if meant.system == "torata" and self.ritual:
+            raise Refusal("Only sample spells are learned as rituals. See `/2d6 ritual`.")
+        raised = _torata if meant.system == "torata" else _sample
+        entry, cost = raised(scene, who, meant.name, self.level)
+        data = entry.data | ({"ritual": 1} if self.ritual else {})
+        scene.title("**{who}** learns **{spell} {at}**", who=who, spell=entry, at=entry.amount)
+        is_free = self.free or spellbook.casts_freely(who)
+        hint = msg("If it is paid for already, set `free`.")
+        payment = [] if is_free else xp_cost(who, cost, hint)
+        if meant.system == "sample" and not subjects(who, SPELLCASTING):
+            scene.say("⚠ Casting it takes Spellcasting, which {who} does not have.", who=who)
+            if payment and not answer.key:
+                question = msg("Learn it anyway, for {cost} XP?", cost=cost)
+                anyway = Option("anyway", msg("Learn anyway"))
+                return scene.ask(question, replace(self, level=entry.amount), anyway, CANCEL)
+        learned = replace(entry, data=data | {spellbook.SYSTEM: meant.system})
+        return scene.charge(*payment, Put(who.id, learned))
 
 
 def _torata(scene: Scene, who: Character, name: str, level: int) -> tuple[Entry, int]:

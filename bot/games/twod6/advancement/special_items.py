@@ -9,6 +9,7 @@ from bot.core.message import Text, msg, sentences, term
 from bot.core.names import name_key
 from bot.games.twod6 import gear
 from bot.games.twod6.advancement.experience import XP, shortfall, xp_cost
+from bot.games.twod6.game import GAME
 from bot.games.twod6.options import actor, by_values, item_names, naming
 from bot.games.twod6.spells.spellbook import casts_freely
 from bot.rules.actions import Parameter, Pick, Words, action
@@ -113,6 +114,12 @@ def _explain(scene: Scene, who: Character, item: Entry, price: int) -> None:
         some = reduce(lambda a, b: msg("{a} or {b}", a=a, b=b), names) or msg("none of it")
         usable = msg("all of it") if choices == [qualities] else some
         scene.say("With {stat}, {who} can use {usable}.", stat=has, who=who, usable=usable)
+    if bonus := gear.casting_quality(qualities):
+        scene.say("-# It adds {bonus} to the roll for a sample or an instant spell.", bonus=bonus)
+    counted = ("accurate", "brutal") if scene.rule(GAME, "qualities") == "counted" else ()
+    others = [each for each in qualities if not gear.casting_quality((each,))]
+    if uncounted := [each for each in others if name_key(each.name) not in counted]:
+        scene.say("-# Left to the GM: {qualities}.", qualities=uncounted)
     if len(qualities) > _USUAL_QUALITIES:
         scene.say("-# Items seldom have over {most} qualities.", most=_USUAL_QUALITIES)
     if price > _STARTING_XP:

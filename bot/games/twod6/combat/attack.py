@@ -1,34 +1,43 @@
 """Declaring an attack: its weapon, its skill, and the qualities that the attacker can use."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+from msgspec.structs import replace
 
 from bot.core.message import msg, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.games.twod6 import gear
+from bot.dice.tree import Named, Side, walk
+from bot.games.twod6 import gear, states
+from bot.games.twod6.combat import weapons
 from bot.games.twod6.combat.strike import Part, Strike
+from bot.games.twod6.combat.weapons import FAMILIES, UNARMED
 from bot.games.twod6.game import GAME
-from bot.games.twod6.options import TWICE, ActorOrValues, Modifier, by_values, item_names, naming
-from bot.games.twod6.rolls import item_part, skill_parts, subjects, two_dice
+from bot.games.twod6.options import TWICE, ActorOrValues, Modifier, by_values, naming
+from bot.games.twod6.rolls import better_skill, item_part, subjects, two_dice, with_stat, worth
+from bot.games.twod6.spells.wares import is_ware
 from bot.rules.actions import Numeric, Pick, Who, Words, action
-from bot.rules.gear import ready, whole
+from bot.rules.gear import in_use, ready
+from bot.rules.planning.planner import made_by, plan_amount
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
+from bot.sheets.changes import Adjust
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import ITEM, Entry
 
-_UNARMED = "Unarmed"
-_FAMILIES = ("Melee", "Ranged")
 _MANOEUVRES = {"disarm": msg("Disarm"), "trip": msg("Trip"), "shove": msg("Shove")}
 
 
-def _weapons(who: Character) -> list[str]:
-    return [*(item.name for item in gear.weapons(who)), *item_names(who), _UNARMED]
+def weapon_names(who: Character) -> list[str]:
+    """Weapons, bare hands, and then whatever else might be swung."""
+    others = (item for item in in_use(who) if not gear.supply_kind(item.name))
+    return list(dict.fromkeys(item.name for item in (*gear.weapons(who), UNARMED, *others)))
 
 
 def _skills(who: Character) -> list[str]:
-    return [*_FAMILIES, *(name for family in _FAMILIES for name in subjects(who, family))]
+    own = (name for family in FAMILIES for name in subjects(who, family))
+    return list(dict.fromkeys([*own, *FAMILIES]))
 
 
 @action("Attack in melee or at range, and work out the damage")
@@ -40,7 +49,7 @@ def attack(
         Who("Who is attacked", need="target", required=True, sheetless=by_values("target_values")),
     ],
     weapon: Annotated[
-        str, naming(term("By default the first on the sheet, melee before ranged"), _weapons)
+        str, naming(term("By default the first on the sheet, melee before ranged"), weapon_names)
     ] = "",
     skill: Annotated[
         str, naming(term("Melee or Ranged; by default the weapon decides"), _skills)
@@ -57,8 +66,6 @@ def attack(
         str, Words("For a target without a sheet: such as MOV 1, Armour 2")
     ] = "",
 ) -> None:
-    if character.id == target.id:
-        raise Refusal("{who} is the attacker. Name someone else as target.", who=character)
     step = Attack(character.id, target.id, weapon, skill, modifier, damage, manoeuvre, dice)
     step.run(scene, Answer())
 
@@ -74,22 +81,33 @@ class Attack(Step, frozen=True, tag="2d6.attack"):
     damage: int = 0
     manoeuvre: str = ""
     manner: str = ""
+    ammunition: str = ""
+    """An item that is used up."""
+    on_hit: dict[str, Any] | None = None
 
     def run(self, scene: Scene, answer: Answer) -> None:
         who, foe = scene[self.attacker], scene[self.defender]
+        if who.id == foe.id:
+            raise Refusal("{who} is the attacker. Name someone else as target.", who=who)
+        GAME.require_able(who)
         skill = self._skill(who)
         weapon = self._weapon(who, skill)
+        # First, since a hidden foe's gear may stop the attack and lose the attacker's own answers.
+        gear.ask_about_protection(foe)
         title = msg("**{who}** attacks **{foe}**", who=who, foe=foe)
         scene.title(title)
-        if weapon:
+        if weapon is not UNARMED:
             scene.subtitle("{title} · {weapon}", title=title, weapon=weapon, about=who)
-        used = self._qualities(scene, who, weapon, answer) if weapon else ()
-        if used is not None:
-            counted = used if scene.rule(GAME, "qualities") == "counted" else ()
-            self._strike(scene, weapon, skill, counted).begin(scene)
+        used = self._qualities(scene, who, weapon, answer)
+        if used is None:
+            return
+        if self.ammunition:
+            scene.charge(Adjust(who.id, ITEM, ready(who, self.ammunition).name, -1))
+        counted = used if scene.rule(GAME, "qualities") == "counted" else ()
+        self._strike(scene, weapon, skill, counted).begin(scene)
 
     def _skill(self, who: Character) -> str:
-        families = {"": ""} | {name_key(family): family for family in _FAMILIES}
+        families = {"": ""} | {name_key(family): family for family in FAMILIES}
         if name_key(self.skill) in families:
             return families[name_key(self.skill)]
         skill = who.proper(self.skill)
@@ -97,19 +115,14 @@ class Attack(Step, frozen=True, tag="2d6.attack"):
             raise Refusal("{it:code} is not a skill. Attack with `Melee` or `Ranged`.", it=skill)
         return skill
 
-    def _weapon(self, who: Character, skill: str) -> Entry | None:
-        if name_key(self.weapon) == name_key(_UNARMED):
-            return None
-        if self.weapon:
-            # Someone with no gear on record may name any weapon.
-            return ready(who, self.weapon) if who.sheet.all(ITEM) else Entry(ITEM, self.weapon)
-        family, subject = split_subject(skill)
-        found = gear.weapons(who)
-        if family in _FAMILIES:
-            found = [item for item in found if gear.is_ranged(item) == (family == "Ranged")]
-        subject = name_key(subject or skill).removesuffix("s")
-        found.sort(key=lambda item: (subject not in name_key(item.name), gear.is_ranged(item)))
-        return next(iter(found), None)
+    def _weapon(self, who: Character, skill: str) -> Entry:
+        if not self.weapon:
+            return weapons.usual_weapon(who, skill)
+        weapon = weapons.named_weapon(who, self.weapon)
+        if gear.supply_kind(weapon.name) and is_ware(weapon):
+            raise Refusal("{item} is not a weapon. Use it with `/2d6 use`.", item=weapon)
+        weapons.require_cover(who, skill, weapon)
+        return weapon
 
     def _qualities(
         self, scene: Scene, who: Character, weapon: Entry, answer: Answer
@@ -135,26 +148,55 @@ class Attack(Step, frozen=True, tag="2d6.attack"):
         )
         return used
 
-    def _strike(
-        self, scene: Scene, weapon: Entry | None, skill: str, qualities: gear.Qualities
-    ) -> Strike:
+    def _strike(self, scene: Scene, weapon: Entry, skill: str, qualities: gear.Qualities) -> Strike:
         who, family = scene[self.attacker], split_subject(skill)[0]
-        if family not in _FAMILIES:
-            family = "Ranged" if weapon and gear.is_ranged(weapon) else "Melee"
-        ranged, using = family == "Ranged", weapon.name if weapon else _UNARMED
+        family = family if family in FAMILIES else weapons.family_of(weapon)
         if skill in ("", family):
-            names = skill_parts(who, family, using)
-        else:
-            names = who.governing_stat(skill) or who.governing_stat(family), skill
+            skill = weapons.skill_for(who, family, weapon)
+            _explain_skill(scene, who, skill, weapon)
+        stat, skill = with_stat(who, skill if who.is_set(skill) else better_skill(who, skill))
         level = {name_key(quality.name): quality.level for quality in qualities}
         helps = item_part(who, weapon), (level.get("accurate", 0), "Accurate"), self.modifier
-        aim = two_dice(scene, who, *names, *helps, manner=self.manner, using=using)
-        own = who.whole(gear.DAMAGE) if who.is_set(gear.DAMAGE) else int(who.boost(gear.DAMAGE))
+        names = stat or who.governing_stat(family), skill
+        aim = two_dice(scene, who, *names, *helps, manner=self.manner, using=weapon.name)
+        flat, rolled = weapons.damage_of(who, weapon)
+        dice = tuple(_damage_roll(scene, who, weapon, text) for text in rolled)
+        named = {part.name for side in dice for part in walk(side.node) if isinstance(part, Named)}
+        ranged = family == "Ranged"
         parts = (
-            Part("STR", 0 if ranged else who.whole("STR")),
-            Part(term("weapon"), (whole(who, weapon, "damage") if weapon else 0) + own),
+            Part("STR", 0 if ranged or "STR" in named else who.whole("STR")),
+            Part(term("weapon"), flat),
             Part("Brutal", level.get("brutal", 0)),
             Part(term("extra"), self.damage),
         )
-        firearm = ranged and weapon is not None and gear.is_firearm(weapon)
-        return Strike(who.id, self.defender, aim, ranged, firearm, parts, self.manoeuvre)
+        strike = Strike(who.id, self.defender, aim, ranged, ranged and gear.is_firearm(weapon))
+        return replace(strike, parts=parts, manoeuvre=self.manoeuvre, dice=dice, on_hit=self.on_hit)
+
+
+def _explain_skill(scene: Scene, who: Character, skill: str, weapon: Entry) -> None:
+    """Say why the attack is weaker than the sheet might suggest."""
+    family = split_subject(skill)[0]
+    best = next(iter(subjects(who, family)), skill)
+    if weapon is UNARMED and states.is_disarmed(who):
+        scene.say("-# {who} is disarmed, and fights unarmed.", who=who, about=who)
+    elif skill == family and worth(who, best) > worth(who, family):
+        scene.say(
+            "-# {skill} does not count without its weapon."
+            if weapon is UNARMED
+            else "-# {skill} does not cover {item}.",
+            skill=best,
+            item=weapon,
+            about=who,
+        )
+
+
+def _damage_roll(scene: Scene, who: Character, weapon: Entry, text: str) -> Side:
+    try:
+        return made_by(plan_amount(text, scene.scope(who)), who.id).left
+    except Refusal:
+        raise Refusal(
+            "The damage of {item} is {text:code}, which I can't roll. Set it with {how}.",
+            item=weapon,
+            text=text,
+            how=who.command("item", name=weapon.name, properties="damage 1"),
+        ) from None

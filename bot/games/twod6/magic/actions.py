@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from bot.core.message import msg, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.games.twod6.combat.attack import weapon_names
 from bot.games.twod6.game import GAME
 from bot.games.twod6.magic.design import Affects
 from bot.games.twod6.magic.instant import InstantCast, first_design, schools
 from bot.games.twod6.magic.sample import SampleCast
 from bot.games.twod6.magic.torata.cast import TorataCast
 from bot.games.twod6.magic.torata.casting import Twist
+from bot.games.twod6.magic.torata.dispelling import open_spells
 from bot.games.twod6.options import ActorOrValues, Modifier, naming
 from bot.games.twod6.spells import spellbook
 from bot.games.twod6.spells.lingering import ward_on
@@ -55,6 +57,11 @@ _WARDERS = Around(
     when=lambda given: bool(given["detail"]) and name_key(given["spell"]).startswith("hex"),
     which=lambda who, given: ward_on(who, given["detail"]) is not None,
 )
+_BEARERS = Around(
+    when=lambda given: name_key(given["spell"]).startswith("disp") or given["twist"] == "undo",
+    which=lambda who, _: bool(open_spells(who)),
+)
+"""A Dispel may name a spell's caster, and then ends it on one of these."""
 Values = Annotated[str, Words("Without a sheet: your numbers, such as WIL 3, Spellcasting 2")]
 
 
@@ -91,6 +98,7 @@ def cast(
     against: Annotated[int | None, _AGAINST] = None,
     typed_source: Annotated[str, AsTyped("source")],
     warders: Annotated[list[Character], _WARDERS],
+    bearers: Annotated[list[Character], _BEARERS],
 ) -> None:
     is_invented = spellbook.casts_freely(character) and bool(level)
     meant = spellbook.spell_meant(character, spell, scene.rule(GAME, "magic"), new=is_invented)
@@ -112,7 +120,7 @@ def cast(
         _refuse_unused(meant, twist=is_twisted, source=typed_source, level=level)
         design = first_design(character, name, len(target))
         saved = character.sheet.entry(SPELL, name)
-        step = InstantCast(who, design, name, targets, modifier, salted, at_once=bool(saved))
+        step = InstantCast(who, design, name, targets, modifier, salted, bool(saved), detail)
     step.run(scene, Answer())
 
 
@@ -138,9 +146,15 @@ def instant(
         str, naming(term("By default your best; one that you lack adds 5 to the DC"), schools)
     ] = "",
     affects: Annotated[Affects | None, Pick("HP, unless you choose otherwise", _AFFECTS)] = None,
+    weapon: Annotated[
+        str, naming(term("The weapon to enchant; by default the usual one"), weapon_names)
+    ] = "",
     modifier: Modifier = 0,
     character: ActorOrValues,
     values: Values = "",
 ) -> None:
-    design = first_design(character, name, len(target), school, affects)
-    InstantCast(character.id, design, name, _ids(target), modifier).run(scene, Answer())
+    if weapon and affects not in (None, "weapon"):
+        raise Refusal("A `weapon` is for a spell that enchants one, so leave out `affects`.")
+    design = first_design(character, name, len(target), school, "weapon" if weapon else affects)
+    step = InstantCast(character.id, design, name, _ids(target), modifier, weapon=weapon)
+    step.run(scene, Answer())

@@ -46,6 +46,11 @@ class Design(Frozen, frozen=True):
         return self.affects in ("weapon", "armour")
 
     @property
+    def rolled_school(self) -> str:
+        """The school whose skill is rolled: none of the caster's own, for another's spell."""
+        return "" if self.off_school else self.school
+
+    @property
     def harms(self) -> bool:
         return self.does == "damage" and not self.enchants
 

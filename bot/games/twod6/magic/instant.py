@@ -3,16 +3,24 @@
 from msgspec.structs import replace
 
 from bot.core.markup import shorten
-from bot.core.message import Message, msg
-from bot.core.names import name_key, starting_with
+from bot.core.message import Message, msg, term
+from bot.core.names import begins_a_word, name_key, starting_with
 from bot.core.refusal import Refusal
 from bot.dice.tree import Check
+from bot.games.twod6 import gear
+from bot.games.twod6.combat import defence, weapons
 from bot.games.twod6.game import GAME
-from bot.games.twod6.gear import DAMAGE
 from bot.games.twod6.magic.design import Affects, Design, saved_design
 from bot.games.twod6.magic.spellcasting import casting_check, outlook, skill_level
+from bot.games.twod6.magic.torata.vetting import unhurt_warning
 from bot.games.twod6.rolls import SNAKE_EYES, SPELLCASTING, show_snake_eyes, subjects
-from bot.games.twod6.spells.lingering import is_forestalled, spell_effect
+from bot.games.twod6.spells.lingering import (
+    RANK,
+    fixed_total,
+    is_forestalled,
+    laid_on,
+    spell_effect,
+)
 from bot.games.twod6.spells.spellbook import over_limit, system_of
 from bot.games.twod6.spells.tables import INSTANT
 from bot.rules.procedures.lines import Answer, Option
@@ -21,12 +29,16 @@ from bot.sheets import limits
 from bot.sheets.changes import Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
-from bot.sheets.sheet import EFFECT, SPELL, Entry
+from bot.sheets.sheet import EFFECT, SPELL, Entry, Property
 from bot.sheets.validation import check_name
 
 
 def schools(caster: Character) -> list[str]:
     return [school for name in subjects(caster, SPELLCASTING) if (school := split_subject(name)[1])]
+
+
+def _lacks_school(caster: Character, design: Design) -> bool:
+    return bool(design.school) and name_key(design.school) not in map(name_key, schools(caster))
 
 
 def first_design(
@@ -47,9 +59,10 @@ def first_design(
     if key := name_key(school):
         # Near misses do not count: Cryomancy is two slips from Pyromancy.
         like = [key] if key in own else starting_with(key, own)
-        off_school = bool(own) and not like
-        return replace(design, school=own[like[0]] if like else school, off_school=off_school)
-    return design if entry else replace(design, school=next(iter(own.values()), ""))
+        return replace(design, school=own[like[0]] if like else school, off_school=not like)
+    if entry:
+        return replace(design, off_school=design.off_school or _lacks_school(caster, design))
+    return replace(design, school=next(iter(own.values()), ""))
 
 
 class InstantCast(Step, frozen=True, tag="2d6.instant"):
@@ -61,6 +74,8 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
     salted: bool = False
     at_once: bool = False
     """A saved spell, which needs no builder."""
+    weapon: str = ""
+    """The one to enchant, if not each target's usual one."""
 
     def run(self, scene: Scene, answer: Answer) -> None:
         caster, step = scene[self.caster], replace(self, design=self._changed(answer))
@@ -69,7 +84,7 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
         casts = answer.key == "cast" or self.at_once
         if (casts or answer.key == "save") and (fault := step._fault()):
             raise Refusal(fault)
-        rows = step.design.rows(skill_level(caster, self.design.school))
+        rows = step.design.rows(skill_level(caster, step.design.rolled_school))
         priced = (msg("{row}\u00a0`+{dc}`", row=row, dc=dc) for row, dc in rows)
         scene.say("{rows:dots}", rows=priced, about=caster)
         scene.restart = True
@@ -88,7 +103,7 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
         return replace(self.design, time=self.design.time + by)
 
     def _check(self, scene: Scene, caster: Character) -> Check:
-        dc, school = self.design.dc, self.design.school
+        dc, school = self.design.dc, self.design.rolled_school
         return casting_check(scene, caster, self.modifier, dc=dc, salted=self.salted, school=school)
 
     def _offer(self, scene: Scene, caster: Character) -> None:
@@ -97,15 +112,18 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
             scene.say("⚠ {fault}", fault=fault, about=caster)
         elif self._hurts(scene):
             scene.say("Painful: it costs the caster {ep} EP.", ep=INSTANT.painful_ep, about=caster)
+        unhurt = unhurt_warning(caster, [scene[each] for each in self.targets])
+        if unhurt and design.heals and design.affects == "HP":
+            scene.say("⚠ {warning}", warning=unhurt, about=caster)
         buttons = [Option("cast", msg("Cast"), chosen=True)]
         buttons += [Option("slower", msg("Slower"))] * (design.time > 1)
         buttons += [Option("faster", msg("Faster"))] * (design.time < len(INSTANT.times))
-        if scene.rule(GAME, "schools") == "open":
+        if scene.rule(GAME, "schools") == "open" and not _lacks_school(caster, design):
             label = msg("Own school" if design.off_school else "Off-school")
             buttons.append(Option("school", label))
         buttons += [Option("save", msg("Save"))] * (caster.id > 0)
         chance = scene.line(outlook(self._check(scene, caster), design.dc), about=caster)
-        scene.ask(chance, self, *buttons, *design.menus(skill_level(caster, design.school)))
+        scene.ask(chance, self, *buttons, *design.menus(skill_level(caster, design.rolled_school)))
 
     def _fault(self) -> Message | None:
         design, count = self.design, len(self.targets)
@@ -136,6 +154,10 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
 
     def _cast(self, scene: Scene, caster: Character) -> None:
         design, targets = self.design, [scene[each] for each in self.targets]
+        GAME.require_able(caster)
+        gear.ask_about_amplifiers(caster)
+        for target in (targets or [caster]) if design.affects == "weapon" else ():
+            self._enchanted(target)
         scene.title(
             "**{who}** casts {spell} at {targets}" if targets else "**{who}** casts {spell}",
             who=caster,
@@ -152,19 +174,74 @@ class InstantCast(Step, frozen=True, tag="2d6.instant"):
             if self._hurts(scene):
                 scene.charge(Shift(caster.id, "EP", -INSTANT.painful_ep))
             scene.say("⇒ **{effect}**", effect=design.effect_text(), about=caster)
-            for target in targets or [caster] * (not design.harms):
+            if design.harms:
+                blast = Blast(caster.id, result.total, design.affects, design.amount, self.targets)
+                blast.go_through(scene)
+            for target in [] if design.harms else targets or [caster]:
                 self._affect(scene, caster, target)
+
+    def _enchanted(self, target: Character) -> str:
+        """The name of the weapon to enchant. A hidden target's own are not looked through."""
+        if self.weapon and target.sheet.hidden:
+            names = (each.name for each in gear.weapons(target))
+            return next(
+                (it for it in names if begins_a_word(name_key(self.weapon), it)), self.weapon
+            )
+        if self.weapon:
+            return weapons.named_weapon(target, self.weapon).name
+        return weapons.usual_weapon(target).name
 
     def _affect(self, scene: Scene, caster: Character, target: Character) -> None:
         design = self.design
-        if design.harms or design.heals:
-            amount = -design.amount if design.harms else design.amount
-            scene.affect(caster, target, Shift(target.id, design.affects, amount))
-        elif rounds := design.rounds(skill_level(caster, design.school)):
+        if design.heals:
+            scene.affect(caster, target, Shift(target.id, design.affects, design.amount))
+        elif rounds := design.rounds(skill_level(caster, design.rolled_school)):
             spell = self.name or (f"Enchanted {design.affects}" if design.enchants else "")
-            effect = Entry(EFFECT, spell or design.strength.other, rounds)
-            if design.enchants:
-                boosted = DAMAGE if design.affects == "weapon" else "Armour"
-                effect = replace(effect, data={boosted: design.effect})
-            effect = spell_effect(scene, caster, spell, 0, effect)
-            scene.affect(caster, target, Put(target.id, effect))
+            name = spell or design.strength.other
+            data: dict[str, Property] = {RANK: design.effect}
+            if design.affects == "armour":
+                data["Armour"] = design.effect
+            elif design.affects == "weapon":
+                weapon = self._enchanted(target)
+                name = f"{name}: {weapon}"
+                data |= {weapons.ENCHANTS: weapon, weapons.ENCHANTMENT: design.effect}
+                data[term("damage")] = f"+{design.effect}"
+            effect = spell_effect(scene, caster, spell, 0, Entry(EFFECT, name, rounds, data=data))
+            scene.affect(caster, target, laid_on(target, effect))
+
+
+class Blast(Step, frozen=True, tag="2d6.blast"):
+    """An instant spell's damage, for each target in turn. It waits for one who could Deflect."""
+
+    caster: int
+    total: int
+    """Of the casting roll, which a Deflect must meet."""
+    track: str
+    amount: int
+    waiting: tuple[int, ...]
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        self._met(scene, defence.chosen_tier(answer)).go_through(scene)
+
+    def go_through(self, scene: Scene) -> None:
+        step = self
+        while step.waiting:
+            target = scene[step.waiting[0]]
+            defends = target.id != self.caster
+            if defends and defence.offers_deflect(scene, target, msg("Take it"), step):
+                return
+            step = step._met(scene, defence.readied_tier(target) if defends else 0)
+
+    def _met(self, scene: Scene, deflect_tier: int) -> "Blast":
+        """Let it fall on the first who waits."""
+        caster, target, is_hit = scene[self.caster], scene[self.waiting[0]], True
+        if deflects := defence.deflect(scene, target, deflect_tier):
+            spell = fixed_total(scene, caster, self.total)
+            result = scene.show(scene.versus(spell, deflects), caster.name)
+            defence.note_backfire(scene, target, result)
+            is_hit = result.succeeded
+        if is_hit:
+            scene.affect(caster, target, Shift(target.id, self.track, -self.amount))
+        else:
+            scene.announce("{who} **deflects** it.", who=target)
+        return replace(self, waiting=self.waiting[1:])

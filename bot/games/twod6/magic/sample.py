@@ -5,38 +5,30 @@ from msgspec.structs import replace
 from bot.core.message import declared, msg, term
 from bot.core.refusal import Refusal
 from bot.dice.tree import Check
-from bot.games.twod6.combat.strike import Part, Strike
+from bot.games.twod6.combat.strike import Part, Strike, ask_about_gear
+from bot.games.twod6.combat.weapons import skill_for
 from bot.games.twod6.game import GAME
+from bot.games.twod6.gear import ask_about_amplifiers
+from bot.games.twod6.magic.pledges import SharedCost
 from bot.games.twod6.magic.spellcasting import casting_check, outlook, skill_level
-from bot.games.twod6.rolls import SPELLCASTING, skill_parts, two_dice
-from bot.games.twod6.spells.lingering import is_forestalled, spell_effect
+from bot.games.twod6.rolls import casting_skill, two_dice, with_stat
+from bot.games.twod6.spells.lingering import is_forestalled, laid_on, spell_effect
 from bot.games.twod6.spells.spellbook import casts_freely, has_talent, not_learned, sample_spell
 from bot.games.twod6.spells.tables import MAX_LEVEL, SAMPLE, Pace, magnitude
-from bot.rules import gear
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Menu, Option
-from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put, Shift
+from bot.rules.procedures.scene import Scene
+from bot.sheets.changes import Shift
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, SPELL, Entry
+from bot.sheets.sheet import EFFECT, ITEM, SPELL, Entry
+
+_THROWN = Entry(ITEM, "Throwing light")
 
 
 def pace_bonus(caster: Character, pace: Pace) -> int:
     return 0 if any(has_talent(caster, talent) for talent in pace.unless) else pace.bonus
 
 
-def amplifier_bonus(caster: Character, rule: str) -> int:
-    """What the caster's items add, within the house's limit. Those that hinder always count."""
-    bonuses = [gear.whole(caster, item, "casting") for item in gear.in_use(caster)]
-    if rule == "any":
-        return sum(bonuses)
-    helps = sorted((bonus for bonus in bonuses if bonus > 0), reverse=True)
-    stat, _, caps_bonus = rule.partition("-")
-    limit = max(0, caster.whole(stat))
-    helped = min(sum(helps), limit) if caps_bonus else sum(helps[:limit])
-    return helped + sum(bonus for bonus in bonuses if bonus < 0)
-
-
-class SampleCast(Step, frozen=True, tag="2d6.sample"):
+class SampleCast(SharedCost, frozen=True, kw_only=False, tag="2d6.sample"):
     caster: int
     spell: str
     level: int = 0
@@ -51,7 +43,9 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
 
     def run(self, scene: Scene, answer: Answer) -> None:
         caster, spell = scene[self.caster], self.spell
+        GAME.require_able(caster)
         level = self._level(caster)
+        ask_about_amplifiers(caster)
         if len(self.targets) > (1 if sample_spell(spell).attack else magnitude(level)):
             raise Refusal("That is too many targets for {it} at level {at}.", it=spell, at=level)
         pace = answer.values[0] if answer.key == "pace" else self.pace
@@ -92,7 +86,6 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
             (-level, term("level")),
             (pace_bonus(caster, self._pace(caster)), term("time")),
             (self.blood, term("blood")),
-            (amplifier_bonus(caster, scene.rule(GAME, "amplifiers")), term("amplifiers")),
         )
         return casting_check(scene, caster, *terms, self.modifier, dc=SAMPLE.dc, salted=self.salted)
 
@@ -118,26 +111,31 @@ class SampleCast(Step, frozen=True, tag="2d6.sample"):
         return Option(str(hp), label if hp else msg("No blood magic"), chosen=hp == self.blood)
 
     def _cast(self, scene: Scene, caster: Character, level: int) -> None:
-        if self.blood:
-            scene.charge(Shift(self.victim or self.caster, "HP", -self.blood))
+        spell, size = sample_spell(self.spell), magnitude(level)
+        for target in self.targets if spell.attack else ():
+            ask_about_gear(scene, scene[target], ranged=True)
+        blood = [Shift(self.victim or self.caster, "HP", -self.blood)] if self.blood else []
+        if not self.collect(scene, blood, "cast"):
+            return
         if (pace := self._pace(caster)).bonus:
             scene.announce("-# Taking {time}", time=declared(pace.time))
         if is_forestalled(scene, caster, level, self.salted):
             return
         if not scene.show(scene.roller.roll(self._check(scene, caster, level))).succeeded:
             return
-        spell, size = sample_spell(self.spell), magnitude(level)
         scene.say(spell.says(level), about=caster)
         if spell.rounds:
             effect = Entry(EFFECT, spell.name, spell.rounds * size)
-            scene.charge(Put(caster.id, spell_effect(scene, caster, spell.name, level, effect)))
+            scene.charge(laid_on(caster, spell_effect(scene, caster, spell.name, level, effect)))
         for target in self.targets:
             if not spell.attack:
                 scene.announce("On **{target}**", target=scene[target])
             elif spell.attack == "missile":
-                aim = two_dice(scene, caster, *skill_parts(caster, SPELLCASTING), using=spell.name)
+                names = with_stat(caster, casting_skill(caster))
+                aim = two_dice(scene, caster, *names, using=spell.name)
                 fire = Part(term("fire"), size)
                 Strike(caster.id, target, aim, ranged=True, parts=(fire,)).begin(scene)
             else:
-                aim = two_dice(scene, caster, *skill_parts(caster, "Ranged", "throwing"))
+                names = with_stat(caster, skill_for(caster, "Ranged", _THROWN))
+                aim = two_dice(scene, caster, *names, using=spell.name)
                 Strike(caster.id, target, aim, ranged=True, blinds=size).begin(scene)

@@ -1,27 +1,41 @@
 """What sample and instant magic share: the Spellcasting roll and its chance."""
 
-from bot.core.message import Message, msg
+from bot.core.message import Message, msg, term
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import Check, has_dice, terms_of
-from bot.games.twod6 import rolls
-from bot.games.twod6.rolls import SPELLCASTING
+from bot.games.twod6 import gear, rolls
+from bot.games.twod6.game import GAME
 from bot.odds.chance import chance_of
 from bot.rules.checks import Part
+from bot.rules.gear import in_use
 from bot.rules.procedures.scene import Scene
 from bot.sheets.character import Character
 
 
 def skill_level(caster: Character, school: str = "") -> int:
-    if skill := rolls.fitting_skill(caster, SPELLCASTING, school):
-        return caster.whole(skill)
-    raise rolls.not_trained(caster, SPELLCASTING)
+    return caster.whole(rolls.casting_skill(caster, school))
+
+
+def amplifier_bonus(caster: Character, rule: str) -> int:
+    """What the caster's items add, within the house's limit. Those that hinder always count."""
+    bonuses = [gear.casting_bonus(caster, item) for item in in_use(caster)]
+    if rule == "any":
+        return sum(bonuses)
+    helps = sorted((bonus for bonus in bonuses if bonus > 0), reverse=True)
+    stat, _, caps_bonus = rule.partition("-")
+    limit = max(0, caster.whole(stat))
+    helped = min(sum(helps), limit) if caps_bonus else sum(helps[:limit])
+    return helped + sum(bonus for bonus in bonuses if bonus < 0)
 
 
 def casting_check(
     scene: Scene, caster: Character, *parts: Part, dc: int, salted: bool, school: str = ""
 ) -> Check:
-    names, options = rolls.skill_parts(caster, SPELLCASTING, school), ["dis"] * salted
-    return scene.check(caster, rolls.TWO_DICE, *names, *parts, vs=dc, options=options)
+    """The roll, with the caster's amplifiers. Whoever casts it must first be found able to."""
+    names = rolls.with_stat(caster, rolls.casting_skill(caster, school))
+    amplifiers = amplifier_bonus(caster, scene.rule(GAME, "amplifiers")), term("amplifiers")
+    terms = rolls.TWO_DICE, *names, *parts, amplifiers
+    return scene.check(caster, *terms, vs=dc, options=["dis"] * salted, involuntary=True)
 
 
 def outlook(check: Check, dc: int) -> Message:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.games.twod6.spells.spellbook import castable_tiers, not_learned
+from bot.games.twod6.spells.spellbook import castable_tiers, casts_freely, not_learned
 from bot.games.twod6.spells.tables import EP_A_TIER, KESSHO, USES
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
-from bot.sheets.sheet import Gauge
+from bot.sheets.sheet import SPELL, Gauge
 
 
 def energy(who: Character) -> int:
@@ -33,12 +33,23 @@ def shunt_limit(who: Character, *, required: bool = False) -> int:
     return limit
 
 
+def require_caster(who: Character) -> None:
+    """Refuse someone who knows no spell a part in a circle or a ritual."""
+    if not (casts_freely(who) or who.sheet.all(SPELL)):
+        raise Refusal("That is for casters, and {who} knows no spell. See `/2d6 learn`.", who=who)
+
+
 def _drawable(who: Character) -> int:
     return max(0, min(held.current, shunt_limit(who))) if (held := stone(who)) else 0
 
 
+def at_hand(caster: Character, circle: Sequence[Character] = ()) -> int:
+    """All the EP that a caster and any circle can put into one spell."""
+    return sum(energy(each) for each in {caster, *circle}) + _drawable(caster)
+
+
 def can_pay(who: Character, cost: int) -> bool:
-    return energy(who) + _drawable(who) >= cost
+    return at_hand(who) >= cost
 
 
 def shares(cost: int, purses: Sequence[int]) -> list[int]:

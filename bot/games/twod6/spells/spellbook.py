@@ -140,8 +140,23 @@ def torata_called(typed: str, tier: int) -> tuple[str, TorataSpell, int]:
         hint = suggestion(_TORATA[each][0] for each in begun or near_misses(key, _TORATA))
         raise Refusal("{typed:code} is not a Torata spell.", typed=typed).plus(hint)
     name, spell = like[0]
-    require_tier(spell.name, tier, spell.tiers)
-    return name, spell, tier or spell.tiers[0]
+    tiers = tiers_of(name)
+    require_tier(name, tier, tiers)
+    return name, spell, tier or tiers[0]
+
+
+def tiers_of(name: str) -> tuple[int, ...]:
+    """The tiers of a Torata spell, or of one of its uses."""
+    spell = torata_spell(name)
+    return spell.tiers_of(USES[name][1]) if name in USES else spell.tiers
+
+
+def usual_use(name: str, *, hostile: bool) -> str:
+    """The use that is named, or else a spell's first. A `hostile` one is resisted, if any is."""
+    if name in USES:
+        return name
+    uses = torata_spell(name).uses
+    return next((use for use in uses if hostile and use.resisted), uses[0]).name
 
 
 def require_tier(name: str, tier: int, tiers: tuple[int, ...]) -> None:

@@ -1,12 +1,14 @@
-"""The figures for magic items, ammunition, potions and candles. The rules give no prices."""
+"""Making magic items, ammunition, potions and candles. The rules give no prices."""
 
 from typing import Annotated
 
 from bot.core.message import msg, plural, term
+from bot.games.twod6.game import GAME
 from bot.games.twod6.options import actor, naming
-from bot.games.twod6.spells import spellbook
+from bot.games.twod6.spells import spellbook, wares
 from bot.games.twod6.spells.energy import can_pay, payment
 from bot.games.twod6.spells.tables import EP_A_TIER, GRAMS_AN_EP, USES
+from bot.games.twod6.spells.wares import CANDLE_MINUTES, HEAVY_SHOT, LIGHT_SHOT, Ware
 from bot.rules.actions import Numeric, Pick, action
 from bot.rules.procedures.scene import Scene
 from bot.sheets.changes import Adjust
@@ -20,25 +22,28 @@ _WARES = {
     "candle": msg("Candle"),
 }
 _SHOTS = {
-    3: msg("a shot from a pistol or shortbow (3 EP)"),
-    9: msg("a shot from a musket, scattergun or longbow (9 EP)"),
+    LIGHT_SHOT: msg("a shot from a pistol or shortbow (3 EP)"),
+    HEAVY_SHOT: msg("a shot from a musket, scattergun or longbow (9 EP)"),
 }
-_CANDLE_MINUTES = 10
 
 
-@action("What it takes to make a magic item, ammunition, a potion or a candle")
+def _spells(who: Character) -> list[str]:
+    return sorted(USES, key=lambda name: not spellbook.known_tiers(who, USES[name][0]))
+
+
+@action("Make a magic item, ammunition, a potion or a candle, or see what it takes")
 def craft(
     scene: Scene,
     *,
     what: Annotated[str, Pick("What to make", _WARES)],
-    spell: Annotated[str, naming(term("The Torata spell in it"), lambda _: USES)],
+    spell: Annotated[str, naming(term("The Torata spell in it"), _spells)],
     tier: Annotated[int, Numeric("By default its lowest", 1, 7)] = 0,
-    minutes: Annotated[int, Numeric("How long a candle burns", 1, 100_000)] = _CANDLE_MINUTES,
+    minutes: Annotated[int, Numeric("How long a candle burns", 1, 100_000)] = CANDLE_MINUTES,
     character: Annotated[Character, actor(left_out="anyone")],
 ) -> None:
     use, found, tier = spellbook.torata_called(spell, tier)
-    ep, name = EP_A_TIER * tier, f"{use} {tier}"
-    knows = tier in spellbook.castable_tiers(character, found)
+    ware, ep = wares.holding(what, use, tier, character.whole("WIL"), minutes), EP_A_TIER * tier
+    name = f"{ware.spell} {tier}"
     scene.title("**{ware}** of {spell} · {ep} EP", ware=_WARES[what], spell=name, ep=ep)
     scene.confide(character)
     if what == "item":
@@ -50,14 +55,18 @@ def craft(
         scene.announce(
             "Works within 10 feet for **{minutes}** minutes, at **{times}×** a plain one's price.",
             minutes=minutes,
-            times=f"{minutes / _CANDLE_MINUTES:g}",
+            times=f"{minutes / CANDLE_MINUTES:g}",
         )
     else:
         scene.announce("Its maker pays the **{ep}** EP, and the drinker none.", ep=ep)
-        if knows and character.id > 0:
-            _offer_potion(scene, character, f"Potion of {name}", ep)
-    if not knows:
+    if what == "ammunition" and ep > HEAVY_SHOT:
+        return
+    if tier not in spellbook.castable_tiers(character, found):
+        how = character.command("item", name=ware.name)
         scene.say("-# The maker must know it, and {who} does not.", who=character)
+        scene.say("-# Add one that is bought or found with {how}.", how=how)
+    elif character.id > 0:
+        _offer(scene, character, ware, 0 if what == "item" else ep)
 
 
 def _item(scene: Scene, maker: Character, tier: int) -> None:
@@ -71,8 +80,10 @@ def _item(scene: Scene, maker: Character, tier: int) -> None:
         scene.say("-# As a Magewright, {who} pays only for materials.", who=maker)
 
 
-def _offer_potion(scene: Scene, maker: Character, name: str, ep: int) -> None:
+def _offer(scene: Scene, maker: Character, ware: Ware, ep: int) -> None:
+    GAME.require_able(maker)
     if can_pay(maker, ep):
-        scene.propose(maker, *payment(maker, ep), Adjust(maker.id, ITEM, name, 1))
+        scene.propose(maker, *payment(maker, ep), Adjust(maker.id, ITEM, ware.name, 1))
+        scene.say("-# Apply makes one, for `/2d6 use`.")
     else:
         scene.say("{who} has too little EP to make one now.", who=maker)

@@ -1,17 +1,39 @@
 """Dispel Magic, and undoing a spell by casting it again."""
 
+from typing import TypeAlias
+
 from bot.core.message import msg
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
 from bot.games.twod6.magic.torata.casting import Casting
-from bot.games.twod6.spells.lingering import TO_BEAT
+from bot.games.twod6.spells.lingering import CASTER, TO_BEAT, TOUCHES
+from bot.rules.procedures.scene import Scene
 from bot.sheets.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 
+Borne: TypeAlias = tuple[Character, Entry]
+"""An effect, and whose sheet it is on."""
+
 
 def spells_on(character: Character) -> list[Entry]:
     return [effect for effect in character.sheet.all(EFFECT) if "_spell" in effect.data]
+
+
+def open_spells(who: Character) -> list[Entry]:
+    """The spells on a sheet that anyone may know of. On a hidden one, that is only its touch."""
+    return [each for each in spells_on(who) if TOUCHES in each.data or not who.sheet.hidden]
+
+
+def linked_spells(scene: Scene, target: Character) -> list[Borne]:
+    """The spells on the rest of the cast that the target has cast, or is touched by."""
+    return [
+        (who, effect)
+        for who in scene.cast.values()
+        if who.id != target.id
+        for effect in open_spells(who)
+        if target.id in (effect.number(CASTER), effect.number(TOUCHES))
+    ]
 
 
 def forestall(casting: Casting, target: Character) -> None:
@@ -22,22 +44,43 @@ def forestall(casting: Casting, target: Character) -> None:
 
 
 def end_spell(casting: Casting, target: Character, typed: str) -> None:
-    effect = _meant(target, typed, any_effect=casting.against is not None)
-    if not casting.scene.sees(target):
-        _end_unseen(casting, target, effect)
-        return
-    if effect is None and casting.against is None:
+    """End a spell that the target is under or has cast."""
+    scene, against = casting.scene, casting.terms.against
+    effects = spells_on(target) if against is None else target.sheet.all(EFFECT)
+    own = _meant([(target, each) for each in effects], typed)
+    linked = _meant(linked_spells(scene, target), typed)
+    # What everyone can see comes before a hidden sheet's own, so that the choice tells nothing.
+    found = (linked or own) if target.sheet.hidden else (own or linked)
+    if found is None and against is None and scene.sees(target):
         raise Refusal(
-            "{who} is under no spell called {spell:code}. If it was not cast here, give its tier "
-            "+ its caster's WIL as `against`.",
+            "{who} is under no spell called {spell:code}. Name whoever is, or if it was not cast "
+            "here, give its tier + its caster's WIL as `against`.",
             who=target,
             spell=typed,
         )
-    what = effect.name if effect and not target.sheet.hidden else msg("the spell")
-    if result := casting.attempt(casting.opposition(target, effect), what):
+    _end(casting, *(found or (target, None)))
+
+
+def end_latest(casting: Casting, target: Character, other_than: Entry | None) -> None:
+    """Dispel with nobody to choose for it: the newest spell on the target."""
+    effect = next((each for each in spells_on(target)[::-1] if each != other_than), None)
+    if target.sheet.hidden:
+        _end_unseen(casting, target, effect)
+    elif effect:
+        _end(casting, target, effect)
+    else:
+        casting.scene.announce("There is no spell to end.")
+
+
+def _end(casting: Casting, bearer: Character, effect: Entry | None) -> None:
+    if not casting.scene.sees(bearer):
+        _end_unseen(casting, bearer, effect)
+        return
+    what = effect.name if effect and not bearer.sheet.hidden else msg("the spell")
+    if result := casting.attempt(casting.opposition(bearer, effect), what):
         casting.scene.announce("The spell **ends**." if result.succeeded else "The spell holds.")
         if result.succeeded and effect:
-            casting.affect(target, Remove(target.id, EFFECT, effect.name))
+            casting.affect(bearer, Remove(bearer.id, EFFECT, effect.name))
 
 
 def _end_unseen(casting: Casting, target: Character, effect: Entry | None) -> None:
@@ -59,10 +102,13 @@ def _end_unseen(casting: Casting, target: Character, effect: Entry | None) -> No
     scene.propose(target, *ends)
 
 
-def _meant(target: Character, typed: str, *, any_effect: bool) -> Entry | None:
+def _meant(spells: list[Borne], typed: str) -> Borne | None:
     """Find an effect by its name, or else by a word of it or of the spell that made it."""
     key = name_key(typed)
-    effects = target.sheet.all(EFFECT) if any_effect else spells_on(target)
-    exact = [each for each in effects if name_key(each.name) == key]
-    like = [e for e in effects if begins_a_word(key, f"{e.data.get('_spell', '')} {e.name}")]
+    exact = [(who, each) for who, each in spells if name_key(each.name) == key]
+    like = [
+        (who, each)
+        for who, each in spells
+        if begins_a_word(key, f"{each.data.get('_spell', '')} {each.name}")
+    ]
     return next(iter(exact or like), None) if key else None

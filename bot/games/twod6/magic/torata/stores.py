@@ -6,18 +6,22 @@ from msgspec.structs import replace
 
 from bot.core.message import msg, plural
 from bot.core.refusal import Refusal
+from bot.games.twod6.game import GAME
+from bot.games.twod6.magic.pledges import SharedCost
 from bot.games.twod6.magic.torata.cast import TorataCast
+from bot.games.twod6.magic.torata.vetting import vet_circle
 from bot.games.twod6.options import Actor, ActorOrValues, Modifier
 from bot.games.twod6.rolls import TAKE_SEVEN, TWO_DICE
 from bot.games.twod6.spells import energy
 from bot.games.twod6.spells.spellbook import casts_freely
+from bot.games.twod6.spells.sunlight import IN_THE_SUN
 from bot.games.twod6.spells.tables import GRAMS_AN_EP, KESSHO
 from bot.rules.actions import Numeric, Parameter, Pick, Who, Words, action
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Put, Raise, SetTrack, Shift
+from bot.sheets.changes import Put, Raise, Remove, SetTrack, Shift
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT, VALUE, Entry, Gauge
+from bot.sheets.sheet import EFFECT, RESTS, TRACK, VALUE, Entry, Gauge
 
 _RITUAL_DC = 7
 _RITUAL_EP_A_POINT = 30
@@ -43,6 +47,8 @@ def kessho(
 ) -> None:
     scene.title("**{who}** · Kesshō", who=character)
     scene.confide(character)
+    if do in ("touch", "draw"):
+        GAME.require_able(character)
     {"grams": _weigh, "sun": _sun, "touch": _touch, "draw": _draw}[do](scene, character, amount)
 
 
@@ -52,6 +58,8 @@ def _weigh(scene: Scene, who: Character, grams: int) -> None:
         raise Refusal("It takes {grams} g of Kesshō to hold 1 EP.", grams=GRAMS_AN_EP)
     scene.say("{grams} g holds **{ep}** EP.", grams=grams, ep=capacity)
     scene.charge(Put(who.id, Entry(VALUE, KESSHO, text=str(capacity))))
+    if not held:
+        scene.charge(Put(who.id, Entry(TRACK, KESSHO, data={RESTS: 0})))
     scene.charge(SetTrack(who.id, KESSHO, min(held.current, capacity) if held else 0))
 
 
@@ -86,6 +94,19 @@ def _draw(scene: Scene, who: Character, wanted: int) -> None:
     scene.charge(Shift(who.id, KESSHO, -drawn, cost=True), Shift(who.id, "EP", drawn))
 
 
+@action("Leave your Kesshō in the sun, where it charges as time passes, or put it away")
+def sunlight(scene: Scene, *, character: Actor) -> None:
+    scene.title("**{who}** · Kesshō", who=character)
+    scene.confide(character)
+    if character.sheet.entry(EFFECT, IN_THE_SUN):
+        scene.say("It is put away, and charges no more.")
+        scene.charge(Remove(character.id, EFFECT, IN_THE_SUN))
+    else:
+        energy.require_stone(character)
+        scene.say("It gains 1 EP for each hour of `/rest`, up to 12 a day, until it is put away.")
+        scene.charge(Put(character.id, Entry(EFFECT, IN_THE_SUN)))
+
+
 @action("Share the EP of a massive spell; for a listed one, use cast with source")
 def circle(
     scene: Scene,
@@ -96,9 +117,20 @@ def circle(
     ],
     character: Actor,
 ) -> None:
-    scene.title("**{who}** leads a circle", who=character)
-    scene.charge(*energy.payment(character, ep, members))
-    scene.say("Together they raise **{ep}** EP.", ep=ep)
+    Circle(character.id, tuple(each.id for each in members), ep).run(scene, Answer())
+
+
+class Circle(SharedCost, frozen=True, kw_only=False, tag="2d6.circle"):
+    leader: int
+    members: tuple[int, ...]
+    ep: int
+
+    def run(self, scene: Scene, answer: Answer) -> None:
+        leader, members = scene[self.leader], [scene[each] for each in self.members]
+        vet_circle([leader, *members])
+        scene.title("**{who}** leads a circle", who=leader)
+        if self.collect(scene, energy.payment(leader, self.ep, members)):
+            scene.say("Together they raise **{ep}** EP.", ep=self.ep)
 
 
 @action("Release stored energy all at once, and make the Resolve check")
@@ -113,6 +145,9 @@ def ritual(
     values: Annotated[str, Words("Without a sheet: such as Resolve 3")] = "",
 ) -> None:
     who, held = character, energy.stone(character)
+    energy.require_caster(who)
+    energy.shunt_limit(who, required=True)
+    GAME.require_able(who)
     scene.title("**{who}** performs a ritual", who=who)
     if not elsewhere and (held or not casts_freely(who)):
         if (stored := held.current if held else 0) < ep:
