@@ -26,16 +26,16 @@ class ValueRule(Declared, frozen=True):
     """The base or derived value, until the sheet says otherwise."""
     instead: tuple[str, str] | None = None
     """On a sheet that has the first, the second is the formula."""
-    affected_by: dict[str, float] = {}
-    """While `instead` is its formula: how much of the effects on these values still reaches it."""
     stat: str = ""
     """A skill's governing stat."""
-    subject_stats: dict[str, frozenset[str]] = {}
-    """Other stats, each with the words of the subjects that it governs."""
     subjects: bool = False
     trained_only: bool = False
     usual: tuple[int, int] | None = None
     """Outside this range a player's value draws a warning."""
+    affected_by: dict[str, float] = {}
+    """While `instead` is its formula: how much of the effects on these values still reaches it."""
+    subject_stats: dict[str, frozenset[str]] = {}
+    """Other stats, each with the words of the subjects that it governs."""
 
     def stat_for(self, name: str) -> str:
         """The stat that governs this skill, or this subject of it."""
@@ -68,8 +68,8 @@ class TrackRule(Declared, frozen=True):
     """More of it is worse, so damage adds to it."""
     after: int = 0
     """The rounds of rest that refill it, if not the game's full rest."""
-    starts: int = 0
-    """Where it stands on a player's new sheet, unless they say otherwise."""
+    granted: int = 0
+    """What `/sheet new` puts in it, unless told otherwise. Unlike `start`, imports get none."""
 
 
 class ListRule(Declared, frozen=True):

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from bot.core.message import Message, msg, term
+from bot.core.message import Message, declared, msg, term
 from bot.core.names import MIN_PREFIX, name_key
 from bot.core.refusal import Refusal
+from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Side, add, outer_terms, terms_of, walk
 from bot.games.twod6 import difficulties, gear, rolls, states
@@ -119,6 +120,15 @@ class TwoD6(Game):
 
     def incapacity(self, who: Character) -> str:
         return states.helplessness(who) or (DOWN.word if self.condition(who) is DOWN else "")
+
+    def defenceless(self, who: Character, side: Side) -> Side | None:
+        dice = next(filter(_is_two_sixes, terms_of(side.node)), None)
+        if not isinstance(dice, Dice):
+            return None
+        return Side(dice, spell(dice), dice.count, notes=(self.bare_dice_note(who),))
+
+    def bare_dice_note(self, who: Character) -> Message:
+        return msg("{who} is {state}: bare dice", who=who, state=declared(self.incapacity(who)))
 
     def rest(self, character: Character, resting: Resting) -> list[Change]:
         ended = states.slept_off(character) if resting.is_full else []

@@ -29,9 +29,9 @@ def drafted(
     blank = game.character(Sheet(tidy_name(name), game.key, npc=npc))
     assignment = assign_with_fields(blank, read_pairs(values, blank.vocabulary.end_of_name))
     given = {change.track for change in assignment.changes if isinstance(change, SetTrack)}
-    starting = [rule for rule in game.rules.tracks if rule.starts and rule.name not in given]
-    starts = [] if npc else [SetTrack(blank.id, rule.name, rule.starts) for rule in starting]
-    character, _ = apply(blank, [*assignment.changes, *starts])
+    granted = [rule for rule in game.rules.tracks if rule.granted and rule.name not in given]
+    grants = [] if npc else [SetTrack(blank.id, rule.name, rule.granted) for rule in granted]
+    character, _ = apply(blank, [*assignment.changes, *grants])
     return character.sheet, _warnings(character, assignment.warnings)
 
 

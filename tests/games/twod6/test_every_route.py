@@ -199,9 +199,6 @@ async def test_what_cannot_be_rolled_is_refused_by_each_route(game, state, skill
     assert why in text(await game.pick(game.ann, skill))
     await game.run(game.gm, "ask", roll=skill, players="Raven")
     assert why in text(await game.click(game.ann, "Roll"))
-    game.dice.load(1)
-    await game.run(game.bob, "contest", roll="d1+8", opponent="Raven", against=skill)
-    assert why in text(await game.click(game.ann, "Roll"))
 
 
 @pytest.mark.parametrize(("state", "_", "why"), BARS[:4])
@@ -228,6 +225,8 @@ async def test_the_helpless_take_no_action_and_defend_with_bare_dice(game, state
     for weapon in ("Unarmed", "Sling"):
         said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Raven", weapon=weapon)
         assert "vs Raven `2d6` [3, 3] = **6**" in said
+    load(game, as_opponent, (3, 3))
+    assert total(await as_opponent(game, "Melee")) == 6
 
 
 async def test_a_gm_lets_the_downed_attack(game):

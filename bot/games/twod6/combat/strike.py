@@ -77,9 +77,8 @@ class Strike(Step, frozen=True, tag="2d6.strike"):
         for who, side in ((attacker, self.aim), (defender, against)):
             if (note := states.hindrance(who)) and note in side.notes:
                 scene.say("-# {note}", note=note, about=who)
-        if GAME.is_helpless(defender):
-            state = declared(GAME.incapacity(defender))
-            scene.say("-# {who} is {state}: bare dice", who=defender, state=state, about=defender)
+        if GAME.is_helpless(defender) and against.dice:
+            scene.say("-# {note}", note=GAME.bare_dice_note(defender), about=defender)
         margin = result.margin or 0
         if not result.succeeded:
             scene.announce("**Miss**" if margin else "**Miss**: a tie goes to the defender")
