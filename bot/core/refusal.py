@@ -15,6 +15,16 @@ class Offer(Frozen, frozen=True):
     arguments: tuple[int | str, ...]
 
 
+class Retyping(Frozen, frozen=True):
+    """What may have been meant by a part of a roll. Whoever has the whole roll offers it."""
+
+    typed: str
+    meant: str
+    label: Text = ""
+    """By default, what was meant."""
+    control: str = "retry"
+
+
 class Refusal(Exception):
     """A request that changed nothing, with its cause and a way forward.
 
@@ -22,6 +32,7 @@ class Refusal(Exception):
     """
 
     offers: tuple[Offer, ...] = ()
+    retypings: tuple[Retyping, ...] = ()
 
     def __init__(self, text: str | Message, /, **values: Value) -> None:
         self.message = as_message(text, **values)
@@ -37,4 +48,9 @@ class Refusal(Exception):
 
     def offering(self, *offers: Offer) -> Self:
         self.offers += offers
+        return self
+
+    def retyped(self, typed: str, *meant: str | Retyping) -> Self:
+        """Note what a part of the roll may have been meant as."""
+        self.retypings += tuple(Retyping(typed, it) if isinstance(it, str) else it for it in meant)
         return self

@@ -16,6 +16,7 @@ from bot.dice.notation.syntax import Atom, Chain, Function, Keyword, Link, Name,
 from bot.dice.pools import with_more_dice
 from bot.dice.tree import Dice, Labelled, Negate, Node, Number, Side, add
 from bot.rules.planning.names import HouseRules
+from bot.sheets.changes import Change
 from bot.sheets.character import Character
 
 Term: TypeAlias = tuple[int, str]
@@ -45,6 +46,23 @@ class Influence(Frozen, frozen=True):
     """It is rolled twice and the worse kept. `adv` cancels that."""
     barred: Message | None = None
     """Why the roller cannot make it as they now are, unless a GM has allowed them to act."""
+
+
+EXERT_CONTROL = "exert"
+
+
+class Exertion(Frozen, frozen=True):
+    """Something that a character can pay for beforehand, to add to one of the game's checks."""
+
+    label: Message
+    """For a button that rolls with it."""
+    words: str
+    """A pattern for the words that ask for it after a roll."""
+    price: Message
+    """What it costs and gives, or why this character cannot have it."""
+    terms: tuple[Term, ...] = ()
+    """With none, it cannot be had."""
+    costs: tuple[Change, ...] = ()
 
 
 def influenced(side: Side, influence: Influence) -> Side:

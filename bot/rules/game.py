@@ -20,7 +20,7 @@ from bot.dice.pools import has_lone_d20, symbols_on
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Comparison, Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
-from bot.rules.checks import Influence, Trial
+from bot.rules.checks import Exertion, Influence, Trial
 from bot.rules.declaration import Declaration, HouseRule, Topic, load
 from bot.rules.helplessness import bar, is_allowed
 from bot.rules.planning.binding import Binding
@@ -131,6 +131,9 @@ class Game:
     def influence(self, trial: Trial) -> Influence:
         """What wounds, load, spells and the like do to a check."""
         return Influence(barred=self.why_unable(trial.who))
+
+    def exertion(self, who: Character) -> Exertion | None:
+        return None
 
     def incapacity(self, who: Character) -> str:
         """A `term` for what keeps someone from acting, such as `unconscious`, if anything does."""

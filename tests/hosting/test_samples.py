@@ -36,7 +36,7 @@ async def test_no_sample_is_refused_and_every_control_is_reached(fake, tmp_path)
         for sample in SAMPLES:
             await play(fake, 0, sample, run)
         refusals = re.findall(r"Refused (\d+): (.*)", bot.log)
-        assert not refusals, "\n".join(f"{names[id]}: {words}" for id, words in refusals)
+        assert not refusals, "\n".join(f"{names.get(id)}: {words}" for id, words in refusals)
         await run("a refusal", person(fake, 0).slash("roll", expression="1d6+"))
         await bot.logs("Refused")
     missing = set(CONTROLS) - used

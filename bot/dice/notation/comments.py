@@ -5,7 +5,7 @@ import tomllib
 from importlib.resources import files
 
 from bot.core.message import Message, Text, declared, msg, sentences
-from bot.core.refusal import Refusal
+from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.plain import shadow
 
 _MISTAKES: list[dict[str, str]] = tomllib.loads(
@@ -46,7 +46,7 @@ def not_a_comment(words: str, advice: Text) -> Refusal:
         "before it.",
         words=words,
         advice=advice,
-    )
+    ).retyped(words, Retyping(words, f"# {words}", msg("It is a comment")))
 
 
 def vet_comment(words: str) -> None:

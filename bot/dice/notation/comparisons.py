@@ -65,13 +65,14 @@ def bare_comparison(term: DiceTerm) -> Modifier | None:
 def ambiguous(term: DiceTerm, comparison: str) -> Refusal:
     others = "".join(modifier.text for modifier in term.modifiers if modifier.kind != "COMPARE")
     dice = f"{term.count if isinstance(term.count, int) else '(…)'}d{term.sides}{others}"
+    total, counting = f"{dice} vs {comparison.removeprefix('>=')}", f"{dice} count{comparison}"
     return Refusal(
         "{typed:code} could compare the total or each die. For the total write {total:code}; to "
         "count dice write {counting:code}.",
         typed=dice + comparison,
-        total=f"{dice} vs {comparison.removeprefix('>=')}",
-        counting=f"{dice} count{comparison}",
-    )
+        total=total,
+        counting=counting,
+    ).retyped(dice + comparison, total, counting)
 
 
 def split_at_target(

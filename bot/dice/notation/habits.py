@@ -9,7 +9,7 @@ from bot.core.refusal import Refusal
 from bot.dice.notation.comments import not_a_comment, vet_comment
 from bot.dice.notation.comparisons import parts_of
 from bot.dice.notation.spelling import KEYWORD
-from bot.dice.notation.syntax import Chain, DiceTerm, Link, Modifier, RollSyntax, SideSyntax
+from bot.dice.notation.syntax import Chain, DiceTerm, Doubt, Link, Modifier, RollSyntax, SideSyntax
 from bot.dice.tree import Dice, Number
 
 _SIGNED_DIE = re.compile(r"(\+|-(?=d(?:20|100|%)(?![0-9])))(d(?:[0-9]+|%))")
@@ -46,19 +46,23 @@ def refuse_remark_after_bang(text: str, at: int) -> None:
         )
 
 
-def doubt_about_sign(text: str, at: int) -> Message | None:
+def doubt_about_sign(text: str, at: int) -> Doubt | None:
     """Ask what a roll that opens with `+d20` or `-d20` means: advantage, in Dice Maiden."""
     signed = _SIGNED_DIE.match(text, at)
     if signed is None or not _ROLL_STARTS.search(text, 0, at):
         return None
     sign, die = signed.groups()
-    return msg(
+    twice, once = f"{die} {'adv' if sign == '+' else 'dis'}", f"{sign}1{die}"
+    question = msg(
         "{typed:code} could mean two things. Write {twice:code} to roll twice, or {once:code} for "
         "one die.",
         typed=signed[0],
-        twice=f"{die} {'adv' if sign == '+' else 'dis'}",
-        once=f"{sign}1{die}",
+        twice=twice,
+        once=once,
     )
+    whole = re.split(r" (?=[a-z#])|[;#]", text[at:])[0]
+    rest = whole[len(signed[0]) :]
+    return Doubt(question, whole, (twice.replace(" ", rest + " "), once + rest))
 
 
 def with_plain_sign(reading: str) -> str:
@@ -129,7 +133,7 @@ def foreign(text: str, at: int) -> Refusal | None:
                 typed=both[0],
                 dice=f"{both[1]}d{both[2]}",
                 keeping=f"{both[1]}d10!!k{both[2]}",
-            )
+            ).retyped(both[0], f"{both[1]}d{both[2]}", f"{both[1]}d10!!k{both[2]}")
     if named := _SHEET_PREFIX.match(text):
         return Refusal("Write the name alone: {name:code40}.", name=named[1])
     if several := _SEVERAL_TIMES.match(text):

@@ -11,7 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from msgspec.structs import replace
 
 from bot.core.markup import one_line
-from bot.core.message import Message, msg
+from bot.core.message import msg
 from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
@@ -25,6 +25,7 @@ from bot.dice.notation.syntax import (
     Braces,
     Chain,
     DiceTerm,
+    Doubt,
     Function,
     Keyword,
     Known,
@@ -76,7 +77,7 @@ class _Source:
         self.marks: tuple[str, ...] = ()
         self.names: tuple[Name, ...] = ()
         self.compares = self.has_bare_label = False
-        self.doubt: Message | None = None
+        self.doubt: Doubt | None = None
 
 
 _source: ContextVar[_Source] = ContextVar("source")
@@ -104,7 +105,7 @@ def _modifier(token: Token) -> Modifier:
             exploding=bang + test,
             counting=f"{bang} count{test}",
             target=f"{bang} vs {test}",
-        )
+        ).retyped(token, bang + test, f"{bang} count{test}", f"{bang} vs {test}")
     text = token.replace(" ", "")
     if text == "!":
         habits.refuse_remark_after_bang(_source.get().shadow, token.start_pos or 0)
@@ -259,6 +260,7 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
             first if second else "",
             int(pieces[3]) if pieces[3] else None,
             "" if after and _NOT_WORDS.match(after[1]) else words.strip(),
+            quoted=token[0] == '"',
         )
         source.names += (name,)
         return name
@@ -325,7 +327,7 @@ def _refuse_stray_count(token: Token) -> None:
             dice=count + die,
             sum=f"{count}+{die}",
             rolls=f"{count}; {die}",
-        )
+        ).retyped(token, count + die, f"{count}+{die}", f"{count}; {die}")
 
 
 def grammar() -> str:

@@ -35,6 +35,7 @@ class Name(Frozen, frozen=True):
     words_after: str = ""
     arguments: tuple[str, ...] = ()
     """What a macro is given, as typed."""
+    quoted: bool = False
 
 
 @final
@@ -124,6 +125,14 @@ class SideSyntax(Frozen, frozen=True):
         return self.invokes or (self.settings[0].of if self.settings else None)
 
 
+class Doubt(Frozen, frozen=True):
+    """A question about a part of a roll, and what that part may have meant."""
+
+    question: Message
+    typed: str
+    readings: tuple[str, ...]
+
+
 class RollSyntax(Frozen, frozen=True):
     left: SideSyntax
     right: SideSyntax | None = None
@@ -132,7 +141,7 @@ class RollSyntax(Frozen, frozen=True):
     words: str = ""
     """Unmarked trailing words, which may yet prove not to be a comment."""
     remark: str = ""
-    doubt: Message | None = None
+    doubt: Doubt | None = None
     """Why it cannot be a check as it stands, though it can be an amount or a macro's term."""
     outcomes: str = ""
     """As typed: `10+ Hit; else Miss`."""

@@ -20,6 +20,7 @@ from bot.dice.tree import (
     Side,
     add,
     outer_terms,
+    terms_of,
     walk,
 )
 from bot.games.bodgers import tables, topics
@@ -76,6 +77,11 @@ class Bodgers(Game):
     def incapacity(self, who: Character) -> str:
         state = wounds.state(who)
         return state.word if state and state.is_down else ""
+
+    def defenceless(self, who: Character, side: Side) -> Side | None:
+        die = next((each for each in terms_of(side.node) if each in (D10, STRESS_DIE)), None)
+        note = msg("{who} is {state}: a bare die", who=who, state=declared(self.incapacity(who)))
+        return die and Side(die, "stress" if die == STRESS_DIE else "calm", 1, notes=(note,))
 
     def mistaken_comment(self, words: str, left: Side) -> Message | None:
         style = _STYLE.match(words)

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from bot.core.markup import tidy_name
 from bot.core.message import msg
-from bot.games.empyrean.effort import DRIVE
-from bot.games.empyrean.game import ASPECTS, GAME
+from bot.games.empyrean.game import ASPECTS, DRIVE, GAME
 from bot.games.empyrean.pools import LEVELS, pool_words
 from bot.rules.actions import Words, action
 from bot.rules.procedures.lines import Answer, Menu, Option

@@ -6,14 +6,13 @@ from bot.core.frozen import Frozen
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice.tree import Check, Side
-from bot.games.empyrean.game import GAME, RESISTS
+from bot.games.empyrean.game import DRIVE, GAME, RESISTS
 from bot.games.empyrean.pools import dice_words
 from bot.rules.procedures.lines import CANCEL, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.changes import Shift
 from bot.sheets.character import Character
 
-DRIVE = "drive"
 MODIFIERS = "modifiers"
 _INSPIRE = "inspire"
 _OFFERED_DICE = (3, 2, 1, -1, -2, -3)
@@ -94,13 +93,10 @@ class Effort(Frozen, frozen=True):
 
 def _inspire(scene: Scene, who: Character) -> int:
     spend_willpower(scene, who)
-    if not (drives := len(who.sheet.all(DRIVE))):
-        raise Refusal(
-            "Inspiration gives a die for each developed Drive, and {who} has none. Add one with "
-            "{how}.",
-            who=who,
-            how=who.command("sheet entry", kind="drive"),
-        )
+    exertion = GAME.exertion(who)
+    if not exertion.terms:
+        raise Refusal(exertion.price)
+    ((drives, _),) = exertion.terms
     scene.say("-# ✨ {who} is inspired: {dice}", who=who, dice=dice_words(drives), about=who)
     return drives
 

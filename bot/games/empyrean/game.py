@@ -11,11 +11,11 @@ from bot.dice.rolling.roller import constant
 from bot.dice.tree import Dice, Labelled, Mishap, Named, Node, Number, Side, has_dice, walk
 from bot.games.empyrean.pools import LEVELS, aspect_pool, dice_words, pool_words, typed_pool
 from bot.rules import gear
-from bot.rules.checks import Influence, Trial
+from bot.rules.checks import Exertion, Influence, Trial
 from bot.rules.declaration import Topic
 from bot.rules.game import UNHURT, Game, Lowered
 from bot.rules.planning.binding import Binding
-from bot.sheets.changes import Change, Remove
+from bot.sheets.changes import Change, Remove, Shift
 from bot.sheets.character import Character, Condition, Missing, Resting
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT, ITEM, Entry
@@ -29,6 +29,7 @@ _CONDITIONS = {
     1: Condition(term("wounded")),
 }
 _BRUISED = Condition(term("bruised"))
+DRIVE = "drive"
 RESISTS = "Fortitude"
 """It soaks and resists, which takes no act of will, so the helpless still roll it."""
 _UNCONSCIOUS, _ASLEEP, _PARALYSED = term("unconscious"), term("asleep"), term("paralysed")
@@ -121,6 +122,20 @@ class Empyrean(Game):
         notes = [msg("{dice} from effects", dice=dice_words(dice))] if dice else []
         barred = None if aspect == RESISTS else self.why_unable(who)
         return Influence(((dice, aspect),), notes=tuple(notes), barred=barred)
+
+    def exertion(self, who: Character) -> Exertion:
+        label, words = msg("Roll inspired"), "inspire|inspired|inspiration"
+        if not (drives := len(who.sheet.all(DRIVE))):
+            lack = msg(
+                "Inspiration gives a die for each developed Drive, and {who} has none. Add one "
+                "with {how}.",
+                who=who,
+                how=who.command("sheet entry", kind=DRIVE),
+            )
+            return Exertion(label, words, lack)
+        price = msg("✨ Inspiration: {dice} for 1 Willpower.", dice=dice_words(drives))
+        cost = Shift(who.id, "Willpower", -1, cost=True)
+        return Exertion(label, words, price, ((drives, term("Inspiration")),), (cost,))
 
     def incapacity(self, who: Character) -> str:
         condition = self.condition(who)

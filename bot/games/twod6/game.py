@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.core.message import Message, declared, msg, term
 from bot.core.names import MIN_PREFIX, name_key
-from bot.core.refusal import Refusal
+from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.tree import Dice, Named, Node, Side, add, outer_terms, terms_of, walk
@@ -88,9 +88,11 @@ class TwoD6(Game):
             return binding.chain(syntax.chain)
         unknown = UnknownName.of(scope, new[0])
         roles = [who.role(proper) for name in names for proper in meanings(who, name)]
-        if not (scope.expects_skills or "stat" in roles):
+        if not (scope.expects_skills or "stat" in roles or new[0].quoted):
             example = f"AGI+{new[0].text}"
-            raise unknown.plus(msg("To roll it untrained, add its stat: {to:code}.", to=example))
+            untrained = Retyping(new[0].text, f'"{new[0].text}"', msg("Roll it untrained"))
+            hint = msg("To roll it untrained, add its stat: {to:code}.", to=example)
+            raise unknown.plus(hint).retyped(new[0].text, untrained)
         binding.untrained.update(new)
         node = binding.chain(syntax.chain)
         if binding.dice and not _is_check(node):

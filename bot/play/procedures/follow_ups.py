@@ -14,11 +14,12 @@ from bot.play.context import Context
 from bot.play.procedures import runner
 from bot.play.procedures.runner import Played
 from bot.play.rolls import rolling
+from bot.rules.procedures.exerting import Exerting
 from bot.rules.procedures.follow_up import NOT_ON_OFFER, Following
 from bot.rules.procedures.lines import Line, Shown
 from bot.sheets.character import Character
 from bot.store import plays, rolls, sheets
-from bot.store.records import Record
+from bot.store.records import Record, To
 
 _MOST_OFFERED = 5
 
@@ -91,6 +92,14 @@ async def follow_line(context: Context, id: int, key: str) -> Played:
         assert stored
         await plays.put(inside.writer, replace(stored, lines=lines))
     return played
+
+
+async def exert(context: Context, sheet: int, to: To, text: str) -> Played:
+    """Make a typed roll with what its roller can pay to add to it."""
+    if to == "blind":
+        raise Refusal("A blind roll cannot be paid for here. Make it with `to:gm`.")
+    who = await finding.load(context, sheet, "change")
+    return await runner.start(context, Exerting(text, to != "everyone"), [who], to=to)
 
 
 async def _roller(context: Context, result: Result, cast: tuple[int, ...]) -> Character | None:

@@ -18,6 +18,7 @@ from bot.dice.tree import Check, Named, Number, outer_terms
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import directions, effort, rolling
+from bot.play.rolls.retyping import with_offers
 from bot.play.tables import calls as table_calls
 from bot.play.tables.calls import Call
 from bot.rules.planning.binding import meanings, owner_of
@@ -342,7 +343,7 @@ def _plan_each(
             plans[text] = _plan_or_refusal(text, scope) if asked or is_meant(text, scope) else ()
         checks = plans[text]
         if isinstance(checks, Refusal):
-            problems[at] = checks
+            problems[at] = checks if checks.offers else with_offers(checks, text, scope, to)
         elif checks and to == "me":
             problems[at] = Refusal(_NOT_PRIVATE)
         elif checks:

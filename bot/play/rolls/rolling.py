@@ -23,6 +23,7 @@ from bot.play import audience
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.rolls import directions, effort
+from bot.play.rolls.retyping import with_offers
 from bot.play.tables import calls as table_calls
 from bot.play.tables.calls import Call
 from bot.rules.planning.planner import macros_used, made_by, plan
@@ -193,7 +194,11 @@ async def roll(
     to = directions.strictest([to, *(call.to for call in calls)]) if calls else to
     read = [directions.secrecy(text, scope) for text in texts]
     texts, to = [text for text, _ in read], directions.strictest([to, *(to for _, to in read)])
-    checks = await plan_all(texts, scope)
+    try:
+        checks = await plan_all(texts, scope)
+    except Refusal as refusal:
+        is_plain = len(texts) == 1 and not (faces or spoiler or calls)
+        raise with_offers(refusal, texts[0], scope, to) if is_plain else refusal from None
     return await roll_checks(context, checks, texts, character, to, faces, spoiler, calls)
 
 

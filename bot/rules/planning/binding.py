@@ -160,7 +160,9 @@ def locate(scope: Names, name: Name) -> tuple[Character, str]:
             )
         return character, found[0]
     if found:
-        raise Refusal("{typed:code} could be {names:code or}.", typed=name.text, names=found[:6])
+        raise Refusal(
+            "{typed:code} could be {names:code or}.", typed=name.text, names=found[:6]
+        ).retyped(name.text, *map(spell_name, found[:5]))
     raise _unknown(scope, name, character)
 
 
@@ -198,4 +200,5 @@ def _unknown(scope: Names, name: Name, character: Character | None) -> Refusal:
     # On another's sheet, a name that could be read as notation needs its quotes.
     hint = suggestion(map(spell_name, like) if scope.dictated else like)
     unknown = UnknownName("I don't know {typed:code40}.", typed=typed)
+    unknown.retyped(name.text, *map(spell_name, dict.fromkeys(like[:4])))
     return unknown.plus(where, hint or msg("Put `#` before a comment."))

@@ -7,10 +7,14 @@ from msgspec.structs import replace
 
 from bot.core.message import Message, msg
 from bot.core.names import name_key, near_misses
+from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, Link, Name, RollSyntax, SideSyntax
+from bot.rules.checks import EXERT_CONTROL
+from bot.rules.game import Game
 from bot.rules.planning.names import Names
 from bot.rules.planning.scope import Scope
+from bot.sheets.character import Character
 
 _JOINED = re.compile(r"(\band|\bwith|\bplus|\bminus|\busing|\bvs\.?|\bversus|\bagainst|[-+*/&]) *$")
 _LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
@@ -93,3 +97,13 @@ def mistaken_option(words: str, options: Sequence[str]) -> Message | None:
     return msg(
         "This roll's options are {options:code and}, straight after its value.", options=options
     )
+
+
+def refuse_exertion(words: str, game: Game, who: Character) -> None:
+    """Offer what `force inspired` asks for. It has a cost, so it is never taken from a comment."""
+    exertion = game.exertion(who) if who.game is game else None
+    said = exertion and re.search(rf"(with |using |and )?\b({exertion.words})\b", shadow(words))
+    if exertion and said:
+        pay = Retyping(said[0], "", exertion.label, EXERT_CONTROL)
+        hint = msg("If that word is only a comment, put `#` before it.")
+        raise Refusal(exertion.price).plus(hint).retyped(said[0], *[pay] * bool(exertion.terms))

@@ -22,7 +22,12 @@ from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
 from bot.rules.helplessness import bar
 from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
-from bot.rules.planning.comments import mistaken_name, mistaken_option, with_difficulty_read
+from bot.rules.planning.comments import (
+    mistaken_name,
+    mistaken_option,
+    refuse_exertion,
+    with_difficulty_read,
+)
 from bot.rules.planning.names import HouseRules
 from bot.rules.planning.options import split_options, with_options, with_outcomes, with_own_options
 from bot.rules.planning.scope import Scope
@@ -187,7 +192,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     if roll.right and (roll.right.settings or roll.right.options):
         roll = with_own_options(roll)
     if roll.doubt:
-        raise Refusal(roll.doubt)
+        raise Refusal(roll.doubt.question).retyped(roll.doubt.typed, *roll.doubt.readings)
     if roll.words:
         roll = with_difficulty_read(roll, scope)
     difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
@@ -206,6 +211,8 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
         owner = scope.games.by_omen_dice.get(f"2{binding.dice[0].suffix}")
         if owner and owner.declared.omens and (roll.right or owner is game):
             left = replace(left, omens=owner.declared.omens.omens)
+    if roll.words and lowered.abilities:
+        refuse_exertion(roll.words, game, lowered.abilities[0][0])
     comment = _comment(roll, left, scope) if roll.words else roll.remark
     if roll.words and left.sheets and not left.dice and not roll.left.marks:
         raise not_a_comment(roll.words, msg("{roll:code} alone rolls no dice.", roll=left.reading))

@@ -18,13 +18,14 @@ from bot.rules.procedures.entrants import (
     names_in,
     standing_in,
 )
+from bot.rules.procedures.exerting import exerted
 from bot.rules.procedures.lines import ROLL, Answer, Menu, Option, Prompt, Say, Shown, with_comment
 from bot.rules.procedures.scene import Scene, Step
 
 MOST_ASKED = 25
 _SKILLED = 5
 _LEADING_VS = re.compile(r"^(vs\b\.?|versus\b) *", re.IGNORECASE)
-_CLOSE, _ABSENT = "close", "absent"
+_CLOSE, _ABSENT, _EXERT = "close", "absent", "exert"
 
 
 class Ask(Step, frozen=True, tag="ask"):
@@ -170,6 +171,10 @@ class Ask(Step, frozen=True, tag="ask"):
             raise
         if scope.character:
             check = made_by(check, scope.character.id)
+        if answer.key == _EXERT:
+            check = exerted(scene, check, scope.character)
+            # Undoing one player's cost must not withdraw everyone's rolls.
+            scene.is_cost = False
         shown = msg("{who} (by the GM)", who=label) if answer.key == _ABSENT else label
         return Shown(shown, scene.roller.roll(check), secret_target=self.secret)
 
@@ -197,11 +202,21 @@ class Ask(Step, frozen=True, tag="ask"):
             question = sentences(self._tally() if self.judged else None, others)
         else:
             question = msg("⏳ Anyone may roll.")
-        buttons = ROLL, Option(_CLOSE, msg("Close") if self.done else msg("Cancel"))
+        buttons = (
+            ROLL,
+            *self._exertions(scene, scopes)[:1],
+            Option(_CLOSE, msg("Close") if self.done else msg("Cancel")),
+        )
         scene.prompt = Prompt(
             Say(message=question), buttons, tuple(menus), anyone=True, shared=True
         )
         scene.then = self
+
+    def _exertions(self, scene: Scene, scopes: list[Scope]) -> list[Option]:
+        """A button for each player who is waited for and could pay to improve the roll."""
+        players = (each.character for each in scopes if each.character)
+        offers = (scene.game(who.game.key).exertion(who) for who in players if not who.sheet.hidden)
+        return [Option(_EXERT, each.label) for each in offers if each and each.terms]
 
     def _tally(self) -> Message:
         return msg(

@@ -1,18 +1,21 @@
 """`/roll`, and the buttons under a roll."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from typing import Any
 
 from discord import app_commands
 
-from bot.chat.runtime.answering import acknowledge, announce, ask, respond, update
+from bot.chat.runtime.answering import announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
+from bot.chat.runtime.tapping import one_at_a_time
 from bot.core import workload
 from bot.core.message import key_text, msg, term
 from bot.play import audience
+from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.procedures import follow_ups
 from bot.play.rolls import adjusting, completion, effort, rolling
@@ -22,12 +25,12 @@ from bot.render.wording import tr
 from bot.store.rolls import Record, To
 
 WHO_SEES = term("Who sees it: everyone, only you, you and the GM, or only the GM (blind)")
-_rolling_again: set[tuple[int, int]] = set()
 
 AGAIN = Control[int]("again")
 DRAW_AGAIN = Control[int]("draw_again")
 VIEW = Control[int]("view")
 REVEAL = Control[int]("reveal")
+RETRY = Control[int, To, str]("retry")
 FOLLOW = Control[int, int, str]("follow")
 ADJUST = Control[int]("adjust")
 ADJUSTED = Control[int, int]("adjusted")
@@ -133,7 +136,29 @@ async def roll(
     )
 
 
+r = app_commands.Command[Any, ..., None](
+    name="r", description=term("The same as /roll"), callback=roll.callback
+)
+
+
+@RETRY.handler
+@one_at_a_time
+async def retry(interaction: Interaction, sheet: int, to: To, text: str) -> None:
+    context = await context_of(interaction)
+    roller = await finding.load(context, sheet, "change") if sheet else None
+    record = await rolling.roll(context, [text], roller, to)
+    await settle_offer(interaction, text)
+    await deliver(interaction, context, record)
+
+
+async def settle_offer(interaction: Interaction, text: str) -> None:
+    """Take the buttons off a private refusal, now that one of them has been used."""
+    if not is_public(interaction):
+        await update(interaction, Reply(tr("Rolled as {roll:code}.", roll=text)))
+
+
 @AGAIN.handler
+@one_at_a_time
 async def again(interaction: Interaction, id: int) -> None:
     await repeat(interaction, id, rolling.again)
 
@@ -141,17 +166,8 @@ async def again(interaction: Interaction, id: int) -> None:
 async def repeat(
     interaction: Interaction, id: int, make: Callable[[Context, int], Awaitable[Record]]
 ) -> None:
-    click = interaction.user.id, id
-    # The button may be used again and again, but not while its last roll is still on its way.
-    if click in _rolling_again:
-        await acknowledge(interaction)
-        return
-    _rolling_again.add(click)
-    try:
-        context = await context_of(interaction)
-        await deliver(interaction, context, await make(context, id))
-    finally:
-        _rolling_again.remove(click)
+    context = await context_of(interaction)
+    await deliver(interaction, context, await make(context, id))
 
 
 @VIEW.handler

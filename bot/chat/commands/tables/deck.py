@@ -10,6 +10,7 @@ from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import containing, suggester
+from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.message import term
 from bot.play.context import Context
 from bot.play.tables import decks, keeping
@@ -66,6 +67,7 @@ async def draw(
 
 
 @DRAW_AGAIN.handler
+@one_at_a_time
 async def draw_again(interaction: Interaction, id: int) -> None:
     await repeat(interaction, id, decks.again)
 

@@ -1,0 +1,30 @@
+"""A guard for buttons that may be used again and again, against a thumb that taps twice."""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, TypeVarTuple
+
+from bot.chat.runtime.answering import acknowledge
+
+A = TypeVarTuple("A")
+_under_way: set[tuple[int, str]] = set()
+
+
+def one_at_a_time(
+    handle: Callable[[Any, *A], Awaitable[None]],
+) -> Callable[[Any, *A], Awaitable[None]]:
+    """Ignore a user's tap while their last on the same button is still being answered."""
+
+    @wraps(handle)
+    async def guarded(interaction: Any, /, *arguments: *A) -> None:
+        tap = interaction.user.id, interaction.data["custom_id"]
+        if tap in _under_way:
+            await acknowledge(interaction)
+            return
+        _under_way.add(tap)
+        try:
+            await handle(interaction, *arguments)
+        finally:
+            _under_way.remove(tap)
+
+    return guarded
