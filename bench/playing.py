@@ -60,13 +60,13 @@ async def play(fake, guild, sample, run):
         await run(f"/{command}", act := player.slash(command, **options))
     acts = [act]
     for control in controls:
-        name = control.rstrip("?")
-        if act := await _next_act(player, acts, name, optional=name != control):
+        name, *values = control.rstrip("?").split("=")
+        if act := await _next_act(player, acts, name, values, optional=control.endswith("?")):
             await run(f"/{command} → {name}", act)
             acts.append(act)
 
 
-async def _next_act(player, acts, control, optional):
+async def _next_act(player, acts, control, values, optional):
     if acts[-1].answers[0].get("custom_id", "").partition(":")[0] == control:
         return player.submit(acts[-1], **TYPED_INTO.get(control, {}))
     # A public notice may follow a private answer.
@@ -75,7 +75,7 @@ async def _next_act(player, acts, control, optional):
         newest = {each.get("id"): each for each in shown}.values()
         for message in reversed(newest):
             if "id" in message and control_in(message, control):
-                return player.use(message, control)
+                return player.use(message, control, *values)
         await asyncio.sleep(0.01)
     assert optional, f"no {control} under {acts[-1].text!r}"
     return None

@@ -3,8 +3,9 @@
 A new command needs a line here, and a new action one in its game's `tests/games/*/samples.py`.
 
 Each option that autocompletes is tried unasked. `then` names the controls to use next, each on the
-newest message that has it: a control's name or a button's label, with `?` if the dice may not
-offer it. The player is the GM too, and FRIEND is someone else.
+newest message that has it: a control's name or a button's label, with `=` and a line's value for
+a menu, and with `?` if the dice may not offer it. The player is the GM too, and FRIEND is someone
+else.
 """
 
 from tests.games.bodgers import samples as bodgers
@@ -16,7 +17,12 @@ FRIEND = object()
 MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
 TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
 TYPED_INTO["table_rows"] = {"rows": "1-3 Rats\n4-6 [[2d6]] gold and [[table gems]]"}
+TYPED_INTO["panel_typed"] = {"typed": "AGI"}
+TYPED_INTO["panel_counted"] = {"change": "max"}
+TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
 """By a modal's control name. Other fields are sent back as they came."""
+OFFERS = {"retry", "allow", "exert"}
+"""The buttons under a refusal. A sample that goes on with one of these is meant to be refused."""
 PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
 OMENS = "; ".join(f"Omen {number}, which takes a good many words to tell" for number in range(50))
 
@@ -28,6 +34,7 @@ SAMPLES = [
     use("setup game", game="2d6", then="rule"),
     use("setup inline", mode="brackets"),
     use("setup rule", name="2d6.difficulty", value="default"),
+    use("setup npcs", mode="ask"),
     use("setup show"),
     use("sheet new", name="Tamar", game="freeform", values="Might 3, HP 12/12"),
     use("sheet rename", name="Tam"),
@@ -64,6 +71,9 @@ SAMPLES = [
     use("npc remove", character="Rat 2"),
     use("roll", expression="melee+1 vs 9", then="again, adjust, adjusted"),
     use("roll", expression="2d6", to="gm", then="view, reveal"),
+    use("r", expression="d20"),
+    use("roll", expression="2d6>=7", then="retry"),
+    use("roll", expression="yze 30", then="follow"),
     use("Roll this"),
     use("odds", expression="2d6+3 vs 9"),
     use("table add", name="omens", rows=OMENS),
@@ -80,7 +90,8 @@ SAMPLES = [
     use("table remove", name="loot"),
     *twod6.SAMPLES,
     # The table
-    use("ask", roll="Notice", target="Challenging", then="answer"),
+    use("ask", roll="Notice", target="Challenging", then="Roll"),
+    use("ask", roll="yze 30", then="Roll, follow-line"),
     use("contest", roll="melee", opponent="Wren 3", then="answer?"),
     use(
         "fight start",
@@ -94,8 +105,23 @@ SAMPLES = [
     use("fight end"),
     use("history", then="history, history_export"),
     use("luck", then="luck"),
+    # Tapping
+    use("sheet use", character="Raven"),
+    use("play", then="panel_roll, panel_aim, panel_go, repeat?"),
+    use("2d6 check", skill="Melee", then="repeat"),
+    use("play", then="Roll with…, panel_pick=…type, panel_typed, panel_go, panel_more"),
+    use("sheet set", values="HP 11/11"),
+    use("play", then="Counters, HP 11/11, panel_counted, panel_step"),
+    use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
+    use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
+    use("pad", then="pad, build, +d6, play"),
     *empyrean.SAMPLES,
+    use("sheet entry", kind="drive", name="Love"),
+    use("roll", expression="force with inspiration", then="exert"),
+    use("damage", amount="99"),
+    use("roll", expression="force", then="allow"),
     *bodgers.SAMPLES,
+    use("bodgers melee", target="Rurik", then="cancel"),
     # Last, since it deletes the player.
     use("privacy policy"),
     use("privacy export"),

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
+from msgspec.structs import replace
+
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.message import Message
@@ -148,3 +150,8 @@ class Transaction(Context):
     async def transaction(self) -> AsyncIterator[Transaction]:
         """Work that needs a transaction joins this one."""
         yield self
+
+    def on_behalf_of(self, user: int) -> Transaction:
+        """The same transaction, for doing what another user has set to be done in their name."""
+        caller = replace(self.caller, user=user, name="", roles=frozenset(), manages_server=False)
+        return Transaction(Context(self.services, caller, self.writer, self.settings), self.writer)

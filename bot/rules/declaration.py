@@ -78,6 +78,12 @@ class Declaration(Declared, frozen=True):
     order: str = ""
     """What a fight is ordered by, highest first: a roll or a value. Empty for no set order."""
     simultaneous: bool = False
+    featured: tuple[str, ...] = ()
+    """The actions that have buttons on the panel. Picking a target there opens the first."""
+    usual: tuple[str, ...] = ()
+    """The rolls on a pad. By default, its stats and skills."""
+    npc: str = ""
+    """The values of a quick NPC. By default, the sample character's."""
     rest: str = "8 hours"
     """How long a full rest takes."""
     house_rules: tuple[HouseRule, ...] = ()

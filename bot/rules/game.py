@@ -118,6 +118,10 @@ class Game:
             raise Refusal("That was begun by a command that I no longer have. Start it again.")
         return found
 
+    def usual_rolls(self) -> list[str]:
+        rolled = (rule.name for rule, group in self.rules.values.values() if group.role != "value")
+        return list(self.declared.usual or rolled)
+
     def rule(self, house: HouseRules, key: str) -> str:
         """A house rule as it is played here."""
         return dict(house).get(f"{self.key}.{key}", self.house_rules[key].default)

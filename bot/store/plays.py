@@ -21,6 +21,16 @@ class Applied(Frozen, frozen=True):
     """Like `undone`, it is read from the journal when the play is loaded."""
 
 
+class Again(Frozen, frozen=True):
+    """How to do an action once more."""
+
+    game: str
+    action: str
+    given: dict[str, Any]
+    """The options as typed, apart from those that named stored characters."""
+    sheets: dict[str, tuple[int, ...]]
+
+
 class Play(Frozen, frozen=True):
     starter: int
     cast: tuple[int, ...] = ()
@@ -42,6 +52,7 @@ class Play(Frozen, frozen=True):
     """The starter's, as far as the rolls that they set for others use them."""
     to: To = "everyone"
     """Who may view its rolls while it is private, if not its starter alone."""
+    again: Again | None = None
 
     @property
     def withdrawn(self) -> bool:

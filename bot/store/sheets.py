@@ -138,6 +138,13 @@ async def npcs(reader: Reader) -> list[Sheet]:
     return await _headings(reader, "npc AND NOT deleted ORDER BY name_key")
 
 
+async def npcs_known_in(reader: Reader, channel: int) -> list[Sheet]:
+    """Those that are revealed and were made there, and those that have been seen there."""
+    seen = "SELECT sheet FROM sightings WHERE guild = :guild AND channel = :channel"
+    known = f"npc AND NOT deleted AND ((home = :channel AND NOT hidden) OR id IN ({seen}))"
+    return await _headings(reader, f"{known} ORDER BY id DESC", channel=channel)
+
+
 async def deleted(
     reader: Reader, key: str, user: int, homes: tuple[list[int], bool], limit: int
 ) -> list[Sheet]:

@@ -154,7 +154,7 @@ async def test_a_deflect_and_its_damage_have_buttons_of_different_names(table):
     table.dice.load(3, 4, 2, 3)
     await table.click(table.ann, "Deflect 1 · 3 EP", attack)
     await table.click(table.ann, "Apply", now(table, attack))
-    assert labels(now(table, attack)) == ["Applied", "Undo Raven", "Undo all"]
+    assert labels(now(table, attack)) == ["Applied", "Undo Raven", "Undo all", "Again"]
     await table.click(table.ann, "Undo Raven", now(table, attack))
     card = await table.card(table.ann)
     assert "HP **11/11**" in card

@@ -13,12 +13,13 @@ import bot
 from bot.dice.notation.spelling import reading
 from bot.play.characters.editing import drafted
 from bot.play.rolls import inline
-from bot.render.text.cards import card_pages, rollable
+from bot.render.text.cards import card_pages
 from bot.render.text.rolls import fitted, notes_of
 from bot.rules.planning.planner import plan_amount
 from bot.sheets.files.exporting import write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
+from bot.sheets.listing import rollable
 from tests.dice.strategies import PIECES
 from tests.dice.test_cases import CASES
 from tests.dice.test_properties import SCOPES, rolled

@@ -65,3 +65,13 @@ async def test_a_double_click_on_roll_again_rolls_once(fake, bot):
     await bot.until(lambda: all(click.callbacks for click in clicks))
     assert sum("**1**" in click.text for click in clicks) == 1
     assert "**1**" in (await ann.use(message, "Roll again")).text
+
+
+async def test_two_taps_at_once_on_the_panel_act_once(fake, bot):
+    ann = Person(fake)
+    await ann.slash("sheet new", name="Raven", game="2d6", values="AGI 2")
+    panel = (await ann.slash("play")).answers[0]
+    taps = [await ann.use(panel, "panel_roll").send() for _ in range(2)]
+    await bot.until(lambda: all(len(tap.answers) == 2 for tap in taps))
+    assert sum("nothing was done" in tap.text for tap in taps) == 1
+    assert sum("= **" in tap.text for tap in taps) == 1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from discord import app_commands
 
-from bench.playing import move_in, person, play
-from bench.samples import SAMPLES
+from bench.playing import move_in, play
+from bench.samples import OFFERS, SAMPLES
 from bot.chat.runtime.registry import CONTROLS, discover
 from tests.loopback.process import Process
 
@@ -26,8 +26,8 @@ async def test_no_sample_is_refused_and_every_control_is_reached(fake, tmp_path)
     used = {control.rstrip("?") for _, _, controls in SAMPLES for control in controls}
 
     async def run(name, act):
-        names[act.payload["id"]] = name
         await act
+        names[act.payload["id"]] = name
         assert "Traceback" not in bot.log, f"{name}: {bot.log}"
         used.add(act.payload["data"].get("custom_id", "").partition(":")[0])
 
@@ -36,8 +36,7 @@ async def test_no_sample_is_refused_and_every_control_is_reached(fake, tmp_path)
         for sample in SAMPLES:
             await play(fake, 0, sample, run)
         refusals = re.findall(r"Refused (\d+): (.*)", bot.log)
-        assert not refusals, "\n".join(f"{names.get(id)}: {words}" for id, words in refusals)
-        await run("a refusal", person(fake, 0).slash("roll", expression="1d6+"))
-        await bot.logs("Refused")
+        meant = [f"/{command}" for command, _, then in SAMPLES if OFFERS.intersection(then)]
+        assert [names.get(id) for id, _ in refusals] == meant, refusals
     missing = set(CONTROLS) - used
     assert not missing, f"name {missing} in a `then` in bench/samples.py"

@@ -71,7 +71,7 @@ async def test_its_options_and_suggestions_come_from_its_signature(table):
 
 async def test_a_step_can_add_a_target(table):
     await table.run(table.ann, "hurl", thing="a pie", force=4)
-    (menu,) = controls(table.last())
+    menu, _cancel = controls(table.last())
     assert [each["label"] for each in menu["options"]] == ["Brand", "Raven"]
     await table.pick(table.ann, "Brand")
     await table.click(table.bob, "Apply")

@@ -56,19 +56,24 @@ async def redraw(
     draw: Draw,
     write: Write,
     before_waiting: Callable[[], Awaitable[object]] | None = None,
+    *,
+    always: bool = False,
 ) -> None:
-    """Bring a message up to date. If an edit fails, whoever is next in line makes their own."""
+    """Bring a message up to date. If an edit fails, whoever is next in line makes their own.
+
+    `always` edits it even if it is up to date.
+    """
     edits = _edits.setdefault(message, _Edits())
     edits.asked = mine = edits.asked + 1
     if before_waiting and edits.met < mine - 1:
         await before_waiting()
     async with edits.turn:
-        if edits.met >= mine:
+        if edits.met >= mine and not always:
             return
         asked = edits.asked
         reply = await draw()
         # An edit that changed nothing would still show that a hidden sheet was touched.
-        if reply and _shown.get(message) != _look(reply):
+        if reply and (always or _shown.get(message) != _look(reply)):
             _shown.pop(message, None)
             await write(reply)
             note_shown(message, reply)

@@ -89,11 +89,11 @@ def modal_of(title: Text, fields: Sequence[Field], custom_id: str) -> discord.ui
             custom_id=field.key,
             style=discord.TextStyle.long if field.longest > 1_000 else discord.TextStyle.short,
             max_length=field.longest,
-            placeholder=plain(field.placeholder) or None,
+            placeholder=shorten(plain(field.placeholder), 100) or None,
             default=field.text or None,
             required=field.required,
         )
-        modal.add_item(discord.ui.Label(text=plain(field.label), component=box))
+        modal.add_item(discord.ui.Label(text=shorten(plain(field.label), 45), component=box))
     # It too is routed by custom id; a dismissed one would otherwise stay in memory.
     modal.stop()
     return modal

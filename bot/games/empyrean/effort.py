@@ -72,7 +72,9 @@ class Effort(Frozen, frozen=True):
             about = msg("1 Willpower, for a die from each Drive")
             options.insert(0, Option(_INSPIRE, msg("Inspiration"), about, open and self.inspired))
         menu = Menu(MODIFIERS, msg("Modifier dice or Inspiration first?"), tuple(options), 0, 2)
-        scene.ask(question, then, *buttons, CANCEL, menu, of=who, users=[scene.starter])
+        scene.ask(
+            question, then, *buttons, CANCEL, menu, of=who, users=[scene.starter], is_defence=True
+        )
 
     def answered(self, scene: Scene, answer: Answer) -> "Effort":
         """With what this side has picked. The side that began may only cancel."""

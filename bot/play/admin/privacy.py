@@ -22,9 +22,10 @@ from bot.rules.tables.decks import Deck
 from bot.rules.tables.table import Table
 from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import claims, fights, macros, rolls, settings, sheets, tables
+from bot.store import claims, fights, macros, panels, rolls, settings, sheets, tables
 from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
+from bot.store.panels import Memory
 from bot.store.plays import Play
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
@@ -49,6 +50,7 @@ class Standing(Frozen, frozen=True):
     """Headings of the characters that they may take back."""
     fights: list[tuple[int, Fight | None, list[Fighter]]]
     """Its channel, the fight if they started it, and their own fighters."""
+    panels: dict[int, Memory]
 
 
 class Journalled(Frozen, frozen=True):
@@ -129,6 +131,7 @@ async def _standing(reader: Reader, user: int, owned: set[int]) -> Standing:
         await personal.setting_edits(reader, user),
         await sheets.headings(reader, await claims.of(reader, user)),
         fighting,
+        await panels.of_user(reader, user),
     )
 
 

@@ -28,7 +28,7 @@ def require_right(context: Context, edit: SettingEdit) -> None:
         elif edit.place != context.caller.user:
             raise Refusal("That macro is someone else's.")
     elif not (context.alone or context.caller.manages_server):
-        if "." not in edit.key:
+        if "." not in edit.key and edit.key != "npcs":
             raise Refusal("You need the Manage Server permission for that.")
         if not context.is_gm_of(edit.place):
             raise Refusal(

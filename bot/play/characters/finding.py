@@ -333,7 +333,8 @@ async def matching(context: Context, typed: str, need: Need) -> list[Sheet]:
         sheet for sheet in await sheets.owned_by(context.reader, caller.user) if not sheet.deleted
     ]
     if need == "target":
-        near = await sheets.fighting_in(context.reader, caller.channel) + near
+        met = await sheets.npcs_known_in(context.reader, caller.parent)
+        near = await sheets.fighting_in(context.reader, caller.channel) + met + near
     near = [sheet for sheet in near if begins_a_word(key, sheet.name)]
     found.sort(key=lambda sheet: sheet.home != caller.parent)
     return list({sheet.id: sheet for sheet in near + found}.values())
@@ -343,3 +344,8 @@ def labels(found: list[Sheet]) -> list[str]:
     """Names that `find` reads back as these sheets."""
     counts = Counter(name_key(sheet.name) for sheet in found)
     return [s.name if counts[name_key(s.name)] == 1 else f"{s.name} #{s.id}" for s in found]
+
+
+def exact_names(found: Iterable[Sheet]) -> str:
+    """A list that `ids_of` reads back as just these sheets, whatever else has their names."""
+    return ", ".join(f"{each.name} #{each.id}" for each in found)

@@ -25,6 +25,7 @@ from bot.rules.procedures.entrants import names_in, player_of
 from bot.rules.procedures.lines import Thrower
 from bot.sheets.changes import Change
 from bot.sheets.character import Character
+from bot.sheets.sheet import Sheet
 from bot.sheets.validation import check_name
 from bot.store import fights, journal, sheets
 from bot.store.records import Record
@@ -353,3 +354,11 @@ async def lose_tracker(context: Context, message: int) -> None:
         fight = await fights.get(inside.reader, context.caller.channel)
         if fight and fight.message == message:
             await move_tracker(inside, fight.id, 0, False)
+
+
+async def whose_turn(context: Context) -> Sheet | None:
+    """The heading of the fighter here who has the turn, if that is someone with a sheet."""
+    fight = await fights.get(context.reader, context.caller.channel)
+    cast = await cast_of(context, fight) if fight else {}
+    current = fight and fight.current(cast)
+    return cast[current.sheet].sheet if current and current.sheet else None

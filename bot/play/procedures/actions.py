@@ -9,9 +9,10 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, ledger, lookups
+from bot.play.characters import finding, ledger, lookups, rights
 from bot.play.context import Context
-from bot.play.procedures import runner
+from bot.play.fights import fighting
+from bot.play.procedures import runner, stored
 from bot.play.procedures.runner import Played
 from bot.play.rolls.effort import Together
 from bot.rules import sheetless
@@ -21,12 +22,21 @@ from bot.rules.procedures.opening import Members, Opening
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
+from bot.store.plays import Again
 
 _PARTY = "party"
 
 
 async def perform(context: Context, game: Game, action: Action, chosen: Given) -> Played:
     """`chosen` has the options that the user gave, by name."""
+    opening, cast, again = await opening_of(context, game, action, chosen)
+    return await runner.start(context, opening, cast, again=again)
+
+
+async def opening_of(
+    context: Context, game: Game, action: Action, chosen: Given
+) -> tuple[Opening, list[Character], Again]:
+    """The action's first step, its cast, and how to do it once more. Nothing is changed."""
     if action.gm_only:
         context.require_gm(msg("{command:code}", command=f"/{game.key} {action.name}"))
     given = {each.name: _tidied(each, chosen.get(each.name)) for each in action.options}
@@ -48,7 +58,31 @@ async def perform(context: Context, game: Game, action: Action, chosen: Given) -
     rolls = (each for each in action.options if isinstance(each.kind, Words) and each.kind.is_roll)
     dictated = tuple(filter(None, (given[each.name] for each in rolls)))
     opening = Opening(game.key, action.name, arguments, members, dictated)
-    return await runner.start(context, opening, [*casting.cast.values()])
+    with_sheets = {
+        name: each.ids
+        for name, each in members.items()
+        if name in given and min(each.ids, default=0) > 0
+    }
+    typed = {
+        name: value
+        for name, value in chosen.items()
+        if value is not None and name not in with_sheets
+    }
+    again = Again(game.key, action.name, typed, with_sheets)
+    return opening, [*casting.cast.values()], again
+
+
+async def repeat(context: Context, id: int) -> Played:
+    """Do again the action that began a procedure, with the same characters and options."""
+    play = await stored.load(context, id)
+    if play.again is None or play.starter != context.caller.user:
+        raise Refusal("Only whoever did that can do it again. Open your own panel with `/play`.")
+    given, game = dict(play.again.given), context.games[play.again.game]
+    for option, ids in play.again.sheets.items():
+        given[option] = finding.exact_names(
+            [(await finding.load(context, id, "target")).sheet for id in ids]
+        )
+    return await perform(context, game, game.action(play.again.action), given)
 
 
 def _tidied(option: Option, value: Any) -> Any:
@@ -143,6 +177,12 @@ class _Casting:
             return await finding.load_all(context, party)
         if not typed and who.left_out in ("actor", "none"):
             return [*self.cast.values()][: who.left_out == "actor"]
+        if (
+            not (typed or self.cast)
+            and option.name == "character"
+            and (npc := await self._npc_in_turn())
+        ):
+            return [npc]
         if not typed and who.left_out == "anyone":
             own = await finding.active(context)
             if own is None or own.game is not self._game:
@@ -150,6 +190,19 @@ class _Casting:
         if option.several:
             return await finding.find_several(context, typed, who.need, self._game)
         return [await finding.find(context, typed, who.need, self._game)]
+
+    async def _npc_in_turn(self) -> Character | None:
+        """For a GM, the NPC of this game whose turn it is."""
+        context = self._context
+        turn = await fighting.whose_turn(context) if context.is_gm else None
+        if (
+            turn
+            and turn.npc
+            and turn.game == self._game.key
+            and await rights.controls(context, turn)
+        ):
+            return await finding.load(context, turn.id)
+        return None
 
     async def around(self, wanted: Around) -> list[Character]:
         context = self._context

@@ -11,7 +11,7 @@ from bot.dice.schemes.following import on_offer
 from bot.dice.schemes.scheme import FollowUp
 from bot.play.characters import finding, rights
 from bot.play.context import Context
-from bot.play.procedures import runner
+from bot.play.procedures import runner, stored
 from bot.play.procedures.runner import Played
 from bot.play.rolls import rolling
 from bot.rules.procedures.exerting import Exerting
@@ -64,7 +64,7 @@ async def follow_record(context: Context, id: int, at: int, key: str) -> tuple[R
 async def follow_line(context: Context, id: int, key: str) -> Played:
     """Follow up the user's own roll in a procedure, or for a GM the only one that they could."""
     async with context.transaction() as inside:
-        play = await runner.unwithdrawn(inside, id)
+        play = await stored.unwithdrawn(inside, id)
         open_to: dict[int, tuple[Shown, Character | None]] = {}
         for at, line in enumerate(play.lines):
             if isinstance(line, Shown) and key in [each.key for each in offered_in([line])]:
@@ -88,9 +88,7 @@ async def follow_line(context: Context, id: int, key: str) -> Played:
         step = Following(line.result, key, name, line.secret_target, play.private)
         played = await runner.start(inside, step, [who] if who else [], to=play.to)
         lines = (*play.lines[:at], replace(line, followed=True), *play.lines[at + 1 :])
-        stored = await plays.get(inside.reader, id)
-        assert stored
-        await plays.put(inside.writer, replace(stored, lines=lines))
+        await plays.put(inside.writer, replace(play, lines=lines))
     return played
 
 

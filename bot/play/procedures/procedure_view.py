@@ -48,6 +48,7 @@ class PlayView(Frozen, frozen=True):
     dismissed: tuple[str, ...]
     """Names."""
     withdrawn: bool
+    can_repeat: bool = False
 
 
 async def view(context: Context, play: Play, *, public: bool) -> PlayView:
@@ -76,7 +77,9 @@ async def view(context: Context, play: Play, *, public: bool) -> PlayView:
     veiled = lines != play.lines or (bool(hidden) and not play.private)
     dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
     shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
-    return PlayView(play.id, play.turn, *shown, play.withdrawn)
+    has_rolled = any(isinstance(line, Shown) for line in lines)
+    can_repeat = bool(play.again) and has_rolled and not (play.prompt or play.withdrawn)
+    return PlayView(play.id, play.turn, *shown, play.withdrawn, can_repeat)
 
 
 def _settled(applied: Applied, cast: Mapping[int, Character], hidden: frozenset[int]) -> Settled:

@@ -1,29 +1,26 @@
-"""The one runner of procedures: it loads the cast, runs a step, and stores what is left to do."""
+"""The one runner of procedures: who may begin, answer, apply or cancel one."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import Message, msg
+from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.play import audience
-from bot.play.characters import ledger, lookups, rights, undoing
-from bot.play.characters.ledger import Done, Source
+from bot.play.characters import ledger, rights, undoing
+from bot.play.characters.ledger import Source
 from bot.play.context import Context, Transaction
-from bot.play.procedures import pending_changes, scenes
-from bot.play.rolls import effort, rolling
-from bot.play.rolls.throwers import leave_traces, naming_sides, throwers_of
-from bot.rules.fight import Act, Fight
+from bot.play.procedures import pending_changes, stepping
+from bot.play.procedures.stored import journal_title, load, store, unwithdrawn
+from bot.play.rolls import rolling
 from bot.rules.orders import Changes
-from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
-from bot.rules.procedures.scene import Scene, Step, restore_step
+from bot.rules.procedures.lines import Answer, Prompt, Say
+from bot.rules.procedures.scene import Step, restore_step
 from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
-from bot.sheets.validation import validate
-from bot.store import fights, journal, plays, sheets
-from bot.store.plays import Applied, Play
+from bot.store import plays, sheets
+from bot.store.plays import Again, Play
 from bot.store.records import Record, To
 
 _DISMISSED = msg("That was dismissed. **Bring back** offers it again.")
@@ -46,6 +43,7 @@ async def start(
     players: Mapping[int, str] = {},
     *,
     to: To = "everyone",
+    again: Again | None = None,
 ) -> Played:
     """The caller has checked that the user may act as, or on, each of the cast.
 
@@ -58,14 +56,36 @@ async def start(
         dict(players),
         macros=await rolling.macros_to_keep(context, *step.dictates),
         to=to,
+        again=again,
     )
     async with context.transaction() as inside:
-        play, scene = await _run(inside, play, step, Answer())
-        record = await _record(inside, play, scene)
-    if record:
-        context.services.log.add(record)
+        played = await _run(inside, play, step, Answer())
+    if played.record:
+        context.services.log.add(played.record)
     acts_for_hidden = any(each.sheet.hidden and context.may_see(each.sheet) for each in cast)
-    return Played(play, scene.ping, scene.secret_options or acts_for_hidden, record)
+    return replace(played, secret_options=played.secret_options or acts_for_hidden)
+
+
+async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> Played:
+    stepped = await stepping.run(context, play, step, given)
+    record, play, last = (
+        await stepping.record_of(context, stepped),
+        stepped.play,
+        stepped.scenes[-1],
+    )
+    if play.proposed and stepping.npcs_act_alone(context):
+        play = await _applied_to_npcs(context, play)
+    return Played(play, last.ping, stepped.scenes[0].secret_options, record)
+
+
+async def _applied_to_npcs(context: Transaction, play: Play) -> Play:
+    """Apply what waits for NPCs as their owners would. What is refused goes on waiting."""
+    waiting = await sheets.headings(context.reader, set(map(applier_of, play.proposed)))
+    for owner in {each.owner for each in waiting if each.npc}:
+        ids = {each.id for each in waiting if each.npc and each.owner == owner}
+        with suppress(Refusal):
+            play = await _applied(context.on_behalf_of(owner), play, *_parted(play.proposed, ids))
+    return play
 
 
 async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
@@ -79,11 +99,24 @@ async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
         step, cast = restore_step(play.step), play.cast
         if any(menu.adds_target and menu.key == given.key for menu in prompt.menus):
             cast = tuple(dict.fromkeys([*cast, *map(int, given.values)]))
-        play, scene = await _run(inside, replace(play, turn=play.turn + 1, cast=cast), step, given)
-        record = await _record(inside, play, scene)
-    if record:
-        context.services.log.add(record)
-    return Played(play, scene.ping, False)
+        played = await _run(inside, replace(play, turn=play.turn + 1, cast=cast), step, given)
+    if played.record:
+        context.services.log.add(played.record)
+    return replace(played, secret_options=False)
+
+
+async def cancel(context: Context, id: int, turn: int) -> None:
+    """Drop the question that a procedure waits on. What has happened so far stands."""
+    async with context.transaction() as inside:
+        play = await unwithdrawn(inside, id)
+        if play.prompt is None or turn != play.turn:
+            raise Refusal("That has already been answered.")
+        if context.caller.user != play.starter and not context.is_gm:
+            raise Refusal("Only whoever began that, or the GM, can cancel it.")
+        lines = (*play.lines, Say(message=msg("Cancelled.")))
+        await plays.put(
+            inside.writer, replace(play, lines=lines, prompt=None, step=None, turn=turn + 1)
+        )
 
 
 async def apply(context: Context, id: int) -> None:
@@ -92,18 +125,23 @@ async def apply(context: Context, id: int) -> None:
         play = await unwithdrawn(inside, id)
         if not play.proposed:
             raise Refusal(_DISMISSED if play.dismissed else "That has already been applied.")
-        mine, rest = await _split(inside, play.proposed)
-        meant = await pending_changes.still_meant(inside, mine)
-        # Each sheet gets its line even if nothing comes of it, which may be a secret.
-        ids = dict.fromkeys(each.sheet for each in mine)
-        done = await ledger.change(
-            inside,
-            _title(play),
-            ids,
-            lambda who: Changes(tuple(each for each in meant if each.sheet == who.id)),
-            Source(unchecked=frozenset(ids)),
-        )
-        await _store(inside, replace(play, proposed=rest), [done], is_cost=False)
+        await _applied(inside, play, *await _split(inside, play.proposed))
+
+
+async def _applied(
+    context: Transaction, play: Play, mine: tuple[Change, ...], rest: tuple[Change, ...]
+) -> Play:
+    meant = await pending_changes.still_meant(context, mine)
+    # Each sheet gets its line even if nothing comes of it, which may be a secret.
+    ids = dict.fromkeys(each.sheet for each in mine)
+    done = await ledger.change(
+        context,
+        journal_title(play),
+        ids,
+        lambda who: Changes(tuple(each for each in meant if each.sheet == who.id)),
+        Source(unchecked=frozenset(ids)),
+    )
+    return await store(context, replace(play, proposed=rest), [done], is_cost=False)
 
 
 async def dismiss(context: Context, id: int, *, bring_back: bool) -> None:
@@ -132,6 +170,12 @@ async def _split(
     ids = {each.id for each in cast if await rights.controls(context, each)}
     if not ids:
         await rights.require_control(context, cast[0])
+    return _parted(changes, ids)
+
+
+def _parted(
+    changes: tuple[Change, ...], ids: set[int]
+) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
     mine = tuple(each for each in changes if applier_of(each) in ids)
     return mine, tuple(each for each in changes if applier_of(each) not in ids)
 
@@ -140,117 +184,6 @@ async def switch(context: Context, id: int, deed: int, *, redo: bool) -> None:
     async with context.transaction() as inside:
         await load(inside, id)
         await undoing.switch(inside, deed, redo=redo)
-
-
-async def find(context: Context, id: int) -> Play | None:
-    """With what the journal says has been taken back, here or with `/undo`."""
-    play = await plays.get(context.reader, id)
-    if play is None or not play.applied:
-        return play
-    deeds = {deed.id: deed for deed in await journal.of_play(context.reader, id)}
-    applied = tuple(
-        replace(each, undone=bool(deed.undone), is_cost=deed.is_cost)
-        if (deed := deeds.get(each.deed))
-        else each
-        for each in play.applied
-    )
-    return replace(play, applied=applied)
-
-
-async def unwithdrawn(context: Context, id: int) -> Play:
-    play = await load(context, id)
-    if play.withdrawn:
-        raise Refusal("That was withdrawn when its cost was undone. **Redo** brings it back.")
-    return play
-
-
-async def load(context: Context, id: int) -> Play:
-    play = await find(context, id)
-    if play is None:
-        raise Refusal("That is too old for me to pick up. Start it again.")
-    return play
-
-
-async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> tuple[Play, Scene]:
-    """Run a step, and any that follow it without a question. The scene is the last one's."""
-    play, scene = await _run_one(context, play, step, given)
-    while isinstance(scene.then, Step) and not scene.prompt:
-        play, scene = await _run_one(context, play, scene.then, Answer())
-    return play, scene
-
-
-async def _run_one(
-    context: Transaction, play: Play, step: Step, given: Answer
-) -> tuple[Play, Scene]:
-    fight = await _fight_of(context, play)
-    report = await scenes.run(context, play, step, given, await _acted(context, play, fight))
-    title = report.heading or play.title
-    names = _public_names(replace(play, title=title), report)
-    proposed = [
-        await pending_changes.anchored(context, each) for each in report.proposed if each.sheet > 0
-    ]
-    lines = tuple(naming_sides(line, names) for line in report.lines)
-    earlier = () if report.restart else play.lines
-    play = replace(
-        play,
-        title=title,
-        lines=earlier + effort.in_brief(lines, earlier, faces=False),
-        prompt=report.prompt and await _with_targets(context, report.prompt),
-        step=msgspec.to_builtins(report.then, str_keys=True) if report.then else None,
-        proposed=play.proposed + tuple(proposed),
-        private=report.private,
-    )
-    dones = []
-    if paid := [change for change in report.paid if change.sheet > 0]:
-        levied = frozenset(report.levied)
-        source = Source(by_the_rules=all(each.sheet in levied for each in paid), unchecked=levied)
-        dones.append(await ledger.commit(context, _title(play), paid, source))
-    if report.creates:
-        validate(context.games.character(report.creates), report.creates.entries)
-        dones.append(await ledger.create(context, _title(play), [report.creates]))
-    play = await _store(context, play, dones, is_cost=report.is_cost)
-    if fight and report.acts:
-        acts = [each for each in fight.clock.acts if each.sheet not in report.acts]
-        acts += [Act(sheet, what, play.id) for sheet, what in report.acts.items()]
-        fight = replace(fight, clock=replace(fight.clock, acts=tuple(acts)))
-        await fights.put(context.writer, context.caller.channel, fight)
-    return play, report
-
-
-async def _fight_of(context: Context, play: Play) -> Fight | None:
-    """This channel's fight, if any of the cast is in it."""
-    here = context.caller.channel
-    is_on = here in await fights.channels_of(context.reader, set(play.cast))
-    return await fights.get(context.reader, here) if is_on else None
-
-
-async def _acted(context: Context, play: Play, fight: Fight | None) -> dict[int, str]:
-    """What each of the cast in the fight has spent the round on. A withdrawn action is free."""
-    if fight is None:
-        return {}
-    acted = {each.sheet: "" for each in fight.fighters if each.sheet in play.cast}
-    for act in (each for each in fight.clock.acts if each.sheet in acted):
-        earlier = await find(context, act.play)
-        acted[act.sheet] = "" if earlier and earlier.withdrawn else act.what
-    return acted
-
-
-async def _with_targets(context: Context, prompt: Prompt) -> Prompt:
-    """Fill in a menu of targets with those here whose names everyone may know."""
-    if not any(menu.adds_target for menu in prompt.menus):
-        return prompt
-    found = await sheets.fighting_in(context.reader, context.caller.channel)
-    found += await lookups.party(context)
-    npcs = await sheets.npcs(context.reader)
-    found += [each for each in npcs if each.home == context.caller.parent and not each.hidden]
-    options = tuple({each.id: Option(str(each.id), each.name) for each in found}.values())
-    if not options:
-        raise Refusal("There is nobody here to pick as a target.")
-    menus = (
-        replace(menu, options=options[:MOST_OPTIONS]) if menu.adds_target else menu
-        for menu in prompt.menus
-    )
-    return replace(prompt, menus=tuple(menus))
 
 
 async def _require_say(context: Context, play: Play, prompt: Prompt) -> None:
@@ -275,67 +208,3 @@ def _require_offered(prompt: Prompt, given: Answer) -> None:
     offered |= {menu.key: {option.key for option in menu.options} for menu in prompt.menus}
     if given.key not in offered or not offered[given.key].issuperset(given.values):
         raise Refusal("That choice is no longer on offer.")
-
-
-def _title(play: Play) -> Message:
-    """For the journal, which anyone who can see one of the sheets may read."""
-    title = play.title
-    while title and (title.about or title.gm_only):
-        title = title.otherwise
-    return title.sentence if title else msg("Play")
-
-
-async def _store(context: Transaction, play: Play, dones: list[Done], *, is_cost: bool) -> Play:
-    applied = tuple(
-        Applied(done.id, tuple(revision for _, revision in done.changed), is_cost=is_cost)
-        for done in dones
-    )
-    play = await plays.put(context.writer, replace(play, applied=play.applied + applied))
-    for done in dones:
-        await journal.link(context.writer, done.id, play.id, is_cost=is_cost)
-    return play
-
-
-async def _record(context: Transaction, play: Play, report: Scene) -> Record | None:
-    """The step's new rolls for the log, each with whom it was thrown for."""
-    known = _public_names(play, report)
-    rolls = {
-        at: line
-        for at, line in enumerate(report.lines)
-        if isinstance(line, Shown) and not line.repeated
-    }
-    if not rolls:
-        return None
-    throwers = tuple(
-        report.thrown_for.get(at) or throwers_of(line, report, known) for at, line in rolls.items()
-    )
-    await leave_traces(context, throwers)
-    whole = [
-        replace(line.result, check=replace(line.result.check, comment=line.label))
-        for line in rolls.values()
-    ]
-    is_secret = [line.secret_target for line in rolls.values()]
-    results = tuple(
-        audience.without_target(each) if secret else each
-        for each, secret in zip(whole, is_secret, strict=True)
-    )
-    record = rolling.record_of(context, results, None)
-    return replace(
-        record,
-        sheet=max(next(iter(results[0].check.left.sheets), 0), 0),
-        who=_title(play) if play.title else record.who,
-        to="everyone" if not report.private else "me" if play.to == "everyone" else play.to,
-        gms=context.gms if play.to in ("gm", "blind") else (),
-        throwers=throwers,
-        targets=tuple(map(audience.target_only, whole)) if any(is_secret) else (),
-    )
-
-
-def _public_names(play: Play, report: Scene) -> dict[int, str]:
-    """The names of the cast, less those of hidden NPCs that the public title leaves out."""
-    titled = dict(_title(play).values).values()
-    return {
-        id: each.name
-        for id, each in report.cast.items()
-        if not each.sheet.hidden or each.name in titled
-    }

@@ -1,6 +1,6 @@
 """Running one step of a procedure, without its result telling of a hidden sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,18 +9,21 @@ from bot.core.message import Message
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, unshared
 from bot.dice.rolling.roller import Roller
+from bot.dice.tree import Check
 from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
 from bot.rules.gear import Unanswered
 from bot.rules.procedures.gear_question import ask_about
-from bot.rules.procedures.lines import Answer
+from bot.rules.procedures.lines import Answer, Shown
 from bot.rules.procedures.scene import Player, Scene, Step, Viewpoint
 from bot.sheets.changes import Append, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, SECRET, Sheet
 from bot.store import sheets
 from bot.store.plays import Play
+
+_MOST_QUESTIONS = 3
 
 
 async def run(
@@ -76,6 +79,51 @@ async def run(
         for changes in (scene.paid, scene.proposed):
             changes[:] = [_marked_secret(cast, change) for change in changes]
     return scene
+
+
+async def first_check(context: Context, step: Step, cast: Sequence[Character]) -> Check | None:
+    """The first roll that a procedure would make if each question got its usual answer.
+
+    It is tried with dice that nobody sees, and nothing is kept. A refusal of the first step is
+    raised. With anyone in it whom the user may not see, it is not tried at all.
+    """
+    if not all(context.may_see(each.sheet) for each in cast):
+        return None
+    user, members = context.caller.user, {each.id: each for each in cast}
+    macros = await rolling.macros_to_keep(context, *step.dictates)
+    players = {
+        user: Player(context.caller.name, await rolling.dictated_scope(context, None, macros))
+    }
+    own = frozenset(
+        [each.id for each in cast if each.id < 0 or await rights.controls(context, each.sheet)]
+    )
+
+    def job() -> Check | None:
+        now, answer, controlled = step, Answer(), own
+        for _ in range(_MOST_QUESTIONS):
+            viewpoint = Viewpoint(user, user, context.is_gm, controlled, frozenset(), {})
+            scene = Scene(members, players, viewpoint, Roller(unshared(FAIR)))
+            try:
+                now.run(scene, answer)
+            except Refusal as refusal:
+                if now is step and not (scene.lines or isinstance(refusal, Unanswered)):
+                    raise
+                return None
+            if shown := next((each for each in scene.lines if isinstance(each, Shown)), None):
+                return None if shown.secret_target else shown.result.check
+            usual = (
+                next((each for each in scene.prompt.buttons if each.chosen), None)
+                if scene.prompt
+                else None
+            )
+            if usual is None or not isinstance(scene.then, Step):
+                return None
+            now, answer, controlled = scene.then, Answer(usual.key), frozenset(members)
+        return None
+
+    return await workload.off_loop(
+        job, when=bool(step.dictates) or any(each.is_heavy for each in cast)
+    )
 
 
 async def _member(context: Context, id: int, step: Step) -> Character:

@@ -9,7 +9,7 @@ from typing import IO, Any, TypeAlias
 Found: TypeAlias = Iterator[tuple[int, str | None, str | tuple[str, str], list[str]]]
 
 TEMPLATE_FIRST = frozenset(
-    "msg tr term Refusal Missing UnknownName Unable line say announce title subtitle "
+    "msg tr term Refusal Missing UnknownName Unable Outdated line say announce title subtitle "
     "action Parameter Words Numeric Pick Who".split()
 )
 """Functions and methods whose first argument is a template."""
@@ -37,9 +37,22 @@ def has_words(template: str) -> bool:
     return any(map(str.isalpha, _PLACEHOLDER.sub("", template)))
 
 
+def _names_in_action(function: ast.FunctionDef) -> Iterator[str]:
+    """An action's own name and its options', which the panel shows as labels."""
+    for call in function.decorator_list:
+        if isinstance(call, ast.Call) and called(call) == "action":
+            given = _literals(*(each.value for each in call.keywords if each.arg == "name"))
+            yield from given or [function.name]
+            yield from (each.arg for each in (*function.args.args[1:], *function.args.kwonlyargs))
+
+
 def python(file: IO[bytes], *_: Any, **__: Any) -> Found:
-    """Templates, and the descriptions of commands and their options."""
-    for call in (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)):
+    """Templates, the descriptions of commands and their options, and the names in actions."""
+    nodes = [*ast.walk(ast.parse(file.read()))]
+    for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+        for name in _names_in_action(function):
+            yield function.lineno, None, name.replace("_", " "), []
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
         name, keywords = called(call), {each.arg: each.value for each in call.keywords}
         if name in PLURALS and len(forms := _literals(*call.args[:2])) == 2:
             yield call.lineno, "ngettext", (forms[0], forms[1]), []

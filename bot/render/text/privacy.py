@@ -115,6 +115,7 @@ def _standing(standing: Standing) -> dict[str, Any]:
             for at, own, edit in standing.setting_edits
         ],
         "may_take_back": [{"character": each.id, "name": each.name} for each in standing.claims],
+        "panels": [{"character": id, **asdict(each)} for id, each in standing.panels.items()],
         "fights": [
             {
                 "channel": str(channel),

@@ -13,6 +13,11 @@ INLINE = {
     "off": msg("only when I am mentioned"),
     "default": msg("back to the default"),
 }
+NPC_MODES = {
+    "auto": msg("they defend and take damage by themselves"),
+    "ask": msg("the GM picks their defence and applies their damage"),
+    "default": msg("back to the default"),
+}
 
 
 def with_warning(text: str, warning: Message | None) -> str:
@@ -52,6 +57,7 @@ def setup_text(context: Context) -> str:
         setting(
             "inline", msg("**Inline rolls:** {how}", how=INLINE[here.get("inline", "brackets")])
         ),
+        setting("npcs", msg("**NPCs:** {how}", how=NPC_MODES[here.get("npcs", "ask")])),
     ]
     rules = [
         "- " + setting(key, rule_as_set(key, rule, here.get(key, rule.default)))

@@ -106,6 +106,8 @@ class Prompt(Frozen, frozen=True):
     gm_only: bool = False
     shared: bool = False
     """Several people answer, so a click on an older copy counts; the step refuses repeats."""
+    is_defence: bool = False
+    """An NPC may be set to answer it by itself, with the first highlighted button."""
 
 
 ROLL = Option("roll", msg("Roll"), chosen=True)

@@ -163,6 +163,7 @@ class Report:
         of: Character | Iterable[Character] = (),
         users: Iterable[int] = (),
         gm_only: bool = False,
+        is_defence: bool = False,
     ) -> None:
         """Wait for a button or a menu, from whoever runs these characters or else the starter.
 
@@ -176,6 +177,7 @@ class Report:
             asked,
             tuple(users),
             gm_only=gm_only,
+            is_defence=is_defence,
         )
         self.then = then
         owners = (self.cast[id].sheet.owner for id in asked if id > 0)

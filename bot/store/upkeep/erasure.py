@@ -146,6 +146,7 @@ async def erase_the_rest(writer: Writer, user: int) -> None:
         "DELETE FROM macros WHERE guild = :guild AND user = :user",
         "DELETE FROM playing WHERE guild = :guild AND user = :user",
         "DELETE FROM claims WHERE guild = :guild AND user = :user",
+        "DELETE FROM panels WHERE guild = :guild AND user = :user",
         "DELETE FROM gms WHERE guild = :guild AND who = :user AND NOT is_role",
         # Whatever they have made in the meantime must still be found next time.
         "DELETE FROM traces WHERE guild = :guild AND user = :user "

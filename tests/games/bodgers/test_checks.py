@@ -66,12 +66,12 @@ async def test_running_and_sprinting(table):
 
 async def test_only_the_gm_awards_a_check_and_only_under_stress(table):
     await table.do(table.ann, "check", 5, skill="Climb", calm=True)
-    assert table.buttons == []
+    assert table.buttons == ["Again"]
     await table.do(table.ann, "check", 5, skill="Climb")
     assert "GM" in text(await table.world.click(table.ann, "Award Climb"))
     assert "+ Climb checks 1" in await table.click(table.gm, "Award Climb")
     await table.do(table.ann, "check", 5, skill="Climb")
-    assert table.buttons == []
+    assert table.buttons == ["Again"]
     assert "GM" in await table.refused(table.ann, "award", character="Harmast")
 
 

@@ -50,7 +50,7 @@ async def test_an_evening_from_rolling_a_character_to_learning_from_it(table):
 
     assert "**1 week gained** · 1 of 6 weeks towards 6" in await table.do(ann, "increase", 3)
     assert "Sword weeks 1" in await table.card(ann)
-    assert labels(world.last()) == ["Undo"]
+    assert labels(world.last()) == ["Undo", "Again"]
     assert "no experience checks" in text(await world.run(ann, "bodgers increase"))
 
 

@@ -63,7 +63,7 @@ async def test_outcomes(table, faces, options, expected):
 
 async def test_another_player_is_asked_unless_they_keep_a_stance(table):
     await table.do(table.ann, "melee", target="Jarang")
-    assert table.buttons == ["Fight", "Totally defensive", "Parry only", "Evade"]
+    assert table.buttons == ["Fight", "Totally defensive", "Parry only", "Evade", "Cancel"]
     wrong = await table.world.click(table.ann, "Evade", table.world.last())
     assert "someone else's" in text(wrong)
     assert "+ 5 defensive = **10**" in await table.click(table.bob, "Totally defensive", 1, 1)
@@ -80,7 +80,7 @@ async def test_a_double_attack_is_countered_once_and_has_no_defence(table):
     await table.item(table.ann, "Small shield", "parry 6, damage 1")
     # 13 with the sword and avg(5, 0) + 8 = 11 with the shield, against 12.
     await exchange(table, 7, 8, 8, style="double")
-    assert table.buttons == ["Counter the first (13)", "Counter the second (11)"]
+    assert table.buttons == ["Counter the first (13)", "Counter the second (11)", "Cancel"]
     shown = await table.click(table.bob, "Counter the second (11)", 1, 2)
     assert "Jarang turns the 11 aside" in shown
     assert "Jarang: **6** damage" in shown
@@ -175,7 +175,7 @@ async def test_nobody_needs_a_sheet(table):
         target="Combat 4, Parry 3, Armour 1",
     )
     assert "Foe: 7 − 3 parry − 1 armour = **3** damage" in shown
-    assert table.buttons == []
+    assert table.buttons == ["Again"]
     assert "no character called" in await table.refused(table.ann, "melee", target="Broo 2")
 
 

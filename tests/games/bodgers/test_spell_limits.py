@@ -234,7 +234,7 @@ async def test_the_unconscious_meet_a_spirit_with_a_bare_die(table):
     options = {"target": "Harmast"}
     assert "Harmast loses 2 MP" in await table.do(table.bob, "spirit", 5, 2, **options)
     assert "Nobody loses" in await table.do(table.bob, "spirit", 0, 7, 8, **options)
-    assert labels(table.world.last()) == []
+    assert labels(table.world.last()) == ["Again"]
 
 
 async def test_suggestions_put_the_characters_own_first(table):

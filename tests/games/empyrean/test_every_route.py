@@ -173,7 +173,7 @@ async def test_someone_helpless_soaks_in_their_armour_and_can_be_put_out(table):
     table.dice.load(6, 2, 2, 2, 2, 2, 2)
     said = await table.say(table.bob, "empyrean attack", target="Seraphel")
     assert "**1** health level. Seraphel is out already" in said
-    assert not labels(table.last())
+    assert labels(table.last()) == ["Again"]
 
 
 async def test_a_defender_who_falls_while_waited_for_pays_nothing_and_rolls_nothing(table):

@@ -74,7 +74,7 @@ async def test_a_tie_misses_and_armour_cannot_heal(game):
     )
     await game.run(game.bob, "sheet set", values="Armour 3")
     assert "= **0** damage" in await game.do(game.ann, "attack", 3, 4, 3, 3, target="Brand")
-    assert labels(game.last()) == []
+    assert labels(game.last()) == ["Again"]
 
 
 async def test_ranged_attacks_and_firearms(game):
@@ -133,7 +133,7 @@ async def test_the_rifle_at_int_2_1_and_0(game):
 async def test_deflect_is_the_defenders_choice_and_outlasts_a_restart(game):
     await game.teach(game.ann, deflect=3)
     await game.do(game.bob, "attack", target="Raven")
-    assert labels(game.last()) == ["Parry", "Deflect 1 · 3 EP", "Deflect 3 · 9 EP"]
+    assert labels(game.last()) == ["Parry", "Deflect 1 · 3 EP", "Deflect 3 · 9 EP", "Cancel"]
     await game.restart()
     assert "someone else's" in text(await game.click(game.bob, "Parry"))
     said = await game.press(game.ann, "Parry", 4, 4, 3, 3)
@@ -168,7 +168,7 @@ async def test_an_attack_without_sheets(game):
         damage=1,
     )
     assert "5 margin + 2 STR + 1 extra − 1 armour = **7**" in said
-    assert labels(game.last()) == []
+    assert labels(game.last()) == ["Again"]
     assert "`target_values`" in await game.refused(game.ann, "attack", target="Bandit")
 
 

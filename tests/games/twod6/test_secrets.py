@@ -165,7 +165,7 @@ async def test_a_hidden_npc_deflects_once_it_is_readied(game):
     said = await game.do(game.bob, "attack", 3, 3, 3, 3, target="Wight")
     assert "Wight casts Deflect" in said
     assert "vs Wight = **10**" in said
-    assert labels(game.last()) == ["GM's view"]
+    assert labels(game.last()) == ["Again", "GM's view"]
     assert "EP" not in said
     assert "EP **12/21**" in await game.card(game.gm, "Wight")
 

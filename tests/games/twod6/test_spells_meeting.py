@@ -147,7 +147,7 @@ async def test_only_tiers_that_can_be_paid_for_are_offered(game):
     await game.teach(game.ann, healing=7, deflect=7)
     await game.run(game.ann, "track", name="EP", change="=10")
     assert "Tier 5 takes 15 EP, with 10 at hand" in await game.do(game.ann, "cast", spell="Healing")
-    assert labels(game.last()) == ["Tier 1 · 3 EP", "Tier 3 · 9 EP"]
+    assert labels(game.last()) == ["Tier 1 · 3 EP", "Tier 3 · 9 EP", "Cancel"]
     assert "Each use takes 21 EP" in await game.do(game.ann, "cast", spell="Deflect", level=7)
     await game.run(game.ann, "track", name="EP", change="=2")
     assert "takes 3 EP" in await game.refused(game.ann, "cast", spell="Healing")

@@ -39,7 +39,7 @@ async def test_the_use_and_tier_are_asked_for_and_must_be_known(game):
     await game.teach(game.ann, binding=3)
     await game.do(game.ann, "cast", spell="Binding")
     await game.press(game.ann, "Binding (armour)")
-    assert labels(game.last()) == ["Tier 1 · 3 EP", "Tier 3 · 9 EP"]
+    assert labels(game.last()) == ["Tier 1 · 3 EP", "Tier 3 · 9 EP", "Cancel"]
     assert "armour medium, 3 hours" in await game.press(game.ann, "Tier 3 · 9 EP")
     assert "not learned Binding 5" in await game.refused(game.ann, "cast", spell="Binding", level=5)
     assert "no tier 2" in await game.refused(game.ann, "cast", spell="Binding", level=2)

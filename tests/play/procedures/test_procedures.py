@@ -70,7 +70,7 @@ async def test_a_prompt_waits_through_a_restart_for_the_right_person(table):
     assert "HP **6/11**" in await table.card(table.bob)
     await table.click(table.gm, "Undo Brand", table.last())
     assert "HP **11/11**" in await table.card(table.bob)
-    assert labels(table.last()) == ["Redo Brand", "Undone", "Undo all"]
+    assert labels(table.last()) == ["Redo Brand", "Undone", "Undo all", "Again"]
 
 
 async def test_a_hidden_npc_shows_only_its_total(table):

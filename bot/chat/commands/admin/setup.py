@@ -20,6 +20,7 @@ from bot.play.admin.setup import DEFAULT, Reach
 from bot.play.context import Context
 from bot.render.text.setup import (
     INLINE,
+    NPC_MODES,
     gms_named,
     override_note,
     rule_as_set,
@@ -109,6 +110,20 @@ async def gm(
         text = with_warning(text, own)
     # Everyone should know who can see secrets.
     await respond(interaction, Reply(text))
+
+
+@group.command(description="Choose whether NPCs defend and take damage without the GM")
+@app_commands.describe(
+    mode="auto: their usual defence, and damage at once with Undo. ask: the GM taps", scope=SCOPE
+)
+async def npcs(
+    interaction: Interaction, mode: Literal["auto", "ask", "default"], scope: Reach = "server"
+) -> None:
+    context = await context_of(interaction)
+    await setup.choose(context, scope, "npcs", mode)
+    text = tr("NPCs in {where}: {how}.", where=_where(scope), how=NPC_MODES[mode])
+    text = with_warning(text, override_note(context, scope, "npcs", cleared=mode == DEFAULT))
+    await respond(interaction, Reply(text, private=True))
 
 
 @group.command(description="Choose which chat messages roll dice")

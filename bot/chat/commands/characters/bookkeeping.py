@@ -24,7 +24,7 @@ TARGETS = character_names("change", several=True)
 _AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
 
 
-async def _report(interaction: Interaction, booked: Booked) -> None:
+async def report(interaction: Interaction, booked: Booked) -> None:
     results, done = booked.amounts, booked.done
     check = results[0].check if results else None
     has_working = check and (check.comment or not WHOLE.fullmatch(check.left.reading))
@@ -45,7 +45,7 @@ async def _report(interaction: Interaction, booked: Booked) -> None:
 @app_commands.autocomplete(character=TARGETS)
 async def damage(interaction: Interaction, amount: str, character: str | None = None) -> None:
     context = await context_of(interaction)
-    await _report(interaction, await bookkeeping.harm(context, character, amount, healing=False))
+    await report(interaction, await bookkeeping.harm(context, character, amount, healing=False))
 
 
 @app_commands.command(description="Give a character health back")
@@ -53,7 +53,7 @@ async def damage(interaction: Interaction, amount: str, character: str | None = 
 @app_commands.autocomplete(character=TARGETS)
 async def heal(interaction: Interaction, amount: str, character: str | None = None) -> None:
     context = await context_of(interaction)
-    await _report(interaction, await bookkeeping.harm(context, character, amount, healing=True))
+    await report(interaction, await bookkeeping.harm(context, character, amount, healing=True))
 
 
 @app_commands.command(description="Move any counter: EP, MP, Willpower, XP, arrows")
@@ -72,7 +72,7 @@ async def track(
     rests: bool | None = None,
 ) -> None:
     context = await context_of(interaction)
-    await _report(interaction, await bookkeeping.track(context, character, name, change, rests))
+    await report(interaction, await bookkeeping.track(context, character, name, change, rests))
 
 
 @app_commands.command(description="Refill EP, MP, Willpower and the like, and let effects run out")

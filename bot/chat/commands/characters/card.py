@@ -15,10 +15,11 @@ from bot.core.refusal import Refusal
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import rolling
-from bot.render.text.cards import card_pages, rollable
+from bot.render.text.cards import card_pages
 from bot.render.wording import plain, tr
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
+from bot.sheets.listing import rollable
 from bot.sheets.sheet import PORTRAIT
 
 COLOUR = discord.Colour(0xC9A26B)

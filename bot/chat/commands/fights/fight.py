@@ -1,5 +1,8 @@
 """`/fight`, and the buttons under its tracker."""
 
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
 from discord import app_commands
 
 from bot.chat.commands.fights import tracker
@@ -24,6 +27,8 @@ from bot.render.text.fights import joined_text, left_text, over_text, tracker_te
 
 group = app_commands.Group(name="fight", description="Turn order, rounds and effects")
 WHO = term("One or several: Ogre, Goblin. Goblin alone means every numbered Goblin")
+First: TypeAlias = Callable[[], Awaitable[None]] | None
+"""What a panel does once the change is made, ahead of the replies."""
 Order = app_commands.Range[str, 1, 200]
 
 
@@ -43,11 +48,26 @@ async def _own(context: Context) -> Joiner:
 async def start(
     interaction: Interaction, characters: str | None = None, party: bool = False, order: Order = ""
 ) -> None:
-    context = await context_of(interaction)
+    await start_fight(
+        interaction, await context_of(interaction), characters, party=party, order=order
+    )
+
+
+async def start_fight(
+    interaction: Interaction,
+    context: Context,
+    characters: str | None,
+    *,
+    party: bool,
+    order: str = "",
+    first: First = None,
+) -> None:
     players, left_out = await roster.party(context) if party else ([], None)
     named, fallen = await roster.named(context, characters)
     joiners = [*players, *named]
     joined = await fighting.start(context, joiners, order)
+    if first:
+        await first()
     # Anyone can read the options of a command whose answer is public.
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
     notes = [note for note in (left_out, fallen) if note]
@@ -69,13 +89,26 @@ async def join(
     order: Order = "",
     name: str | None = None,
 ) -> None:
-    context = await context_of(interaction)
+    await join_fight(interaction, await context_of(interaction), characters, order, name)
+
+
+async def join_fight(
+    interaction: Interaction,
+    context: Context,
+    characters: str | None,
+    order: str = "",
+    name: str | None = None,
+    *,
+    first: First = None,
+) -> None:
     named, fallen = await roster.named(context, characters)
     joiners: list[Joiner] = [*named, name] if name else [*named]
     if fallen and not joiners:
         raise Refusal(fallen)
     joiners = joiners or [await _own(context)]
     joined = await fighting.join(context, joiners, order)
+    if first:
+        await first()
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
     text = joined_text(joined, [fallen] if fallen else [])
     await respond(interaction, Reply(text, private=private))
@@ -114,8 +147,13 @@ async def show(interaction: Interaction) -> None:
 
 @group.command(description="End the fight")
 async def end(interaction: Interaction) -> None:
-    context = await context_of(interaction)
+    await end_fight(interaction, await context_of(interaction))
+
+
+async def end_fight(interaction: Interaction, context: Context, first: First = None) -> None:
     fight = await fighting.end(context)
+    if first:
+        await first()
     over = over_text(fight.clock.round)
     await respond(interaction, Reply(over))
     await tracker.retire(interaction.client, context, fight, f"-# {over}")

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.chat.panel.controls import OPEN
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, aside, respond
 from bot.chat.runtime.client import Astragal, Interaction, context_of
@@ -42,6 +43,7 @@ async def _tracker(context: Context, fight: Fight) -> Reply:
             fight.steps,
             primary=True,
         ),
+        button(msg("Act"), OPEN, 0, primary=True),
         button(msg("Join"), FIGHT_JOIN, fight.id),
     ]
     if fight.before:

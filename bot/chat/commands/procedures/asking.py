@@ -50,8 +50,18 @@ async def targets(context: Context, interaction: Interaction, typed: str) -> lis
 async def ask(
     interaction: Interaction, roll: Text, target: Text = "", players: str = "", hidden: bool = False
 ) -> None:
+    await begin_ask(interaction, await context_of(interaction), roll, target, players, hidden)
+
+
+async def begin_ask(
+    interaction: Interaction,
+    context: Context,
+    roll: str,
+    target: str = "",
+    players: str = "",
+    hidden: bool = False,
+) -> None:
     require_company(interaction)
-    context = await context_of(interaction)
     step, cast = await asking.ask(context, roll, target, hidden, players, _mentioned(interaction))
     names = {each.user: plain(each.name) for each in step.waiting}
     await begin(interaction, context, step, cast, players=names)

@@ -1,6 +1,6 @@
 """Every procedure's message and buttons. A command needs only to call `begin`."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -14,11 +14,12 @@ from bot.chat.runtime.controls import ROWS, Button, Item, button, menu, rows_of,
 from bot.chat.runtime.reach import has_audience
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
+from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.markup import shorten
 from bot.core.message import key_text, msg
 from bot.core.refusal import Refusal
 from bot.play.context import Context
-from bot.play.procedures import follow_ups, procedure_view, runner
+from bot.play.procedures import actions, follow_ups, procedure_view, runner, stored
 from bot.play.procedures.procedure_view import PlayView, Settled
 from bot.play.procedures.runner import Played
 from bot.render.text.procedures import play_text
@@ -36,7 +37,11 @@ REAPPLY = Control[int, int]("reapply")
 DISMISS = Control[int]("dismiss")
 RECALL = Control[int]("recall")
 DETAILS = Control[int]("details")
+CANCEL = Control[int, int]("cancel")
+REPEAT = Control[int]("repeat")
 FOLLOW_LINE = Control[int, str]("follow-line")
+_ENDS_IT = ("cancel", "close")
+"""The keys of a prompt's own buttons that do what **Cancel** does."""
 
 
 async def begin(
@@ -87,11 +92,21 @@ def _items(view: PlayView) -> list[Item]:
             for each in prompt.buttons
         ]
     items += _change_buttons(view)
+    for extra in _extras(view):
+        items = [*items, extra] if len(rows_of([*items, extra])) <= ROWS else items
+    return items
+
+
+def _extras(view: PlayView) -> Iterator[Button]:
+    """The buttons that are left out where there is no room for them."""
+    if view.prompt and not any(each.key in _ENDS_IT for each in view.prompt.buttons):
+        yield button(msg("Cancel"), CANCEL, view.id, view.turn)
     for follow_up in () if view.withdrawn else follow_ups.offered_in(view.lines):
-        more = [*items, button(key_text(follow_up.label), FOLLOW_LINE, view.id, follow_up.key)]
-        items = more if len(rows_of(more)) <= ROWS else items
-    detailed = [*items, button(msg("GM's view"), DETAILS, view.id)]
-    return detailed if view.veiled and len(rows_of(detailed)) <= ROWS else items
+        yield button(key_text(follow_up.label), FOLLOW_LINE, view.id, follow_up.key)
+    if view.can_repeat:
+        yield button(msg("Again"), REPEAT, view.id)
+    if view.veiled:
+        yield button(msg("GM's view"), DETAILS, view.id)
 
 
 def _change_buttons(view: PlayView) -> list[Button]:
@@ -158,7 +173,7 @@ async def _details(context: Context, play: Play) -> Reply:
 
 async def drawn(context: Context, id: int, interaction: Interaction) -> Reply | None:
     """Nothing for a message that the procedure has left, by going public or private."""
-    play = await runner.find(context, id)
+    play = await stored.find(context, id)
     return (
         await _reply(context, play)
         if play and has_audience(interaction, private=play.private)
@@ -185,6 +200,21 @@ async def answer(interaction: Interaction, id: int, turn: int, key: str) -> None
             await announce(interaction, await _reply(context, play, played.ping))
         elif play.private and is_public(interaction):
             await respond(interaction, await _reply(context, play))
+
+
+@CANCEL.handler
+async def cancel(interaction: Interaction, id: int, turn: int) -> None:
+    async with _clicked(interaction, id) as context:
+        await runner.cancel(context, id, turn)
+
+
+@REPEAT.handler
+@one_at_a_time
+async def repeat(interaction: Interaction, id: int) -> None:
+    context = await context_of(interaction)
+    await answer_with(
+        interaction, context, replace(await actions.repeat(context, id), secret_options=False)
+    )
 
 
 @APPLY.handler
@@ -220,7 +250,7 @@ async def recall(interaction: Interaction, id: int) -> None:
 @DETAILS.handler
 async def details(interaction: Interaction, id: int) -> None:
     context = await context_of(interaction)
-    play = await runner.load(context, id)
+    play = await stored.load(context, id)
     if await procedure_view.view(context, play, public=False) == await procedure_view.view(
         context, play, public=True
     ):

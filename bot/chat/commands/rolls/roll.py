@@ -75,15 +75,18 @@ async def _worded(record: Record, shown: Record, public: bool, room: int = MESSA
     return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
 
 
-async def deliver(interaction: Interaction, context: Context, record: Record) -> None:
+async def deliver(
+    interaction: Interaction, context: Context, record: Record, *, typed: bool = True
+) -> None:
     """Send a new roll to whoever may see it.
 
     A secret is answered privately, since anyone can read the options of a public answer.
+    One that was not `typed` has no options, and its **GM's view** has the rest.
     """
     if record.to == "everyone":
         shown = await audience.seen(context, record, public=True)
         reply = await _worded(record, shown, public=True)
-        if shown is not record:
+        if shown is not record and typed:
             await respond(interaction, Reply((await _text(record))[0], private=True))
             await announce(interaction, reply)
         else:

@@ -61,7 +61,7 @@ def require_foe(scene: Scene, who: Character, foe: Character, foe_style: str | N
 
 def ask_style(scene: Scene, foe: Character, styles: Mapping[str, Message], then: Step) -> None:
     buttons = (Option(key, label, chosen=key == "fight") for key, label in styles.items())
-    scene.ask(msg("{foe}, how do you meet it?", foe=foe), then, *buttons, of=foe)
+    scene.ask(msg("{foe}, how do you meet it?", foe=foe), then, *buttons, of=foe, is_defence=True)
 
 
 def _in_hand(who: Character, typed: str) -> Weapon:
@@ -201,7 +201,7 @@ class Exchange(Step, frozen=True, tag="bodgers.exchange"):
                 first = Option("0", msg("Counter the first ({total})", total=fighter.totals[0]))
                 second = Option("1", msg("Counter the second ({total})", total=fighter.totals[1]))
                 question = msg("{who}, which attack do you counter?", who=scene[foe.id])
-                return scene.ask(question, self, first, second, of=scene[foe.id])
+                return scene.ask(question, self, first, second, of=scene[foe.id], is_defence=True)
         landed: list[blows.Blow] = []
         used: list[Use] = []
         notes_start = len(scene.lines)

@@ -81,7 +81,7 @@ def shoot(
             else "{who}, do you evade?",
             who=target,
         )
-        return scene.ask(question, shots, _EVADE, _TAKE, of=target)
+        return scene.ask(question, shots, _EVADE, _TAKE, of=target, is_defence=True)
     return shots.land(scene, dodges=bool(dodges))
 
 

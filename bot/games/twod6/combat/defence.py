@@ -62,7 +62,14 @@ def offers_deflect(scene: Scene, defender: Character, usual: Message, then: Stru
     ]
     if options:
         question = msg("{who}, how do you defend?", who=defender)
-        scene.ask(question, then, Option(_USUAL, usual, chosen=True), *options, of=defender)
+        scene.ask(
+            question,
+            then,
+            Option(_USUAL, usual, chosen=True),
+            *options,
+            of=defender,
+            is_defence=True,
+        )
     return bool(options)
 
 

@@ -1,0 +1,1 @@
+"""`/play`, the private panel, and `/pad`, the public one."""

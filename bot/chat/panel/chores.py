@@ -1,0 +1,196 @@
+"""The panel's taps that keep the books and run the table. Each does what its command does."""
+
+from collections.abc import Callable
+
+from bot.chat.commands.characters.bookkeeping import report
+from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.fights import fight
+from bot.chat.commands.procedures.asking import begin_ask
+from bot.chat.panel import controls
+from bot.chat.panel.controls import COUNTERS, TABLE, THINGS
+from bot.chat.panel.pad import pad_reply
+from bot.chat.panel.playing import acting
+from bot.chat.panel.screens import Screen
+from bot.chat.panel.showing import show
+from bot.chat.runtime.answering import aside, ask, respond
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.replies import Field, chosen, filled_in
+from bot.chat.runtime.tapping import one_at_a_time
+from bot.core.message import Message, msg, sentences
+from bot.core.refusal import Refusal
+from bot.dice.notation.plain import make_plain
+from bot.play.characters import bookkeeping, finding, ledger, lookups, npcs, rights
+from bot.play.characters.finding import MAX_SEVERAL
+from bot.play.context import Context
+from bot.rules.game import Game
+from bot.rules.orders import Changes, Order, SetEffect, SetItem
+from bot.sheets import belongings
+from bot.sheets.character import Character
+from bot.sheets.sheet import EFFECT
+from bot.store import fights
+
+_FORMS = {
+    "item": (
+        msg("Add an item"),
+        Field("name", msg("The item"), 60, msg("Sword"), required=True),
+        Field("properties", msg("Its numbers, if it has any"), 200, "damage 2, bonus 1"),
+        Field("count", msg("How many"), 12, "3, +5, -1"),
+    ),
+    "effect": (
+        msg("Add an effect"),
+        Field("name", msg("What it is called"), 60, msg("Blessed"), required=True),
+        Field("modifiers", msg("What it adds to values"), 200, "STR +2"),
+        Field("lasts", msg("How long it lasts"), 30, "3 rounds"),
+    ),
+}
+
+
+async def _move(interaction: Interaction, sheet: int, page: int, counter: str, change: str) -> None:
+    context, who = await acting(interaction, sheet)
+    booked = await bookkeeping.track(
+        context, finding.exact_names([who.sheet]), f'"{counter}"', change
+    )
+    await show(interaction, context, Screen(sheet, COUNTERS, page))
+    await report(interaction, booked)
+
+
+@controls.STEP.handler
+async def step(interaction: Interaction, sheet: int, page: int, by: int, counter: str) -> None:
+    if by:
+        return await _move(interaction, sheet, page, counter, f"{by:+}")
+    box = Field("change", msg("-3 takes, +d6 adds, =5 sets, max refills"), 60, required=True)
+    return await ask(interaction, counter, [box], controls.COUNTED, sheet, page, counter)
+
+
+@controls.COUNTED.handler
+async def counted(interaction: Interaction, sheet: int, page: int, counter: str) -> None:
+    await _move(interaction, sheet, page, counter, filled_in(interaction)["change"])
+
+
+async def _change(
+    interaction: Interaction, sheet: int, title: Message, order: Callable[[Character], Order]
+) -> None:
+    context = await context_of(interaction)
+    done = await ledger.change(context, title, [sheet], order)
+    await show(interaction, context, Screen(sheet, THINGS))
+    await respond(interaction, done_reply(done, private=False))
+
+
+@controls.END_EFFECT.handler
+async def end_effect(interaction: Interaction, sheet: int) -> None:
+    (name,) = chosen(interaction)
+    await _change(
+        interaction,
+        sheet,
+        msg("Effect"),
+        lambda who: Changes((*belongings.removal(who, EFFECT, name),)),
+    )
+
+
+async def _npc_game(context: Context) -> Game:
+    """The channel's game, or else that of the party's first character."""
+    party = await lookups.party(context)
+    return context.game or context.games[party[0].game if party else ""]
+
+
+@controls.CHORE.handler
+@one_at_a_time
+async def chore(interaction: Interaction, sheet: int, what: str) -> None:
+    context = await context_of(interaction)
+    if what in _FORMS:
+        title, *fields = _FORMS[what]
+        await ask(interaction, title, fields, controls.CHORE_TYPED, sheet, what)
+    elif what == "npc":
+        declared = (await _npc_game(context)).declared
+        fields = [
+            Field("name", msg("Its name"), 56, msg("Goblin"), required=True),
+            Field("values", msg("Its values"), 2_000, text=declared.npc or declared.sample[1]),
+            Field("count", msg("How many"), 2, "1"),
+        ]
+        await ask(interaction, msg("Add an NPC"), fields, controls.CHORE_TYPED, sheet, what)
+    elif what == "card":
+        await respond(interaction, await card(context, await finding.load(context, sheet)))
+    elif what == "pad":
+        await respond(interaction, pad_reply(context, ""))
+    elif what == "end":
+        await fight.end_fight(
+            interaction, context, lambda: show(interaction, context, Screen(sheet, TABLE))
+        )
+    else:
+        await _rest(interaction, context, sheet, whole_party=what == "party")
+
+
+async def _rest(
+    interaction: Interaction, context: Context, sheet: int, *, whole_party: bool
+) -> None:
+    if whole_party:
+        resting = [
+            each for each in await lookups.party(context) if await rights.controls(context, each)
+        ]
+    else:
+        resting = [(await finding.load(context, sheet, "change")).sheet]
+    if not resting:
+        raise Refusal("Nobody here has a character that you run.")
+    done, notes = await bookkeeping.rest(context, finding.exact_names(resting), None, heal=False)
+    await show(interaction, context, Screen(sheet, TABLE if whole_party else COUNTERS))
+    await respond(interaction, done_reply(done, private=False, after=notes))
+
+
+@controls.CHORE_TYPED.handler
+async def chore_typed(interaction: Interaction, sheet: int, what: str) -> None:
+    typed = {key: text.strip() or None for key, text in filled_in(interaction).items()}
+    name = typed["name"] or ""
+
+    def item(who: Character) -> Order:
+        first, *others = belongings.item_names(who, name)
+        return SetItem(first, typed["count"], typed["properties"], None, tuple(others))
+
+    if what == "item":
+        await _change(interaction, sheet, msg("Item"), item)
+    elif what == "effect":
+        await _change(
+            interaction,
+            sheet,
+            msg("Effect"),
+            lambda _: SetEffect(name, typed["modifiers"], typed["lasts"]),
+        )
+    else:
+        await _add_npcs(
+            interaction, sheet, name, typed["values"] or "", make_plain(typed["count"] or "1")
+        )
+
+
+async def _add_npcs(
+    interaction: Interaction, sheet: int, name: str, values: str, count: str
+) -> None:
+    if count not in map(str, range(1, MAX_SEVERAL + 1)):
+        raise Refusal("Make 1 to {most} at a time.", most=MAX_SEVERAL)
+    context = await context_of(interaction)
+    _, warnings = await npcs.add(context, await _npc_game(context), name, values, int(count))
+    await show(interaction, context, Screen(sheet, TABLE))
+    await aside(interaction, sentences(*warnings[:10]) if warnings else None)
+
+
+@controls.FIGHT_WITH.handler
+@one_at_a_time
+async def fight_with(interaction: Interaction, sheet: int) -> None:
+    context = await context_of(interaction)
+    foes = await finding.load_all(context, map(int, chosen(interaction)), "change")
+    names = finding.exact_names(each.sheet for each in foes)
+
+    async def redraw() -> None:
+        await show(interaction, context, Screen(sheet, TABLE))
+
+    if await fights.get(context.reader, context.caller.channel):
+        await fight.join_fight(interaction, context, names, first=redraw)
+    else:
+        await fight.start_fight(interaction, context, names, party=True, first=redraw)
+
+
+@controls.ASK.handler
+@one_at_a_time
+async def ask_everyone(interaction: Interaction, sheet: int) -> None:
+    context = await context_of(interaction)
+    await show(interaction, context, Screen(sheet, TABLE))
+    await begin_ask(interaction, context, chosen(interaction)[0])

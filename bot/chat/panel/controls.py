@@ -1,0 +1,24 @@
+"""The panel's controls. The first argument of each is the id of the sheet that it is for."""
+
+from bot.chat.runtime.registry import Control
+
+HOME, COUNTERS, THINGS, TABLE = "home", "counters", "things", "table"
+"""The screens, besides one for each form."""
+
+OPEN = Control[int]("play")
+"""Opens a new panel. With 0, for whoever the user would act as."""
+SCREEN = Control[int, int, str]("panel")
+GO_TO = Control[int]("panel_more")
+SWITCH = Control[int, int]("panel_switch")
+QUICK = Control[int, int]("panel_roll")
+AIM = Control[int, int]("panel_aim")
+PICK = Control[int, int, int, str, str]("panel_pick")
+TYPED = Control[int, int, str, str]("panel_typed")
+GO = Control[int, int, bool, str]("panel_go")
+STEP = Control[int, int, int, str]("panel_step")
+COUNTED = Control[int, int, str]("panel_counted")
+END_EFFECT = Control[int]("panel_end")
+CHORE = Control[int, str]("panel_chore")
+CHORE_TYPED = Control[int, str]("panel_chore_typed")
+FIGHT_WITH = Control[int]("panel_fight")
+ASK = Control[int]("panel_ask")

@@ -1,0 +1,110 @@
+"""`/pad`: a public message of rolls, which anyone taps to roll from their own sheet."""
+
+import re
+
+from discord import app_commands
+
+from bot.chat.commands.rolls.roll import deliver
+from bot.chat.panel.controls import OPEN
+from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.controls import A_ROW, ROWS, Item, Row, button
+from bot.chat.runtime.registry import Control
+from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.tapping import one_at_a_time
+from bot.core.markup import one_line, with_sign
+from bot.core.message import msg
+from bot.core.refusal import Refusal
+from bot.play.characters import finding
+from bot.play.context import Context
+from bot.play.rolls import rolling
+from bot.render.wording import tr
+
+PAD = Control[str]("pad")
+BUILD = Control[str, str]("build")
+"""The roll so far, and the die or number to add to it."""
+_MOST_ROLLS = A_ROW * (ROWS - 1)
+_LONGEST = 90
+_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "dF")
+_NUMBERS = ("-5", "-1", "+1", "+5")
+_LABELLED = re.compile(r"([^:#]{1,40}): +(.+)")
+_TERM = re.compile(r"([-+]?[0-9]+)(d\w+)?")
+_CLEAR, _NEW = "clear", "new"
+
+
+def _rolls_in(typed: str) -> dict[str, str]:
+    """The label of each roll in `Spot: notice vs 9; d20`."""
+    rolls = {}
+    for part in filter(None, map(one_line, re.split(r"[;\n]", typed))):
+        labelled = _LABELLED.fullmatch(part)
+        label, roll = labelled.groups() if labelled else (part, part)
+        if len(roll) > _LONGEST:
+            raise Refusal(
+                "A pad's roll may have {most} characters. Save {roll:code40} as a server's macro, "
+                "and give its name.",
+                most=_LONGEST,
+                roll=roll,
+            )
+        rolls[roll] = label
+    if len(rolls) > _MOST_ROLLS:
+        raise Refusal("A pad holds {most} rolls. Post another for the rest.", most=_MOST_ROLLS)
+    return rolls
+
+
+def pad_reply(context: Context, typed: str) -> Reply:
+    usual = context.game.usual_rolls()[:_MOST_ROLLS] if context.game else []
+    rolls = _rolls_in(typed) or {roll: roll.removeprefix("stress ") for roll in usual or _DICE}
+    items: list[Item] = [button(label, PAD, roll) for roll, label in rolls.items()]
+    own = (
+        button(msg("My panel"), OPEN, 0, primary=True),
+        button(msg("Other dice…"), BUILD, "", _NEW),
+    )
+    text = tr(
+        "🎲 **Tap to roll**, from your own sheet." if typed or usual else "🎲 **Tap to roll.**"
+    )
+    return Reply(text, [*items, Row(own)])
+
+
+@app_commands.command(description="Post buttons that anyone can tap to roll; pin it")
+@app_commands.describe(rolls="With ; between, each with a label if you like: Spot: notice; d20")
+async def pad(interaction: Interaction, rolls: str = "") -> None:
+    context = await context_of(interaction)
+    scope = await rolling.dictated_scope(context, None)
+    for roll in _rolls_in(rolls):
+        scope.parse(roll)
+    await respond(interaction, pad_reply(context, rolls))
+
+
+@PAD.handler
+@one_at_a_time
+async def roll_from_pad(interaction: Interaction, text: str) -> None:
+    context = await context_of(interaction)
+    record = await rolling.roll(context, [text], await finding.active(context))
+    await deliver(interaction, context, record, typed=False)
+
+
+def _with_added(roll: str, added: str) -> str:
+    """A sum of dice and a number, with one more die or with the number changed."""
+    counts = {die: int(count) for count, die in _TERM.findall(roll)}
+    die, by = (added, 1) if added in _DICE else ("", int(added))
+    counts[die] = counts.get(die, 0) + by
+    number = counts.pop("", 0)
+    return "+".join(f"{count}{die}" for die, count in counts.items()) + (
+        f"{number:+}" if number else ""
+    )
+
+
+@BUILD.handler
+async def build(interaction: Interaction, roll: str, added: str) -> None:
+    roll = _with_added(roll, added) if added in (*_DICE, *_NUMBERS) else ""
+    dice = [button(f"+{die}", BUILD, roll, die) for die in _DICE]
+    numbers = Row(tuple(button(with_sign(int(each)), BUILD, roll, each) for each in _NUMBERS))
+    last = (
+        button(msg("Roll"), PAD, roll, primary=True, disabled="d" not in roll),
+        button(msg("Clear"), BUILD, roll, _CLEAR, disabled=not roll),
+    )
+    text = tr("🎲 {roll:code}" if roll else "Tap dice to add them.", roll=roll)
+    reply = Reply(
+        text, [Row(tuple(dice[:4])), Row(tuple(dice[4:])), numbers, Row(last)], private=True
+    )
+    await (respond if added == _NEW else update)(interaction, reply)

@@ -1,0 +1,107 @@
+"""The form of a plain roll, or of one that a game file declares. It comes to a typed roll."""
+
+from bot.core.message import Text, key_text, msg
+from bot.core.names import name_key
+from bot.core.refusal import Refusal
+from bot.dice.notation.spelling import signed, spell_name
+from bot.dice.tree import Check
+from bot.play.context import Context
+from bot.play.panel.fields import SWITCH, YES, Field, named, numbers
+from bot.play.rolls import rolling
+from bot.rules.procedures.lines import Option
+from bot.rules.written.rolls.roll import Roll
+from bot.sheets.character import Character
+from bot.sheets.listing import rollable
+from bot.sheets.sheet import VALUE
+from bot.store.panels import Picks
+from bot.store.records import Record, To
+
+WHAT = "roll"
+_DICE = ("d20", "2d6", "d100", "d4", "d6", "d8", "d10", "d12")
+_TWICE = Field(
+    "advantage",
+    msg("Roll twice"),
+    (Option("adv", msg("Advantage")), Option("dis", msg("Disadvantage"))),
+)
+_SECRECY: dict[To, Text] = {
+    "me": msg("Only me"),
+    "gm": msg("Me and the GM"),
+    "blind": msg("Only the GM"),
+}
+_TO = Field(
+    "to",
+    msg("Who sees it, if not everyone"),
+    tuple(Option(*it) for it in _SECRECY.items()),
+    is_kept=True,
+)
+
+
+def things_to_roll(who: Character) -> list[Option]:
+    """The sheet's macros, stats and skills. A sheet with no game has dice and its numbers too."""
+    options = [Option(spell_name(name), label) for name, label in rollable(who)]
+    if (
+        not any(group.role != "value" for group in who.rules.groups)
+        and who.rules.new_values == "value"
+    ):
+        options += named(_DICE)
+    return options
+
+
+class RollForm:
+    def __init__(self, context: Context, who: Character, roll: Roll | None) -> None:
+        self._context, self._who, self._roll = context, who, roll
+        self._game = context.games[who.game.key]
+        self.name = roll.name if roll else WHAT
+        self.id = f"roll {roll.name}" if roll else WHAT
+        self.about: Text = key_text(roll.file.about) if roll else msg("A roll from your sheet")
+
+    async def fields(self) -> list[Field]:
+        roll, who = self._roll, self._who
+        things = things_to_roll(who)
+        values = (
+            spell_name(each.name) for each in who.sheet.all(VALUE) if not who.is_track(each.name)
+        )
+        things += named(name for name in values if name not in {each.key for each in things})
+        if roll and (roll.file.value_is == "die" or not roll.variants[""].pools):
+            things += named(_DICE[3:])
+        required = roll is None or roll.needs_value or roll.file.value_is == "die"
+        what = Field(
+            WHAT, msg("What to roll; pick two to add them"), tuple(things), required, 2, 200, True
+        )
+        modifier = Field("modifier", msg("A modifier"), numbers(-99, 99), longest=60)
+        fields = [what, modifier]
+        if roll is None or roll.takes_target:
+            offered = named([*self._game.target_names(), *map(str, range(1, 31))])
+            fields.append(Field("target", msg("What it must reach"), offered, longest=60))
+        for name, option in roll.options.items() if roll else ():
+            offered = SWITCH if option.is_switch else numbers(*option.range or (0, 10))
+            about = msg("The option {name:code}", name=name)
+            fields.append(
+                Field(f"with {name}", about, offered, longest=0 if option.is_switch else 12)
+            )
+        return [*fields, _TWICE, _TO]
+
+    def text(self, picks: Picks) -> str:
+        roll, things = self._roll, picks.get(WHAT, ())
+        if not things and (roll is None or roll.needs_value):
+            raise Refusal("Pick {what:code} first.", what=WHAT)
+        # Dice go first, so that `d20+Might` is not read as a roll of Might.
+        value = "+".join(sorted(things, key=lambda each: each not in _DICE))
+        words = [value + "".join(map(signed, picks.get("modifier", ())))]
+        is_macro = bool(things) and name_key(things[0]) in self._who.macros
+        if roll and not is_macro:
+            words.insert(0, f"{self._game.key} {roll.name}")
+        for name, option in roll.options.items() if roll else ():
+            for picked in picks.get(f"with {name}", ()):
+                words.append(name * (picked == YES) if option.is_switch else f"{name} {picked}")
+        words += [f"vs {target}" for target in picks.get("target", ())]
+        return " ".join(filter(None, [*words, *picks.get(_TWICE.key, ())]))
+
+    async def check(self, picks: Picks) -> Check | None:
+        texts = [self.text(picks)]
+        scope = await rolling.scope_for(self._context, self._who, texts)
+        return (await rolling.plan_all(texts, scope))[0]
+
+    async def perform(self, picks: Picks) -> Record:
+        to: To = next((each for each in _SECRECY if each in picks.get(_TO.key, ())), "everyone")
+        return await rolling.roll(self._context, [self.text(picks)], self._who, to)
