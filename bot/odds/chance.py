@@ -8,7 +8,7 @@ from bot.dice.memo import Memo, by_key, size_of
 from bot.dice.tree import WRAPPERS, Check, Comparison, Negate, Node, Number, Side, Sum, add
 from bot.odds.distribution import Distribution
 from bot.odds.forecast import computed
-from bot.odds.outcomes import outcome_chances, summed_chances
+from bot.odds.outcomes import BARELY, outcome_chances, summed_chances
 from bot.odds.second_chances import endings_of, final_shares
 from bot.odds.totals import totals_of
 from bot.odds.work import TooHard, Work
@@ -45,9 +45,8 @@ def _chances_beside(check: Check) -> Beside:
         odds = computed(check, Work(SCHEME_BUDGET), with_flags=False)
     except (TooHard, Refusal):
         return Beside()
-    return Beside(
-        odds.outcomes.get("win" if check.contest else "success"), (*odds.degrees.items(),)
-    )
+    met = tuple((name, chance) for name, chance in odds.degrees.items() if chance > BARELY)
+    return Beside(odds.outcomes.get("win" if check.contest else "success"), met)
 
 
 def _chance(

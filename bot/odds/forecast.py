@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -15,7 +14,13 @@ from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
 from bot.odds.distribution import Chances, Distribution, certain, gathered
 from bot.odds.estimate import sample, tally
-from bot.odds.outcomes import by_total, chance_within, outcome_chances, summed_chances
+from bot.odds.outcomes import (
+    by_total,
+    chance_within,
+    degree_chances,
+    outcome_chances,
+    summed_chances,
+)
 from bot.odds.schemes.degrees import Question, Shares
 from bot.odds.second_chances import endings_of, final_margins, final_shares
 from bot.odds.totals import totals_of
@@ -24,8 +29,7 @@ from bot.odds.work import STEP, TooHard, Work
 BUDGET = 250_000_000
 ESTIMATE_SECONDS = 0.25
 _NINETY_FIVE = 1.96
-_VERDICTS: tuple[Outcome, ...] = ("success", "tie", "failure")
-K = TypeVar("K")
+_PLACES = {None: 0, "success": 0, "tie": 1, "failure": 2}
 
 
 class Forecast(Struct, frozen=True, eq=False):
@@ -159,29 +163,21 @@ def _with_degrees(
     by_name: dict[str, Chances] = {}
     by_verdict: dict[Outcome, Chances] = {}
     is_whole = len(shares.degrees) == len(check.left.scheme.degrees)
-    for degree, share in shares.degrees:
+    for degree, share in sorted(shares.degrees, key=lambda each: _PLACES[each[0].verdict]):
         by_name[degree.name] = by_name.get(degree.name, 0) + share
         if degree.verdict and is_whole:
             by_verdict[degree.verdict] = by_verdict.get(degree.verdict, 0) + share
-    by_verdict = {name: by_verdict[name] for name in _VERDICTS if name in by_verdict}
     return Forecast(
         check,
         totals,
         target,
-        _summed(by_verdict),
+        degree_chances(check.left, by_verdict, not rolls),
         flags,
         rolls,
         by_verdict,
-        _summed(by_name),
+        degree_chances(check.left, by_name, not rolls),
         by_name,
     )
-
-
-def _summed(shares: dict[K, Chances]) -> dict[K, float]:
-    """Add each share up. One is only made 100% if nothing else can happen."""
-    chances = {name: float(share.sum()) for name, share in shares.items()}
-    most = 1 if sum(map(bool, chances.values())) == 1 else math.nextafter(1, 0)
-    return {name: min(most, round(chance, 13)) or chance for name, chance in chances.items()}
 
 
 def _with_second_chances(

@@ -41,13 +41,26 @@ def keep_dice(
     chances: Chances, worths: Values, count: int, ranks: range, work: Work
 ) -> Distribution:
     """The worth of the dice at those ranks. `chances` and `worths` go by rising value."""
+    order, ranks = from_nearer_end(count, ranks)
+    _pay_for_sweep(worths, ranks.stop + 1, len(ranks), work)
+    return _sweep(*moves_of(chances[order], count, ranks, work), worths[order])
+
+
+def from_nearer_end(count: int, ranks: range) -> tuple[slice, range]:
+    """The order of values that meets the kept dice soonest, and their ranks in that order."""
     if count - ranks.start < ranks.stop:
-        chances, worths = chances[::-1], worths[::-1]
-        ranks = range(count - ranks.stop, count - ranks.start)
-    # A state is how many dice have been met. Past the last rank that is kept, all are alike.
+        return slice(None, None, -1), range(count - ranks.stop, count - ranks.start)
+    return slice(None), ranks
+
+
+def moves_of(chances: Chances, count: int, ranks: range, work: Work) -> tuple[Chances, Values]:
+    """For each value but the last, the chance of coming to each state from each other one; and
+    how many kept dice each state has met.
+
+    A state is how many dice have been met. Past the last rank that is kept, all are alike.
+    """
     states = ranks.stop + 1
-    _pay_for_sweep(worths, states, len(ranks), work)
-    work.spend(4 * STEP + 15 * len(worths) * states**2, len(worths) * states**2)
+    work.spend(4 * STEP + 15 * len(chances) * states**2, len(chances) * states**2)
     met = np.arange(states)
     more = np.maximum(met[:, None] - met, 0)
     logs = np.zeros((2, states))
@@ -59,7 +72,7 @@ def keep_dice(
     later = remaining[1:] - remaining[:-1]
     moves = np.exp(log_ways + more * here + (count - met[:, None]) * later)
     moves[:, -1] = np.maximum(1 - moves[:, :-1].sum(axis=1), 0)
-    return _sweep(moves, np.maximum(met - ranks.start, 0), worths)
+    return moves, np.maximum(met - ranks.start, 0)
 
 
 def keep_options(

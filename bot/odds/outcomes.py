@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from bot.odds.reach import rarest, reach_of
 _TRUSTED = 1e-10
 # Rounded to this, 99 faces of a d100 make 99%, and not a hair over it.
 _PLACES = 13
-_BARELY, _NEARLY = 1e-300, math.nextafter(1, 0)
+BARELY, _NEARLY = 1e-300, math.nextafter(1, 0)
+K = TypeVar("K")
 _ORDER: tuple[Outcome, ...] = ("success", "failure", "fumble", "botch", "win", "tie", "lose")
 
 
@@ -116,6 +118,19 @@ def _tidied(check: Check, found: dict[Outcome, float], exact: bool) -> dict[Outc
     return {outcome: found[outcome] for outcome in _ORDER if outcome in found}
 
 
+def degree_chances(side: Side, shares: dict[K, Chances], exact: bool) -> dict[K, float]:
+    """Add up the share of each degree or verdict.
+
+    No bounds say which degrees can come up. So where a throw can be too rare to measure, one that
+    was not met is taken to be possible.
+    """
+    found = {name: float(share.sum()) for name, share in shares.items()}
+    doubt = 0 in found.values() and (not exact or rarest(side) < 2 * _TRUSTED)
+    is_open = doubt or sum(map(bool, found.values())) > 1
+    least, most = BARELY * doubt, _NEARLY if is_open and len(found) > 1 else 1
+    return {name: min(most, round(n, _PLACES)) or n or least for name, n in found.items()}
+
+
 def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
     """The outcomes that the bounds on the two sides allow."""
     least, most = reach_of(check.left)
@@ -143,4 +158,4 @@ def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = Tr
 
 def _held(chance: float, can_happen: bool, can_fail: bool) -> float:
     """Make a chance 0 or 1 if the thing is impossible or certain, and otherwise neither."""
-    return min(max(chance, _BARELY), _NEARLY) if can_happen and can_fail else float(can_happen)
+    return min(max(chance, BARELY), _NEARLY) if can_happen and can_fail else float(can_happen)

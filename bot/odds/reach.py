@@ -45,17 +45,26 @@ def reach_of(side: Side) -> Span:
 
 
 def rarest(side: Side) -> float:
-    """A lower bound on the chance of any total that the side can have."""
+    """A lower bound on the chance of any total that the side can have.
+
+    A pool whose size is itself rolled is taken to be of one die.
+    """
     chance = 1.0
-    for node in (*walk(side.node), *side.pools):
+    for node in walk(side.node):
         if isinstance(node, OpenDie):
             return 0.0
         if isinstance(node, Dice):
-            face = 1 / (node.high - node.low + 1)
-            for step in steps_of(node):
-                face = _rarest_after(step, face)
-            chance *= face ** _counts(node)[1]
+            chance *= _rarest_face(node) ** _counts(node)[1]
+    if faces := [*map(_rarest_face, side.pools)]:
+        chance *= math.prod(faces) * min(faces) ** side.dice
     return chance ** ((2 if side.twice else 1) * (2 if side.second_chance else 1))
+
+
+def _rarest_face(dice: Dice) -> float:
+    face = 1 / (dice.high - dice.low + 1)
+    for step in steps_of(dice):
+        face = _rarest_after(step, face)
+    return face
 
 
 def _rarest_after(step: Step, face: float) -> float:

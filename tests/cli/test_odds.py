@@ -63,3 +63,12 @@ def test_refusals(capsys, monkeypatch, tmp_path, arguments, cause):
     assert cause in printed.err
     assert not printed.out
     assert not list(tmp_path.iterdir())
+
+
+def test_degrees(capsys):
+    odds = as_json(capsys, "pbta +1")
+    assert odds["degrees"] == pytest.approx(
+        {"strong hit": 10 / 36, "weak hit": 16 / 36, "miss": 10 / 36}
+    )
+    assert odds["outcomes"] == pytest.approx({"success": 26 / 36, "failure": 10 / 36})
+    assert as_json(capsys, "2d6")["degrees"] == {}

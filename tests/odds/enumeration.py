@@ -25,6 +25,7 @@ class Enumeration:
 
     def __init__(self, check, smallest=0.0):
         self.totals, self.outcomes, self.flags = Counter(), Counter(), Counter()
+        self.degrees = Counter()
         self.unseen = 0.0
         paths = [((), 1.0)]
         while paths:
@@ -42,5 +43,7 @@ class Enumeration:
             self.totals[result.margin if check.contest else result.total] += chance
             if result.outcome:
                 self.outcomes[result.outcome] += chance
+            if result.degree:
+                self.degrees[result.degree] += chance
             for flag in result.flags:
                 self.flags[flag] += chance

@@ -77,3 +77,18 @@ def test_bars_hold_nearly_everything(text):
 )
 def test_odd_rolls_are_drawn_without_complaint(text):
     assert chart(odds_of(text)).startswith(b"\x89PNG")
+
+
+def test_degrees_that_succeed_come_first_and_each_is_rounded_by_itself():
+    assert "Regular 25%\n- Fumble 1%\n- Failure 49%" in odds_text(odds_of("coc 50"))
+    assert "Critical success 8.3%" in odds_text(odds_of("daggerheart +2 vs 12"))
+
+
+def test_totals_that_have_no_degree_are_drawn_too():
+    row = imread(io.BytesIO(chart(odds_of("dnd attack +5"))))[400, :, :3]
+    assert (row != row[0]).any(axis=1).mean() > 0.6
+
+
+def test_a_contest_of_degrees_has_no_margin():
+    both = odds_of("coc 60 vs coc 45")
+    assert "Mean" not in odds_text(both) + alt_text(both)

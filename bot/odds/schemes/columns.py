@@ -14,6 +14,7 @@ from bot.odds.schemes.features import Feature, Value, Varying
 from bot.odds.work import STEP, TooHard, Work
 
 _FITS = 2**52
+_MOST_DIVISORS = 100
 
 
 class _Column(Struct, frozen=True, eq=False):
@@ -46,9 +47,12 @@ def _product(left: _Column, right: _Column) -> _Column:
 
 
 def _quotient(left: _Column, right: _Column) -> _Column:
-    if not isinstance(right.top, int) or right.top == 0:
+    """A divisor that can be 0 is left to the roller, since an `if` may keep it from being used."""
+    divisors = np.unique(right.top).tolist()
+    common = math.lcm(*divisors[:_MOST_DIVISORS])
+    if len(divisors) > _MOST_DIVISORS or not 0 < common <= _FITS:
         raise TooHard
-    return _product(left, _Column(right.bottom if right.top > 0 else -right.bottom, abs(right.top)))
+    return _product(left, _Column(_times(common // right.top, right.bottom), common))
 
 
 def _rounded(function: str, column: _Column) -> _Column:

@@ -5,9 +5,7 @@ adds the features, so a pool is summed just as plain dice are. A highest or a lo
 the low digits, where the larger of the two is kept instead.
 """
 
-import math
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -19,8 +17,8 @@ from bot.dice.schemes.facts import TESTS
 from bot.dice.tree import Dice, Side
 from bot.odds.algebra import ZERO, Join, add, repeated
 from bot.odds.dice import dice_total, most_dice, one_die, throws_of, worth
-from bot.odds.distribution import Distribution, Values, gathered, merged
-from bot.odds.keeping import ranks_kept
+from bot.odds.distribution import Chances, Distribution, Values, gathered, merged
+from bot.odds.keeping import from_nearer_end, moves_of, ranks_kept
 from bot.odds.schemes.columns import Rows
 from bot.odds.schemes.features import Feature, Reading, Value, Varying
 from bot.odds.totals import totals_of
@@ -130,6 +128,7 @@ class _Packing:
             self._extremes = self._extremes if digit.how == "sum" else stride
         if stride > _FITS:
             raise TooHard
+        self._size = stride
         self._join: Join = add if self._extremes == 1 else self._joined
 
     def _digit(self, feature: Feature, stride: int) -> _Digit:
@@ -218,18 +217,28 @@ class _Packing:
         die, ranks = pool.throws[0], ranks_kept(count, dice.keeps)
         if len(ranks) < 2:
             return self._packed(at, dice, dice_total(plain, count, work)) if ranks else ZERO
-        # Several dice are kept and read in other ways, so every way that they can fall is listed.
-        ways = math.comb(len(die) + count - 1, count)
-        work.spend(count * (4 * STEP + 150 * ways), count * ways // 8)
-        rows = np.array([*combinations_with_replacement(range(len(die)), count)])
-        chances, run = die.chances[rows[:, 0]], np.ones(ways)
-        for place in range(1, count):
-            run = np.where(rows[:, place] == rows[:, place - 1], run + 1, 1)
-            chances = chances * die.chances[rows[:, place]] * (place + 1) / run
-        codes, total = self._codes(at, dice, die.values), np.zeros(ways, np.int64)
-        for rank in ranks:
-            total = self._together(total, codes[rows[:, rank]])
-        return gathered(total, chances, 1, work)
+        return self._swept(self._codes(at, dice, die.values), die.chances, count, ranks)
+
+    def _swept(self, codes: Values, chances: Chances, count: int, ranks: range) -> Distribution:
+        """Several kept dice, swept as `keeping` does. The state is the lowest digit of each row."""
+        order, ranks = from_nearer_end(count, ranks)
+        moves, counted = moves_of(chances[order], count, ranks, self._work)
+        states = np.arange(len(counted))
+        if self._size * len(states) > _FITS:
+            raise TooHard
+        # The last value takes every die that is left.
+        last = np.outer(states == states[-1], np.ones(len(states)))
+        table = ZERO
+        for code, move in zip(codes[order].tolist(), [*moves, last], strict=True):
+            cells = len(table) * len(states)
+            self._work.spend((3 + len(self._digits)) * (STEP + 8 * cells), cells)
+            so_far, met = np.divmod(table.values, len(states))
+            to, row = move[:, met].nonzero()
+            more, extremes = counted[to] - counted[met[row]], code % self._extremes
+            added = more * (code - extremes) + (more > 0) * extremes
+            after = self._together(so_far[row], added) * len(states) + to
+            table = gathered(after, table.chances[row] * move[to, met[row]], 1, self._work)
+        return Distribution(table.values // len(states), table.chances)
 
     def rows(self) -> Rows:
         table, work = ZERO, self._work

@@ -30,11 +30,13 @@ from bot.render.text.odds import (
     Measure,
     degree_texts,
     figure,
+    has_no_margin,
     heading,
     measure,
     outcome_text,
     share_text,
 )
+from bot.render.text.verdicts import name_of
 from bot.render.wording import plain
 
 _COLOURS = {"failure": GREY, "lose": GREY, "tie": INK, "fumble": ORANGE, "botch": ORANGE}
@@ -45,6 +47,7 @@ _MEASURES: dict[Measure, Message] = {
 }
 _COOL = ("#b8e0ff", BLUE, "#3fc1a5", "#7d7be8", "#2a6fb0", "#c79bf0")
 _WARM = (GREY, ORANGE, "#e0566b", "#f5d061", "#a8703c")
+_ENDINGS = ("lose", "tie", "win")
 _SEPARATE_BARS, _PAIRED_BARS = 45, 27
 
 
@@ -56,14 +59,18 @@ def chart(forecasts: Sequence[Forecast]) -> bytes:
             _draw_one(canvas, bars, forecasts[0])
         else:
             _draw_two(canvas, bars, forecasts)
-        canvas.caption(_caption(bars, forecasts))
-    _scale(canvas.axes, bars)
+        _scale(canvas.axes, bars)
+        if all(map(has_no_margin, forecasts)):
+            canvas.axes.set_xticks([-1, 0, 1], [plain(name_of(name)) for name in _ENDINGS])
+            canvas.axes.set_xlim(-2.2, 2.2)
+        else:
+            canvas.caption(_caption(bars, forecasts))
     return canvas.png()
 
 
 def _draw_one(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
     canvas.write(0, _title(odds, msg("Odds"), TITLE_LENGTH))
-    if odds.degrees:
+    if degree_texts(odds):
         return _draw_degrees(canvas, bars, odds)
     parts = odds.by_total() or {"success": odds.totals.chances}
     floor = np.zeros(bars.count)
@@ -87,16 +94,20 @@ def _draw_degrees(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
     """Stack the degrees: cool colours for those that succeed, and warm ones for those that fail."""
     assert odds.check.left.scheme
     verdicts = {each.name: each.verdict for each in reversed(odds.check.left.scheme.degrees)}
-    cool, warm = cycle(_COOL), cycle(_WARM)
-    floor, keys = np.zeros(bars.count), []
-    for place, (name, text) in enumerate(degree_texts(odds).items(), 1):
-        colour = (
-            INK if verdicts[name] == "tie" else next(warm if verdicts[name] == "failure" else cool)
-        )
+    texts = degree_texts(odds)
+    # The commonest failure is grey, as in any chart.
+    failures = [name for name in texts if verdicts[name] == "failure"]
+    warm = dict(zip(sorted(failures, key=lambda name: -odds.degrees[name]), cycle(_WARM)))
+    floor, keys, cool = np.zeros(bars.count), [], cycle(_COOL)
+    for place, (name, text) in enumerate(texts.items(), 1):
+        colour = INK if verdicts[name] == "tie" else warm.get(name) or next(cool)
         top = floor + bars.heights(odds.totals.values, odds.degree_shares[name])
         _fill(canvas.axes, bars, floor, top, colour)
         floor = top
         keys.append((text if can_write(text) else f"#{place} {text.split()[-1]}", colour))
+    # Some totals may have no degree, such as those of an attack with no target.
+    whole = bars.heights(odds.totals.values, odds.totals.chances)
+    _fill(canvas.axes, bars, floor, np.maximum(floor, whole), (BLUE, 0.33))
     canvas.list_keys(keys)
 
 

@@ -21,6 +21,7 @@ from bot.dice.notation.spelling import reading
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import GOOD, Check, Outcome
 from bot.odds.forecast import Forecast
+from bot.odds.outcomes import BARELY
 from bot.render.text.rolls import notes_of, reading_text, small_print
 from bot.render.text.verdicts import name_of, versus
 from bot.render.wording import plain, tr, tr_plural, tr_term, word
@@ -73,6 +74,11 @@ def measure(odds: Forecast) -> Measure:
     return "margin" if odds.check.contest else "successes" if odds.check.left.counts else "total"
 
 
+def has_no_margin(odds: Forecast) -> bool:
+    """Whether it is a contest whose totals only say who is ahead: -1, 0 or 1."""
+    return odds.check.contest and odds.check.left.is_scored
+
+
 def good_chance(odds: Forecast) -> float | None:
     return next((odds.outcomes[name] for name in GOOD if name in odds.outcomes), None)
 
@@ -83,12 +89,11 @@ def share_text(outcome: Outcome, odds: Forecast) -> str:
 
 
 def degree_texts(odds: Forecast) -> dict[str, str]:
-    """Each degree that can happen beside its chance, as plain text."""
-    rounded = adding_up(odds.degrees, 1_000 if odds.exact else 100)
+    """Each degree that was met beside its chance, as plain text."""
     return {
         name: f"{plain(name_of(name))} {chance_text(chance, odds)}"
-        for name, chance in rounded.items()
-        if chance
+        for name, chance in odds.degrees.items()
+        if chance > BARELY
     }
 
 
@@ -113,6 +118,8 @@ def _flags(odds: Forecast) -> list[str]:
 
 
 def _spread(odds: Forecast) -> list[Message]:
+    if has_no_margin(odds):
+        return []
     mean = figure(odds.mean)
     if odds.exact and len(odds.totals) == 1 and not odds.check.left.dice:
         return [msg("Always {total:raw}", total=mean)]
@@ -174,8 +181,8 @@ def _block(odds: Forecast, swatch: str) -> list[str]:
         lines += [f"- {escape(text)}" for text in degree_texts(odds).values()]
     if flags := _flags(odds):
         lines.append(" · ".join(flags))
-    mean, *rest = map(word, _spread(odds))
-    if not (odds.check.contest and odds.check.left.is_scored):
+    if spread := _spread(odds):
+        mean, *rest = map(word, spread)
         lines.append(" · ".join([mean if odds.outcomes else f"**{mean}**", *rest]))
     return lines if odds.exact else [*lines, f"*{_estimate(odds)}*"]
 
@@ -276,7 +283,7 @@ def alt_text(forecasts: Sequence[Forecast]) -> str:
         peak = odds.totals.chances.item(likeliest)
         alone = (odds.totals.chances > peak * (1 - 1e-9)).sum() == 1
         facts: list[Text] = [*_chances(odds), *degree_texts(odds).values(), *_spread(odds)]
-        if alone and odds.exact:
+        if alone and odds.exact and not has_no_margin(odds):
             total = figure(odds.totals.values[likeliest])
             facts.append(
                 msg("peak {chance} at {total}", chance=chance_text(peak, odds), total=total)

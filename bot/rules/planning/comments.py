@@ -90,7 +90,7 @@ def mistaken_option(words: str, options: Sequence[str]) -> Message | None:
     is_like = [
         word for word in (said[0], said[-1]) if word in options or near_misses(word, options)
     ]
-    if not (is_like and len(said) <= 2) and not _NAME_AND_NUMBER.fullmatch(shadow(words)):
+    if not (is_like and len(words.split()) <= 2) and not _NAME_AND_NUMBER.fullmatch(shadow(words)):
         return None
     if not options:
         return msg("This roll has no options.")

@@ -102,3 +102,46 @@ async def test_a_full_line_is_refused_and_places_come_back(world, monkeypatch):
     monkeypatch.setattr("bot.core.workload._USERS_IN_LINE", 1)
     assert "zero" in await world.say(world.ann, "odds", expression="d6/(d6-1)")
     assert "Mean 3.5" in await world.say(world.bob, "odds", expression="d6")
+
+
+async def test_every_degree_is_listed_and_described(world):
+    await world.run(world.ann, "odds", expression="coc 50")
+    reply = world.last(world.bob)
+    for degree in ("Critical 1%", "Extreme 9%", "Hard 15%", "Regular 25%", "Fumble 1%"):
+        assert degree in text(reply)
+        assert degree in reply.attachments[0].description
+
+
+async def test_a_macros_outcomes_have_odds(world):
+    outcomes = "10+ Hit; 7-9 Weak hit; else Miss"
+    await world.run(
+        world.ann, "macro save", name="move", expression="2d6+$1", outcomes=outcomes, scope="player"
+    )
+    assert "Weak hit 41.7%" in await world.say(world.ann, "odds", expression="move 0")
+    assert "Weak hit 42%" in await world.say(world.ann, "roll", expression="move 0")
+
+
+@pytest.mark.parametrize(
+    ("game", "values", "expression", "character"),
+    [
+        ("coc", "Dodge 37", "dodge", "Ghoul"),
+        ("coc", "Dodge 37", "coc 50 vs coc Ghoul.dodge", None),
+        ("coc", "Dodge 37", "coc Ghoul.dodge", None),
+        ("coc", "Dodge 2", "coc 50 bonus Ghoul.dodge", None),
+        ("coc", "Dodge 7", "fate +2 vs (Ghoul.dodge)", None),
+        ("v5", "Hunger 3", "v5 6 vs 3", "Ghoul"),
+    ],
+)
+async def test_the_chances_of_degrees_tell_nothing_of_a_hidden_npc(
+    world, game, values, expression, character
+):
+    await world.name_gm()
+    await world.make_npc("Ghoul", game, values)
+    options = {"expression": expression, **({"character": character} if character else {})}
+    before = seen_by(world, world.ann)
+    assert "%" in await world.say(world.gm, "odds", **options)
+    assert seen_by(world, world.ann) == before
+    await world.run(world.gm, "roll", **options)
+    assert seen_by(world, world.ann) != before
+    assert "%" not in seen_by(world, world.ann)
+    assert "%" not in await world.say(world.ann, "odds", **options)
