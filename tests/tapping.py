@@ -19,6 +19,10 @@ class Thumb:
     def text(self):
         return text(self.panel)
 
+    def holding(self, panel):
+        self._panel = panel.id
+        return self
+
     async def open(self, **options):
         self._panel = (await self.world.run(self.actor, "play", **options)).response.id
         return self

@@ -14,8 +14,9 @@ from bot.core.refusal import Refusal
 
 def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("playground", help="try the bot in a browser, with no token")
-    parser.add_argument("--port", type=int, help="on 127.0.0.1; by default any free one")
+    parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1; by default any free one")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--empty", action="store_true", help="set no table, to try /start")
     parser.set_defaults(run=run)
 
 
@@ -30,14 +31,14 @@ def run(options: argparse.Namespace) -> None:
 async def _serve(options: argparse.Namespace) -> None:
     from simcord import SetupError
 
-    from bot.chat.playground import playground
+    from bot.chat.playground.table import playground
 
     # So that the throwaway database is removed. Windows has no such handlers.
     if serving := asyncio.current_task():
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
     try:
-        async with playground(options.port) as page:
+        async with playground(options.port, empty=options.empty) as page:
             print(f"The playground is at {page.url}\nNothing is kept. Ctrl-C ends it.", flush=True)
             if not options.no_browser:
                 await asyncio.to_thread(webbrowser.open, page.url)
