@@ -6,6 +6,7 @@ import discord
 
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR
+from tests.loopback.payloads import walk
 
 
 class LoadedDice:
@@ -78,7 +79,7 @@ class World:
 
     async def make(self, actor, name, game, values=""):
         result = await self.run(actor, "sheet new", name=name, game=game, values=values or " ")
-        assert result.response.embeds, text(result)
+        assert result.response.flags.components_v2, text(result)
 
     async def make_npc(self, name, game, values, **options):
         result = await self.run(self.gm, "npc add", name=name, game=game, values=values, **options)
@@ -131,17 +132,22 @@ def text(shown):
     """The words of a message or of an interaction's answers, with plain spaces."""
     if hasattr(shown, "followups"):
         return "\n".join(text(each) for each in (shown.response, *shown.followups) if each)
-    parts = [shown.content]
+    parts = [shown.content, *(each.get("content") for each in components(shown))]
     for embed in shown.embeds:
         parts += [embed.title, embed.description, embed.footer.text]
         parts += [f"{field.name}\n{field.value}" for field in embed.fields]
     return "\n".join(filter(None, parts)).replace("\u00a0", " ")
 
 
+def components(message):
+    """Every component of a message, however deep, as Discord's JSON."""
+    top = [each if isinstance(each, dict) else each.to_dict() for each in message.components]
+    return list(walk(top))
+
+
 def controls(message):
-    """A message's buttons and menus, as Discord's JSON."""
-    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
-    return [control for row in rows for control in row["components"]]
+    """A message's buttons and menus."""
+    return [each for each in components(message) if "custom_id" in each]
 
 
 def labels(message):

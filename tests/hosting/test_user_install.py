@@ -21,7 +21,7 @@ async def test_an_evening_needs_nothing_but_interactions(fake, bot):
     assert "777" in (await gm.use(secret.answers[1], "View")).text
 
     started = await ann.slash("fight start", characters="Raven")
-    await bot.until(lambda: any("Round 1" in each["content"] for each in started.answers))
+    await bot.until(lambda: "Round 1" in started.text)
     assert "HP 10 → **7/10**" in (await gm.slash("damage", amount="3", character="Raven")).text
     assert fake.posts == []
     assert "no character" in (await Person(fake, 2).slash("sheet show")).text

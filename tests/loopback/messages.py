@@ -6,7 +6,7 @@ import time
 from cachetools import LRUCache
 
 from tests.loopback import payloads, rules
-from tests.loopback.payloads import EPHEMERAL
+from tests.loopback.payloads import EPHEMERAL, LAID_OUT
 from tests.loopback.rules import Refused
 
 NEW_MESSAGE, THINKING, UPDATING, UPDATED = 4, 5, 6, 7
@@ -41,9 +41,7 @@ class Exchange:
 
     @property
     def text(self):
-        parts = [each.get("content") for each in self.answers]
-        parts += [e.get("description") for each in self.answers for e in each.get("embeds", ())]
-        return "\n".join(filter(None, parts)).replace("\u00a0", " ")
+        return "\n".join(filter(None, map(payloads.words, self.answers)))
 
 
 class Messages:
@@ -63,10 +61,10 @@ class Messages:
         self._by_id.setdefault(message["id"], message)
 
     def _keep(self, message, body):
-        if flaws := list(rules.flaws(body)):
+        if flaws := list(rules.flaws(body | message)):
             self.fake.mistakes += flaws
             raise Refused(*rules.INVALID_FORM)
-        words = message.get("content", "") * (not message.get("flags", 0) & EPHEMERAL)
+        words = payloads.words(message) * (not message.get("flags", 0) & EPHEMERAL)
         if any(word in words for word in self.fake.blocked_words):
             raise Refused(*rules.BLOCKED_BY_AUTOMOD)
         if "id" in message:
@@ -78,6 +76,7 @@ class Messages:
             raise Refused(*rules.UNKNOWN_MESSAGE)
         fresh = payloads.message(0, payloads.APPLICATION, body)
         changed = {key: fresh[key] for key in ("content", "embeds", "components") if key in body}
+        changed["flags"] = self._by_id[id]["flags"] | fresh["flags"] & LAID_OUT
         return self._keep(self._by_id[id] | changed, body)
 
     def _create_for(self, exchange, body):

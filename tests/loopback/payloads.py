@@ -15,7 +15,7 @@ MEMBER = discord.Permissions(
     send_messages_in_threads=True,
 ).value
 EXTERNAL_APPS = discord.Permissions.use_external_apps.flag
-EPHEMERAL = 64
+EPHEMERAL, LAID_OUT = 64, 1 << 15
 _TIME = "2026-01-01T00:00:00+00:00"
 _serial = itertools.count()
 
@@ -143,6 +143,22 @@ def message(channel, author, body):
         "pinned": False,
         "tts": False,
     }
+
+
+def walk(components):
+    """Each component, followed by those inside it."""
+    for each in components or ():
+        yield each
+        yield from walk(each.get("components"))
+        yield from walk([each[key] for key in ("accessory", "component") if key in each])
+
+
+def words(message):
+    """All the text of a message, however it is laid out, with plain spaces."""
+    parts = [message, *walk(message.get("components"))]
+    texts = [each.get("content") for each in parts]
+    texts += [each.get("description") for each in message.get("embeds", ())]
+    return "\n".join(filter(None, texts)).replace("\u00a0", " ")
 
 
 def chat(guild, author, content):

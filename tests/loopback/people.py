@@ -162,7 +162,7 @@ class Act(Exchange):
 
 
 def controls(message):
-    return [each for row in message.get("components", ()) for each in row.get("components", ())]
+    return [each for each in payloads.walk(message.get("components")) if "custom_id" in each]
 
 
 def control_in(message, wanted):

@@ -1,5 +1,7 @@
 """What Discord turns down, with the status and error code that it gives."""
 
+from tests.loopback.payloads import LAID_OUT, walk
+
 ANSWER_WITHIN_SECONDS = 3
 FOLLOW_UPS_WITHOUT_A_SERVER_INSTALL = 5
 
@@ -14,6 +16,8 @@ THREAD_ARCHIVED = 400, 50083
 BLOCKED_BY_AUTOMOD = 400, 200000
 TOO_MANY_EDITS = 429, 30046
 
+_ROW, _TEXT = 1, 10
+_OF_A_LAYOUT = (9, _TEXT, 11, 12, 13, 14, 17)
 _LONGEST = {"custom_id": 100, "label": 80, "placeholder": 150}
 
 
@@ -28,16 +32,32 @@ def flaws(body):
         yield "content is over 2,000 characters"
     if len(str(body.get("nonce", ""))) > 25:
         yield "the nonce is over 25 characters"
-    rows = body.get("components") or ()
-    if len(rows) > 5 or any(len(row.get("components", ())) > 5 for row in rows):
-        yield "more than five rows, or five components in a row"
-    parts = [part for row in rows for part in row.get("components") or [row["component"]]]
+    parts = list(walk(body.get("components")))
+    if (body.get("flags") or 0) & LAID_OUT:
+        yield from _layout_flaws(body, parts)
+    elif len(body.get("components") or ()) > 5:
+        yield "more than five rows"
+    elif any(part["type"] in _OF_A_LAYOUT for part in parts) and "title" not in body:
+        yield "a layout without its flag"
+    if any(part["type"] == _ROW and len(part["components"]) > 5 for part in parts):
+        yield "more than five components in a row"
     ids = [part["custom_id"] for part in parts if "custom_id" in part]
     if len(ids) != len(set(ids)):
         yield f"a custom id is used twice among {ids}"
     for part in parts:
         yield from _component_flaws(part)
     yield from _list_flaws(body.get("choices", ()), "name")
+
+
+def _layout_flaws(body, parts):
+    """Of a message with Components V2, as it stands after any edit."""
+    texts = [part["content"] for part in parts if part["type"] == _TEXT]
+    if body.get("content") or body.get("embeds"):
+        yield "a layout has content or an embed"
+    if not 0 < len(parts) <= 40:
+        yield "a layout has no components, or over 40"
+    if sum(map(len, texts)) > 4_000 or not all(text.strip() for text in texts):
+        yield "a layout has an empty text, or over 4,000 characters"
 
 
 def _component_flaws(part):

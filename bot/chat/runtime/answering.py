@@ -11,6 +11,7 @@ import discord
 from cachetools import LRUCache
 from msgspec.structs import replace
 
+from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.clock import DiscordClock, seconds_since
 from bot.chat.runtime.controls import offered
 from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
@@ -230,6 +231,8 @@ async def respond(interaction: AnyInteraction, reply: Reply) -> discord.Message 
 
 async def update(interaction: AnyInteraction, reply: Reply) -> None:
     """Rewrite the message whose control was used, through the channel if need be."""
+    if not reply.box and interaction.message and interaction.message.flags.components_v2:
+        reply = replace(reply, box=Box())
     try:
         first, _ = await _respond_first(
             interaction, lambda: edit(interaction.response.edit_message, reply)

@@ -16,6 +16,7 @@ import discord
 from cachetools import LRUCache, TTLCache
 
 from bot.chat.runtime.answering import acknowledge, mark_told, update
+from bot.chat.runtime.boxes import contents_of
 from bot.chat.runtime.controls import rows_of
 from bot.chat.runtime.reach import AnyInteraction
 from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, persistently
@@ -44,7 +45,7 @@ _tokens: TTLCache[int, Edit] = TTLCache(2_000, 14 * 60)
 
 
 def _look(reply: Reply) -> int:
-    return hash((reply.text, *reply.items))
+    return hash((reply.text, reply.box, *reply.items))
 
 
 def note_shown(message: int, reply: Reply) -> None:
@@ -95,9 +96,9 @@ async def _redraw_clicked(interaction: AnyInteraction, draw: Draw) -> None:
 
 def _shows(message: discord.Message, reply: Reply) -> bool:
     """Whether a message has this text and these controls. It may start with a line of pings."""
-    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
-    ids = {control.custom_id for row in rows for control in row.children}
-    same_text = message.content.strip().endswith(reply.text.strip())
+    text, ids = contents_of(message)
+    wanted = "\n".join([reply.text, *(reply.box.blocks if reply.box else ())])
+    same_text = text.strip().endswith(wanted.strip())
     return same_text and ids == {item.custom_id for row in rows_of(reply.items) for item in row}
 
 

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 from msgspec import Struct
 
+from bot.chat.runtime.boxes import Box, BoxView
 from bot.chat.runtime.controls import Item, ItemsView
 from bot.core.markup import shorten
 from bot.core.message import Text
@@ -39,6 +40,8 @@ class Reply(Struct, frozen=True):
     embed: discord.Embed | None = None
     uploads: Sequence[Upload] = ()
     ping: Sequence[int] = ()
+    box: Box | None = None
+    """Shown under the text, in place of any embed."""
 
 
 def overflow(whole: str | None, spoiler: bool = False) -> list[Upload]:
@@ -139,6 +142,10 @@ def edit(call: Callable[..., Awaitable[T]], reply: Reply) -> Awaitable[T]:
 
 
 def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> Awaitable[T]:
+    if reply.box:
+        files = [upload.name for upload in reply.uploads]
+        fields["view"] = BoxView(reply.text, files, reply.box, reply.items)
+        return call(content=None, **fields)
     fields["content"] = shorten(reply.text, MESSAGE_LIMIT) or None
     if reply.items:
         fields["view"] = ItemsView(reply.items)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from textwrap import wrap
 
-from bot.core.markup import code, escape, typeset
-from bot.core.message import declared, term
+from bot.core.markup import code, escape, shorten, typeset
+from bot.core.message import key_text, msg, term
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell
 from bot.dice.tree import Number
 from bot.render.text.changes import entry_text, gauge_text, paged
-from bot.render.wording import tr, word
+from bot.render.wording import tr, tr_term, word
 from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.listing import shown_values
 from bot.sheets.sheet import (
@@ -27,7 +27,11 @@ from bot.sheets.sheet import (
 )
 
 _PAGE = 1_400
+_BLOCKS = 10
+"""On a page. Each takes two of a message's 40 components, and the controls take eleven."""
 _SECTION = 1_024
+_HEADING = 60
+_COUNTERS = term("Counters")
 _BAR = 10
 _ROW = 400
 _NOTE_LINE = 500
@@ -113,27 +117,31 @@ def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, 
         yield term("Notes" if name == NOTES else "Private notes"), map(escape, lines)
 
 
-def card_pages(character: Character, *, private_notes: bool) -> list[list[tuple[str, str]]]:
-    """Lay a card out as pages of titled sections. The tracks' section has no title."""
-    pages: list[list[tuple[str, str]]] = [[]]
+def card_pages(character: Character, *, private_notes: bool) -> list[list[str]]:
+    """Lay a card out as pages of blocks: its tracks, and its titled sections."""
+    pages: list[list[str]] = [[]]
     for title, lines in _sections(character, private_notes):
-        for body in filter(None, paged(lines, _SECTION)):
-            if sum(len(text) for _, text in pages[-1]) + len(body) > _PAGE or len(pages[-1]) > 20:
+        for at, body in enumerate(filter(None, paged(lines, _SECTION))):
+            heading = escape(shorten(tr_term(title) or tr_term(_COUNTERS), _HEADING))
+            block = f"### {heading}\n{body}" if title or at else body
+            if sum(map(len, pages[-1])) + len(block) > _PAGE or len(pages[-1]) == _BLOCKS:
                 pages.append([])
-            pages[-1].append((word(declared(title)), body))
+            pages[-1].append(block)
     if pages[0]:
         return pages
-    return [
-        [
-            (
-                "",
-                tr(
-                    "Nothing here yet. Add values with {command}.",
-                    command=character.command("sheet set"),
-                ),
-            )
-        ]
-    ]
+    command = character.command("sheet set")
+    return [[tr("Nothing here yet. Add values with {command}.", command=command)]]
+
+
+def card_blocks(character: Character, page: list[str], number: int, pages: int) -> tuple[str, ...]:
+    """One page of a card, under the character's name and what kind of sheet it is."""
+    sheet = character.sheet
+    facts = [key_text(character.game.title)]
+    if sheet.hidden or sheet.npc:
+        facts.append(msg("hidden NPC" if sheet.hidden else "NPC"))
+    if pages > 1:
+        facts.append(msg("page {page} of {pages}", page=number, pages=pages))
+    return f"## {escape(sheet.name)}\n-# {' · '.join(map(word, facts))}", *page
 
 
 def status_line(character: Character, room: int) -> str:

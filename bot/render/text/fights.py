@@ -12,6 +12,10 @@ from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
 _FULL, _NO_EFFECTS, _BARE = range(3)
 _SHORT_NAME = 16
+_ROOM = 3_200
+"""For the fighters, out of the 4,000 characters of a laid-out message."""
+_A_SCREEN = 10
+"""Fighters that a phone shows along with the round and the buttons."""
 
 
 def _row_text(row: Row, detail: int, numbered: bool) -> str:
@@ -41,7 +45,8 @@ def _ended_lines(view: FightView) -> list[str]:
     return [word(ended_note(view.ended, 200))] if view.ended else []
 
 
-def tracker_text(view: FightView) -> str:
+def tracker_blocks(view: FightView) -> tuple[str, ...]:
+    """The round, the fighters, and under them what has to be seen without scrolling."""
     head = tr(
         "⚔️ **Round {round}** · everyone acts at once"
         if view.simultaneous
@@ -49,17 +54,22 @@ def tracker_text(view: FightView) -> str:
         round=view.round,
     )
     if not view.rows:
-        return "\n".join([head, tr("Nobody has joined yet.")])
-    tail = _ended_lines(view)
-    numbered = any(row.order is not None for row in view.rows)
-    for detail in (_FULL, _NO_EFFECTS, _BARE):
-        lines = [_row_text(row, detail, numbered) for row in view.rows]
-        if len(text := "\n".join([head, *lines, *tail])) <= MESSAGE_LIMIT:
-            return text
+        return head, tr("Nobody has joined yet.")
     turn = next((at for at, row in enumerate(view.rows) if row.has_turn), 0)
-    first = paged(lines[turn:] + lines[:turn], MESSAGE_LIMIT - 100)[0]
+    is_long = len(view.rows) > _A_SCREEN and view.rows[turn].has_turn
+    foot = turn_text(view) if is_long else "\n".join(_ended_lines(view))
+    return tuple(filter(None, [head, _rows_text(view.rows, turn), foot]))
+
+
+def _rows_text(rows: Sequence[Row], turn: int) -> str:
+    numbered = any(row.order is not None for row in rows)
+    for detail in (_FULL, _NO_EFFECTS, _BARE):
+        lines = [_row_text(row, detail, numbered) for row in rows]
+        if len(text := "\n".join(lines)) <= _ROOM:
+            return text
+    first = paged(lines[turn:] + lines[:turn], _ROOM)[0]
     left = len(lines) - len(first.splitlines())
-    return "\n".join([head, first, tr_plural("… and {count} more", "… and {count} more", left)])
+    return "\n".join([first, tr_plural("… and {count} more", "… and {count} more", left)])
 
 
 def turn_text(view: FightView) -> str:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.hosting.stored import count
+from tests.loopback import payloads
 from tests.loopback.people import Person, control_in
 
 shares_a_process = pytest.mark.asyncio(loop_scope="module")
@@ -50,7 +51,7 @@ class Party:
 
     def shown(self, message):
         """A message's text as it now stands."""
-        return self.fake.messages.now(message)["content"].replace("\u00a0", " ")
+        return payloads.words(self.fake.messages.now(message))
 
     async def shows(self, message, words):
         await self.until(lambda: words in self.shown(message))
@@ -59,7 +60,7 @@ class Party:
         await self.until(lambda: words in act.text)
 
     async def sees_posted(self, words):
-        await self.until(lambda: any(words in each["content"] for each in self.fake.posts))
+        await self.until(lambda: any(words in payloads.words(each) for each in self.fake.posts))
 
     async def refusal_logged(self, act, words, age=0):
         """Send an act, and wait for these words to appear in the log once more."""

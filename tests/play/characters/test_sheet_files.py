@@ -14,7 +14,7 @@ PARTY = "Name,Game,STR\nAda,2d6,1\nBen,2d6,2"
 def answer(result):
     """The one message that answers a command, which must be private."""
     shown = [result.response, *result.followups]
-    (message,) = [each for each in shown if each and each.content]
+    (message,) = [each for each in shown if each and text(each)]
     assert message.ephemeral
     return message
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import controls, labels, text
+from tests.world import components, controls, labels, text
 
 
 @pytest.fixture
@@ -119,7 +119,8 @@ async def test_private_notes_are_for_the_owner_and_the_gm(table):
         assert ("A spy" in shown) == sees
     await table.click(table.ann, "Show everyone")
     assert "A spy" not in text(table.last())
-    assert table.last().embeds[0].thumbnail.url == "https://a.example/r.png"
+    (portrait,) = [each["media"] for each in components(table.last()) if "media" in each]
+    assert portrait["url"] == "https://a.example/r.png"
     assert "A spy" not in await table.say(table.bob, "sheet log", character="Raven")
 
 
@@ -181,7 +182,7 @@ async def test_handing_over_and_renaming(table):
     await table.run(table.bob, "sheet rename", name="  Crow  ", character="Raven")
     assert "Only the owner" in await table.say(table.ann, "undo")
     assert "no character here" in await table.card(table.ann)
-    assert (await table.card(table.bob)).startswith("Crow\n")
+    assert (await table.card(table.bob)).startswith("## Crow\n")
 
 
 async def test_npcs_come_numbered_and_hidden(table):

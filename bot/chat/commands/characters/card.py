@@ -4,19 +4,18 @@ import discord
 
 from bot.chat.commands.rolls.roll import deliver
 from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button, menu, page_buttons
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
-from bot.core.markup import escape
-from bot.core.message import declared, msg
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import rolling
-from bot.render.text.cards import card_pages
-from bot.render.wording import plain, tr
+from bot.render.text.cards import card_blocks, card_pages
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
 from bot.sheets.listing import rollable
@@ -49,20 +48,6 @@ async def card(
     count = max(len(pages), -(-len(menus) // _MENUS))
     page = max(0, min(page, count - 1))
 
-    embed = discord.Embed(title=escape(sheet.name), colour=COLOUR)
-    for heading, body in pages[min(page, len(pages) - 1)]:
-        if heading or embed.description:
-            embed.add_field(name=heading or tr("Counters"), value=body, inline=False)
-        else:
-            embed.description = body
-    footer = [declared(character.game.title)]
-    if sheet.hidden or sheet.npc:
-        footer.append(msg("hidden NPC" if sheet.hidden else "NPC"))
-    if count > 1:
-        footer.append(msg("page {page} of {pages}", page=page + 1, pages=count))
-    embed.set_footer(text=" · ".join(map(plain, footer)))
-    embed.set_thumbnail(url=sheet.text(PORTRAIT) or None)
-
     items: list[Item] = []
     shown = menus[page * _MENUS : (page + 1) * _MENUS] or menus[:_MENUS]
     for number, names in enumerate(shown):
@@ -74,7 +59,8 @@ async def card(
         items.append(button(msg("Edit"), EDIT, sheet.id, ""))
     if not public and not sheet.hidden and not context.alone:
         items.append(button(msg("Show everyone"), POST, sheet.id))
-    return Reply("", items, not public, embed)
+    blocks = card_blocks(character, pages[min(page, len(pages) - 1)], page + 1, count)
+    return Reply("", items, not public, box=Box(blocks, COLOUR.value, sheet.text(PORTRAIT)))
 
 
 async def _load(context: Context, id: int, public: bool) -> Character:

@@ -23,7 +23,7 @@ from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.fights import fight_view, fighting, roster
 from bot.play.fights.fighting import Joiner
-from bot.render.text.fights import joined_text, left_text, over_text, tracker_text, turn_text
+from bot.render.text.fights import joined_text, left_text, over_text, turn_text
 
 group = app_commands.Group(name="fight", description="Turn order, rounds and effects")
 WHO = term("One or several: Ogre, Goblin. Goblin alone means every numbered Goblin")
@@ -195,5 +195,5 @@ async def view_button(interaction: Interaction, id: int) -> None:
     view = await fight_view.view(context, fight, public=False)
     if view == await fight_view.view(context, fight, public=True):
         raise Refusal("The rest of that is for the GM.")
-    await respond(interaction, Reply(tracker_text(view), private=True))
+    await respond(interaction, Reply(private=True, box=tracker.box_of(view)))
     await tracker.confide(interaction, context, fight)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.chat.panel.controls import OPEN
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, aside, respond
+from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.live import LiveMessage
@@ -20,7 +21,8 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Caller, Context
 from bot.play.fights import fight_view, fighting
-from bot.render.text.fights import ended_note, tracker_text
+from bot.play.fights.fight_view import FightView
+from bot.render.text.fights import ended_note, tracker_blocks
 from bot.render.wording import tr
 from bot.rules.fight import Fight
 from bot.store import fights
@@ -31,6 +33,11 @@ FIGHT_BACK = Control[int, int]("fight_back")
 FIGHT_JOIN = Control[int]("fight_join")
 FIGHT_REFRESH = Control[int]("fight_refresh")
 FIGHT_VIEW = Control[int]("fight_view")
+_COLOUR = 0xC0504D
+
+
+def box_of(view: FightView) -> Box:
+    return Box(tracker_blocks(view), _COLOUR)
 
 
 async def _tracker(context: Context, fight: Fight) -> Reply:
@@ -52,7 +59,7 @@ async def _tracker(context: Context, fight: Fight) -> Reply:
         items.append(button(msg("GM's view"), FIGHT_VIEW, fight.id))
     if not fight.reachable:
         items.append(button(msg("Refresh"), FIGHT_REFRESH, fight.id))
-    return Reply(tracker_text(view), items)
+    return Reply(items=items, box=box_of(view))
 
 
 def _live(client: Astragal, context: Context, fight: Fight) -> LiveMessage:
@@ -75,7 +82,7 @@ async def post(interaction: Interaction, context: Context, *, announced: bool = 
         live.note_token(message.id, message.edit)
     old = await fighting.move_tracker(context, fight.id, message.id, reachable)
     if old and old.message:
-        moved = Reply(tr("-# The tracker has moved down the channel."))
+        moved = Reply(tr("-# The tracker has moved down the channel."), box=Box())
         await _live(interaction.client, context, old).remove(or_show=moved)
     # Where every reply is private, `attend` gives the same explanation.
     if not reachable and (fight.reachable or not fight.message) and not is_all_private(interaction):
@@ -146,7 +153,7 @@ async def refresh(client: Astragal, context: Context) -> bool:
 
 
 async def retire(client: Astragal, context: Context, fight: Fight, text: str) -> None:
-    await _live(client, context, fight).end_with(Reply(text))
+    await _live(client, context, fight).end_with(Reply(text, box=Box()))
 
 
 @listener
