@@ -1,6 +1,6 @@
 """What readers have cached must be what the file holds."""
 
-from bot.store import fights, macros, settings, sheets
+from bot.store import fights, macros, party, settings, sheets
 from bot.store.upkeep import expiry
 
 READS = {
@@ -8,6 +8,7 @@ READS = {
     "settings": settings.load,
     "macros": macros.of,
     "playing": sheets.playing_in,
+    "party": party.marks,
     "fighters": fights._fighters,
     "sheet": sheets.get,
     "glance": sheets.glance,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from bot.core import workload
 from bot.core.frozen import Frozen
-from bot.core.message import Message
+from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.rules.game import Game
@@ -20,7 +21,7 @@ from bot.sheets.sheet import Entry, Sheet
 from bot.store import settings
 from bot.store.engine.database import Database, Reader, Writer
 from bot.store.rolls import RollLog
-from bot.store.settings import SERVER, Gm, Settings
+from bot.store.settings import NAME, SERVER, Gm, Settings
 from bot.store.upkeep import expiry
 
 
@@ -71,6 +72,30 @@ class Context:
         self.games = reader.games
         self.settings = chosen
         self.here = chosen.of(caller.parent)
+        self.campaign = chosen.campaign_of(caller.parent)
+        """The home of whatever is made here: a named campaign, or else the channel."""
+
+    @property
+    def in_named_campaign(self) -> bool:
+        return self.campaign != self.caller.parent
+
+    @cached_property
+    def homes(self) -> frozenset[int]:
+        """What has one of these homes belongs here, though made before its channel joined."""
+        return frozenset([self.campaign, *self.settings.channels_of(self.campaign)])
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The places where a choice of character counts here, nearest first."""
+        caller = self.caller
+        if self.in_named_campaign or caller.channel == caller.parent:
+            return (self.campaign,)
+        return caller.channel, caller.parent
+
+    def place_name(self, place: int) -> Message:
+        if place < 0:
+            return msg("the campaign **{name}**", name=self.settings.values[place][NAME])
+        return msg("{id:channel}", id=place)
 
     @property
     def game(self) -> Game | None:
@@ -108,9 +133,10 @@ class Context:
         return self.alone or self.caller.is_among(self.settings.gms_of(channel))
 
     def gm_homes(self) -> tuple[list[int], bool]:
-        """The channels that the user is GM of, or with True the only ones that they are not."""
+        """The places that the user is GM of, or with True the only ones that they are not."""
         everywhere = self.is_gm_of(SERVER)
-        return [home for home in self.settings.gms if self.is_gm_of(home) != everywhere], everywhere
+        homes = self.settings.gms.keys() | self.settings.campaigns.keys()
+        return [home for home in homes if self.is_gm_of(home) != everywhere], everywhere
 
     def require_gms(self, what: Message) -> None:
         if not self.gms:
@@ -150,6 +176,11 @@ class Transaction(Context):
     async def transaction(self) -> AsyncIterator[Transaction]:
         """Work that needs a transaction joins this one."""
         yield self
+
+    def elsewhere(self, channel: int, chosen: Settings) -> Transaction:
+        """The same transaction, as it would be in another channel or under other settings."""
+        caller = replace(self.caller, channel=channel, parent=channel)
+        return Transaction(Context(self.services, caller, self.writer, chosen), self.writer)
 
     def on_behalf_of(self, user: int) -> Transaction:
         """The same transaction, for doing what another user has set to be done in their name."""

@@ -41,9 +41,9 @@ _ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 class SettingEdit(Frozen, frozen=True):
     """A change to something that is on no sheet. None is "not set"."""
 
-    of: Literal["setting", "gm", "role", "macro", "table", "deck"]
+    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party"]
     place: int
-    """A channel, or a macro's user. 0 is the whole server."""
+    """A channel or campaign, or a macro's user. 0 is the whole server."""
     key: str
     before: str | None = None
     """For a table or deck, this and `after` are the ids of its stored versions."""

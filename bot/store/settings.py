@@ -1,9 +1,25 @@
-"""What `/setup` has chosen, for a server and for its channels."""
+"""What `/setup` has chosen, for a server, its campaigns and its channels.
+
+A *place* is any of the three: `SERVER`, a named campaign's negative id, or a channel's id.
+"""
+
+from hashlib import sha256
 
 from bot.core.frozen import Frozen
+from bot.core.names import name_key
 from bot.store.engine.database import Reader, Writer, cached
 
 SERVER = 0
+CAMPAIGN = "campaign"
+"""A channel's setting: the name of the campaign that it has joined."""
+NAME = "name"
+"""A campaign's setting: its name as it was first written."""
+OF_CHANNEL_ALONE = (CAMPAIGN, "inline")
+"""The settings that a campaign's channels do not share."""
+
+
+def campaign_called(name: str) -> int:
+    return -1 - int.from_bytes(sha256(name_key(name).encode()).digest()[:7])
 
 
 class Gm(Frozen, frozen=True):
@@ -14,13 +30,33 @@ class Gm(Frozen, frozen=True):
 class Settings(Frozen, frozen=True):
     values: dict[int, dict[str, str]]
     gms: dict[int, tuple[Gm, ...]]
+    campaigns: dict[int, int]
+    """By channel, for those that have joined one."""
+
+    def campaign_of(self, channel: int) -> int:
+        """A channel that has joined none is a campaign of its own."""
+        return self.campaigns.get(channel, channel)
+
+    def channels_of(self, campaign: int) -> list[int]:
+        return [channel for channel, joined in self.campaigns.items() if joined == campaign]
+
+    def own(self, channel: int) -> dict[str, str]:
+        """What a channel or its campaign has chosen for itself."""
+        values = self.values.get(channel, {})
+        if channel not in self.campaigns:
+            return values
+        kept = {key: values[key] for key in OF_CHANNEL_ALONE if key in values}
+        return self.values.get(self.campaigns[channel], {}) | kept
 
     def of(self, channel: int) -> dict[str, str]:
-        return self.values.get(SERVER, {}) | self.values.get(channel, {})
+        return self.values.get(SERVER, {}) | self.own(channel)
 
     def gms_of(self, channel: int) -> tuple[Gm, ...]:
-        """A channel's GMs replace the server's."""
-        return self.gms.get(channel) or self.gms.get(SERVER, ())
+        """A campaign's GMs replace the server's."""
+        return self.gms.get(self.campaign_of(channel)) or self.gms.get(SERVER, ())
+
+    def campaign_names(self) -> list[str]:
+        return sorted(values[NAME] for place, values in self.values.items() if place < 0)
 
 
 def _size(settings: Settings) -> int:
@@ -30,11 +66,13 @@ def _size(settings: Settings) -> int:
 
 @cached("settings", size=_size)
 async def load(reader: Reader) -> Settings:
-    settings = Settings({}, {})
+    settings = Settings({}, {}, {})
     for channel, key, value in await reader.rows(
         "SELECT channel, key, value FROM settings WHERE guild = :guild"
     ):
         settings.values.setdefault(channel, {})[key] = value
+        if key == CAMPAIGN:
+            settings.campaigns[channel] = campaign_called(value)
     for channel, who, is_role in await reader.rows(
         "SELECT channel, who, is_role FROM gms WHERE guild = :guild"
     ):

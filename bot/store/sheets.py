@@ -138,11 +138,19 @@ async def npcs(reader: Reader) -> list[Sheet]:
     return await _headings(reader, "npc AND NOT deleted ORDER BY name_key")
 
 
-async def npcs_known_in(reader: Reader, channel: int) -> list[Sheet]:
-    """Those that are revealed and were made there, and those that have been seen there."""
-    seen = "SELECT sheet FROM sightings WHERE guild = :guild AND channel = :channel"
-    known = f"npc AND NOT deleted AND ((home = :channel AND NOT hidden) OR id IN ({seen}))"
-    return await _headings(reader, f"{known} ORDER BY id DESC", channel=channel)
+async def npcs_known_in(
+    reader: Reader, homes: Iterable[int], channel: int, parent: int
+) -> list[Sheet]:
+    """Revealed ones of these homes, and any that a channel or thread, or its parent, has seen."""
+    seen = "SELECT sheet FROM sightings WHERE guild = :guild AND channel IN (:channel, :parent)"
+    revealed = "home IN (SELECT value FROM json_each(:homes)) AND NOT hidden"
+    return await _headings(
+        reader,
+        f"npc AND NOT deleted AND (({revealed}) OR id IN ({seen})) ORDER BY id DESC",
+        homes=msgspec.json.encode(list(homes)).decode(),
+        channel=channel,
+        parent=parent,
+    )
 
 
 async def deleted(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.chat.commands.campaign.choosing import moved_reply
 from bot.chat.commands.characters.bookkeeping import report
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply
@@ -20,7 +21,8 @@ from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
-from bot.play.characters import bookkeeping, finding, ledger, lookups, npcs, rights
+from bot.play.campaign import joining, seating
+from bot.play.characters import bookkeeping, finding, ledger, npcs, rights
 from bot.play.characters.finding import MAX_SEVERAL
 from bot.play.context import Context
 from bot.rules.game import Game
@@ -90,7 +92,7 @@ async def end_effect(interaction: Interaction, sheet: int) -> None:
 
 async def _npc_game(context: Context) -> Game:
     """The channel's game, or else that of the party's first character."""
-    party = await lookups.party(context)
+    party = await seating.party(context)
     return context.game or context.games[party[0].game if party else ""]
 
 
@@ -126,7 +128,7 @@ async def _rest(
 ) -> None:
     if whole_party:
         resting = [
-            each for each in await lookups.party(context) if await rights.controls(context, each)
+            each for each in await seating.party(context) if await rights.controls(context, each)
         ]
     else:
         resting = [(await finding.load(context, sheet, "change")).sheet]
@@ -194,3 +196,11 @@ async def ask_everyone(interaction: Interaction, sheet: int) -> None:
     context = await context_of(interaction)
     await show(interaction, context, Screen(sheet, TABLE))
     await begin_ask(interaction, context, chosen(interaction)[0])
+
+
+@controls.MOVE.handler
+async def move(interaction: Interaction, sheet: int, is_in: bool) -> None:
+    context = await context_of(interaction)
+    moved = await joining.move(context, f"#{sheet}", is_in=is_in)
+    await show(interaction, context, Screen(sheet, controls.PARTY))
+    await respond(interaction, moved_reply(moved, is_in=is_in))

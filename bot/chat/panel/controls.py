@@ -2,7 +2,7 @@
 
 from bot.chat.runtime.registry import Control
 
-HOME, COUNTERS, THINGS, TABLE = "home", "counters", "things", "table"
+HOME, COUNTERS, THINGS, TABLE, PARTY = "home", "counters", "things", "table", "party"
 """The screens, besides one for each form."""
 
 OPEN = Control[int]("play")
@@ -21,4 +21,5 @@ END_EFFECT = Control[int]("panel_end")
 CHORE = Control[int, str]("panel_chore")
 CHORE_TYPED = Control[int, str]("panel_chore_typed")
 FIGHT_WITH = Control[int]("panel_fight")
+MOVE = Control[int, bool]("panel_party")
 ASK = Control[int]("panel_ask")

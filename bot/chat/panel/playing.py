@@ -17,6 +17,7 @@ from bot.chat.runtime.replies import Field, chosen, filled_in
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import one_line
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
 from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.fights import fighting
@@ -39,7 +40,7 @@ async def _whoever_acts(context: Context) -> int:
     is_theirs = turn and (turn.npc or turn.owner == context.caller.user)
     if turn and is_theirs and await rights.controls(context, turn):
         return turn.id
-    own = await finding.active_heading(context, context.caller.user)
+    own = await seating.active_heading(context, context.caller.user)
     return own.id if own else 0
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bot.chat.panel import controls
-from bot.chat.panel.controls import COUNTERS, HOME, TABLE, THINGS
+from bot.chat.panel.campaign import party_screen
+from bot.chat.panel.controls import COUNTERS, HOME, PARTY, TABLE, THINGS
 from bot.chat.panel.menus import MORE, windowed
 from bot.chat.panel.table import table_screen
 from bot.chat.runtime.controls import Button, Item, Row, button, menu, page_of
@@ -47,6 +48,8 @@ async def drawn(context: Context, screen: Screen) -> Reply:
     who = await finding.load(context, screen.sheet, "change")
     if screen.name == COUNTERS:
         return _counters(who, screen.page)
+    if screen.name == PARTY:
+        return await party_screen(context, who, screen.page)
     if screen.name == THINGS:
         return _things(who)
     memory, known = await forms.remembered(context, who), forms.forms_of(context, who)
@@ -97,6 +100,7 @@ async def _home(
     last = [
         _to(msg("Counters"), who, COUNTERS),
         _to(msg("Gear"), who, THINGS),
+        _to(msg("Party"), who, PARTY),
         _to(msg("Table"), who, TABLE),
     ]
     if form := known.get(memory.last_form):

@@ -17,7 +17,7 @@ async def table_screen(context: Context, sheet: int, window: int) -> Reply:
     fight = await fights.get(context.reader, caller.channel)
     fighting = {each.id for each in await sheets.fighting_in(context.reader, caller.channel)}
     npcs = await lookups.npcs(context) if context.is_gm else []
-    npcs = [each for each in npcs if each.home == caller.parent or each.id in fighting]
+    npcs = [each for each in npcs if each.home in context.homes or each.id in fighting]
     playable = sorted(npcs, key=lambda each: each.id not in fighting) + await lookups.owned_by(
         context, caller.user
     )

@@ -12,6 +12,7 @@ from bot.core.markup import shorten
 from bot.core.message import Text
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.render.wording import plain
@@ -80,6 +81,8 @@ def character_names(
         done, comma, last = typed.rpartition(",") if several else ("", "", typed)
         found = await finding.matching(context, last, need)
         offered = containing(typed, words)
+        if several and containing(last, [seating.PARTY]) and await seating.party(context):
+            offered.append(f"{done}, {seating.PARTY}" if comma else seating.PARTY)
         for sheet, label in zip(found, finding.labels(found), strict=True):
             of_game = game is None or sheet.game == game.key
             if of_game and (need != "change" or await rights.controls(context, sheet)):

@@ -91,7 +91,7 @@ async def guilds_of(services: Services, user: int) -> list[int]:
 
 def context_for(services: Services, reader: Reader, user: int) -> Context:
     """With no GMs, since being one does not make other people's secrets the user's data."""
-    return Context(services, Caller(reader.guild, 0, 0, user, ""), reader, Settings({}, {}))
+    return Context(services, Caller(reader.guild, 0, 0, user, ""), reader, Settings({}, {}, {}))
 
 
 def fighters_of(fight: Fight, user: int, owned: Collection[int]) -> list[Fighter]:

@@ -1,17 +1,18 @@
-"""Changes to what is on no sheet: set-up, GMs, tables, decks, and macros of no character."""
+"""Changes to what is on no sheet: set-up, GMs, the party, tables, decks and shared macros."""
 
 from msgspec.structs import replace
 
 from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.play.campaign import founding, membership
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
 from bot.play.tables import keeping
 from bot.store import macros, settings
 from bot.store.journal import SettingEdit
-from bot.store.settings import SERVER, Gm
+from bot.store.settings import CAMPAIGN, SERVER, Gm
 
 MAX_GMS = 25
 MAX_MACROS = 200
@@ -20,8 +21,8 @@ NAMED = "named"
 
 
 def require_right(context: Context, edit: SettingEdit) -> None:
-    if edit.of in ("table", "deck"):
-        return  # Rights go with each stored version, so `write` checks them.
+    if edit.of in ("table", "deck", "party"):
+        return  # Rights go with each stored version or sheet, so `write` checks them.
     if edit.of == "macro":
         if edit.place == macros.SERVER:
             context.require_gm(msg("A server's macro"))
@@ -45,6 +46,8 @@ def _gm(edit: SettingEdit) -> Gm:
 async def current(context: Context, edit: SettingEdit) -> str | None:
     if edit.of == "table" or edit.of == "deck":
         return await keeping.current(context, edit.of, edit.key)
+    if edit.of == "party":
+        return await membership.current(context, edit)
     if edit.of == "macro":
         entry = (await macros.of(context.reader, edit.place)).get(name_key(edit.key))
         return entry.text if entry else None
@@ -63,7 +66,11 @@ async def write(context: Transaction, edit: SettingEdit) -> None:
             raise Refusal(
                 "A player or a server can keep {most} macros. Delete some first.", most=MAX_MACROS
             )
+    elif edit.of == "party":
+        await membership.write(context, edit)
     elif edit.of == "setting":
+        if edit.key == CAMPAIGN and edit.after:
+            await founding.bring(context, edit.place, edit.after)
         await settings.put(context.writer, edit.place, edit.key, edit.after)
     else:
         await settings.put_gm(context.writer, edit.place, _gm(edit), edit.after is not None)

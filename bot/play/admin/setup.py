@@ -11,17 +11,22 @@ from bot.play.admin import setting_edits
 from bot.play.context import Context
 from bot.store import settings
 from bot.store.journal import SettingEdit
-from bot.store.settings import SERVER, Gm
+from bot.store.settings import OF_CHANNEL_ALONE, SERVER, Gm
 
 Reach: TypeAlias = Literal["server", "channel"]
 DEFAULT = "default"
 MAX_RULE_TEXT = 4_000
 
 
+def place_of(context: Context, reach: Reach, key: str = "") -> int:
+    """Where a setting is kept. A channel's is its campaign's, if they share that one."""
+    if reach == "server":
+        return SERVER
+    return context.caller.parent if key in OF_CHANNEL_ALONE else context.campaign
+
+
 def _edit(context: Context, reach: Reach, key: str, value: str | None) -> SettingEdit:
-    return SettingEdit(
-        "setting", SERVER if reach == "server" else context.caller.parent, key, None, value
-    )
+    return SettingEdit("setting", place_of(context, reach, key), key, None, value)
 
 
 async def choose(

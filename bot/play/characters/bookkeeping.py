@@ -17,7 +17,8 @@ from bot.dice.rolling.results import Result
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check
 from bot.play import audience
-from bot.play.characters import finding, ledger, lookups
+from bot.play.campaign import seating
+from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
@@ -242,4 +243,4 @@ async def allow(context: Context, id: int) -> Done:
 
 async def _is_at_table(context: Context, id: int) -> bool:
     """Whether a GM's word goes for a player's character, as it does for anyone playing here."""
-    return context.is_gm and any(each.id == id for each in await lookups.party(context))
+    return context.is_gm and any(each.id == id for each in await seating.in_use(context))

@@ -8,6 +8,7 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import may_mean, name_key, strict_key, suggestion
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
 from bot.play.characters import finding, ledger, lookups
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
@@ -78,7 +79,7 @@ async def use(context: Context, name: str) -> Character:
     if character.sheet.owner != context.caller.user:
         raise Refusal("You can only play a character of your own. Its owner can `/sheet give` it.")
     async with context.transaction() as inside:
-        await sheets.play(inside.writer, context.caller.channel, context.caller.user, character.id)
+        await seating.choose(inside, character.sheet)
     return character
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import islice
 
 from bot.core import workload
@@ -16,15 +15,16 @@ from bot.core.names import (
     suggestion,
 )
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
+from bot.play.campaign.seating import PARTY, active_heading
 from bot.play.characters import rights
-from bot.play.context import Context, Transaction
+from bot.play.context import Context
 from bot.play.rolls.effort import Together
 from bot.rules.actions import Need
 from bot.rules.game import Game
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import claims, sheets
-from bot.store.engine.failures import Unavailable
+from bot.store import claims, party, sheets
 
 MAX_SEVERAL = 25
 _NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")
@@ -39,42 +39,6 @@ async def active(context: Context, user: int | None = None) -> Character | None:
     """The character that a player uses here: their last choice, or else their latest one."""
     heading = await active_heading(context, user or context.caller.user)
     return await sheets.get(context.reader, heading.id) if heading else None
-
-
-async def active_heading(context: Context, user: int) -> Sheet | None:
-    """As `active`, without reading the sheet itself."""
-    caller, reader = context.caller, context.reader
-    owned = await sheets.owned_by(reader, user)
-    if not owned:
-        return None
-    for channel in dict.fromkeys((caller.channel, caller.parent)):
-        if chosen := (await sheets.playing_in(reader, channel)).get(user):
-            for sheet in owned:
-                if sheet.id == chosen.sheet and not sheet.deleted:
-                    return sheet
-    game = context.game
-    for sheet in reversed(owned):
-        if not sheet.deleted and not sheet.npc and (game is None or sheet.game == game.key):
-            if user == caller.user:
-                await _keep_playing(context, sheet)
-            return sheet
-    return None
-
-
-async def _keep_playing(context: Context, sheet: Sheet) -> None:
-    """Remember a guessed character, so that making one elsewhere does not switch it here."""
-    caller = context.caller
-
-    async def remember() -> None:
-        with suppress(Unavailable):
-            async with context.services.database.write(caller.guild) as writer:
-                chosen = (await sheets.playing_in(writer, caller.parent)).get(caller.user)
-                if chosen == stale:
-                    await sheets.play(writer, caller.parent, caller.user, sheet.id, chosen=False)
-
-    if not isinstance(context, Transaction):
-        stale = (await sheets.playing_in(context.reader, caller.parent)).get(caller.user)
-        context.services.database.later(remember())
 
 
 async def load(context: Context, id: int, need: Need = "see") -> Character:
@@ -145,7 +109,7 @@ async def find_several(
 
 
 async def ids_of(context: Context, typed: str | None, need: Need) -> list[int]:
-    """The ids for a list of names, where `Goblin` is all of `Goblin 1`, `Goblin 2` and so on.
+    """The ids for a list of names, where `party` is all of it, and `Goblin` each numbered one.
 
     It reads no more than it must, and leaves the right to change them for `load` to check.
     """
@@ -159,6 +123,8 @@ async def ids_of(context: Context, typed: str | None, need: Need) -> list[int]:
         exact = whole if name == typed else await _exactly(context, name, need)
         if exact and await _is_plainly_meant(context, name, exact, need):
             meant.append(exact[0] if len(exact) == 1 and not MENTION.search(name) else name)
+        elif name_key(name) == PARTY:
+            meant += await _party(context)
         else:
             meant += await _numbered(context, name, need) or [name]
     if len(meant) > MAX_SEVERAL:
@@ -168,6 +134,12 @@ async def ids_of(context: Context, typed: str | None, need: Need) -> list[int]:
         for each in meant or [""]
     ]
     return list(dict.fromkeys(sheet.id for sheet in found))
+
+
+async def _party(context: Context) -> list[Sheet]:
+    if found := await seating.party(context):
+        return found
+    raise Refusal("Nobody is in the party yet. Players join it with `/party`.")
 
 
 async def _names_in(context: Context, typed: str, need: Need) -> list[str]:
@@ -218,12 +190,14 @@ async def _nearby(context: Context, found: list[Sheet]) -> list[Sheet]:
     ids = {
         each.id
         for each in found
-        if each.home == caller.parent or (each.owner == caller.user and not each.npc)
+        if each.home in context.homes or (each.owner == caller.user and not each.npc)
     }
     if len(ids) < len(found):
         ids.update(each.id for each in await sheets.fighting_in(context.reader, caller.channel))
-        for channel in {caller.channel, caller.parent}:
-            playing = await sheets.playing_in(context.reader, channel)
+        marks = await party.marks(context.reader, context.campaign)
+        ids.update(filter(marks.get, marks))
+        for seat in context.seats:
+            playing = await sheets.playing_in(context.reader, seat)
             ids.update(each.sheet for each in playing.values())
     return [each for each in found if each.id in ids]
 
@@ -233,7 +207,7 @@ async def _numbered(context: Context, name: str, need: Need) -> list[Sheet]:
     pattern = re.compile(rf"{re.escape(name_key(name))} \d+")
     near = await _nearby(context, await matching(context, name, need))
     group = [sheet for sheet in near if sheet.npc and pattern.fullmatch(name_key(sheet.name))]
-    here = [sheet for sheet in group if sheet.home == context.caller.parent]
+    here = [sheet for sheet in group if sheet.home in context.homes]
     return sorted(here or group, key=lambda sheet: sheet.id)
 
 
@@ -257,9 +231,7 @@ async def _exactly(context: Context, typed: str, need: Need) -> list[Sheet]:
         for sheet in named
         if not sheet.deleted
         and (
-            context.may_see(sheet)
-            or sheet.id in fighters
-            or (here and sheet.home == context.caller.parent)
+            context.may_see(sheet) or sheet.id in fighters or (here and sheet.home in context.homes)
         )
     ]
 
@@ -289,6 +261,8 @@ async def _called(context: Context, typed: str, need: Need) -> Sheet:
             )
         else:
             found = found or near or begun
+    if not found and name_key(typed) == PARTY:
+        raise Refusal("That takes one character, and `party` is several.")
     if not found:
         everyone = {name_key(sheet.name): sheet.name for sheet in await matching(context, "", need)}
         hint = suggestion(everyone[key] for key in near_misses(name_key(typed), everyone))
@@ -311,15 +285,10 @@ async def likeliest(context: Context, namesakes: list[Sheet], need: Need) -> lis
         return namesakes
     namesakes = await _nearby(context, namesakes) or namesakes
     playing = {
-        each.sheet
-        for each in (await sheets.playing_in(context.reader, context.caller.parent)).values()
+        each.sheet for each in (await sheets.playing_in(context.reader, context.campaign)).values()
     }
     own = [sheet for sheet in namesakes if sheet.owner == context.caller.user and need != "target"]
-    here = [
-        s
-        for s in own or namesakes
-        if s.id in playing or (s.npc and s.home == context.caller.parent)
-    ]
+    here = [s for s in own or namesakes if s.id in playing or (s.npc and s.home in context.homes)]
     return here or own or namesakes
 
 
@@ -333,11 +302,17 @@ async def matching(context: Context, typed: str, need: Need) -> list[Sheet]:
         sheet for sheet in await sheets.owned_by(context.reader, caller.user) if not sheet.deleted
     ]
     if need == "target":
-        met = await sheets.npcs_known_in(context.reader, caller.parent)
+        met = await npcs_met(context)
         near = await sheets.fighting_in(context.reader, caller.channel) + met + near
     near = [sheet for sheet in near if begins_a_word(key, sheet.name)]
-    found.sort(key=lambda sheet: sheet.home != caller.parent)
+    found.sort(key=lambda sheet: sheet.home not in context.homes)
     return list({sheet.id: sheet for sheet in near + found}.values())
+
+
+async def npcs_met(context: Context) -> list[Sheet]:
+    """The campaign's revealed NPCs, and hidden ones that have been seen in this very channel."""
+    caller = context.caller
+    return await sheets.npcs_known_in(context.reader, context.homes, caller.channel, caller.parent)
 
 
 def labels(found: list[Sheet]) -> list[str]:

@@ -10,6 +10,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
 from bot.play.characters import finding, rights
 from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
@@ -113,15 +114,16 @@ async def restore(context: Context, id: int) -> Done:
 
 
 async def create(context: Context, title: Text, new: Sequence[Sheet]) -> Done:
-    """Store new sheets as the user's. A lone player character becomes the one they use here.
+    """Store new sheets as the user's. Each must have been through `apply`, which checks it.
 
-    Each sheet must have been through `apply`, which checks it.
+    A lone player character becomes the one that they use here, unless one of theirs was put in the
+    party: the new one may be a pet.
     """
     caller = context.caller
     async with context.transaction() as inside:
         room = _Room(await sheets.owned_by(inside.reader, caller.user))
         new = [
-            replace(each, owner=caller.user, home=caller.parent, hidden=each.npc) for each in new
+            replace(each, owner=caller.user, home=context.campaign, hidden=each.npc) for each in new
         ]
         for sheet in new:
             check_name(sheet.name)
@@ -133,8 +135,8 @@ async def create(context: Context, title: Text, new: Sequence[Sheet]) -> Done:
             return stored, journal.record(statements, deed)
 
         stored, id = await inside.writer.at_once(store)
-        if len(stored) == 1 and not stored[0].npc:
-            await sheets.play(inside.writer, caller.channel, caller.user, stored[0].id)
+        if len(stored) == 1 and not stored[0].npc and not await seating.has_member(inside):
+            await seating.choose(inside, stored[0])
     return Done(
         id, title, tuple((context.games.character(each), creation(each)) for each in stored)
     )

@@ -1,4 +1,4 @@
-"""Looking characters up: a player's, a channel's, the NPCs, the deleted."""
+"""Looking characters up: a player's, the NPCs, the deleted."""
 
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
@@ -39,19 +39,9 @@ async def of_player(context: Context, user: int, name: str, typed: str | None = 
     return await finding.load(context, owned[-1].id)
 
 
-async def party(context: Context) -> list[Sheet]:
-    """Headings of the player characters that are in use in this channel."""
-    users = {context.caller.user}
-    for channel in (context.caller.parent, context.caller.channel):
-        users.update(await sheets.playing_in(context.reader, channel))
-    playing = [await finding.active_heading(context, user) for user in users]
-    found = [each for each in playing if each and not each.npc]
-    return sorted(found, key=lambda each: name_key(each.name))
-
-
 async def npcs(context: Context) -> list[Sheet]:
     found = [sheet for sheet in await sheets.npcs(context.reader) if context.may_see(sheet)]
-    return sorted(found, key=lambda sheet: (sheet.home != context.caller.parent, sheet.id))
+    return sorted(found, key=lambda sheet: (sheet.home not in context.homes, sheet.id))
 
 
 async def restorable(context: Context, typed: str = "") -> list[Sheet]:

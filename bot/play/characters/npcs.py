@@ -25,7 +25,7 @@ async def add(
         taken = [
             int(numbered[1])
             for each in await sheets.owned_by(inside.reader, context.caller.user)
-            if each.npc and not each.deleted and each.home == context.caller.parent
+            if each.npc and not each.deleted and each.home in context.homes
             if (numbered := pattern.fullmatch(name_key(each.name)))
         ]
         first = max(taken, default=0) + 1

@@ -15,8 +15,8 @@ async def controls(context: Context, sheet: Sheet) -> bool:
 
 
 async def _is_chosen_here(context: Context, sheet: Sheet) -> bool:
-    for channel in (context.caller.channel, context.caller.parent):
-        if playing := (await sheets.playing_in(context.reader, channel)).get(sheet.owner):
+    for seat in context.seats:
+        if playing := (await sheets.playing_in(context.reader, seat)).get(sheet.owner):
             return playing.chosen and playing.sheet == sheet.id
     return False
 

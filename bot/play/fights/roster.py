@@ -3,7 +3,8 @@
 from bot.core.message import Message, msg, plural
 from bot.core.names import may_mean, name_key, strict_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, lookups, rights
+from bot.play.campaign import seating
+from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.rules.fight import Cast, Fight, Fighter
 from bot.sheets.character import Character
@@ -14,7 +15,7 @@ _MOST_LISTED = 5
 async def party(context: Context) -> tuple[list[Character], Message]:
     """The characters here that the GM controls, and a note on how the others join."""
     context.require_gm(msg("Bringing in the whole party"))
-    known = await lookups.party(context)
+    known = await seating.party(context)
     ids = [each.id for each in known if await rights.controls(context, each)]
     note = msg("Anyone else who plays here joins by pressing **Join**.")
     if others := [each.name for each in known if each.id not in ids]:

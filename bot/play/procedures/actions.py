@@ -9,7 +9,8 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, ledger, lookups, rights
+from bot.play.campaign import seating
+from bot.play.characters import finding, ledger, rights
 from bot.play.context import Context
 from bot.play.fights import fighting
 from bot.play.procedures import runner, stored
@@ -23,8 +24,6 @@ from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
 from bot.store.plays import Again
-
-_PARTY = "party"
 
 
 async def perform(context: Context, game: Game, action: Action, chosen: Given) -> Played:
@@ -164,9 +163,11 @@ class _Casting:
 
     async def _with_sheets(self, option: Option, who: Who) -> list[Character]:
         context, typed = self._context, self._given[option.name]
-        if who.left_out == "party" and (name_key(typed) == _PARTY or (context.is_gm and not typed)):
+        if who.left_out == "party" and (
+            name_key(typed) == seating.PARTY or (context.is_gm and not typed)
+        ):
             party = [
-                each.id for each in await lookups.party(context) if each.game == self._game.key
+                each.id for each in await seating.party(context) if each.game == self._game.key
             ]
             if not party:
                 raise Refusal(
@@ -208,11 +209,9 @@ class _Casting:
         context = self._context
         if not wanted.when(self._given):
             return []
-        npcs = [
-            each for each in await sheets.npcs(context.reader) if each.home == context.caller.parent
-        ]
+        npcs = [each for each in await sheets.npcs(context.reader) if each.home in context.homes]
         found, together = [], Together()
-        for sheet in await lookups.party(context) + npcs:
+        for sheet in await seating.party(context) + npcs:
             if sheet.game == self._game.key:
                 character = await finding.load(context, sheet.id, "target")
                 found += [together.add(character)] if wanted.which(character, self._given) else []

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.play.characters import finding, lookups
+from bot.play.campaign import seating
+from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.rolls import rolling
 from bot.rules.planning.planner import made_by
@@ -48,7 +49,7 @@ async def ask(
     everyone = not who.strip() or bool(_EVERYONE.search(who))
     users = [int(user) for user in finding.MENTION.findall(who)]
     if everyone:
-        party = await lookups.party(context)
+        party = await seating.party(context)
         users += [each.owner for each in party if each.owner != context.caller.user]
     names = re.sub(
         r"(^|,) *(and|&) *(?=,|$)", ",", finding.MENTION.sub(",", _EVERYONE.sub(",", who))

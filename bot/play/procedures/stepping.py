@@ -44,7 +44,7 @@ async def run(context: Transaction, play: Play, step: Step, given: Answer) -> St
         done.append(defended[1])
     if not play.private:
         seen = (id for id in _public_names(play, scene) if scene[id].sheet.hidden)
-        await sightings.add(context.writer, context.caller.parent, seen)
+        await sightings.add(context.writer, context.caller.channel, seen)
     return Stepped(play, tuple(done))
 
 

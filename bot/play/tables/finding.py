@@ -25,10 +25,10 @@ def require_control(context: Context, heading: Heading) -> None:
     if not controls(context, heading):
         hint = None if context.gms else msg("No GM is named here yet: see `/setup gm`.")
         refusal = Refusal(
-            "Only {maker:user}, who made {name:code}, or the GM of {home:channel} can do that.",
+            "Only {maker:user}, who made {name:code}, or the GM of {home} can do that.",
             maker=heading.owner,
             name=heading.name,
-            home=heading.home,
+            home=context.place_name(heading.home),
         )
         raise refusal.plus(hint)
 

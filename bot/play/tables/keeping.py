@@ -45,11 +45,11 @@ async def to_be_replaced(context: Context, kind: Kind, name: str) -> Heading | N
         return None
     if not finding.controls(context, old):
         raise Refusal(
-            "{name:code} is {maker:user}'s, so only they or the GM of {home:channel} can replace "
+            "{name:code} is {maker:user}'s, so only they or the GM of {home} can replace "
             "it. Choose another name.",
             name=old.name,
             maker=old.owner,
-            home=old.home,
+            home=context.place_name(old.home),
         )
     if strict_key(old.name) != strict_key(name):
         raise Refusal(
@@ -75,7 +75,7 @@ async def save(context: Transaction, made: Table | Deck) -> tuple[Done, bool]:
     old = await to_be_replaced(context, kind, made.name)
     if old:
         await _retire(context, old)
-    id = await tables.add(context.writer, made, caller.user, old.home if old else caller.parent)
+    id = await tables.add(context.writer, made, caller.user, old.home if old else context.campaign)
     await _check_room(context, kind, caller.user)
     edit = SettingEdit(kind, 0, made.name, str(old.id) if old else None, str(id))
     return await ledger.record_setting(context, _TITLES[kind], edit), old is not None

@@ -252,8 +252,11 @@ def _setting(edit: SettingEdit, mentions: bool) -> Message:
         if edit.after:
             return msg("{name:code} is {roll:code200}", name=edit.key, roll=edit.after)
         return msg("{name:code} is deleted", name=edit.key)
+    if edit.of == "party":
+        return msg("who is in the party is changed")
     place = msg("{id:channel}" if mentions else "one channel", id=edit.place)
-    place = place if edit.place else msg("this server")
+    if edit.place <= 0:
+        place = msg("a campaign" if edit.place else "this server")
     if edit.of == "setting":
         return msg(
             "{key:code} is {value:code200} in {place}",

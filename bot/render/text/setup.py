@@ -1,11 +1,11 @@
 """How a place has been set up."""
 
 from bot.core.message import Message, declared, msg
-from bot.play.admin.setup import Reach
+from bot.play.admin.setup import Reach, place_of
 from bot.play.context import Context
-from bot.render.wording import tr, word
+from bot.render.wording import tr, tr_plural, word
 from bot.rules.declaration import HouseRule
-from bot.store.settings import SERVER, Gm
+from bot.store.settings import CAMPAIGN, SERVER, Gm
 
 INLINE = {
     "brackets": msg("`[[2d6+3]]` in any message"),
@@ -38,22 +38,47 @@ def rule_as_set(key: str, rule: HouseRule, value: str) -> Message:
     return msg("{rule:code}: {meaning}", rule=key, meaning=meaning)
 
 
-def _sourced(line: Message, by_channel: bool, by_server: bool) -> str:
-    if by_channel:
-        return tr("{line} (this channel)", line=line)
+def where(context: Context, reach: Reach, key: str = "") -> Message:
+    """The place that a setting was changed for."""
+    place = place_of(context, reach, key)
+    if place < 0:
+        return context.place_name(place)
+    return msg("this channel" if place else "this server")
+
+
+def _sourced(line: Message, own_place: int | None, by_server: bool) -> str:
+    if own_place:
+        return tr("{line} (campaign)" if own_place < 0 else "{line} (this channel)", line=line)
     return tr("{line} (server)", line=line) if by_server else word(line)
 
 
+def campaign_text(context: Context) -> str:
+    channels = context.settings.channels_of(context.campaign)
+    return tr_plural(
+        "**Campaign:** {name}, in {count} channel",
+        "**Campaign:** {name}, in {count} channels",
+        len(channels),
+        name=context.here[CAMPAIGN],
+    )
+
+
 def setup_text(context: Context) -> str:
-    game, here, channel = context.game, context.here, context.caller.parent
-    own, gms = context.settings.values.get(channel, {}), context.settings.gms
+    game, here, campaign = context.game, context.here, context.campaign
+    own, gms = context.settings.own(context.caller.parent), context.settings.gms
 
     def setting(key: str, line: Message) -> str:
-        return _sourced(line, key in own, key in here)
+        return _sourced(
+            line, place_of(context, "channel", key) if key in own else None, key in here
+        )
 
-    lines = [
+    lines = [campaign_text(context)] if context.in_named_campaign else []
+    lines += [
         setting("game", msg("**Game:** {game}", game=game.title if game else msg("any"))),
-        _sourced(msg("**GMs:** {gms}", gms=gms_named(context.gms)), channel in gms, SERVER in gms),
+        _sourced(
+            msg("**GMs:** {gms}", gms=gms_named(context.gms)),
+            campaign if campaign in gms else None,
+            SERVER in gms,
+        ),
         setting(
             "inline", msg("**Inline rolls:** {how}", how=INLINE[here.get("inline", "brackets")])
         ),
@@ -70,7 +95,7 @@ def setup_text(context: Context) -> str:
 def override_note(context: Context, reach: Reach, key: str, *, cleared: bool) -> Message | None:
     """Say so if the other scope's choice decides this setting here, after one scope's changed."""
     values = context.settings.values
-    if reach == "server" and key in values.get(context.caller.parent, {}):
+    if reach == "server" and key in context.settings.own(context.caller.parent):
         return msg(
             "This channel has its own choice, which still holds here. Clear it with `default` and "
             "`scope:channel`."

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 T = TypeVar("T")
 Topic: TypeAlias = Literal[
-    "settings", "macros", "playing", "fighters", "sheet", "glance", "owned", "removal"
+    "settings", "macros", "playing", "party", "fighters", "sheet", "glance", "owned", "removal"
 ]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
@@ -23,6 +23,7 @@ _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("settings", "gms", "", "UPDATE"),
     ("macros", "macros", "user", "UPDATE"),
     ("playing", "playing", "channel", "UPDATE"),
+    ("party", "party", "campaign", "UPDATE"),
     ("fighters", "fighters", "", "UPDATE"),
     ("removal", "guilds", "", "UPDATE"),
     ("sheet", "sheets", "id", "UPDATE"),

@@ -13,7 +13,7 @@ from bot.chat.runtime.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
-from bot.core.message import Message, declared, msg, term
+from bot.core.message import declared, msg, term
 from bot.core.refusal import Refusal
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
@@ -25,6 +25,7 @@ from bot.render.text.setup import (
     override_note,
     rule_as_set,
     setup_text,
+    where,
     with_warning,
 )
 from bot.render.wording import tr
@@ -32,12 +33,8 @@ from bot.rules.procedures.lines import Option
 from bot.store.settings import SERVER, Gm
 
 group = app_commands.Group(name="setup", description="Set up this server or channel")
-SCOPE = term("The whole server (the default), or only this channel and its threads")
+SCOPE = term("The whole server (the default), or only this channel and its campaign")
 RULE = Control[Reach, str]("rule")
-
-
-def _where(scope: Reach) -> Message:
-    return msg("this server" if scope == "server" else "this channel")
 
 
 @group.command(description="How this channel is set up")
@@ -54,14 +51,14 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
     await setup.choose(context, scope, "game", game)
     note = override_note(context, scope, "game", cleared=game == DEFAULT)
     if game not in context.games.by_key:
-        cleared = tr("Cleared the game of {where}.", where=_where(scope))
+        cleared = tr("Cleared the game of {where}.", where=where(context, scope))
         await respond(interaction, Reply(with_warning(cleared, note), private=True))
         return
     now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
     lines = [
         tr(
             "The game of {where} is now **{game}**. `/help` shows it.",
-            where=_where(scope),
+            where=where(context, scope),
             game=context.games[game].title,
         )
     ]
@@ -99,10 +96,10 @@ async def gm(
         raise refusal.plus(limitation(interaction))
     context = await context_of(interaction)
     gms = await setup.name_gm(context, scope, named, not remove)
-    text = tr("GMs of {where}: {gms}.", where=_where(scope), gms=gms_named(gms))
+    text = tr("GMs of {where}: {gms}.", where=where(context, scope), gms=gms_named(gms))
     if scope == "channel":
         text += " " + tr("They replace the server's here." if gms else "The server's GMs run it.")
-    elif context.settings.gms.get(context.caller.parent):
+    elif context.settings.gms.get(context.campaign):
         own = msg(
             "This channel has its own GMs, who still replace them here: {gms}.",
             gms=gms_named(context.gms),
@@ -121,7 +118,7 @@ async def npcs(
 ) -> None:
     context = await context_of(interaction)
     await setup.choose(context, scope, "npcs", mode)
-    text = tr("NPCs in {where}: {how}.", where=_where(scope), how=NPC_MODES[mode])
+    text = tr("NPCs in {where}: {how}.", where=where(context, scope), how=NPC_MODES[mode])
     text = with_warning(text, override_note(context, scope, "npcs", cleared=mode == DEFAULT))
     await respond(interaction, Reply(text, private=True))
 
@@ -137,7 +134,9 @@ async def inline(
 ) -> None:
     context = await context_of(interaction)
     await setup.choose(context, scope, "inline", mode)
-    text = tr("Inline rolls in {where}: {how}.", where=_where(scope), how=INLINE[mode])
+    text = tr(
+        "Inline rolls in {where}: {how}.", where=where(context, scope, "inline"), how=INLINE[mode]
+    )
     text = with_warning(text, override_note(context, scope, "inline", cleared=mode == DEFAULT))
     if mode != "off":
         text = with_warning(text, inline_limitation(interaction))
@@ -185,9 +184,11 @@ async def _set_rule(
 ) -> None:
     value = await setup.set_rule(context, scope, key, typed)
     if value is None:
-        text = tr("In {where}, {rule:code} is back to its default.", where=_where(scope), rule=key)
+        text = tr(
+            "In {where}, {rule:code} is back to its default.", where=where(context, scope), rule=key
+        )
     else:
         now = rule_as_set(key, context.games.house_rules[key][1], value)
-        text = tr("In {where}, {rule}.", where=_where(scope), rule=now)
+        text = tr("In {where}, {rule}.", where=where(context, scope), rule=now)
     text = with_warning(text, override_note(context, scope, key, cleared=value is None))
     await respond(interaction, Reply(text, private=True))

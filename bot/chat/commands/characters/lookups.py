@@ -1,4 +1,4 @@
-"""Looking up characters: `/sheet list`, `/sheet log`, `/party` and the Characters menu."""
+"""Looking up characters: `/sheet list`, `/sheet log` and the Characters menu."""
 
 import discord
 from discord import app_commands
@@ -13,19 +13,18 @@ from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import escape
 from bot.core.message import Message, declared, msg
+from bot.play.campaign import seating
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
-from bot.render.text.cards import status_line
 from bot.render.text.changes import deed_text
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 from bot.sheets.sheet import Sheet
 
-_LISTED = 12
+LISTED = 12
 _LOGGED = 8
 OPEN = Control[()]("open")
 LIST = Control[int, int]("list")
-PARTY_CONTROL = Control[int]("party")
 LOG = Control[int, int]("log")
 
 
@@ -33,7 +32,7 @@ def _game_of(context: Context, heading: Sheet) -> Message:
     return declared(context.games[heading.game].title)
 
 
-def _opener(context: Context, found: list[Sheet]) -> list[Item]:
+def opener(context: Context, found: list[Sheet]) -> list[Item]:
     options = [Option(str(each.id), each.name, _game_of(context, each)) for each in found]
     return [menu(msg("Show a character…"), options, OPEN)] if options else []
 
@@ -46,8 +45,8 @@ async def open_card(interaction: Interaction) -> None:
 
 
 async def _listing(context: Context, user: int, page: int) -> Reply:
-    found, page, pages = page_of(await lookups.owned_by(context, user), page, _LISTED)
-    playing = await finding.active_heading(context, user)
+    found, page, pages = page_of(await lookups.owned_by(context, user), page, LISTED)
+    playing = await seating.active_heading(context, user)
     lines = [
         tr(
             "**{who}** · {game} · playing here"
@@ -61,7 +60,7 @@ async def _listing(context: Context, user: int, page: int) -> Reply:
     none = tr("You have no characters here yet. Make one with `/sheet new`.")
     if user != context.caller.user:
         none = tr("{user:user} has no characters here.", user=user)
-    items = [*_opener(context, found), *page_buttons(page, pages, LIST, user)]
+    items = [*opener(context, found), *page_buttons(page, pages, LIST, user)]
     return Reply("\n".join(lines) or none, items, private=True)
 
 
@@ -85,28 +84,6 @@ async def characters_of(interaction: Interaction, player: discord.User) -> None:
         await respond(interaction, await card(context, await finding.load(context, owned[0].id)))
     else:
         await respond(interaction, await _listing(context, player.id, 0))
-
-
-async def _party(context: Context, page: int) -> Reply:
-    found, page, pages = page_of(await lookups.party(context), page, _LISTED)
-    if not found:
-        nobody = tr("Nobody is playing a character here yet. Start with `/sheet new`.")
-        return Reply(nobody, private=True)
-    room = 1_990 // len(found)
-    lines = [status_line(await finding.load(context, each.id), room) for each in found]
-    return Reply(
-        "\n".join(lines), [*_opener(context, found), *page_buttons(page, pages, PARTY_CONTROL)]
-    )
-
-
-@app_commands.command(description="The characters playing in this channel, and how they are")
-async def party(interaction: Interaction) -> None:
-    await respond(interaction, await _party(await context_of(interaction), 0))
-
-
-@PARTY_CONTROL.handler
-async def party_page(interaction: Interaction, page: int) -> None:
-    await update(interaction, await _party(await context_of(interaction), page))
 
 
 async def _log(context: Context, id: int, page: int) -> Reply:

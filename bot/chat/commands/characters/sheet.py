@@ -4,16 +4,16 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.choosing import after_making, playing_reply
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
 from bot.core.message import msg, sentences, term
 from bot.games.shipped import SHIPPED
 from bot.play.characters import editing, finding, lookups
-from bot.render.wording import tr, word
+from bot.render.wording import word
 
 sheet = app_commands.Group(name="sheet", description="Character sheets")
 GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in SHIPPED.by_key]
@@ -34,9 +34,12 @@ async def new(interaction: Interaction, name: str, game: str, values: str = "") 
         hint = msg(
             "Tap **Edit** to fill it in, or type {command:code}.", command=f"/sheet set {example}"
         )
-    playing = msg("You now play **{who}** here.", who=character)
+    playing, choices = await after_making(context, character.sheet)
     lines = [word(sentences(playing, hint)), *small_print(warnings[:10])]
-    await respond(interaction, replace(await card(context, character), text="\n".join(lines)))
+    shown = await card(context, character)
+    await respond(
+        interaction, replace(shown, text="\n".join(lines), items=[*shown.items, *choices])
+    )
 
 
 @sheet.command(description="Look at a character: yours, or anyone's")
@@ -68,4 +71,4 @@ async def set_values(interaction: Interaction, values: str, character: str | Non
 @app_commands.autocomplete(character=character_names("change"))
 async def use(interaction: Interaction, character: str) -> None:
     found = await editing.use(await context_of(interaction), character)
-    await respond(interaction, Reply(tr("You now play **{who}** here.", who=found), private=True))
+    await respond(interaction, playing_reply(found.sheet))

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.choosing import after_making
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
 from bot.chat.commands.characters.undo import UNDO, small_print
@@ -18,7 +19,7 @@ from bot.chat.runtime.controls import button
 from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import one_line
-from bot.core.message import declared, msg, plural, sentences
+from bot.core.message import Message, declared, msg, plural, sentences
 from bot.core.refusal import Refusal
 from bot.play.characters import files
 from bot.play.characters.ledger import Done
@@ -90,7 +91,10 @@ async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Rep
     context = await context_of(interaction)
     hints = replace(hints, language=file.language, code_page=file.code_page)
     done, imported = await files.import_file(context, file.name, file.data, hints)
-    lines = list(_summary(done, imported))
+    first = done.changed[0][0].sheet
+    is_lone = len(done.changed) == 1 and not first.npc
+    playing, choices = await after_making(context, first) if is_lone else (None, [])
+    lines = list(_summary(done, imported, playing))
     rest = "\n" + tr("-# The rest is in the attached file.")
     text, *more = paged(lines, MESSAGE_LIMIT - len(rest))
     if len(done.changed) == 1:
@@ -98,10 +102,12 @@ async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Rep
     else:
         reply = Reply(items=[button(msg("Undo"), UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
-    return replace(reply, text=text + rest if more else text, uploads=whole)
+    return replace(
+        reply, text=text + rest if more else text, uploads=whole, items=[*reply.items, *choices]
+    )
 
 
-def _summary(done: Done, imported: Imported) -> Iterator[str]:
+def _summary(done: Done, imported: Imported, playing: Message | None) -> Iterator[str]:
     made = [character for character, _ in done.changed]
     names = [
         msg("**{who}** ({game})", who=each, game=declared(each.game.title))
@@ -118,14 +124,10 @@ def _summary(done: Done, imported: Imported) -> Iterator[str]:
         yield tr("Imported {names}.", names=names)
     if any(each.sheet.npc for each in made):
         yield tr("-# NPCs are hidden until `/npc reveal`.")
-    if players := [each for each in made if not each.sheet.npc]:
-        yield (
-            tr("-# You now play {who} here.", who=players[0])
-            if len(made) == 1
-            else tr(
-                "-# They are yours: play one with `/sheet use`, or hand it on with `/sheet give`."
-            )
-        )
+    if playing:
+        yield from small_print([playing])
+    elif not all(each.sheet.npc for each in made):
+        yield tr("-# They are yours: play one with `/sheet use`, or hand it on with `/sheet give`.")
     if imported.left_out:
         yield tr("**Not understood, and left out**")
         yield from (f"- {word(line)}" for line in imported.left_out)

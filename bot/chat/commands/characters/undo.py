@@ -22,6 +22,7 @@ from bot.play.context import Context
 from bot.render.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, word
+from bot.store.settings import CAMPAIGN
 
 UNDO = Control[int]("undo")
 
@@ -65,8 +66,10 @@ def _switched_reply(switched: Switched) -> Reply:
     lines += [setting_text(edit)] if edit else []
     is_withdrawn = switched.withdrew and not switched.redone
     after = [msg("The whole action is withdrawn.")] if is_withdrawn else []
-    # A change of GM is public, since everyone should know who can see secrets. So is a deck's.
-    private = edit is not None and edit.of not in ("gm", "role", "deck")
+    # A change of GM is public, since everyone should know who can see secrets. So is what the
+    # whole table shares.
+    private = edit is not None and edit.of not in ("gm", "role", "deck", "party")
+    private = private and not (edit and edit.of == "setting" and edit.key == CAMPAIGN)
     reply = done_reply(done, private=private, before="\n".join(lines), after=after)
     if switched.redone:
         return replace(reply, items=[*reply.items, status(msg("Done again"))])

@@ -1,0 +1,1 @@
+"""Commands for what a campaign's channels share."""

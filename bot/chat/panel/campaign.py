@@ -1,0 +1,26 @@
+"""The panel's screen for the party, and the way into all else that a campaign shares."""
+
+from bot.chat.commands.campaign.party import party_text
+from bot.chat.panel import controls
+from bot.chat.runtime.controls import Item, Row, button
+from bot.chat.runtime.replies import Reply
+from bot.core.message import msg
+from bot.play.campaign import seating
+from bot.play.context import Context
+from bot.sheets.character import Character
+
+
+async def party_screen(context: Context, who: Character, page: int) -> Reply:
+    text, cards, page, pages = await party_text(context, page)
+    items: list[Item] = [*cards]
+    # Each of these answers with a message of its own, and leaves the panel as it is.
+    last = [button(msg("◀ Back"), controls.SCREEN, who.id, 0, controls.HOME)]
+    if not who.sheet.npc:
+        is_in = any(each.id == who.id for each in await seating.party(context))
+        label = msg("Leave the party" if is_in else "Join the party")
+        last.append(button(label, controls.MOVE, who.id, not is_in))
+    if pages > 1:
+        last.append(
+            button(msg("More ▶"), controls.SCREEN, who.id, (page + 1) % pages, controls.PARTY)
+        )
+    return Reply(text, [*items, Row(tuple(last))], private=True)
