@@ -2,8 +2,6 @@
 
 import argparse
 import asyncio
-import contextlib
-import io
 import sys
 from functools import partial
 from statistics import geometric_mean
@@ -12,30 +10,36 @@ from bench import limits, long_log, memory, rates, release, scale
 from bench.measuring import Row
 
 
+def beside(peer, kinds, *goals):
+    """Two rows for each kind of case. A goal is for the geometric mean and for the worst."""
+    for (kind, times), (goal, least) in zip(kinds.items(), goals, strict=True):
+        ratios = {case: theirs / ours for case, (theirs, ours) in times.items()}
+        worst = min(ratios, key=ratios.get)
+        yield Row(f"{kind}, speed / {peer}'s", geometric_mean(ratios.values()), least=goal)
+        yield Row("  the worst of them", ratios[worst], least=least, notes=worst)
+
+
 async def beside_d20():
     from bench import rolls
 
-    rows = []
-    for (kind, times), goal in zip(rolls.measure().items(), (3, 1.5, 1.5, 6), strict=True):
-        ratios = [peer / ours for peer, ours in times.values()]
-        rows.append(Row(f"{kind}, speed / d20's", geometric_mean(ratios), least=goal))
-        rows.append(Row("  the worst of them", min(ratios), least=1))
-    return rows
+    return beside("d20", rolls.measure(), (5, 1), (1.5, 1), (1.5, 1), (6, 1))
+
+
+async def beside_bcdice():
+    from bench import games
+
+    return beside("BCDice", games.measure(), (5, 2), (5, 2))
 
 
 async def beside_icepool():
     from bench import odds
 
-    with contextlib.redirect_stdout(io.StringIO()):
-        ratios = [odds.compare(text, build) for text, build in odds.ROLLS.items()]
-    return [
-        Row("odds, speed / icepool's", geometric_mean(ratios), least=odds.GOAL),
-        Row("  the worst of them", min(ratios), least=1),
-    ]
+    return beside("icepool", odds.measure(), (30, 5), (10, 1), (10, 1))
 
 
 PARTS = {
     "rolls": beside_d20,
+    "games": beside_bcdice,
     "odds": beside_icepool,
     "rates": rates.measure,
     "release": release.measure,

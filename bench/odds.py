@@ -1,11 +1,10 @@
 """Odds beside icepool, uncached on both sides, and what odds cost the event loop.
 
-Run `python bench/odds.py`. Each side starts from a roll that is already parsed or written as Python
+Run `python -m bench.odds`. Each side starts from a roll that is already parsed or written as Python
 and ends with the whole distribution and its mean, and the chance of success if there is a target.
 """
 
 import asyncio
-import statistics
 import time
 from collections.abc import Callable
 
@@ -13,17 +12,14 @@ import icepool
 from icepool import Die, MultisetExpression, Pool
 from icepool.evaluator import SumEvaluator
 
+from bench.ratios import list_times
 from bot.odds import chance
 from bot.odds.forecast import forecast
+from tests.odds import rulebooks as rules
+from tests.odds.rulebooks import d
 from tests.shipped import plan_plain
 
-SECONDS_EACH = 0.1
-GOAL = 10
-
-
-def d(sides: int) -> Die:
-    """A new die: icepool keeps its standard dice, and the sums made from them."""
-    return Die(range(1, sides + 1))
+SECONDS_EACH, TURNS = 0.02, 3
 
 
 def summed(dice: MultisetExpression) -> Die:
@@ -76,11 +72,44 @@ ROLLS: dict[str, Callable[[], Die]] = {
     "d100*d100": lambda: d(100) * d(100),
     "d100/d20": lambda: d(100) // d(20),
 }
-
+GAMES: dict[str, Callable[[], Die]] = {
+    "dnd +5 vs 15 adv": lambda: rules.dnd(5, 15, 1),
+    "dnd attack +5 crit 19 vs 15": lambda: rules.dnd_attack(5, 15, 19),
+    "pf2 +7 vs 18": lambda: rules.pf2(7, 18),
+    "coc 53 bonus 1": lambda: rules.coc(53, 1),
+    "rq 70": lambda: rules.rq(70),
+    "gurps 11": lambda: rules.gurps(11),
+    "pbta +1": lambda: rules.pbta(1),
+    "blades 3": lambda: rules.blades(3),
+    "fate +2 vs 3": lambda: rules.fate(2, 3),
+    "savage d8+1": lambda: rules.savage(8, 1),
+    "v5 6 hunger 2 vs 3": lambda: rules.v5(6, 2, 3),
+    "wod 5 difficulty 7": lambda: rules.wod(5, 7),
+    "cod 6 again 9": lambda: rules.cod(6, 9),
+    "sr 12 limit 5 vs 3": lambda: rules.sr(12, 5, 3),
+    "yze 3 skill 2 gear 1": lambda: rules.yze(3, 2, 1),
+    "cpr +12 vs 13": lambda: rules.cpr(12, 13),
+    "ironsworn +2": lambda: rules.ironsworn(2),
+    "daggerheart +2 vs 12": lambda: rules.daggerheart(2, 12),
+    "genesys ability 2 proficiency 1 difficulty 2": lambda: rules.genesys(
+        ability=2, proficiency=1, difficulty=2
+    ),
+}
+POOLS: dict[str, Callable[[], Die]] = {
+    "blades 30": lambda: rules.blades(30),
+    "v5 30 hunger 5 vs 15": lambda: rules.v5(30, 5, 15),
+    "wod 30 difficulty 7": lambda: rules.wod(30, 7),
+    "cod 30 again 9": lambda: rules.cod(30, 9),
+    "sr 30 limit 9 vs 3": lambda: rules.sr(30, 9, 3),
+    "yze 10 skill 10 gear 10": lambda: rules.yze(10, 10, 10),
+    "genesys proficiency 15 challenge 15": lambda: rules.genesys(proficiency=15, challenge=15),
+}
 
 REQUESTS = [
     "2d6+3 vs 9",
     "2d6+3 vs 9",
+    "v5 30 hunger 5 vs 15",
+    "genesys proficiency 500 challenge 500; v5 3000 hunger 5 vs 9",
     "100d100",
     "10000d100",
     "100d100kh50",
@@ -91,16 +120,20 @@ REQUESTS = [
 ]
 
 
-def quickest(job: Callable[[], object]) -> float:
-    times = []
-    while sum(times) < SECONDS_EACH or len(times) < 2:
-        start = time.perf_counter()
+def seconds(job: Callable[[], object]) -> float:
+    start, runs = time.process_time(), 0
+    while (spent := time.process_time() - start) < SECONDS_EACH:
         job()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        runs += 1
+    return spent / runs
 
 
-def compare(text: str, build: Callable[[], Die]) -> float:
+def in_turns(*jobs: Callable[[], object]) -> list[float]:
+    turns = [[*map(seconds, jobs)] for _ in range(TURNS)]
+    return [min(each) for each in zip(*turns, strict=True)]
+
+
+def of_totals(text: str, build: Callable[[], Die]) -> list[float]:
     check = plan_plain(text)[0]
     target = None if check.right is None else 0 if check.contest else int(check.right.reading)
 
@@ -115,9 +148,29 @@ def compare(text: str, build: Callable[[], Die]) -> float:
 
     assert forecast(check).exact
     assert abs(ours() - theirs()) < 1e-9, text
-    our_time, their_time = quickest(ours), quickest(theirs)
-    print(f"{text:28} {our_time * 1e3:9.3f} {their_time * 1e3:11.3f} {their_time / our_time:8.1f}×")
-    return their_time / our_time
+    return in_turns(theirs, ours)
+
+
+def of_degrees(text: str, build: Callable[[], Die]) -> list[float]:
+    """icepool is asked only for the degrees. Astragal also gives the totals and the flags."""
+    check, die = plan_plain(text)[0], build()
+    odds = forecast(check)
+    assert odds.exact
+    for name in die:
+        assert abs((odds.degrees or odds.outcomes)[name] - die.probability(name)) < 1e-9, text
+    return in_turns(lambda: build().probabilities(), lambda: forecast(check))
+
+
+def measure() -> dict[str, dict[str, list[float]]]:
+    kinds = {
+        "odds": (of_totals, ROLLS),
+        "odds of the games' degrees": (of_degrees, GAMES),
+        "the same for 30 dice": (of_degrees, POOLS),
+    }
+    return {
+        kind: {text: compare(text, build) for text, build in rolls.items()}
+        for kind, (compare, rolls) in kinds.items()
+    }
 
 
 def chance_costs() -> None:
@@ -125,7 +178,10 @@ def chance_costs() -> None:
     for name, texts in {
         "new bonus or target": [f"d20+{n % 10} vs {10 + n // 10}" for n in range(100)],
         "new dice": [f"{1 + n % 10}d{4 + n // 10} vs 15" for n in range(100)],
-        "new dice, costliest": [f"4d{4 + n % 10}kh3 vs {2 + n // 10}d{4 + n}!" for n in range(100)],
+        "new dice, costliest": [
+            f"4d{4 + n % 10}kh3 vs {2 + n // 10}d{4 + n % 50}!" for n in range(100)
+        ],
+        "a game's degrees": [f"coc {n}" for n in range(100)],
         "too costly": [f"{50 + n}d100kh20 vs 1500" for n in range(100)],
     }.items():
         checks = [plan_plain(text)[0] for text in texts]
@@ -156,14 +212,9 @@ async def request_costs() -> None:
 
 
 def main() -> None:
-    print(f"{'roll':28} {'ours, ms':>9} {'icepool, ms':>11} {'ratio':>9}")
-    ratios = [compare(text, build) for text, build in ROLLS.items()]
-    mean = statistics.geometric_mean(ratios)
-    print(f"Geometric mean {mean:.1f}×, least {min(ratios):.1f}×, icepool {icepool.__version__}")
+    list_times(measure(), "icepool")
     chance_costs()
     asyncio.run(request_costs())
-    if mean < GOAL or min(ratios) < 1:
-        raise SystemExit(f"Short of the goal: {GOAL}× overall, and slower on none.")
 
 
 if __name__ == "__main__":

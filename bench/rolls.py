@@ -11,7 +11,6 @@ import tempfile
 import time
 import venv
 from pathlib import Path
-from statistics import geometric_mean
 
 PEER = "d20==1.1.2"
 ROUNDS = 7
@@ -105,11 +104,9 @@ def measure():
 
 
 def main():
-    for kind, times in measure().items():
-        ratios = [peer / ours for peer, ours in times.values()]
-        print(f"{kind}: {geometric_mean(ratios):.2f}x d20, least {min(ratios):.2f}x")
-        for form, (peer, ours) in times.items():
-            print(f"  {form:28}{peer * 1e6:8.1f} µs{ours * 1e6:8.1f} µs{peer / ours:7.2f}x")
+    from bench.ratios import list_times
+
+    list_times(measure(), "d20")
 
 
 if __name__ == "__main__":
