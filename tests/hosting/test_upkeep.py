@@ -24,7 +24,7 @@ async def settle_in(person):
     await person.slash("party", join="Raven")
     await person.slash("npc add", name="Rat", game="2d6", values="BOD 1")
     await person.slash("2d6 check", skill="Notice", character="Rat")
-    await person.use((await person.slash("play")).message, "panel_roll")
+    await person.use((await person.slash("play")).original, "panel_roll")
     heir = Person(person.fake, 2)
     heir.guild = person.guild
     await heir.slash("sheet new", name="Brand", game="2d6")
