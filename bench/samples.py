@@ -35,6 +35,7 @@ SAMPLES = [
     use("setup inline", mode="brackets"),
     use("setup rule", name="2d6.difficulty", value="default"),
     use("setup npcs", mode="ask"),
+    use("setup dice", style="pictures"),
     use("setup show"),
     use("sheet new", name="Tamar", game="freeform", values="Might 3, HP 12/12"),
     use("sheet rename", name="Tam"),

@@ -1,4 +1,4 @@
-"""Periodic work: the daily backup, and forgetting what has expired."""
+"""Periodic work: the daily backup, forgetting what has expired, and the pictures of dice."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import time
 
 from discord.ext import tasks
 
+from bot.chat.pictures import keep_uploaded
 from bot.chat.runtime.client import Astragal
 from bot.core.refusal import Refusal
 from bot.settings import Settings
@@ -24,7 +25,8 @@ class Chores:
         self._database = client.services.database
 
     async def __aenter__(self) -> None:
-        self._running = [self._back_up.start(), self._tidy.start()]
+        pictures = asyncio.create_task(keep_uploaded(self._client))
+        self._running = [self._back_up.start(), self._tidy.start(), pictures]
 
     async def __aexit__(self, *_: object) -> None:
         for task in self._running:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import cached_property
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -24,6 +25,9 @@ from bot.store.rolls import RollLog
 from bot.store.settings import NAME, SERVER, Gm, Settings
 from bot.store.upkeep import expiry
 
+Pictures: TypeAlias = Mapping[tuple[int, int], tuple[Mapping[int, str], Mapping[int, str]]]
+"""By a die's lowest and highest face: the emoji of each face when it counts, and when dropped."""
+
 
 class Services:
     """What every request shares: the database, the dice and the roll log."""
@@ -33,6 +37,7 @@ class Services:
         self.faces = faces
         self.log = RollLog(database)
         self.accounts = workload.Accounts()
+        self.pictures: Pictures = {}
 
     async def close(self) -> None:
         await self.log.flush()

@@ -14,6 +14,7 @@ import msgspec
 from aiohttp import web
 
 from tests.loopback import payloads, rules
+from tests.loopback.emoji import Emoji
 from tests.loopback.gateway import Gateway
 from tests.loopback.messages import Messages
 from tests.loopback.rules import Refused
@@ -51,6 +52,7 @@ class FakeDiscord:
         """Where the bot has no access, and can only answer interactions."""
         self.mistakes = []
         self.messages = Messages(self)
+        self.emoji = Emoji(self)
         self.logins_left = 1_000
         self.commands = []
         self.gateway = Gateway(self)
@@ -66,6 +68,7 @@ class FakeDiscord:
     async def __aenter__(self):
         app = web.Application(middlewares=[self._checked], client_max_size=11 * 2**20)
         commands = "/api/applications/{application}/commands"
+        emoji = "/api/applications/{application}/emojis"
         hook, messages = "/api/webhooks/{application}/{token}", "/api/channels/{channel}/messages"
         app.add_routes(
             [
@@ -82,6 +85,8 @@ class FakeDiscord:
                 web.get("/api/gateway/bot", self.gateway_info),
                 web.get(commands, self.held_commands),
                 web.put(commands, self.sync),
+                web.get(emoji, self.held_emoji),
+                web.post(emoji, self.upload_emoji),
                 web.get("/attachments/{id}", self.download),
                 web.get("/", self.gateway.serve),
             ]
@@ -153,6 +158,12 @@ class FakeDiscord:
         added = {"id": "1", "application_id": str(payloads.APPLICATION), "description": ""}
         self.commands = [added | command for command in await request.json()]
         return _json(self.commands)
+
+    async def held_emoji(self, request):
+        return _json(await self.emoji.listed())
+
+    async def upload_emoji(self, request):
+        return _json(await self.emoji.upload(**await request.json()))
 
     async def download(self, request):
         return web.Response(body=self.attachments[request.match_info["id"]])

@@ -54,7 +54,7 @@ async def _move(interaction: Interaction, sheet: int, page: int, counter: str, c
         context, finding.exact_names([who.sheet]), f'"{counter}"', change
     )
     await show(interaction, context, Screen(sheet, COUNTERS, page))
-    await report(interaction, booked)
+    await report(interaction, context, booked)
 
 
 @controls.STEP.handler

@@ -17,6 +17,7 @@ TARGET: Final = "target"
 MARGIN: Final = "margin"
 
 Verdict: TypeAlias = Literal["success", "failure", "tie"]
+Mark: TypeAlias = Literal["critical", "partial"]
 How: TypeAlias = Literal["sum", "count", "highest", "lowest"]
 
 
@@ -62,6 +63,8 @@ class Degree(Frozen, frozen=True):
     times: Formula = 1
     """How many of it there are, as of raises."""
     needs_target: bool = False
+    mark: Mark | None = None
+    """It only chooses the sign that is shown with the degree."""
 
 
 class Flag(Frozen, frozen=True):

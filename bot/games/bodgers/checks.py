@@ -101,8 +101,10 @@ class Attempt(Step, frozen=True, tag="bodgers.check"):
             scene.say("{who} is in no state to oppose it, so rolls a bare die.", who=foe, about=foe)
         against = [Average(theirs)] * opposes
         margin -= roll(scene, foe, *against, label=foe.name, vs=None, calm=calm).total
-        won = msg("**{who} wins** by {margin}", who=who if margin > 0 else foe, margin=abs(margin))
-        scene.announce(won if margin else msg("**Tie**"))
+        won = msg(
+            "🏆 **{who} wins** by {margin}", who=who if margin > 0 else foe, margin=abs(margin)
+        )
+        scene.announce(won if margin else msg("⚖️ **Tie**"))
         return offer_checks(scene, used + [(foe.id, name) for name in theirs * opposes], calm=calm)
 
 

@@ -1,6 +1,6 @@
 """The working of one side: every die, and the arithmetic between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import assert_never
@@ -33,22 +33,26 @@ from bot.dice.tree import (
     Product,
     Sum,
 )
+from bot.render.text.looks import look
 from bot.render.wording import tr, tr_term
 
 THROW = "\0"
 """Where a throw goes in a layout. No text that has been escaped can hold it."""
 STRUCK = "\2"
 """Follows a THROW that is inside a strike-through, and so must bring none of its own."""
-_THROWN = f"[{THROW}]"
 _NEVER = repeat(False)
 _OPERATORS = {"*": " × ", "/": " ÷ "}
 _SUFFIXES = ((EXPLODED, "!"), (HIT, "✓"), (DOUBLE_HIT, "✓✓"), (MISS, "✗"))
 _JOIN = "\1"
 
 
-def throw_text(throw: Throw) -> str:
+def throw_text(throw: Throw, struck: bool = False) -> str:
+    """One term's dice. `struck` is for inside a strike-through, where none of them counts."""
+    pictures = look().pictures
+    if pictures and (drawn := pictures.get((throw.low, throw.high))) and _can_be_drawn(throw):
+        return _pictured(throw, drawn[struck], drawn[True])
     if throw.marks is None:
-        return ", ".join(map(numeral, throw.faces))
+        return f"[{', '.join(map(numeral, throw.faces))}]"
     faces: Sequence[int | str] = throw.faces
     if throw.listed:
         listed = [throw.listed[place - 1] for place in throw.faces]
@@ -56,7 +60,23 @@ def throw_text(throw: Throw) -> str:
     shown = [*map(_face_text, faces, throw.marks)]
     for at, value in (throw.counted_as or {}).items():
         shown[at] = _face_text(faces[at], throw.marks[at], value)
-    return ", ".join(shown).replace(", " + _JOIN, "").replace("~~~~", "")
+    text = ", ".join(shown).replace(", " + _JOIN, "")
+    return f"[{text.replace('~~' if struck else '~~~~', '')}]"
+
+
+def _can_be_drawn(throw: Throw) -> bool:
+    return bool(throw.faces) and not throw.listed
+
+
+def _pictured(throw: Throw, kept: Mapping[int, str], dropped: Mapping[int, str]) -> str:
+    """A picture shows by itself that it was dropped. Its other marks are those of the text."""
+    if throw.marks is None:
+        return " ".join(map(kept.__getitem__, throw.faces))
+    shown, counted_as = [], throw.counted_as or {}
+    for at, (face, marks) in enumerate(zip(throw.faces, throw.marks, strict=True)):
+        picture = (dropped if marks & (DROPPED | REROLLED) else kept)[face]
+        shown.append(_face_text(picture, marks, counted_as.get(at)))
+    return " ".join(shown).replace(" " + _JOIN, "").replace("~~", "")
 
 
 @lru_cache(maxsize=4096)
@@ -75,7 +95,7 @@ def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
     `dropped` says of each option in braces, in the order that they finish, whether it was.
     """
     if type(node) is Dice:
-        return f"{layout(node.counted_by, dropped)} → {_THROWN}" if node.counted_by else _THROWN
+        return f"{layout(node.counted_by, dropped)} → {THROW}" if node.counted_by else THROW
     if type(node) is Number:
         if node.denominator == 1:
             return numeral(node.numerator)
@@ -106,7 +126,7 @@ def layout(node: Node, dropped: Iterator[bool] = _NEVER) -> str:
         options = [layout(option, dropped) for option in node.options]
         return "{" + ", ".join([_struck(each) if next(dropped) else each for each in options]) + "}"
     if type(node) is OpenDie:
-        return _THROWN
+        return THROW
     assert_never(node)
 
 
@@ -128,7 +148,9 @@ def _named(node: Named, inner: str) -> str:
 _JOINERS = {"+": " + ", "-": f" {MINUS} ", ",": " "}
 
 
-def pools_text(parts: Sequence[Shown], throws: Sequence[Throw], value: str = "") -> str:
+def pools_text(
+    parts: Sequence[Shown], throws: Sequence[Throw], value: str = "", struck: bool = False
+) -> str:
     """Set out a scheme's pools, and its value if that is added. Empty pools are left out."""
     text = ""
     for part in parts:
@@ -137,8 +159,7 @@ def pools_text(parts: Sequence[Shown], throws: Sequence[Throw], value: str = "")
             is_negative = value[:1] == MINUS and part.joiner == "+"
             text += f" {MINUS} {value[1:]}" if is_negative else value and joiner + value
         elif throws[part.pool].faces:
-            text += (
-                f"{joiner if text or part.joiner == '-' else ' '}[{throw_text(throws[part.pool])}]"
-            )
+            text += joiner if text or part.joiner == "-" else " "
+            text += throw_text(throws[part.pool], struck)
             text += part.label and f" {escape(tr_term(part.label))}"
     return text

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from bot.core.markup import escape, numeral, shorten, shorten_name
 from bot.core.message import Message, msg
+from bot.play.context import Context
 from bot.play.fights.fight_view import FightView, Row
 from bot.play.fights.fighting import Joined
 from bot.render.text.changes import duration_text, gauge_text, paged
+from bot.render.text.looks import for_chat
 from bot.render.text.rolls import MESSAGE_LIMIT, result_text
 from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
@@ -80,8 +82,14 @@ def turn_text(view: FightView) -> str:
     return "\n".join([head, *_ended_lines(view)])
 
 
-def joined_text(joined: Joined, notes: Sequence[Message] = ()) -> str:
+def joined_text(context: Context, joined: Joined, notes: Sequence[Message] = ()) -> str:
     """Who joined, followed by the notes on who did not."""
+    rolls = (roll for _, roll in joined if roll)
+    return for_chat(context, rolls, lambda: _joined(joined, notes))[0]
+
+
+def _joined(joined: Joined, notes: Sequence[Message]) -> tuple[str, bool]:
+    """The text, and whether some did not fit."""
     tail = "".join(f"\n-# {word(note)}" for note in notes)
     lines = [
         tr("**{who}** joins · {roll:raw}", who=name, roll=result_text(roll))
@@ -90,9 +98,10 @@ def joined_text(joined: Joined, notes: Sequence[Message] = ()) -> str:
     ]
     if others := [msg("**{who}**", who=name) for name, roll in joined if roll is None]:
         lines.append(tr_plural("{who:and} joins.", "{who:and} join.", len(others), who=others))
-    first, *more = paged(lines, MESSAGE_LIMIT - 50 - len(tail))
+    room = MESSAGE_LIMIT - 50 - len(tail)
+    first, *more = paged(lines, room)
     text = "\n".join([first, tr("… and the rest are on the tracker.")]) if more else first
-    return (text + tail).lstrip()
+    return (text + tail).lstrip(), first != "\n".join(lines)
 
 
 def left_text(names: list[str]) -> str:

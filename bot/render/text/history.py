@@ -9,6 +9,7 @@ from bot.core.markup import escape, shorten_name
 from bot.core.message import ENGLISH, Message, msg
 from bot.dice.rolling.results import Result, Rolled
 from bot.play.rolls.history import Page
+from bot.render.text.looks import signed
 from bot.render.text.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
 from bot.render.wording import plain, speaking, tr, tr_plural
@@ -67,7 +68,7 @@ def page_text(page: Page, user: int = 0, character: str = "") -> str:
 
 
 def _record_text(record: Record, room: int) -> str:
-    if text := record_within(record, room):
+    if text := signed(lambda: record_within(record, room)):
         return text
     rest = " · " + tr_plural(
         "{count} roll: see **Export**.", "{count} rolls: see **Export**.", record.count

@@ -3,19 +3,21 @@
 from msgspec.structs import replace
 
 from bot.core.markup import escape
+from bot.play.context import Context
 from bot.play.procedures.procedure_view import Outcome, PlayView
 from bot.render.text.changes import revision_text
+from bot.render.text.looks import for_chat
 from bot.render.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
 from bot.render.wording import plain, tr, word
-from bot.rules.procedures.lines import Line, Say
+from bot.rules.procedures.lines import Line, Say, Shown
 
 
 def _line_text(line: Line, detail: int) -> str:
     if isinstance(line, Say):
         return word(line.sentence)
     result = line.result if line.verdict else replace(line.result, outcome=None)
-    text = result_text(result, detail, line.verdict, plain(line.against), line.by)
-    return f"{word(line.label)} {text}" if line.label else text
+    label = f"{word(line.label)} " if line.label else ""
+    return result_text(result, detail, line.verdict, plain(line.against), line.by, label)
 
 
 def _outcome_text(outcome: Outcome) -> str:
@@ -50,3 +52,10 @@ def play_text(view: PlayView, room: int = MESSAGE_LIMIT) -> tuple[str, str | Non
             return text, whole
         whole = whole or text
     return "\n".join([*head[:1], tr("The working is in the file."), *tail[-1:]])[:room], whole
+
+
+def play_in_chat(
+    context: Context, view: PlayView, room: int = MESSAGE_LIMIT
+) -> tuple[str, str | None]:
+    results = (line.result for line in view.lines if isinstance(line, Shown))
+    return for_chat(context, results, lambda: play_text(view, room))

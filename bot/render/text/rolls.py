@@ -26,10 +26,12 @@ from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side, outer_terms
 from bot.odds.chance import chance_of, chances_beside
 from bot.render.text.breakdown import STRUCK, THROW, layout, pools_text, throw_text
+from bot.render.text.looks import look
 from bot.render.text.verdicts import (
     contest_verdict,
     degree_text,
     flag_text,
+    sign_of,
     verdict_text,
     versus_text,
 )
@@ -80,29 +82,28 @@ def _adds_value(side: Side) -> bool:
     )
 
 
-def _working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
+def _working(side: Side, attempt: Attempt, pieces: list[str], struck: bool = False) -> str:
     if not (side.pools and side.scheme):
-        return _sum_working(side, attempt, pieces)
+        return _sum_working(side, attempt, pieces, struck)
     own = attempt.throws[len(side.pools) :]
-    value = _sum_working(side, replace(attempt, throws=own), pieces) if own else pieces[0]
+    value = _sum_working(side, replace(attempt, throws=own), pieces, struck) if own else pieces[0]
     if _adds_value(side):
-        return pools_text(side.scheme.working, attempt.throws, value[1:])
-    return (value and value + ":") + pools_text(side.scheme.working, attempt.throws)
+        return pools_text(side.scheme.working, attempt.throws, value[1:], struck)
+    return (value and value + ":") + pools_text(side.scheme.working, attempt.throws, "", struck)
 
 
-def _sum_working(side: Side, attempt: Attempt, pieces: list[str]) -> str:
+def _sum_working(side: Side, attempt: Attempt, pieces: list[str], struck: bool) -> str:
     if len(pieces) == 2 and not attempt.dropped:
-        text = throw_text(attempt.throws[0]).join(pieces)
+        text = throw_text(attempt.throws[0], struck).join(pieces)
     elif attempt.dropped:
         dropped = map(set(attempt.dropped).__contains__, count())
         text, *pieces = (" " + layout(side.node, dropped)).split(THROW)
         for throw, piece in zip(attempt.throws, pieces, strict=True):
-            shown = throw_text(throw)
-            text += shown.replace("~~", "") + piece[1:] if piece[0] == STRUCK else shown + piece
+            text += throw_text(throw, struck or piece[:1] == STRUCK) + piece.removeprefix(STRUCK)
     else:
         text = pieces[0]
         for at, throw in enumerate(attempt.throws, 1):
-            text += throw_text(throw) + pieces[at]
+            text += throw_text(throw, struck) + pieces[at]
     if attempt.unrounded:
         text += f" = {_rounded(attempt.unrounded)}"
     return text
@@ -163,7 +164,9 @@ def _times(rolled: Rolled, name: str) -> str:
 
 def _struck(side: Side, attempts: Sequence[Attempt], pieces: list[str]) -> str:
     """The attempts that did not count, struck through."""
-    texts = (f"{_working(side, each, pieces)[1:]} = {numeral(each.total)}" for each in attempts)
+    texts = (
+        f"{_working(side, each, pieces, True)[1:]} = {numeral(each.total)}" for each in attempts
+    )
     return "".join(f" ~~{text.replace('~~', '')}~~ ·" for text in texts)
 
 
@@ -206,13 +209,23 @@ def _target_text(check: Check, right: Side, rolled: Rolled, detail: int, against
 
 
 def result_text(
-    result: Result, detail: int = FULL, with_chance: bool = True, against: Text = "", by: Text = ""
+    result: Result,
+    detail: int = FULL,
+    with_chance: bool = True,
+    against: Text = "",
+    by: Text = "",
+    label: str = "",
 ) -> str:
-    """One roll, without its comment and notes. `against` names an opponent, `by` the roller."""
+    """One roll, without its comment and notes. `against` names an opponent, `by` the roller.
+
+    `label` is Markdown for the start of the line.
+    """
     check, left = result.check, result.left
-    text = side_text(check.left, left, detail)
+    text = label + side_text(check.left, left, detail)
     if not (check.right or left.flags or left.degree):
         return text
+    if look().signs:
+        text = sign_of(result) + text
     if check.right and result.right:
         if check.contest:
             text += _degree(left) + _flags(left, None)

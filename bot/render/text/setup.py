@@ -13,6 +13,11 @@ INLINE = {
     "off": msg("only when I am mentioned"),
     "default": msg("back to the default"),
 }
+DICE_STYLES = {
+    "pictures": msg("as pictures, up to 20 at a time"),
+    "text": msg("as text"),
+    "default": msg("back to the default"),
+}
 NPC_MODES = {
     "auto": msg("they defend and take damage by themselves"),
     "ask": msg("the GM picks their defence and applies their damage"),
@@ -83,6 +88,7 @@ def setup_text(context: Context) -> str:
             "inline", msg("**Inline rolls:** {how}", how=INLINE[here.get("inline", "brackets")])
         ),
         setting("npcs", msg("**NPCs:** {how}", how=NPC_MODES[here.get("npcs", "ask")])),
+        setting("dice", msg("**Dice:** {how}", how=DICE_STYLES[here.get("dice", "pictures")])),
     ]
     rules = [
         "- " + setting(key, rule_as_set(key, rule, here.get(key, rule.default)))

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from bot.core.markup import escape
 from bot.core.message import Message, Text, msg
+from bot.dice.rolling.results import Result
 from bot.dice.tree import Comparison, Outcome
 from bot.render.wording import cached_by_language, tr, tr_term, word
 
@@ -19,6 +20,34 @@ _NAMES: dict[str, Message] = {
     "lose": msg("Lose"),
     "tie": msg("Tie"),
 }
+# Each differs in shape as well as in colour.
+_VERDICT_SIGNS = {
+    "success": "✅ ",
+    "win": "✅ ",
+    "failure": "❌ ",
+    "lose": "❌ ",
+    "tie": "⚖️ ",
+    "fumble": "💥 ",
+    "botch": "💥 ",
+}
+_MISHAPS = ("fumble", "botch")
+_DEGREE_SIGNS: dict[tuple[str | None, str | None], str] = {
+    ("critical", "success"): "🌟 ",
+    ("critical", "failure"): "💥 ",
+    ("partial", "success"): "🟡 ",
+    ("partial", "failure"): "🟡 ",
+}
+
+
+def sign_of(result: Result) -> str:
+    """What starts a roll's line, to say how it went for the roller. The result is veiled first."""
+    left, outcome, scheme = result.left, result.outcome, result.check.left.scheme
+    if outcome is None:
+        return next((_VERDICT_SIGNS[each] for each in left.flags if each in _MISHAPS), "")
+    for degree in scheme.degrees if scheme and left.degree else ():
+        if degree.name == left.degree and degree.verdict == outcome:
+            return _DEGREE_SIGNS.get((degree.mark, outcome), _VERDICT_SIGNS[outcome])
+    return _VERDICT_SIGNS[outcome]
 
 
 def versus(comparison: Comparison, target: str, difficulty: Text = "") -> Message:

@@ -21,7 +21,7 @@ HUMAN = dict(APP=5, DEX=5, VOI=5, CON=5, SIZ=5, STR=5, HEAR=5, SEE=5, TSM=3, ESP
 async def test_sex_and_station(table, options, changed):
     await table.do(table.ann, "create", *PLAIN, name="Vasana", **options)
     card = await table.card(table.ann)
-    assert card.startswith("Vasana")
+    assert card.startswith("## Vasana")
     for stat, level in (HUMAN | changed).items():
         assert f"{stat} **{level}**" in card
 

@@ -98,8 +98,8 @@ async def test_a_hidden_casters_choices_are_private(game):
     assert game.last().id == before
     said = await game.press(game.gm, "Cast", 6, 5, 3, 3)
     assert (
-        said
-        == "**Wight** casts a spell at Brand\nWight = **14** · **Success**\n> ☐ Brand: + Hindering"
+        said == "**Wight** casts a spell at Brand\n"
+        "✅ Wight = **14** · **Success**\n> ☐ Brand: + Hindering"
     )
 
 

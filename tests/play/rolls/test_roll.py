@@ -176,7 +176,7 @@ async def test_a_hidden_npcs_roll_shows_only_its_total(world):
 
     world.dice.load(3)
     await world.run(world.gm, "roll", expression="d20 vs (Ogre.bod)")
-    assert text(world.last()) == "**gm**\n`d20` [3] = **3** · **Failure**"
+    assert text(world.last()) == "**gm**\n❌ `d20` [3] = **3** · **Failure**"
     await world.run(world.gm, "npc reveal", character="Ogre")
     world.dice.load(3)
     assert "+ 7 BOD" in await world.say(world.ann, "roll", expression="d20+Ogre.bod")

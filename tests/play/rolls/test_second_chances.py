@@ -51,7 +51,7 @@ async def test_a_hidden_npcs_does_not_show(world):
     await world.make_npc("Ogre", "empyrean", "force 1")
     world.dice.load(2, 3, 8, 4)
     await world.run(world.gm, "roll", expression="force", character="Ogre")
-    assert text(world.last(world.bob)) == "**Ogre**\n= **1** success · **Success**"
+    assert text(world.last(world.bob)) == "**Ogre**\n✅ = **1** success · **Success**"
     assert "Luck" not in await world.say(world.bob, "history")
     (row,) = await exported(world, world.bob)
     assert (row["faces"], row["notes"]) == ("", "")

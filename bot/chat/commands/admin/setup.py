@@ -19,6 +19,7 @@ from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.play.context import Context
 from bot.render.text.setup import (
+    DICE_STYLES,
     INLINE,
     NPC_MODES,
     gms_named,
@@ -120,6 +121,20 @@ async def npcs(
     await setup.choose(context, scope, "npcs", mode)
     text = tr("NPCs in {where}: {how}.", where=where(context, scope), how=NPC_MODES[mode])
     text = with_warning(text, override_note(context, scope, "npcs", cleared=mode == DEFAULT))
+    await respond(interaction, Reply(text, private=True))
+
+
+@group.command(description="Choose whether dice are shown as pictures or as text")
+@app_commands.describe(
+    style="pictures, the default, or text, which suits screen readers", scope=SCOPE
+)
+async def dice(
+    interaction: Interaction, style: Literal["pictures", "text", "default"], scope: Reach = "server"
+) -> None:
+    context = await context_of(interaction)
+    await setup.choose(context, scope, "dice", style)
+    text = tr("Dice in {where}: {how}.", where=where(context, scope), how=DICE_STYLES[style])
+    text = with_warning(text, override_note(context, scope, "dice", cleared=style == DEFAULT))
     await respond(interaction, Reply(text, private=True))
 
 

@@ -13,6 +13,8 @@ from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.core.message import msg, term
 from bot.play.characters import bookkeeping, finding
 from bot.play.characters.bookkeeping import Booked
+from bot.play.context import Context
+from bot.render.text.looks import for_chat
 from bot.render.text.rolls import fitted
 from bot.render.wording import tr
 from bot.rules.helplessness import ALLOW_CONTROL
@@ -24,13 +26,18 @@ TARGETS = character_names("change", several=True)
 _AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
 
 
-async def report(interaction: Interaction, booked: Booked) -> None:
+async def report(interaction: Interaction, context: Context, booked: Booked) -> None:
     results, done = booked.amounts, booked.done
     check = results[0].check if results else None
     has_working = check and (check.comment or not WHOLE.fullmatch(check.left.reading))
-    working = fitted(results, room=900)[0] if has_working else ""
     notes = [note for _, note in booked.notes]
-    await respond(interaction, done_reply(done, private=booked.secret, before=working, after=notes))
+
+    def worded() -> tuple[Reply, bool]:
+        working, whole = fitted(results, room=900) if has_working else ("", None)
+        reply = done_reply(done, private=booked.secret, before=working, after=notes)
+        return reply, bool(whole or reply.uploads)
+
+    await respond(interaction, for_chat(context, results, worded)[0])
     # The players whose sheets changed should still see it.
     open_changes = tuple(each for each in done.changed if not each[0].sheet.hidden)
     if open_changes and (booked.secret or done.has_secrets):
@@ -45,7 +52,9 @@ async def report(interaction: Interaction, booked: Booked) -> None:
 @app_commands.autocomplete(character=TARGETS)
 async def damage(interaction: Interaction, amount: str, character: str | None = None) -> None:
     context = await context_of(interaction)
-    await report(interaction, await bookkeeping.harm(context, character, amount, healing=False))
+    await report(
+        interaction, context, await bookkeeping.harm(context, character, amount, healing=False)
+    )
 
 
 @app_commands.command(description="Give a character health back")
@@ -53,7 +62,9 @@ async def damage(interaction: Interaction, amount: str, character: str | None = 
 @app_commands.autocomplete(character=TARGETS)
 async def heal(interaction: Interaction, amount: str, character: str | None = None) -> None:
     context = await context_of(interaction)
-    await report(interaction, await bookkeeping.harm(context, character, amount, healing=True))
+    await report(
+        interaction, context, await bookkeeping.harm(context, character, amount, healing=True)
+    )
 
 
 @app_commands.command(description="Move any counter: EP, MP, Willpower, XP, arrows")
@@ -72,7 +83,9 @@ async def track(
     rests: bool | None = None,
 ) -> None:
     context = await context_of(interaction)
-    await report(interaction, await bookkeeping.track(context, character, name, change, rests))
+    await report(
+        interaction, context, await bookkeeping.track(context, character, name, change, rests)
+    )
 
 
 @app_commands.command(description="Refill EP, MP, Willpower and the like, and let effects run out")

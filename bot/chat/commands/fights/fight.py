@@ -72,7 +72,7 @@ async def start_fight(
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
     notes = [note for note in (left_out, fallen) if note]
     if answered := private or party or any(result for _, result in joined):
-        await respond(interaction, Reply(joined_text(joined, notes), private=private))
+        await respond(interaction, Reply(joined_text(context, joined, notes), private=private))
     await tracker.post(interaction, context, announced=answered)
 
 
@@ -110,7 +110,7 @@ async def join_fight(
     if first:
         await first()
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
-    text = joined_text(joined, [fallen] if fallen else [])
+    text = joined_text(context, joined, [fallen] if fallen else [])
     await respond(interaction, Reply(text, private=private))
     await tracker.keep_current(interaction, context)
 
@@ -179,7 +179,7 @@ async def join_button(interaction: Interaction, id: int) -> None:
         joined = await fighting.join(context, joiners, id=id)
     if any(result for _, result in joined):
         private = await fight_view.any_hidden(context, joiners, joined)
-        await respond(interaction, Reply(joined_text(joined), private=private))
+        await respond(interaction, Reply(joined_text(context, joined), private=private))
 
 
 @FIGHT_REFRESH.handler

@@ -22,7 +22,7 @@ from bot.play.context import Context
 from bot.play.procedures import actions, follow_ups, procedure_view, runner, stored
 from bot.play.procedures.procedure_view import PlayView, Settled
 from bot.play.procedures.runner import Played
-from bot.render.text.procedures import play_text
+from bot.render.text.procedures import play_in_chat
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import plain, tr
 from bot.rules.procedures.lines import Answer
@@ -157,14 +157,15 @@ def _change_buttons(view: PlayView) -> list[Button]:
 async def _reply(context: Context, play: Play, ping: Sequence[int] = ()) -> Reply:
     view = await procedure_view.view(context, play, public=not play.private)
     mentions = "".join(f"<@{user}> " for user in ping) + "\n" * bool(ping)
-    text, whole = play_text(view, MESSAGE_LIMIT - len(mentions))
+    text, whole = play_in_chat(context, view, MESSAGE_LIMIT - len(mentions))
     return Reply(mentions + text, _items(view), play.private, uploads=overflow(whole), ping=ping)
 
 
 async def _details(context: Context, play: Play) -> Reply:
     """The GM's view. It has the Undo for a cost that the public message leaves out."""
     view = await procedure_view.view(context, play, public=False)
-    text, whole = play_text(replace(view, prompt=None) if view.title or view.lines else view)
+    told = replace(view, prompt=None) if view.title or view.lines else view
+    text, whole = play_in_chat(context, told)
     shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
     unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
     items = [button(msg("Undo all"), UNDO, deed) for deed in unshown[:1]]

@@ -1,6 +1,7 @@
 """`/roll`, and the buttons under a roll."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any
 
 from discord import app_commands
@@ -19,6 +20,7 @@ from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.procedures import follow_ups
 from bot.play.rolls import adjusting, completion, effort, rolling
+from bot.render.text.looks import for_chat
 from bot.render.text.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr
@@ -40,12 +42,16 @@ async def roll_reply(
     context: Context, record: Record, *, public: bool, room: int = MESSAGE_LIMIT
 ) -> Reply:
     """Word a roll with its buttons. The caller has checked that the audience may view it."""
-    return await _worded(record, await audience.seen(context, record, public=public), public, room)
+    shown = await audience.seen(context, record, public=public)
+    return await _worded(context, record, shown, public, room)
 
 
-async def _text(record: Record, room: int = MESSAGE_LIMIT) -> tuple[str, str | None]:
+async def _text(
+    context: Context, record: Record, room: int = MESSAGE_LIMIT
+) -> tuple[str, str | None]:
     heavy = effort.is_heavy(result.check for result in record.results)
-    return await workload.off_loop(lambda: record_text(record, room), when=heavy)
+    word = partial(record_text, record, room)
+    return await workload.off_loop(lambda: for_chat(context, record.results, word), when=heavy)
 
 
 def _again_button(record: Record) -> Item:
@@ -62,8 +68,10 @@ def _follow_up_buttons(record: Record) -> Iterator[Item]:
         yield button(label, FOLLOW, record.id, at, follow_up.key, primary=True)
 
 
-async def _worded(record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT) -> Reply:
-    text, whole = await _text(shown, room)
+async def _worded(
+    context: Context, record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT
+) -> Reply:
+    text, whole = await _text(context, shown, room)
     items = [_again_button(record)] if record.texts or record.draws else []
     if record.texts:
         items.append(button("±", ADJUST, record.id))
@@ -85,9 +93,9 @@ async def deliver(
     """
     if record.to == "everyone":
         shown = await audience.seen(context, record, public=True)
-        reply = await _worded(record, shown, public=True)
+        reply = await _worded(context, record, shown, public=True)
         if shown is not record and typed:
-            await respond(interaction, Reply((await _text(record))[0], private=True))
+            await respond(interaction, Reply((await _text(context, record))[0], private=True))
             await announce(interaction, reply)
         else:
             await respond(interaction, reply)

@@ -138,7 +138,8 @@ def land(scene: Scene, blows: Sequence[Blow], used: Sequence[Use]) -> None:
     for at, each in enumerate(blows):
         who = scene[each.by]
         hit = msg(
-            "**{who} hits**, parried" if each.parried else "**{who} hits**, unparried", who=who
+            "🎯 **{who} hits**, parried" if each.parried else "🎯 **{who} hits**, unparried",
+            who=who,
         )
         if each.criticals:
             count = plural("{count} critical", "{count} criticals", each.criticals)

@@ -224,11 +224,11 @@ class Exchange(Step, frozen=True, tag="bodgers.exchange"):
     def _stalemate(self, scene: Scene) -> Message:
         for fighter, foe in self._sides:
             if fighter.style == "evade" and foe.totals and fighter.totals > (max(foe.totals),):
-                return msg("**{who} evades**, and may leave the melee.", who=scene[fighter.id])
+                return msg("💨 **{who} evades**, and may leave the melee.", who=scene[fighter.id])
         if max(self.attacker.totals + self.defender.totals, default=0) < SUCCESS:
-            return msg("**No hit**: nobody reaches 10.")
+            return msg("❌ **No hit**: nobody reaches 10.")
         is_tie = self.attacker.totals == self.defender.totals
-        return msg("**No hit**: a tie." if is_tie else "**No hit.**")
+        return msg("⚖️ **No hit**: a tie." if is_tie else "❌ **No hit.**")
 
 
 def _hit(

@@ -135,7 +135,7 @@ class Shots(Step, frozen=True, tag="bodgers.shots"):
     def land(self, scene: Scene, *, dodges: bool) -> None:
         target, hits = scene[self.target], list(self.hits)
         if not hits:
-            scene.announce("**A miss.**")
+            scene.announce("❌ **A miss.**")
         elif dodges and not _may_dodge(scene, target):
             scene.say(
                 "-# {who} has acted this round, so cannot evade."
@@ -150,5 +150,5 @@ class Shots(Step, frozen=True, tag="bodgers.shots"):
             hits = [each for each in hits if each.score >= dodge.total]
             hits = [replace(it, criticals=blows.criticals(it.score, dodge.total)) for it in hits]
             if not hits:
-                scene.announce("**A miss.**")
+                scene.announce("❌ **A miss.**")
         blows.land(scene, hits, [self.used])

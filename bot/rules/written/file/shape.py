@@ -56,6 +56,7 @@ class DegreeFile(Declared, frozen=True):
     tie: Name | None = None
     when: Written | None = None
     times: Written = 1
+    mark: Literal["critical", "partial"] | None = None
 
 
 class FlagFile(Declared, frozen=True):

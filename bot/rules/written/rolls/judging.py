@@ -104,7 +104,7 @@ def _degree(roll: RollFormulas, file: DegreeFile, *, is_last: bool) -> Degree:
         raise Refusal("Every degree needs a `when`, except the last, which takes what is left.")
     when = roll.read(1 if file.when is None else file.when, "when")
     times = roll.read(file.times, "times")
-    return Degree(*named[0], when, times, roll.needs_target(when, times))
+    return Degree(*named[0], when, times, roll.needs_target(when, times), file.mark)
 
 
 def _flags(roll: RollFormulas) -> Iterator[Flag]:
