@@ -36,6 +36,7 @@ SAMPLES = [
     use("setup rule", name="2d6.difficulty", value="default"),
     use("setup npcs", mode="ask"),
     use("setup dice", style="pictures"),
+    use("setup language", language="auto"),
     use("setup show"),
     use("sheet new", name="Tamar", game="freeform", values="Might 3, HP 12/12"),
     use("sheet rename", name="Tam"),

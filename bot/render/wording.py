@@ -19,6 +19,11 @@ def language() -> NullTranslations:
     return _language.get() or message.ENGLISH
 
 
+def speak(translations: NullTranslations) -> None:
+    """For the rest of this task."""
+    _language.set(translations)
+
+
 @contextmanager
 def speaking(translations: NullTranslations) -> Iterator[None]:
     token = _language.set(translations)

@@ -21,7 +21,8 @@ def probe(least=None, suggests=False):
 async def test_commands_are_synced_only_when_they_differ(world, caplog, change, syncs):
     tree = world.bot.tree
     tree.add_command(probe())
-    await tree.sync()
+    await sync_if_changed(tree)
+    caplog.clear()
     tree.add_command(probe(**change), override=True)
     with caplog.at_level("INFO", "bot.chat.runtime.syncing"):
         await sync_if_changed(tree)

@@ -5,7 +5,6 @@ import re
 import sqlite3
 import tomllib
 from contextlib import closing
-from contextvars import ContextVar
 from gettext import NullTranslations
 from importlib import import_module
 
@@ -121,7 +120,7 @@ def samples_of(game):
 async def test_everything_that_a_user_reads_can_be_translated(world, game, monkeypatch):
     await plant(world, game)
     await world.make(world.gm, "Brand", game.key, game.declared.sample[1])
-    monkeypatch.setattr("bot.render.wording._language", ContextVar("language", default=PSEUDO))
+    monkeypatch.setattr("bot.chat.runtime.readers.translations", lambda _: PSEUDO)
     channel = world.guild.create_text_channel("in-another-language")
     await world.run(world.gm, "sheet use", character="Brand", channel=channel)
     reader = Reader(world, world.gm, channel, "Brand", ["Ogre", "Raven"], world.ann)

@@ -13,7 +13,7 @@ SOURCE = Path(__file__).parents[2] / "bot"
 FILES = sorted(SOURCE.rglob("*.py"))
 # What only the host reads stays in English.
 FOR_THE_HOST = re.compile(
-    r"^(cli/|settings|chat/(serving|chores|playground)|store/(engine|upkeep))"
+    r"^(cli/|settings|render/locales/update|chat/(serving|chores|playground)|store/(engine|upkeep))"
 )
 DECLARATIONS = {"action", "Parameter", "Words", "Numeric", "Pick", "Who", "term"}
 NOT_VALUES = {"about", "otherwise", "gm_only"}

@@ -30,7 +30,10 @@ def _edit(context: Context, reach: Reach, key: str, value: str | None) -> Settin
 
 
 async def choose(
-    context: Context, reach: Reach, key: Literal["game", "inline", "npcs", "dice"], value: str
+    context: Context,
+    reach: Reach,
+    key: Literal["game", "inline", "language", "npcs", "dice"],
+    value: str,
 ) -> None:
     edit = _edit(context, reach, key, None if value == DEFAULT else value)
     await setting_edits.make(context, "Set-up", edit)

@@ -1,8 +1,10 @@
 """How a place has been set up."""
 
-from bot.core.message import Message, declared, msg
+from bot.core import message
+from bot.core.message import Message, Text, declared, msg
 from bot.play.admin.setup import Reach, place_of
 from bot.play.context import Context
+from bot.render.locales.languages import CODES, translations
 from bot.render.wording import tr, tr_plural, word
 from bot.rules.declaration import HouseRule
 from bot.store.settings import CAMPAIGN, SERVER, Gm
@@ -23,6 +25,16 @@ NPC_MODES = {
     "ask": msg("the GM picks their defence and applies their damage"),
     "default": msg("back to the default"),
 }
+
+
+def language_name(code: str) -> Text:
+    """A language's name for itself, or what `auto` and `default` mean."""
+    if code in CODES:
+        # Each translation puts its own language's name here.
+        return message.word(msg("English"), translations(code))
+    return msg(
+        "each reader's own, and the server's in public" if code == "auto" else "back to the default"
+    )
 
 
 def with_warning(text: str, warning: Message | None) -> str:
@@ -86,6 +98,10 @@ def setup_text(context: Context) -> str:
         ),
         setting(
             "inline", msg("**Inline rolls:** {how}", how=INLINE[here.get("inline", "brackets")])
+        ),
+        setting(
+            "language",
+            msg("**Language:** {name}", name=language_name(here.get("language", "auto"))),
         ),
         setting("npcs", msg("**NPCs:** {how}", how=NPC_MODES[here.get("npcs", "ask")])),
         setting("dice", msg("**Dice:** {how}", how=DICE_STYLES[here.get("dice", "pictures")])),
