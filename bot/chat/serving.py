@@ -17,6 +17,7 @@ from bot.chat.runtime.client import Astragal
 from bot.chat.runtime.clock import DiscordClock
 from bot.chat.runtime.reach import invite_link
 from bot.core.refusal import Refusal
+from bot.library import roll
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -83,6 +84,7 @@ async def _serve(settings: Settings) -> None:
         log.warning("Restarted very often today; waiting %d seconds to spare the token", pause)
         await asyncio.sleep(pause)
 
+    _warm_up()
     flags = application.flags
     client = Astragal(
         settings.database_path,
@@ -99,6 +101,11 @@ async def _serve(settings: Settings) -> None:
         gc.set_threshold(20_000)
         async with Chores(client, settings):
             await client.connect()
+
+
+def _warm_up() -> None:
+    """Load the parsers and what else a roll needs only once, before anyone is waiting."""
+    str(roll("pbta +1 to hit; d20 vs 10", faces=(1, 1, 1)))
 
 
 def login_pause(limits: discord.SessionStartLimits) -> float:

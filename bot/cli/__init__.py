@@ -4,9 +4,8 @@ import argparse
 import io
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.metadata import version
 from typing import TypeAlias
 
 from bot.core.refusal import Refusal
@@ -15,14 +14,24 @@ Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 REFUSED = 2
 
 
+def _register_of(module: str) -> Callable[[Subcommands], None] | None:
+    return getattr(import_module(f"bot.cli.{module}"), "register", None)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("astragal", description="A Discord dice-and-sheet bot.")
-    parser.add_argument("--version", action="version", version=version("astragal"))
+    arguments = sys.argv[1:] if arguments is None else arguments
+    modules = [module.name for module in pkgutil.iter_modules(__path__)]
+    # A command that is named after its module loads no other, so that it starts fast.
+    if arguments and arguments[0] in modules and _register_of(arguments[0]):
+        modules = [arguments[0]]
+    else:
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("astragal"))
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    # These modules import what is heavy only when they run, so that `astragal roll` starts fast.
-    for module in pkgutil.iter_modules(__path__, "bot.cli."):
-        if register := getattr(import_module(module.name), "register", None):
-            register(subcommands)
+    for register in filter(None, map(_register_of, modules)):
+        register(subcommands)
     # Replies hold ✓ and −, which a pipe on Windows or in the C locale could not take.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -1,6 +1,8 @@
 """`astragal roll`."""
 
 import argparse
+import atexit
+import gc
 import json
 from typing import Any
 
@@ -29,6 +31,8 @@ def register(subcommands: Subcommands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    # All that is loaded lives to the end. Collecting it on the way out takes longer than the roll.
+    atexit.register(gc.freeze)
     faces = None if options.faces is None else read_faces(options.faces)
     results = roll(" ".join(options.expression), options.game, faces)
     print(json.dumps(list(map(_as_json, results))) if options.json else rolls_text(results))

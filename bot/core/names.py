@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from bot.core.message import Message, msg
 
 MIN_PREFIX = 4
@@ -134,6 +131,10 @@ def begins_a_word(key: str, name: str) -> bool:
 
 def near_misses(key: str, keys: Collection[str]) -> list[str]:
     """The keys that are a slip of the finger away, nearest first."""
+    # Imported here, since `astragal roll` seldom needs it.
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     slips = 1 if len(key) <= 6 else 2
     found = process.extract(key, list(keys), scorer=OSA.distance, score_cutoff=slips, limit=3)
     return [match for match, distance, _ in found if distance == found[0][1] < len(key)]

@@ -2,15 +2,13 @@
 
 import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 
 from bot.core.message import Message, Text, declared, msg, sentences
 from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.plain import shadow
 
-_MISTAKES: list[dict[str, str]] = tomllib.loads(
-    files("bot.dice.notation").joinpath("mistakes.toml").read_text("utf-8")
-)["mistakes"]
 _WHERE = {"opening": "^", "word": r"\b(?=\w)", "anywhere": ""}
 
 
@@ -23,8 +21,12 @@ def _any_of(mistakes: list[dict[str, str]]) -> re.Pattern[str]:
     return re.compile("|".join(ways))
 
 
-_ANY = _any_of(_MISTAKES)
-_EACH = [(_any_of([each]), declared(each["advice"])) for each in _MISTAKES]
+@cache
+def _mistakes() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Message]]]:
+    """A pattern for any mistake, and one for each with its advice."""
+    text = files("bot.dice.notation").joinpath("mistakes.toml").read_text("utf-8")
+    listed = tomllib.loads(text)["mistakes"]
+    return _any_of(listed), [(_any_of([each]), declared(each["advice"])) for each in listed]
 
 
 def advice_on(words: str) -> Message:
@@ -35,9 +37,10 @@ def advice_on(words: str) -> Message:
 
 def _mistake_in(words: str) -> Message | None:
     plain = shadow(words).lstrip(",:.?( ").rstrip(".?!) ") or "!" * words.startswith("!")
-    if not _ANY.search(plain):
+    any_mistake, each = _mistakes()
+    if not any_mistake.search(plain):
         return None
-    return next(advice for pattern, advice in _EACH if pattern.search(plain))
+    return next(advice for pattern, advice in each if pattern.search(plain))
 
 
 def not_a_comment(words: str, advice: Text) -> Refusal:

@@ -4,7 +4,6 @@ import re
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
-from importlib.resources import files
 from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
@@ -20,6 +19,7 @@ from bot.dice.memo import Memo, by_text
 from bot.dice.notation import habits
 from bot.dice.notation.comments import not_a_comment
 from bot.dice.notation.comparisons import COMPARISONS, split_at_target
+from bot.dice.notation.grammar import parser_for
 from bot.dice.notation.plain import shadow, tidy
 from bot.dice.notation.syntax import (
     Braces,
@@ -330,13 +330,9 @@ def _refuse_stray_count(token: Token) -> None:
         ).retyped(token, count + die, f"{count}+{die}", f"{count}; {die}")
 
 
-def grammar() -> str:
-    return files("astragal_grammar").joinpath("roll.lark").read_text(encoding="utf-8")
-
-
 @cache
 def _lark() -> Lark:
-    return Lark(grammar(), parser="lalr", transformer=_ToSyntax())
+    return parser_for("start", _ToSyntax())
 
 
 def checked(text: str) -> str:

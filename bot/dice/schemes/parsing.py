@@ -13,7 +13,8 @@ from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
 from bot.dice.notation.comparisons import COMPARISONS
-from bot.dice.notation.parser import blanked, checked, grammar
+from bot.dice.notation.grammar import parser_for
+from bot.dice.notation.parser import blanked, checked
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.unreadable import place_of
 from bot.dice.schemes.scheme import Apply, Fact, Formula
@@ -68,7 +69,7 @@ class _ToFormula(Transformer[Token, Formula]):
 
 @cache
 def _lark() -> Lark:
-    return Lark(grammar(), parser="lalr", start="formula", transformer=_ToFormula())
+    return parser_for("formula", _ToFormula())
 
 
 def parse_formula(text: str, names: Mapping[str, str]) -> Formula:
