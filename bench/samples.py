@@ -17,6 +17,7 @@ FRIEND = object()
 MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
 TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
 TYPED_INTO["table_rows"] = {"rows": "1-3 Rats\n4-6 [[2d6]] gold and [[table gems]]"}
+TYPED_INTO["make_named"] = {"name": "Perrin"}
 TYPED_INTO["panel_typed"] = {"typed": "AGI"}
 TYPED_INTO["panel_counted"] = {"change": "max"}
 TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
@@ -122,6 +123,13 @@ SAMPLES = [
     use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
     use("play", then="Party, panel_party"),
     use("pad", then="pad, build, +d6, play"),
+    use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
+    use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),
+    use("setup game", game="default"),
+    use("sheet new", name="Oriel", then="make_in"),
+    use("start", then="make_guide, start_set=2d6"),
+    use("help", then="start"),
+    use("sheet use", character="Raven"),
     *empyrean.SAMPLES,
     use("sheet entry", kind="drive", name="Love"),
     use("roll", expression="force with inspiration", then="exert"),

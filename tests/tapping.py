@@ -63,3 +63,18 @@ class Thumb:
     async def fill(self, shown, **values):
         self.taps += 1
         return await self.actor.submit_modal(shown, values)
+
+    async def send(self, shown, **changed):
+        """A form as it came, with whatever is changed."""
+        return await self.fill(shown, **boxes(shown) | changed)
+
+
+def boxes(shown):
+    """What a form's boxes and menus hold when it opens. An empty menu is left out."""
+    held = {}
+    for box in (row["component"] for row in shown.modal["components"]):
+        if "options" not in box:
+            held[box["custom_id"]] = box.get("value", "")
+        elif picked := [each["value"] for each in box["options"] if each.get("default")]:
+            held[box["custom_id"]] = picked
+    return held

@@ -114,6 +114,10 @@ class Walker:
                 await self._take(
                     await self.actor.select(message, values, custom_id=control["custom_id"])
                 )
+            elif control["type"] != discord.ComponentType.button.value:
+                await self._take(
+                    await self.actor.select(message, [self.victim], custom_id=control["custom_id"])
+                )
             else:
                 await self._take(await self.actor.click(message, custom_id=control["custom_id"]))
 

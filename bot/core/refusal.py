@@ -3,7 +3,7 @@
 from typing import Self
 
 from bot.core.frozen import Frozen
-from bot.core.message import Message, Text, Value, as_message, sentences
+from bot.core.message import Message, Text, Value, as_message, msg, sentences
 
 
 class Offer(Frozen, frozen=True):
@@ -13,6 +13,9 @@ class Offer(Frozen, frozen=True):
     control: str
     """The name of the control that takes the click."""
     arguments: tuple[int | str, ...]
+
+
+MAKE_A_CHARACTER = Offer(msg("Make a character"), "make", ())
 
 
 class Retyping(Frozen, frozen=True):

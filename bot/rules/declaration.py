@@ -64,6 +64,17 @@ class Ledger(Declared, frozen=True):
     empty: str
 
 
+class Creation(Declared, frozen=True):
+    """What the guide to making a character offers, once the character has its stats."""
+
+    weapons: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+    """Up to four, each with its properties. With none, a weapon has a damage roll instead."""
+    lists: tuple[str, ...] | None = None
+    """The kinds of entry that a player may list. By default, all of the game's."""
+    then: tuple[str, ...] = ()
+    """Actions that a new character often takes."""
+
+
 class Declaration(Declared, frozen=True):
     key: str
     title: str
@@ -91,6 +102,7 @@ class Declaration(Declared, frozen=True):
     commands: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
     """What its commands are for: by its own key, and by the first word of any in a group."""
     ledger: Ledger | None = None
+    creation: Creation = Creation()
 
 
 def load(package: str, file: str, shape: type[T]) -> T:

@@ -11,13 +11,12 @@ from bot.chat.commands.procedures.asking import begin_ask
 from bot.chat.panel import controls
 from bot.chat.panel.controls import COUNTERS, TABLE, THINGS
 from bot.chat.panel.pad import pad_reply
-from bot.chat.panel.playing import acting
 from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import show
 from bot.chat.runtime.answering import aside, ask, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Field, chosen, filled_in
-from bot.chat.runtime.tapping import one_at_a_time
+from bot.chat.runtime.tapping import acting, one_at_a_time
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain

@@ -15,6 +15,7 @@ from bot.chat.runtime.answering import ask
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Field, chosen, filled_in
 from bot.chat.runtime.suggesting import character_names
+from bot.chat.runtime.tapping import acting
 from bot.core.markup import one_line
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
@@ -24,14 +25,7 @@ from bot.play.fights import fighting
 from bot.play.panel import forms
 from bot.play.procedures.runner import Played
 from bot.render.text.panel import caption
-from bot.sheets.character import Character
 from bot.store.records import Record
-
-
-async def acting(interaction: Interaction, sheet: int) -> tuple[Context, Character]:
-    """Every tap checks afresh that the user controls the character."""
-    context = await context_of(interaction)
-    return context, await finding.load(context, sheet, "change")
 
 
 async def _whoever_acts(context: Context) -> int:

@@ -4,7 +4,9 @@ from bot.chat.panel import controls
 from bot.chat.panel.menus import windowed
 from bot.chat.runtime.controls import Item, Row, button, menu
 from bot.chat.runtime.replies import Reply
+from bot.chat.start.controls import MAKE
 from bot.core.message import msg
+from bot.core.refusal import MAKE_A_CHARACTER
 from bot.play.characters import lookups
 from bot.play.context import Context
 from bot.render.wording import tr
@@ -49,7 +51,9 @@ async def table_screen(context: Context, sheet: int, window: int) -> Reply:
         ]
         chores += [(msg("End the fight"), "end")] * bool(fight)
         items.append(Row(tuple(button(label, controls.CHORE, sheet, it) for label, it in chores)))
-    if sheet:
+    if not sheet:
+        items.append(button(MAKE_A_CHARACTER.label, MAKE, primary=not context.is_gm))
+    else:
         items.append(button(msg("◀ Back"), controls.SCREEN, sheet, 0, controls.HOME))
     if context.is_gm:
         text = tr(
@@ -58,9 +62,5 @@ async def table_screen(context: Context, sheet: int, window: int) -> Reply:
             else "**The table** · add an NPC to begin."
         )
     else:
-        text = tr(
-            "Pick whom to play here."
-            if playable
-            else "You have no character here yet. Make one with `/sheet new`."
-        )
+        text = tr("Pick whom to play here." if playable else "You have no character here yet.")
     return Reply(text, items, private=True)

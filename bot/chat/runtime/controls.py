@@ -66,6 +66,20 @@ class Menu(Frozen, frozen=True):
         }
 
 
+class PeopleMenu(Menu, frozen=True):
+    """Discord fills it with the server's members, and perhaps its roles."""
+
+    roles: bool
+
+    def payload(self) -> dict[str, Any]:
+        kinds = discord.ComponentType
+        return {
+            "type": (kinds.mentionable_select if self.roles else kinds.user_select).value,
+            "custom_id": self.custom_id,
+            "placeholder": shorten(plain(self.placeholder), 150),
+        }
+
+
 class Row(Frozen, frozen=True):
     """Buttons that have a row to themselves. Other buttons fill rows of five, in order."""
 
@@ -103,6 +117,10 @@ def menu(
     most: int = 1,
 ) -> Menu:
     return Menu(control.custom_id(*arguments), placeholder, tuple(options), least, most)
+
+
+def people_menu(placeholder: Text, control: Control[*A], *arguments: *A, roles: bool) -> Menu:
+    return PeopleMenu(control.custom_id(*arguments), placeholder, (), 1, 1, roles)
 
 
 def page_of(things: Sequence[T], page: int, size: int) -> tuple[list[T], int, int]:

@@ -16,6 +16,7 @@ from bot.core.markup import shorten
 from bot.core.message import Text
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import plain
+from bot.rules.procedures.lines import Option
 
 T = TypeVar("T")
 _BROKEN = (aiohttp.ClientError, ConnectionError, TimeoutError)
@@ -83,30 +84,51 @@ class Field(Struct, frozen=True):
     placeholder: Text = ""
     text: str = ""
     required: bool = False
+    about: Text = ""
+    options: Sequence[Option] = ()
+    """With these it is a menu, and `text` is the key of the one that is picked."""
+
+
+def _input(field: Field) -> discord.ui.Item[Any]:
+    if field.options:
+        options = [
+            discord.SelectOption(label=plain(it.label), value=it.key, default=it.key == field.text)
+            for it in field.options
+        ]
+        return discord.ui.Select(
+            custom_id=field.key,
+            options=options,
+            min_values=int(field.required),
+            required=field.required,
+        )
+    return discord.ui.TextInput(
+        custom_id=field.key,
+        style=discord.TextStyle.long if field.longest > 1_000 else discord.TextStyle.short,
+        max_length=field.longest,
+        placeholder=shorten(plain(field.placeholder), 100) or None,
+        default=field.text or None,
+        required=field.required,
+    )
 
 
 def modal_of(title: Text, fields: Sequence[Field], custom_id: str) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=shorten(plain(title), 45), custom_id=custom_id)
     for field in fields:
-        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            custom_id=field.key,
-            style=discord.TextStyle.long if field.longest > 1_000 else discord.TextStyle.short,
-            max_length=field.longest,
-            placeholder=shorten(plain(field.placeholder), 100) or None,
-            default=field.text or None,
-            required=field.required,
-        )
-        modal.add_item(discord.ui.Label(text=shorten(plain(field.label), 45), component=box))
+        label, about = shorten(plain(field.label), 45), shorten(plain(field.about), 100) or None
+        modal.add_item(discord.ui.Label(text=label, description=about, component=_input(field)))
     # It too is routed by custom id; a dismissed one would otherwise stay in memory.
     modal.stop()
     return modal
 
 
 def filled_in(interaction: discord.Interaction[Any]) -> dict[str, str]:
-    """What was typed into a modal, by each field's custom id."""
+    """What was typed or picked in a modal, by each field's custom id."""
     data: Any = interaction.data
     fields = [row.get("component") or row["components"][0] for row in data["components"]]
-    return {field["custom_id"]: field.get("value") or "" for field in fields}
+    return {
+        field["custom_id"]: field.get("value") or "".join(field.get("values") or ())
+        for field in fields
+    }
 
 
 def _files(reply: Reply) -> list[discord.File]:

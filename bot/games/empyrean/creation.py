@@ -49,9 +49,6 @@ class Create(Step, frozen=True, tag="empyrean.create"):
         scene.restart = True
         if answer.key == _CREATE.key:
             scene.creates = self._describe(scene)
-            scene.announce(
-                "-# Next: `/empyrean test`, `/item` for a weapon, `/sheet entry` for a Drive."
-            )
             return
         # The last Aspect takes what is left, so it comes and goes with the one before it.
         ranked = self.ranked[: len(ASPECTS) - 1]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.message import msg
-from bot.core.refusal import Refusal
+from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.play.characters import finding, ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
@@ -50,7 +50,9 @@ async def export_own(context: Context, form: Format) -> Export:
         if found and found.sheet.owner == user and not found.sheet.deleted:
             own.append(together.add(found))
     if not own:
-        raise Refusal("You have no characters here yet. Make one with `/sheet new`.")
+        raise Refusal("You have no characters here yet. Make one with `/sheet new`.").offering(
+            MAKE_A_CHARACTER
+        )
     return await _export(context, own, form)
 
 

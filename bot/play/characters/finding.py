@@ -14,7 +14,7 @@ from bot.core.names import (
     strict_key,
     suggestion,
 )
-from bot.core.refusal import Refusal
+from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.play.campaign import seating
 from bot.play.campaign.seating import PARTY, active_heading
 from bot.play.characters import rights
@@ -83,11 +83,10 @@ async def _heading(context: Context, typed: str | None, need: Need) -> Sheet:
     if await claims.of(context.reader, context.caller.user):
         raise Refusal("Someone gave your character away. `/sheet restore` takes it back.")
     hint = msg("Make one with `/sheet new`, or choose one with `/sheet use`.")
+    refusal = Refusal("You have no character here yet.")
     if game := context.game:
-        raise Refusal("You have no {game} character here yet.", game=declared(game.title)).plus(
-            hint
-        )
-    raise Refusal("You have no character here yet.").plus(hint)
+        refusal = Refusal("You have no {game} character here yet.", game=declared(game.title))
+    raise refusal.plus(hint).offering(MAKE_A_CHARACTER)
 
 
 def _of_game(character: Character, game: Game | None) -> Character:

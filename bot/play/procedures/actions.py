@@ -10,8 +10,9 @@ from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
-from bot.play.characters import finding, ledger, rights
+from bot.play.characters import finding, rights
 from bot.play.context import Context
+from bot.play.creation import filling
 from bot.play.fights import fighting
 from bot.play.procedures import runner, stored
 from bot.play.procedures.runner import Played
@@ -45,7 +46,7 @@ async def opening_of(
         if isinstance(option.kind, Who):
             members[option.name] = casting.add(await casting.meant(option), option.several)
         elif isinstance(option.kind, Words) and option.kind.new_character:
-            await ledger.require_room(context, Sheet(given[option.name], game.key))
+            await filling.require_room(context, Sheet(given[option.name], game.key))
     for name, wanted in action.supplied.items():
         if isinstance(wanted, AsTyped):
             arguments[name] = given[wanted.option]

@@ -34,6 +34,8 @@ class Played(Frozen, frozen=True):
     secret_options: bool
     """The options of the command that began it must not show beside the reply."""
     record: Record | None = None
+    made: int = 0
+    """The id of the character that the step made, if any."""
 
 
 async def start(
@@ -75,7 +77,8 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> P
     )
     if play.proposed and stepping.npcs_act_alone(context):
         play = await _applied_to_npcs(context, play)
-    return Played(play, last.ping, stepped.scenes[0].secret_options, record)
+    made = play.applied[-1].revisions[0].sheet if last.creates else 0
+    return Played(play, last.ping, stepped.scenes[0].secret_options, record, made)
 
 
 async def _applied_to_npcs(context: Transaction, play: Play) -> Play:

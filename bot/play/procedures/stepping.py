@@ -9,6 +9,7 @@ from bot.play import audience
 from bot.play.characters import ledger, targets
 from bot.play.characters.ledger import Source
 from bot.play.context import Context, Transaction
+from bot.play.creation import filling
 from bot.play.procedures import pending_changes, scenes
 from bot.play.procedures.stored import find, journal_title, store
 from bot.play.rolls import effort, rolling
@@ -98,7 +99,7 @@ async def _run_one(
         dones.append(await ledger.commit(context, journal_title(play), paid, source))
     if report.creates:
         validate(context.games.character(report.creates), report.creates.entries)
-        dones.append(await ledger.create(context, journal_title(play), [report.creates]))
+        dones.append(await filling.store(context, journal_title(play), report.creates))
     play = await store(context, play, dones, is_cost=report.is_cost)
     if fight and report.acts:
         acts = [each for each in fight.clock.acts if each.sheet not in report.acts]

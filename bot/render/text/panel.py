@@ -26,7 +26,7 @@ def caption(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _listed(entries: Sequence[Entry], room: int) -> str:
+def listed(entries: Sequence[Entry], room: int) -> str:
     """As many as fit, and how many do not."""
     parts: list[str] = []
     for entry in entries:
@@ -41,7 +41,7 @@ def home_text(who: Character, has_turn: bool) -> str:
     lines = [tr("**{who}** · ▶️ your turn" if has_turn else "**{who}**", who=who)]
     lines += islice(track_lines(who), _MOST_TRACKS)
     if effects := who.sheet.all(EFFECT):
-        lines.append("-# " + _listed(effects, _A_LIST // 2))
+        lines.append("-# " + listed(effects, _A_LIST // 2))
     return "\n".join(lines)
 
 
@@ -50,8 +50,8 @@ def things_text(who: Character) -> str:
     return "\n".join(
         [
             tr("**{who}**", who=who),
-            tr("**Effects:** {list:raw}", list=_listed(who.sheet.all(EFFECT), _A_LIST) or none),
-            tr("**Gear:** {list:raw}", list=_listed(who.sheet.all(ITEM), _A_LIST) or none),
+            tr("**Effects:** {list:raw}", list=listed(who.sheet.all(EFFECT), _A_LIST) or none),
+            tr("**Gear:** {list:raw}", list=listed(who.sheet.all(ITEM), _A_LIST) or none),
         ]
     )
 

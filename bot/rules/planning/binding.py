@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.core.message import Text, msg
 from bot.core.names import name_key, near_misses, suggestion
-from bot.core.refusal import Refusal
+from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.habits import cautions
 from bot.dice.notation.spelling import spell_name
@@ -201,4 +201,6 @@ def _unknown(scope: Names, name: Name, character: Character | None) -> Refusal:
     hint = suggestion(map(spell_name, like) if scope.dictated else like)
     unknown = UnknownName("I don't know {typed:code40}.", typed=typed)
     unknown.retyped(name.text, *map(spell_name, dict.fromkeys(like[:4])))
+    if character is None:
+        unknown.offering(MAKE_A_CHARACTER)
     return unknown.plus(where, hint or msg("Put `#` before a comment."))

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bot.core.message import Message, msg, sentences
-from bot.core.refusal import Refusal
+from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.dice.tree import Check, Number, Side
 from bot.rules.game import NamedTarget
 from bot.rules.planning.planner import made_by, plan_one
@@ -159,7 +159,7 @@ class Ask(Step, frozen=True, tag="ask"):
                 "{who} has no character here. They can pick their number in the menu, or make one "
                 "with `/sheet new`.",
                 who=label,
-            )
+            ).offering(*[MAKE_A_CHARACTER] * (entrant.user == scene.user))
         if scope.character and scope.character.sheet.hidden:
             # Its verdict, beside a target that everyone knows, would give its bonus away.
             raise Refusal("A hidden NPC cannot answer this. Roll for it with `/roll`.")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.core.message import Message, Text, msg
-from bot.core.refusal import Refusal
+from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result, Rolled
@@ -139,7 +139,9 @@ class Contest(Step, frozen=True, tag="contest"):
     def _other_side(self, scene: Scene, opponent: Entrant, answer: Answer) -> Side:
         scope = opponent.rolling_scope(scene, self.against, answer)
         if scope.character is None and names_in(self.against, scope):
-            raise Refusal("With no character here, pick the bonus or level in the menu.")
+            raise Refusal("With no character here, pick the bonus or level in the menu.").offering(
+                MAKE_A_CHARACTER
+            )
         check = plan_one(self.against, replace(scope, defending=self.opponent is not None))
         check = made_by(check, scope.character.id) if scope.character else check
         return side_of(check, self.against)

@@ -36,4 +36,6 @@ SAMPLES = [
         then="dismiss, recall, apply, unapply, reapply",
     ),
     use("2d6 trigger", character="Wren 2"),
+    use("2d6 create", name="Odo", weapon="Sword", armour="light", items="Rope"),
+    use("sheet use", character="Raven"),
 ]

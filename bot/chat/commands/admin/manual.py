@@ -6,11 +6,12 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import menu, page_buttons, page_of
+from bot.chat.runtime.controls import button, menu, page_buttons, page_of
 from bot.chat.runtime.reach import inline_limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, containing, suggester
+from bot.chat.start.controls import START as WELCOME
 from bot.core.message import Message, msg
 from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
@@ -53,6 +54,7 @@ async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
     (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
     options = [Option(name, tr_term(name), chosen=name == title) for name in pages]
     items = [menu(msg("More help…"), options, HELP, "", 0), *page_buttons(page, count, HELP, title)]
+    items.append(button(msg("Start"), WELCOME, primary=True))
     return Reply(text, items, private=True)
 
 

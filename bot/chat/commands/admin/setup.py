@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import menu
+from bot.chat.runtime.controls import Menu, menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
@@ -55,15 +55,25 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
         cleared = tr("Cleared the game of {where}.", where=where(context, scope))
         await respond(interaction, Reply(with_warning(cleared, note), private=True))
         return
-    now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
+    rules, items = main_rules(context, scope, game)
     lines = [
         tr(
             "The game of {where} is now **{game}**. `/help` shows it.",
             where=where(context, scope),
             game=context.games[game].title,
-        )
+        ),
+        *rules,
     ]
-    items = []
+    if not context.gms:
+        lines.append(tr("-# Name a GM with `/setup gm`."))
+    text = with_warning(with_warning("\n".join(lines), note), limitation(interaction))
+    await respond(interaction, Reply(text, items, private=True))
+
+
+def main_rules(context: Context, scope: Reach, game: str) -> tuple[list[str], list[Menu]]:
+    """A line and a menu for each house rule that a new table should decide on."""
+    now = context.settings.of(SERVER if scope == "server" else context.caller.parent)
+    lines, items = [], []
     for key, (owner, rule) in context.games.house_rules.items():
         if owner.key == game and rule.main:
             value = now.get(key, rule.default)
@@ -75,10 +85,7 @@ async def game(interaction: Interaction, game: str, scope: Reach = "server") -> 
             lines.append(
                 tr("**{rule}**: {reason}", rule=rule.key.capitalize(), reason=declared(rule.reason))
             )
-    if not context.gms:
-        lines.append(tr("-# Name a GM with `/setup gm`."))
-    text = with_warning(with_warning("\n".join(lines), note), limitation(interaction))
-    await respond(interaction, Reply(text, items, private=True))
+    return lines, items
 
 
 @group.command(description="Name a GM, or remove one")
@@ -96,6 +103,11 @@ async def gm(
         )
         raise refusal.plus(limitation(interaction))
     context = await context_of(interaction)
+    await respond(interaction, await gm_reply(context, scope, named, remove=remove))
+
+
+async def gm_reply(context: Context, scope: Reach, named: Gm, *, remove: bool) -> Reply:
+    """Name or remove a GM, and say who the GMs now are."""
     gms = await setup.name_gm(context, scope, named, not remove)
     text = tr("GMs of {where}: {gms}.", where=where(context, scope), gms=gms_named(gms))
     if scope == "channel":
@@ -107,7 +119,7 @@ async def gm(
         )
         text = with_warning(text, own)
     # Everyone should know who can see secrets.
-    await respond(interaction, Reply(text))
+    return Reply(text)
 
 
 @group.command(description="Choose whether NPCs defend and take damage without the GM")

@@ -3,7 +3,7 @@
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, Row, button
+from bot.chat.runtime.controls import Row, button
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.core.message import Message, msg
@@ -18,7 +18,7 @@ USE = Control[int]("use")
 BRING = Control[int]("party_bring")
 
 
-async def after_making(context: Context, new: Sheet) -> tuple[Message, list[Item]]:
+async def after_making(context: Context, new: Sheet) -> tuple[Message, Row]:
     """Whom the user now plays, and buttons for if they meant it otherwise."""
     playing = await seating.active_heading(context, context.caller.user)
     if playing and playing.id != new.id:
@@ -26,11 +26,11 @@ async def after_making(context: Context, new: Sheet) -> tuple[Message, list[Item
             button(msg("Play {who}", who=new), USE, new.id),
             button(msg("Add to the party"), BRING, new.id),
         )
-        return msg("You still play **{who}** here.", who=playing), [Row(buttons)]
+        return msg("You still play **{who}** here.", who=playing), Row(buttons)
     owned = await lookups.owned_by(context, context.caller.user)
     others = [each for each in owned if each.id != new.id and each.home in context.homes]
     back = tuple(button(msg("Play {who} instead", who=it), USE, it.id) for it in others[-1:])
-    return msg("You now play **{who}** here.", who=new), [Row(back)]
+    return msg("You now play **{who}** here.", who=new), Row(back)
 
 
 def playing_reply(who: Sheet) -> Reply:

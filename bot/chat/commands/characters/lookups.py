@@ -7,12 +7,14 @@ from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, menu, page_buttons, page_of
+from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
+from bot.chat.start.controls import MAKE
 from bot.core.markup import escape
 from bot.core.message import Message, declared, msg
+from bot.core.refusal import MAKE_A_CHARACTER
 from bot.play.campaign import seating
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
@@ -61,6 +63,8 @@ async def _listing(context: Context, user: int, page: int) -> Reply:
     if user != context.caller.user:
         none = tr("{user:user} has no characters here.", user=user)
     items = [*opener(context, found), *page_buttons(page, pages, LIST, user)]
+    if not found and user == context.caller.user:
+        items.append(button(MAKE_A_CHARACTER.label, MAKE, primary=True))
     return Reply("\n".join(lines) or none, items, private=True)
 
 

@@ -10,6 +10,7 @@ from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names
+from bot.chat.start.making import lead
 from bot.core.message import msg, sentences, term
 from bot.games.shipped import SHIPPED
 from bot.play.characters import editing, finding, lookups
@@ -22,24 +23,22 @@ WHICH = term("Which character, if not the one you use here")
 
 
 @sheet.command(description="Make a character, and use it in this channel")
-@app_commands.describe(name="The character's name", game="Which game it is for", values=VALUES)
+@app_commands.describe(
+    name="The character's name", game="Which game it is for, if not this channel's", values=VALUES
+)
 @app_commands.choices(game=GAME_CHOICES)
-async def new(interaction: Interaction, name: str, game: str, values: str = "") -> None:
+async def new(interaction: Interaction, name: str = "", game: str = "", values: str = "") -> None:
     context = await context_of(interaction)
-    chosen = context.games.called(game)
+    chosen = context.games.called(game) if game else context.game
+    if not (chosen and name and values):
+        await lead(interaction, context, chosen, name, values)
+        return
     character, warnings = await editing.new(context, chosen, name, values)
-    example = ", ".join(chosen.declared.sample[1].split(", ")[:3])
     hint = msg("Roll from the menu, or use its names in `/roll`.")
-    if not values:
-        hint = msg(
-            "Tap **Edit** to fill it in, or type {command:code}.", command=f"/sheet set {example}"
-        )
     playing, choices = await after_making(context, character.sheet)
     lines = [word(sentences(playing, hint)), *small_print(warnings[:10])]
     shown = await card(context, character)
-    await respond(
-        interaction, replace(shown, text="\n".join(lines), items=[*shown.items, *choices])
-    )
+    await respond(interaction, replace(shown, text="\n".join(lines), items=[*shown.items, choices]))
 
 
 @sheet.command(description="Look at a character: yours, or anyone's")

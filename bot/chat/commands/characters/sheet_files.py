@@ -15,7 +15,7 @@ from bot.chat.commands.characters.undo import UNDO, small_print
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.controls import Row, button
 from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import one_line
@@ -93,7 +93,7 @@ async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Rep
     done, imported = await files.import_file(context, file.name, file.data, hints)
     first = done.changed[0][0].sheet
     is_lone = len(done.changed) == 1 and not first.npc
-    playing, choices = await after_making(context, first) if is_lone else (None, [])
+    playing, choices = await after_making(context, first) if is_lone else (None, Row(()))
     lines = list(_summary(done, imported, playing))
     rest = "\n" + tr("-# The rest is in the attached file.")
     text, *more = paged(lines, MESSAGE_LIMIT - len(rest))
@@ -103,7 +103,7 @@ async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Rep
         reply = Reply(items=[button(msg("Undo"), UNDO, done.id)], private=True)
     whole = overflow("\n".join(lines) if more else None)
     return replace(
-        reply, text=text + rest if more else text, uploads=whole, items=[*reply.items, *choices]
+        reply, text=text + rest if more else text, uploads=whole, items=[*reply.items, choices]
     )
 
 

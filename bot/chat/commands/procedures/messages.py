@@ -15,9 +15,11 @@ from bot.chat.runtime.reach import has_audience
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.chat.runtime.tapping import one_at_a_time
+from bot.chat.start.guide import guide
 from bot.core.markup import shorten
 from bot.core.message import key_text, msg
 from bot.core.refusal import Refusal
+from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.procedures import actions, follow_ups, procedure_view, runner, stored
 from bot.play.procedures.procedure_view import PlayView, Settled
@@ -197,7 +199,8 @@ async def answer(interaction: Interaction, id: int, turn: int, key: str) -> None
         played = await runner.answer(context, id, turn, given)
         play = played.play
         if not play.private and not has_audience(interaction, private=False):
-            await update(interaction, Reply(tr("Done.")))
+            made = await finding.load(context, played.made) if played.made else None
+            await update(interaction, guide(context, made) if made else Reply(tr("Done.")))
             await announce(interaction, await _reply(context, play, played.ping))
         elif play.private and is_public(interaction):
             await respond(interaction, await _reply(context, play))

@@ -12,7 +12,7 @@ from bot.games.bodgers.game import GAME
 from bot.games.bodgers.rolls import throw
 from bot.games.bodgers.tables import STATS, TABLES, Birth, Template
 from bot.games.bodgers.values import divided
-from bot.rules.actions import Numeric, Parameter, Pick, action
+from bot.rules.actions import Numeric, Parameter, Pick, Words, action
 from bot.rules.procedures.scene import Scene
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put, Raise
@@ -58,7 +58,7 @@ def tell_levels(scene: Scene, levels: Mapping[str, int]) -> None:
 def create(
     scene: Scene,
     *,
-    name: Annotated[str, Parameter("Their name")],
+    name: Annotated[str, Words("Their name", new_character=True)],
     sex: Annotated[Literal["", "man", "woman"], Parameter("For its stat bonuses")] = "",
     station: Annotated[Station, Parameter("For its stat bonuses")] = "",
     age: Annotated[float, Numeric("30 improvement points a year past 14", 0, 120)] = 0,
@@ -104,7 +104,7 @@ def create(
         )
     if template:
         scene.say("-# The template's own skill list is lost: ask the GM for it.")
-    scene.title("**{who}** is rolled, and is the one you play here", who=who)
+    scene.title("**{who}** is rolled", who=who)
     scene.creates = who.sheet
 
 

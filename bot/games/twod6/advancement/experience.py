@@ -20,6 +20,7 @@ from bot.sheets.sheet import VALUE, Entry
 from bot.sheets.validation import check_name
 
 XP = "XP"
+STATS = ("STR", "AGI", "DEX", "TOU", "INT", "WIL", "CHA", "EMP")
 _KINDS = (
     Option("skill", msg("A new skill")),
     Option("talent", msg("A talent")),
@@ -30,7 +31,7 @@ _STATS = Menu(
     "stat",
     msg("Its stat"),
     (
-        *(Option(stat, stat) for stat in ("STR", "AGI", "DEX", "TOU", "INT", "WIL", "CHA", "EMP")),
+        *(Option(stat, stat) for stat in STATS),
         Option(_NO_STAT, msg("No stat")),
     ),
 )

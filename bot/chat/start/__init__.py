@@ -1,0 +1,1 @@
+"""`/start`, and making a character by menus and forms."""
