@@ -86,11 +86,12 @@ async def tell_listeners(event: str, /, *arguments: Any) -> None:
 
 
 def discover() -> list[TopLevel]:
-    """Import every module under `chat`, and return the top-level commands that they hold."""
+    """Import the modules in `chat`'s folders, and return the top-level commands that they hold."""
     kinds = (app_commands.Command, app_commands.Group, app_commands.ContextMenu)
     found: dict[int, TopLevel] = {}
     for module in pkgutil.walk_packages(chat.__path__, "bot.chat."):
-        if module.name.count(".") > 2:
+        # The playground needs libraries that a host may not have installed.
+        if module.name.count(".") > 2 and not module.name.startswith("bot.chat.playground."):
             held = vars(import_module(module.name))
             for value in (*held.values(), *held.get("COMMANDS", ())):
                 if isinstance(value, kinds) and getattr(value, "parent", None) is None:
