@@ -46,6 +46,12 @@ class Thumb:
             it for it in controls(self.panel) if it.get("placeholder", "").startswith(start)
         )
 
+    @property
+    def picked(self):
+        """What the menus show in place of their prompts."""
+        lines = (each for it in controls(self.panel) for each in it.get("options", ()))
+        return [each["label"] for each in lines if each.get("default")]
+
     def offered(self, start):
         return [each["label"] for each in self.menu(start)["options"]]
 

@@ -272,7 +272,8 @@ def _warnings(character: Character, name: str, pair: Pair) -> list[Message]:
         ]
     says_maximum = pair.maximum or name_key(pair.name).startswith(MAXIMUM)
     sets_maximum = character.formula(name) and character.rules.track_rule(name).start is None
-    if character.is_track(name) and sets_maximum and not says_maximum:
+    is_new_npc = character.sheet.npc and not character.id
+    if character.is_track(name) and sets_maximum and not (says_maximum or is_new_npc):
         return [
             msg("That sets the maximum of {name:code}; `/track` moves what is left.", name=name)
         ]

@@ -71,8 +71,7 @@ async def test_it_opens_on_a_table_that_is_ready_to_play_by_tapping():
             assert weapon in text(await thumb.tap("Attack"))
             dice.fair()
         thumb = await panel_of(one)
-        await thumb.tap("Cast")
-        assert "Fireball" in thumb.offered("Spell")[0]
+        assert thumb.offered("✨ Cast") == ["Fireball"]
         assert "Add an NPC" in labels((await panel_of(gm)).panel)
         assert "no character" in (await panel_of(newcomer)).text
 
@@ -111,7 +110,7 @@ async def test_a_command_typed_in_full_is_answered():
             "/": "no command",
             "/sheet": "sheet new, sheet show",
             "/roll": "needs `expression:`",
-            "/party time": "no place for `time`",
+            "/fight end time": "no place for `time`",
             "/roll 2d6 to:nobody": "`to` is one of",
             "/2d6 learn Healing level:two": "level",
         }.items():
@@ -127,7 +126,7 @@ def test_in_a_browser_enter_sends_a_command_and_a_menu_shows_what_the_bot_marked
 
     with browsing() as phone:
         phone.type("/sheet show")
-        phone.page.wait_for_selector(".embed-title:has-text('Raven')")
+        phone.page.wait_for_selector(".text-display:has-text('Raven')")
         phone.type("/roll")
         phone.page.keyboard.type("d1+41")
         phone.page.wait_for_selector(".command-suggestion")
@@ -135,7 +134,15 @@ def test_in_a_browser_enter_sends_a_command_and_a_menu_shows_what_the_bot_marked
         phone.page.wait_for_selector(".message-content:has-text('= 42')")
         phone.tap("My panel")
         phone.pick("Attack", "Goblin")
-        assert "<Goblin>" in phone.read().replace("Target: ", "")
+        assert "<Target: Goblin>" in phone.read()
+
+
+def test_the_real_bot_does_without_its_libraries():
+    code = (
+        "import sys; sys.modules['simcord'] = None\n"
+        "from bot.chat.runtime.registry import discover; discover()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_command_serves_a_page_and_cleans_up_after_itself(tmp_path, monkeypatch):

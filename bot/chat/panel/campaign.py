@@ -14,7 +14,7 @@ async def party_screen(context: Context, who: Character, page: int) -> Reply:
     text, cards, page, pages = await party_text(context, page)
     items: list[Item] = [*cards]
     # Each of these answers with a message of its own, and leaves the panel as it is.
-    last = [button(msg("◀ Back"), controls.SCREEN, who.id, 0, controls.HOME)]
+    last = [controls.back(who.id)]
     if not who.sheet.npc:
         is_in = any(each.id == who.id for each in await seating.party(context))
         label = msg("Leave the party" if is_in else "Join the party")

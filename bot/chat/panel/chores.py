@@ -10,6 +10,7 @@ from bot.chat.commands.fights import fight
 from bot.chat.commands.procedures.asking import begin_ask
 from bot.chat.panel import controls
 from bot.chat.panel.controls import COUNTERS, TABLE, THINGS
+from bot.chat.panel.menus import MORE
 from bot.chat.panel.pad import pad_reply
 from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import show
@@ -112,6 +113,10 @@ async def chore(interaction: Interaction, sheet: int, what: str) -> None:
         await ask(interaction, msg("Add an NPC"), fields, controls.CHORE_TYPED, sheet, what)
     elif what == "card":
         await respond(interaction, await card(context, await finding.load(context, sheet)))
+    elif what == "remove":
+        done = await npcs.relabel(context, msg("Delete"), f"#{sheet}", "deleted", True)
+        await show(interaction, context, Screen(0))
+        await respond(interaction, done_reply(done, private=True))
     elif what == "pad":
         await respond(interaction, pad_reply(context, ""))
     elif what == "end":
@@ -187,6 +192,35 @@ async def fight_with(interaction: Interaction, sheet: int) -> None:
         await fight.join_fight(interaction, context, names, first=redraw)
     else:
         await fight.start_fight(interaction, context, names, party=True, first=redraw)
+
+
+@controls.HARM.handler
+async def pick_harmed(interaction: Interaction, sheet: int, window: int) -> None:
+    context, (picked,) = await context_of(interaction), chosen(interaction)
+    if picked == MORE:
+        further = Screen(sheet, TABLE, window=(controls.HARM.name, window + 1))
+        return await show(interaction, context, further)
+    who = await finding.load(context, int(picked), "change")
+    boxes = [
+        Field("damage", msg("Damage"), 60, "5, 2d6+1"),
+        Field("healing", msg("Or healing"), 60, "5, d8, max"),
+    ]
+    return await ask(interaction, who.name, boxes, controls.HARM_TYPED, sheet, who.id)
+
+
+@controls.HARM_TYPED.handler
+async def harm(interaction: Interaction, sheet: int, harmed: int) -> None:
+    context, typed = await context_of(interaction), filled_in(interaction)
+    damage, healing = typed["damage"].strip(), typed["healing"].strip()
+    try:
+        if bool(damage) == bool(healing):
+            raise Refusal("Give either the damage or the healing.")
+        booked = await bookkeeping.harm(
+            context, f"#{harmed}", damage or healing, healing=not damage
+        )
+    finally:
+        await show(interaction, context, Screen(sheet, TABLE))
+    await report(interaction, context, booked)
 
 
 @controls.ASK.handler

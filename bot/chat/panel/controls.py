@@ -1,17 +1,20 @@
 """The panel's controls. The first argument of each is the id of the sheet that it is for."""
 
+from bot.chat.runtime.controls import Button, button
 from bot.chat.runtime.registry import Control
+from bot.core.message import Text, msg
 
 HOME, COUNTERS, THINGS, TABLE, PARTY = "home", "counters", "things", "table", "party"
+OTHERS = "others"
 """The screens, besides one for each form."""
 
 OPEN = Control[int]("play")
 """Opens a new panel. With 0, for whoever the user would act as."""
 SCREEN = Control[int, int, str]("panel")
-GO_TO = Control[int]("panel_more")
+GO_TO = Control[int, int]("panel_more")
 SWITCH = Control[int, int]("panel_switch")
 QUICK = Control[int, int]("panel_roll")
-AIM = Control[int, int]("panel_aim")
+AIM = Control[int, int, str, str]("panel_aim")
 PICK = Control[int, int, int, str, str]("panel_pick")
 TYPED = Control[int, int, str, str]("panel_typed")
 GO = Control[int, int, bool, str]("panel_go")
@@ -23,3 +26,15 @@ CHORE_TYPED = Control[int, str]("panel_chore_typed")
 FIGHT_WITH = Control[int]("panel_fight")
 MOVE = Control[int, bool]("panel_party")
 ASK = Control[int]("panel_ask")
+PASS = Control[int, int, int]("panel_pass")
+"""With the fight, and its count of steps when the button was made."""
+HARM = Control[int, int]("panel_harm")
+HARM_TYPED = Control[int, int]("panel_harm_typed")
+
+
+def to(label: Text, sheet: int, screen: str, page: int = 0, *, primary: bool = False) -> Button:
+    return button(label, SCREEN, sheet, page, screen, primary=primary)
+
+
+def back(sheet: int) -> Button:
+    return to(msg("◀ Back"), sheet, HOME)

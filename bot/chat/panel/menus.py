@@ -1,15 +1,18 @@
-"""Menus of any length, shown a window at a time."""
+"""Menus of any length, shown a window at a time, and rows of buttons that fit a phone."""
 
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from bot.chat.runtime.controls import page_of
+from bot.chat.runtime.controls import A_ROW, Button, Row, page_of
 from bot.core.message import msg
+from bot.render.wording import plain
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
 
 MORE, TYPE = "…more", "…type"
-_A_WINDOW = MOST_OPTIONS - 2
+A_WINDOW = MOST_OPTIONS - 2
+_A_LINE, _PADDING = 41, 4
+"""In characters: the width of a row at 390 pixels, and what a button takes beside its label."""
 
 
 def windowed(
@@ -17,9 +20,28 @@ def windowed(
 ) -> list[Option]:
     """One window of the options, with lines that lead to the next and to typing instead."""
     fits = len(options) + can_type <= MOST_OPTIONS
-    size = MOST_OPTIONS if fits else _A_WINDOW
+    size = MOST_OPTIONS if fits else A_WINDOW
     shown, window, windows = page_of(options, window % max(1, -(-len(options) // size)), size)
     shown = [replace(each, chosen=each.key in picked) for each in shown]
     if windows > 1:
         shown.append(Option(MORE, msg("More… ({page} of {pages})", page=window + 1, pages=windows)))
     return [*shown, Option(TYPE, msg("Type it…"))] if can_type else shown
+
+
+def in_rows(*groups: Sequence[Button], most: int) -> list[Row]:
+    """Each group in rows that do not wrap. If those are too many, all of them shared out evenly."""
+    rows: list[list[Button]] = []
+    for group in groups:
+        room = 0
+        for each in group:
+            width = len(plain(each.label)) + _PADDING
+            if width > room or len(rows[-1]) == A_ROW:
+                rows.append([])
+                room = _A_LINE
+            rows[-1].append(each)
+            room -= width
+    if len(rows) > most:
+        buttons = [each for row in rows for each in row]
+        size = -(-len(buttons) // most)
+        rows = [buttons[at : at + size] for at in range(0, len(buttons), size)]
+    return [Row(tuple(row)) for row in rows]

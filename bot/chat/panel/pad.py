@@ -6,9 +6,10 @@ from discord import app_commands
 
 from bot.chat.commands.rolls.roll import deliver
 from bot.chat.panel.controls import OPEN
+from bot.chat.panel.menus import in_rows
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import A_ROW, ROWS, Item, Row, button
+from bot.chat.runtime.controls import A_ROW, ROWS, Row, button
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.tapping import one_at_a_time
@@ -54,7 +55,7 @@ def _rolls_in(typed: str) -> dict[str, str]:
 def pad_reply(context: Context, typed: str) -> Reply:
     usual = context.game.usual_rolls()[:_MOST_ROLLS] if context.game else []
     rolls = _rolls_in(typed) or {roll: roll.removeprefix("stress ") for roll in usual or _DICE}
-    items: list[Item] = [button(label, PAD, roll) for roll, label in rolls.items()]
+    items = in_rows([button(label, PAD, roll) for roll, label in rolls.items()], most=ROWS - 1)
     own = (
         button(msg("My panel"), OPEN, 0, primary=True),
         button(msg("Other dice…"), BUILD, "", _NEW),

@@ -5,11 +5,12 @@ from collections.abc import Awaitable
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.fights import tracker
 from bot.chat.commands.procedures.messages import answer_with
 from bot.chat.commands.rolls.roll import deliver
 from bot.chat.panel import controls
 from bot.chat.panel.menus import MORE, TYPE
-from bot.chat.panel.screens import Screen, aimed
+from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import open_panel, show
 from bot.chat.runtime.answering import ask
 from bot.chat.runtime.client import Interaction, context_of
@@ -61,15 +62,18 @@ async def go_to_screen(interaction: Interaction, sheet: int, page: int, name: st
 
 
 @controls.GO_TO.handler
-async def go_to_form(interaction: Interaction, sheet: int) -> None:
-    await show(interaction, await context_of(interaction), Screen(sheet, chosen(interaction)[0]))
+async def go_to_form(interaction: Interaction, sheet: int, window: int) -> None:
+    (picked,) = chosen(interaction)
+    screen = Screen(sheet, controls.OTHERS, window + 1) if picked == MORE else Screen(sheet, picked)
+    await show(interaction, await context_of(interaction), screen)
 
 
 @controls.SWITCH.handler
 async def switch(interaction: Interaction, sheet: int, window: int) -> None:
     context, (picked,) = await context_of(interaction), chosen(interaction)
     if picked == MORE:
-        return await show(interaction, context, Screen(sheet, controls.TABLE, window + 1))
+        further = Screen(sheet, controls.TABLE, window=(controls.SWITCH.name, window + 1))
+        return await show(interaction, context, further)
     who = await finding.load(context, int(picked), "change")
     if not who.sheet.npc and who.sheet.owner == context.caller.user:
         await editing.use(context, finding.exact_names([who.sheet]))
@@ -109,14 +113,25 @@ async def roll_at_once(interaction: Interaction, sheet: int, turn: int) -> None:
 
 
 @controls.AIM.handler
-async def aim(interaction: Interaction, sheet: int, window: int) -> None:
+async def aim(interaction: Interaction, sheet: int, window: int, id: str, key: str) -> None:
     context, who = await acting(interaction, sheet)
-    found, picked = await aimed(context, who), tuple(chosen(interaction))
-    if found is None or picked == (MORE,):
-        return await show(interaction, context, Screen(sheet, window=("", window + 1)))
-    form, field = found
-    await forms.pick(context, who, form, {field.key: picked})
-    return await show(interaction, context, Screen(sheet, form.id))
+    picked = tuple(chosen(interaction))
+    if picked == (MORE,):
+        return await show(interaction, context, Screen(sheet, window=(id, window + 1)))
+    await forms.pick(context, who, forms.form_of(context, who, id), {key: picked})
+    return await show(interaction, context, Screen(sheet, id))
+
+
+@controls.PASS.handler
+async def pass_turn(interaction: Interaction, sheet: int, fight: int, steps: int) -> None:
+    """The tracker is posted anew, since results have pushed it out of the next player's sight."""
+    context = await context_of(interaction)
+    try:
+        await fighting.advance(context, fight, steps)
+    finally:
+        await show(interaction, context, Screen(await _whoever_acts(context)))
+    await tracker.post(interaction, context, announced=True)
+    await tracker.confide(interaction, context)
 
 
 @controls.PICK.handler

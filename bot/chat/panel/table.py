@@ -1,66 +1,84 @@
 """The panel's screen for choosing whom to play and, for a GM, for running the table."""
 
+from collections.abc import Iterator, Sequence
+
 from bot.chat.panel import controls
-from bot.chat.panel.menus import windowed
-from bot.chat.runtime.controls import Item, Row, button, menu
+from bot.chat.panel.menus import in_rows, windowed
+from bot.chat.runtime.controls import ROWS, Button, Menu, button, menu
+from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.start.controls import MAKE
-from bot.core.message import msg
+from bot.core.message import Text, msg
 from bot.core.refusal import MAKE_A_CHARACTER
 from bot.play.characters import lookups
 from bot.play.context import Context
+from bot.play.fights import fighting
+from bot.render.text.panel import table_text
 from bot.render.wording import tr
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
+from bot.sheets.sheet import Sheet
 from bot.store import fights, sheets
 
 
-async def table_screen(context: Context, sheet: int, window: int) -> Reply:
-    caller = context.caller
-    fight = await fights.get(context.reader, caller.channel)
-    fighting = {each.id for each in await sheets.fighting_in(context.reader, caller.channel)}
-    npcs = await lookups.npcs(context) if context.is_gm else []
-    npcs = [each for each in npcs if each.home in context.homes or each.id in fighting]
-    playable = sorted(npcs, key=lambda each: each.id not in fighting) + await lookups.owned_by(
-        context, caller.user
+async def passing(context: Context, sheet: int, *, has_turn: bool = False) -> list[Button]:
+    """The button that moves the fight on, for a user who may."""
+    if (fight := await fighting.passable(context)) is None:
+        return []
+    label = msg("Next round" if fight.simultaneous else "End turn" if has_turn else "Next turn")
+    return [button(label, controls.PASS, sheet, fight.id, fight.steps)]
+
+
+def _people(
+    title: Text, among: Sequence[Sheet], control: Control[int, int], sheet: int, at: tuple[str, int]
+) -> Iterator[Menu]:
+    window = at[1] if at[0] == control.name else 0
+    if options := [Option(str(it.id), it.name, msg("NPC") if it.npc else "") for it in among]:
+        yield menu(title, windowed(options, window), control, sheet, window)
+
+
+async def table_screen(context: Context, sheet: int, at: tuple[str, int]) -> Reply:
+    own = await lookups.owned_by(context, context.caller.user)
+    make = button(MAKE_A_CHARACTER.label, MAKE, primary=not context.is_gm)
+    last = [controls.back(sheet) if sheet else make]
+    if context.is_gm:
+        return await _for_a_gm(context, sheet, at, own, last)
+    text = tr(
+        "Pick whom to play here."
+        if own
+        else "You have no character here yet."
     )
-    items: list[Item] = []
-    if playable:
-        options = [
-            Option(str(each.id), each.name, msg("NPC") if each.npc else "") for each in playable
-        ]
-        items.append(
-            menu(msg("Play as…"), windowed(options, window), controls.SWITCH, sheet, window)
-        )
-    chores = []
-    if context.is_gm:
-        waiting = [Option(str(it.id), it.name) for it in reversed(npcs) if it.id not in fighting]
-        if waiting := waiting[:MOST_OPTIONS]:
-            title = msg("⚔️ Bring into the fight…" if fight else "⚔️ Start a fight against…")
-            items.append(menu(title, waiting, controls.FIGHT_WITH, sheet, most=MOST_OPTIONS))
-        if (
-            usual := context.game.usual_rolls()[:MOST_OPTIONS]
-            if context.game and not context.alone
-            else []
-        ):
-            asks = [Option(text, text) for text in usual]
-            items.append(menu(msg("🎲 Ask everyone to roll…"), asks, controls.ASK, sheet))
-        chores = [
-            (msg("Add an NPC"), "npc"),
-            (msg("Rest the party"), "party"),
-            (msg("Post a pad"), "pad"),
-        ]
-        chores += [(msg("End the fight"), "end")] * bool(fight)
-        items.append(Row(tuple(button(label, controls.CHORE, sheet, it) for label, it in chores)))
-    if not sheet:
-        items.append(button(MAKE_A_CHARACTER.label, MAKE, primary=not context.is_gm))
+    menus = _people(msg("Play as…"), own, controls.SWITCH, sheet, at)
+    return Reply(text, [*menus, *last], private=True)
+
+
+async def _for_a_gm(
+    context: Context, sheet: int, at: tuple[str, int], own: list[Sheet], last: list[Button]
+) -> Reply:
+    fight = await fights.get(context.reader, context.caller.channel)
+    fighters = await sheets.fighting_in(context.reader, context.caller.channel)
+    in_fight = {each.id for each in fighters}
+    npcs = await lookups.npcs(context)
+    npcs = [each for each in npcs if each.home in context.homes or each.id in in_fight]
+    playable = sorted(npcs, key=lambda each: each.id not in in_fight) + own
+    foes_first = sorted(fighters, key=lambda each: not each.npc)
+    menus = [
+        *_people(msg("🎭 Play as…"), playable, controls.SWITCH, sheet, at),
+        *_people(msg("💥 Damage or heal…"), foes_first, controls.HARM, sheet, at),
+    ]
+    waiting = [Option(str(it.id), it.name) for it in reversed(npcs) if it.id not in in_fight]
+    if waiting := waiting[:MOST_OPTIONS]:
+        title = msg("⚔️ Bring into the fight…" if fight else "⚔️ Start a fight against…")
+        menus.append(menu(title, waiting, controls.FIGHT_WITH, sheet, most=MOST_OPTIONS))
+    if usual := context.game.usual_rolls() if context.game and not context.alone else []:
+        asks = [Option(text, text.removeprefix("stress ")) for text in usual[:MOST_OPTIONS]]
+        menus.append(menu(msg("🎲 Ask everyone to roll…"), asks, controls.ASK, sheet))
+    chores = [(msg("Add an NPC"), "npc")]
+    if fight:
+        chores.append((msg("End the fight"), "end"))
+        last = last if sheet else []
     else:
-        items.append(button(msg("◀ Back"), controls.SCREEN, sheet, 0, controls.HOME))
-    if context.is_gm:
-        text = tr(
-            "**The table** · pick an NPC to act as it."
-            if npcs
-            else "**The table** · add an NPC to begin."
-        )
-    else:
-        text = tr("Pick whom to play here." if playable else "You have no character here yet.")
-    return Reply(text, items, private=True)
+        chores += [(msg("Rest the party"), "party"), (msg("Post a pad"), "pad")]
+    buttons = await passing(context, sheet)
+    buttons += [button(label, controls.CHORE, sheet, chore) for label, chore in chores]
+    rows = in_rows([*buttons, *last], most=ROWS - len(menus))
+    return Reply(table_text([each.name for each in reversed(npcs)]), [*menus, *rows], private=True)

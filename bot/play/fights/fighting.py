@@ -362,3 +362,11 @@ async def whose_turn(context: Context) -> Sheet | None:
     cast = await cast_of(context, fight) if fight else {}
     current = fight and fight.current(cast)
     return cast[current.sheet].sheet if current and current.sheet else None
+
+
+async def passable(context: Context) -> Fight | None:
+    """The fight here, if the user may end its turn."""
+    fight = await fights.get(context.reader, context.caller.channel)
+    cast = await cast_of(context, fight) if fight else {}
+    may = fight and fight.lineup(cast) and await _runs(context, fight, fight.current(cast), cast)
+    return fight if may else None

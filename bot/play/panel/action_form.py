@@ -36,6 +36,7 @@ class ActionForm:
         self._game = context.games[who.game.key]
         self.id = f"do {action.name}"
         self.name = action.name
+        self._fields: list[Field] | None = None
         self.about: Text = declared(action.description)
         whos = [each for each in action.options if isinstance(each.kind, Who)]
         self._actor = next((each.name for each in whos if _is_actor(each)), "")
@@ -45,14 +46,20 @@ class ActionForm:
             each for each in action.options if each.name not in {self._actor, *for_others}
         ]
 
+    def needs(self, option: str) -> bool:
+        return any(each.name == option and each.required for each in self._options)
+
     async def fields(self) -> list[Field]:
         """The required ones first, and then those with something to pick."""
+        if self._fields is None:
+            self._fields = await self._read_fields()
+        return self._fields
+
+    async def _read_fields(self) -> list[Field]:
         needs_people = any(isinstance(each.kind, Who) for each in self._options)
         people = await target_options(self._context, self._who) if needs_people else ()
         fields = [self._field(each, people) for each in self._options]
-        return sorted(
-            fields, key=lambda it: (not it.required, not it.names_characters, not it.options)
-        )
+        return sorted(fields, key=lambda it: (not it.required, not it.options))
 
     def _field(self, option: declaring.Option, people: tuple[Option, ...]) -> Field:
         kind, most = option.kind, MOST_OPTIONS if option.several else 1
@@ -134,20 +141,24 @@ def _is_actor(option: declaring.Option) -> bool:
 
 
 async def target_options(context: Context, who: Character) -> tuple[Option, ...]:
-    """Everyone of the character's game who is at hand. A fighter has the tracker's word for it."""
+    """Everyone of the character's game who is at hand.
+
+    A fighter has the tracker's word for its health, and comes last if it is down.
+    """
     found = [
         each for each in await targets.for_user(context, who.sheet) if each.game == who.sheet.game
     ]
     fighters = {
         each.id for each in await sheets.fighting_in(context.reader, context.caller.channel)
     }
-    options = []
+    ranked = []
     for sheet in found:
         glance = await sheets.glance(context.reader, sheet.id) if sheet.id in fighters else None
-        word = declared(glance.condition.word) if glance and glance.condition else ""
-        options.append(
-            Option(
-                f"{SHEET}{sheet.id}", sheet.name, msg("yourself") if sheet.id == who.id else word
-            )
+        condition = glance.condition if glance else None
+        word = (
+            msg("yourself") if sheet.id == who.id else declared(condition.word) if condition else ""
         )
-    return tuple(options)
+        ranked.append(
+            (bool(condition and condition.is_down), Option(f"{SHEET}{sheet.id}", sheet.name, word))
+        )
+    return tuple(option for _, option in sorted(ranked, key=lambda each: each[0]))

@@ -18,6 +18,8 @@ from bot.store.records import Record, To
 
 WHAT = "roll"
 _DICE = ("d20", "2d6", "d100", "d4", "d6", "d8", "d10", "d12")
+_THROWN = ("d4", "d6", "d8", "d10", "d12", "2d6", "2d8")
+"""For a roll that has no dice of its own, such as damage."""
 _TWICE = Field(
     "advantage",
     msg("Roll twice"),
@@ -30,7 +32,7 @@ _SECRECY: dict[To, Text] = {
 }
 _TO = Field(
     "to",
-    msg("Who sees it, if not everyone"),
+    msg("Who sees it, if not all"),
     tuple(Option(*it) for it in _SECRECY.items()),
     is_kept=True,
 )
@@ -63,19 +65,21 @@ class RollForm:
         )
         things += named(name for name in values if name not in {each.key for each in things})
         if roll and (roll.file.value_is == "die" or not roll.variants[""].pools):
-            things += named(_DICE[3:])
+            things = [*named(_THROWN), *(each for each in things if each.key not in _THROWN)]
         required = roll is None or roll.needs_value or roll.file.value_is == "die"
-        what = Field(
-            WHAT, msg("What to roll; pick two to add them"), tuple(things), required, 2, 200, True
-        )
-        modifier = Field("modifier", msg("A modifier"), numbers(-99, 99), longest=60)
+        what = Field(WHAT, msg("Pick one, or two to add"), tuple(things), required, 2, 200, True)
+        modifier = Field("modifier", msg("A bonus or penalty"), numbers(-99, 99), longest=60)
         fields = [what, modifier]
         if roll is None or roll.takes_target:
             offered = named([*self._game.target_names(), *map(str, range(1, 31))])
-            fields.append(Field("target", msg("What it must reach"), offered, longest=60))
+            fields.append(Field("target", msg("The number to reach"), offered, longest=60))
         for name, option in roll.options.items() if roll else ():
             offered = SWITCH if option.is_switch else numbers(*option.range or (0, 10))
-            about = msg("The option {name:code}", name=name)
+            about = (
+                ""
+                if option.is_switch or option.usual is None
+                else msg("Usually {number}", number=option.usual)
+            )
             fields.append(
                 Field(f"with {name}", about, offered, longest=0 if option.is_switch else 12)
             )
@@ -86,7 +90,7 @@ class RollForm:
         if not things and (roll is None or roll.needs_value):
             raise Refusal("Pick {what:code} first.", what=WHAT)
         # Dice go first, so that `d20+Might` is not read as a roll of Might.
-        value = "+".join(sorted(things, key=lambda each: each not in _DICE))
+        value = "+".join(sorted(things, key=lambda each: each not in (*_DICE, *_THROWN)))
         words = [value + "".join(map(signed, picks.get("modifier", ())))]
         is_macro = bool(things) and name_key(things[0]) in self._who.macros
         if roll and not is_macro:

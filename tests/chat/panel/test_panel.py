@@ -23,9 +23,14 @@ async def test_every_form_of_every_game_opens_and_its_first_roll_rolls(world, ga
     thumb = await Thumb(world, world.ann).open()
     await thumb.pick("🎲 Roll", "")
     assert labels(world.last())[0] == "Roll again"
-    has_more = any(each.get("placeholder") == "More…" for each in controls(thumb.panel))
-    for name in thumb.offered("More…") if has_more else ():
-        await thumb.pick("More…", name)
+    others = []
+    if "More…" in labels(thumb.panel):
+        await thumb.tap("More…")
+        others = thumb.offered("What to do")
+        await thumb.tap("◀ Back")
+    for name in others:
+        await thumb.tap("More…")
+        await thumb.pick("What to do", name)
         assert f"**{name}" in thumb.text
         await thumb.tap("◀ Back")
     for screen in ("Roll with…", "Counters", "Gear", "Table"):
@@ -46,8 +51,7 @@ async def test_the_chance_shows_before_the_dice_and_a_modifier_counts_once(table
     await thumb.tap("Roll")
     assert "= **11** vs 11" in text(table.last())
     await thumb.tap("Roll with…")
-    assert "Melee" in thumb.text
-    assert "Modifier" not in thumb.text
+    assert thumb.picked == ["Roll: Melee 1"]
 
 
 async def test_an_attack_shows_its_chance_unless_the_target_is_hidden(table):
@@ -121,7 +125,7 @@ async def test_a_long_sheet_and_a_crowded_fight_stay_within_reach(table):
     for _ in range(2):
         await thumb.pick("🎯", "More…")
     await thumb.pick("🎯", "Cat 20")
-    assert "Target: **Cat 20**" in thumb.text
+    assert thumb.picked == ["Target: Cat 20"]
     await thumb.tap("◀ Back")
     await thumb.tap("Roll with…")
     await thumb.fill(await thumb.pick("Roll", "Type it"), typed=names[-1])
@@ -136,7 +140,7 @@ async def test_a_written_games_options_are_in_its_form(world):
     await thumb.tap("Roll with…")
     await thumb.pick("Roll", "Spot Hidden")
     await thumb.pick("Bonus", "1")
-    assert "`coc Spot Hidden bonus 1` · 75% to succeed" in thumb.text
+    assert "**75% to succeed**\n-# `coc Spot Hidden bonus 1`" in thumb.text
 
 
 async def test_a_gm_runs_a_fight_without_a_command(table):

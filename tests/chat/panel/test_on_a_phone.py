@@ -1,0 +1,139 @@
+"""What playing at a phone's width turned up: cramped rows, cryptic menus and dead ends."""
+
+import pytest
+
+from tests.tapping import Thumb
+from tests.world import components, controls, labels, text
+
+
+@pytest.fixture
+async def table(world):
+    await world.name_gm()
+    await world.run(world.admin, "setup game", game="2d6")
+    await world.make(world.ann, "Raven", "2d6", "STR 1, AGI 2, WIL 3, Melee 1, Spellcasting 2")
+    await world.make_npc("Rat", "2d6", "BOD 0, MOV 0", count=2)
+    world.dice.load(6, 6, 3, 3, 1, 1)
+    await world.run(world.gm, "fight start", characters="Rat", party=True)
+    world.dice.fair()
+    return world
+
+
+def rows(message):
+    found = (each["components"] for each in components(message) if each["type"] == 1)
+    return [[each["label"] for each in row] for row in found if "label" in row[0]]
+
+
+def trackers(world):
+    return [each for each in world.channel.history(viewer=world.bob) if "Act" in labels(each)]
+
+
+async def test_a_turn_is_ended_from_the_panel_which_brings_the_tracker_down(table):
+    ann = await Thumb(table, table.ann).open()
+    stale = await Thumb(table, table.ann).open()
+    await ann.pick("🎲 Roll", "AGI")
+    await ann.tap("End turn")
+    assert [each.id for each in trackers(table)] == [table.last().id]
+    assert "▶️ **Rat 1**" in text(table.last())
+    assert not {"End turn", "Next turn"} & set(labels(ann.panel))
+    await stale.tap("End turn")
+    assert "▶️ **Rat 1**" in text(trackers(table)[0])
+    assert "End turn" not in labels(stale.panel)
+
+    gm = await Thumb(table, table.gm).open_from(table.last(), "Act")
+    await gm.tap("End turn")
+    assert "**Rat 2** · ▶️ your turn" in gm.text
+    await gm.tap("End turn")
+    assert "Round 2" in text(table.last())
+    assert "The table" in gm.text
+    assert "Next turn" in labels(gm.panel)
+
+
+async def test_a_gm_deals_damage_and_clears_away_the_fallen(table):
+    gm = await Thumb(table, table.gm).open()
+    assert "Rat 2, Rat 1" in gm.text
+    assert "either" in text(await gm.fill(await gm.pick("💥", "Rat 1"), damage="3", healing="3"))
+    for damage, healing in (("5", ""), ("", "2"), ("7", "")):
+        await gm.fill(await gm.pick("💥", "Rat 1"), damage=damage, healing=healing)
+    assert "**0/10" in await table.card(table.gm, "Rat 1")
+    assert not any("Rat 1** · HP" in text(it) for it in table.channel.history(viewer=table.ann))
+    ann = await Thumb(table, table.ann).open()
+    assert ann.offered("🎯") == ["Rat 2", "Rat 1"]
+    await gm.pick("🎭", "Rat 1")
+    await gm.tap("Gear")
+    await gm.tap("Remove this NPC")
+    assert gm.offered("🎭") == ["Rat 2"]
+    await ann.tap("Gear")
+    assert "Remove this NPC" not in labels(ann.panel)
+
+
+async def test_a_form_for_damage_is_no_use_to_someone_who_has_stopped_being_gm(table):
+    await table.run(table.admin, "setup gm", who=table.bob)
+    bob = await Thumb(table, table.bob).open()
+    form = await bob.pick("💥", "Rat 1")
+    await table.run(table.admin, "setup gm", who=table.bob, remove=True)
+    await bob.fill(form, damage="3", healing="")
+    assert "10/10" in await table.card(table.gm, "Rat 1")
+
+
+async def test_a_pick_says_what_it_is_for_once(table):
+    thumb = await Thumb(table, table.ann).open()
+    await thumb.pick("🎯", "Rat 2")
+    await thumb.pick("Modifier", "+1")
+    assert thumb.picked == ["Target: Rat 2", "Modifier: +1"]
+    assert "Rat 2" not in thumb.text
+    await thumb.tap("Options")
+    assert "Target: **Rat 2**\nModifier: **+1**" in thumb.text.replace("\\", "")
+
+
+async def test_a_prompt_is_not_cut_short_and_its_meaning_is_not_lost(table):
+    thumb = await Thumb(table, table.ann).open()
+    await thumb.tap("Check")
+    assert "⚠" not in thumb.text
+    assert all(len(each.get("placeholder", "")) <= 34 for each in controls(thumb.panel))
+    assert "such as Challenging" in thumb.menu("DC…")["options"][-1]["description"]
+    await table.make(table.bob, "Harmast", "bodgers")
+    thumb = await Thumb(table, table.bob).open()
+    await thumb.tap("Cast")
+    assert "**Spell** has nothing to pick from yet" in thumb.text
+
+
+async def test_buttons_are_in_rows_that_fit(table):
+    thumb = await Thumb(table, table.ann).open()
+    await thumb.pick("🎯", "Rat 2")
+    await thumb.tap("Attack")
+    assert rows(thumb.panel) == [
+        ["↻ Attack · Rat 2", "End turn"],
+        ["Cast", "Check", "Roll with…", "More…"],
+        ["Counters", "Gear", "Party", "Table"],
+    ]
+    await table.run(table.ann, "pad")
+    assert rows(table.last())[0] == ["Notice", "Athletics", "Resolve"]
+
+
+async def test_spending_xp_is_not_offered_again(table):
+    thumb = await Thumb(table, table.ann).open()
+    await thumb.tap("More…")
+    await thumb.pick("What to do", "Learn")
+    await thumb.pick("Spell", "Fireball")
+    await thumb.tap("Learn")
+    assert thumb.offered("✨ Cast") == ["Fireball"]
+    assert not any(each.startswith("↻") for each in labels(thumb.panel))
+
+
+async def test_a_roll_with_no_dice_of_its_own_offers_dice_first(world):
+    await world.make(world.ann, "Ilsa", "dnd", "STR 16")
+    thumb = await Thumb(world, world.ann).open()
+    await thumb.tap("Damage")
+    await thumb.pick("Roll", "STR", "2d6")
+    world.dice.load(2, 5)
+    await thumb.tap("Damage")
+    assert "= **10**" in text(world.last())
+
+
+async def test_a_games_usual_npc_is_added_without_a_warning(world):
+    await world.name_gm()
+    await world.run(world.admin, "setup game", game="bodgers")
+    gm = await Thumb(world, world.gm).open()
+    added = await gm.fill(await gm.tap("Add an NPC"), name="Troll", values="HP 7", count="")
+    assert not added.followups
+    assert "NPCs: Troll" in gm.text
