@@ -26,6 +26,10 @@ OFFERS = {"retry", "allow", "exert"}
 """The buttons under a refusal. A sample that goes on with one of these is meant to be refused."""
 PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
 OMENS = "; ".join(f"Omen {number}, which takes a good many words to tell" for number in range(50))
+SAGA = 'key = "saga"\ntitle = "Saga"\nsheet.stats = { Might = 1, Wits = 1 }\n' + "".join(
+    f'[rolls.deed{letter}]\nroll = "2d6+value"\nabout = "{"A long story. " * 12}"\n'
+    for letter in "abcdefghijkl"
+)
 
 
 SAMPLES = [
@@ -95,6 +99,15 @@ SAMPLES = [
     use("deck shuffle", name="omens"),
     use("deck remove", name="omens"),
     use("table remove", name="loot"),
+    use("game new", name="Hearth", roll="2d6+$1", outcomes="7+ Hit; else Miss", like="Raven"),
+    use("game import", file=("saga.toml", SAGA.encode()), then="save_game"),
+    use("game list"),
+    use("game show", game="saga", then="games"),
+    use("game export", game="saga"),
+    use("sheet new", name="Edda", game="freeform", values="Might 3, HP 12/12"),
+    use("sheet move", game="saga", character="Edda"),
+    use("game remove", game="saga"),
+    use("sheet use", character="Raven"),
     *twod6.SAMPLES,
     # The table
     use("ask", roll="Notice", target="Challenging", then="Roll"),

@@ -1,11 +1,12 @@
 """What readers have cached must be what the file holds."""
 
-from bot.store import fights, macros, party, settings, sheets
+from bot.store import fights, games, macros, party, settings, sheets
 from bot.store.upkeep import expiry
 
 READS = {
     "removal": expiry.removed_at,
     "settings": settings.load,
+    "games": games.catalogue,
     "macros": macros.of,
     "playing": sheets.playing_in,
     "party": party.marks,
@@ -20,6 +21,9 @@ async def assert_cache_is_true(database):
     held = dict(database.cache.things)
     database.cache.clear()
     for (guild, topic, id), (thing, _) in held.items():
-        arguments = () if topic in ("settings", "fighters", "removal") else (id,)
+        arguments = () if topic in ("settings", "fighters", "removal", "games") else (id,)
         stored = await READS[topic](database.read(guild), *arguments)
+        if topic == "games":
+            thing, stored = thing.by_key, stored.by_key
+        assert getattr(thing, "game", None) is getattr(stored, "game", None)
         assert getattr(thing, "sheet", thing) == getattr(stored, "sheet", stored), topic

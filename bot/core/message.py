@@ -95,9 +95,12 @@ def as_message(text: str | Message, /, **values: Value) -> Message:
     return text if isinstance(text, Message) else msg(text, **values)
 
 
-def declared(template: str, /, **values: Value) -> Message:
-    """A message whose template is extracted from elsewhere: a data file, or a `term`."""
-    return msg(template, **values)
+def declared(template: Text, /, **values: Value) -> Message:
+    """A message whose template is extracted from elsewhere: a data file of ours, or a `term`.
+
+    What a server's own game says is never a template, and comes as a ready message.
+    """
+    return as_message(template, **values)
 
 
 def term(word: str) -> str:

@@ -14,12 +14,13 @@ from bot.core.frozen import Frozen
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, Faces
+from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game
 from bot.rules.planning.names import HouseRules
 from bot.rules.planning.scope import Scope
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import settings
+from bot.store import games, settings
 from bot.store.engine.database import Database, Reader, Writer
 from bot.store.rolls import RollLog
 from bot.store.settings import NAME, SERVER, Gm, Settings
@@ -47,7 +48,9 @@ class Services:
         workload.check()
         reader = self.database.read(caller.guild)
         await expiry.note_use(reader)
-        return Context(self, caller, reader, await settings.load(reader))
+        return Context(
+            self, caller, reader, await settings.load(reader), await games.catalogue(reader)
+        )
 
 
 class Caller(Frozen, frozen=True):
@@ -69,12 +72,12 @@ class Caller(Frozen, frozen=True):
 
 class Context:
     def __init__(
-        self, services: Services, caller: Caller, reader: Reader, chosen: Settings
+        self, services: Services, caller: Caller, reader: Reader, chosen: Settings, games: Catalogue
     ) -> None:
         self.services = services
         self.caller = caller
         self.reader = reader
-        self.games = reader.games
+        self.games = games
         self.settings = chosen
         self.here = chosen.of(caller.parent)
         self.campaign = chosen.campaign_of(caller.parent)
@@ -165,7 +168,7 @@ class Context:
         """The same context, reading and writing inside one transaction."""
         async with self.services.database.write(self.caller.guild) as writer:
             workload.check()
-            yield Transaction(self, writer)
+            yield await Transaction.begun(self, writer)
         if writer.group and (request := workload.current()):
             request.saved = True
 
@@ -173,9 +176,14 @@ class Context:
 class Transaction(Context):
     """A context inside an open transaction."""
 
-    def __init__(self, context: Context, writer: Writer) -> None:
-        super().__init__(context.services, context.caller, writer, context.settings)
+    def __init__(self, context: Context, writer: Writer, games: Catalogue) -> None:
+        super().__init__(context.services, context.caller, writer, context.settings, games)
         self.writer = writer
+
+    @classmethod
+    async def begun(cls, context: Context, writer: Writer) -> Transaction:
+        """With the server's games as they now stand."""
+        return cls(context, writer, await games.catalogue(writer))
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -185,9 +193,11 @@ class Transaction(Context):
     def elsewhere(self, channel: int, chosen: Settings) -> Transaction:
         """The same transaction, as it would be in another channel or under other settings."""
         caller = replace(self.caller, channel=channel, parent=channel)
-        return Transaction(Context(self.services, caller, self.writer, chosen), self.writer)
+        there = Context(self.services, caller, self.writer, chosen, self.games)
+        return Transaction(there, self.writer, self.games)
 
     def on_behalf_of(self, user: int) -> Transaction:
         """The same transaction, for doing what another user has set to be done in their name."""
         caller = replace(self.caller, user=user, name="", roles=frozenset(), manages_server=False)
-        return Transaction(Context(self.services, caller, self.writer, self.settings), self.writer)
+        theirs = Context(self.services, caller, self.writer, self.settings, self.games)
+        return Transaction(theirs, self.writer, self.games)

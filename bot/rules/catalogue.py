@@ -1,8 +1,12 @@
 """The games that one server can play."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
 
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -11,7 +15,10 @@ from bot.rules.game import Game
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 
+T = TypeVar("T")
 FREEFORM = "freeform"
+_BYTES = 100_000
+"""With what is cached under it."""
 
 
 class Catalogue:
@@ -21,12 +28,18 @@ class Catalogue:
         self.by_key = {game.key: game for game in games}
         self.freeform = self.by_key[FREEFORM]
         self.written = {key: game for key, game in self.by_key.items() if game.is_written}
+        self.has_own = not all(game.is_ours for game in self)
         self.coded = [game for game in self if not game.is_written]
         """Only these have notation and difficulties. Asking the others would read their files."""
         self.by_notation = {mark: game for game in self.coded for mark in game.declared.notation}
         self.by_omen_dice = {g.declared.omens.dice: g for g in self.coded if g.declared.omens}
         self.target_names = [name for game in self.coded for name in game.target_names()]
         self.game_word = re.compile(rf"\b(?:{'|'.join(self.written) or '(?!)'})\b")
+
+    @property
+    def own_size(self) -> int:
+        """Roughly the bytes that a server's own games take, with this catalogue of them."""
+        return self.has_own * _BYTES + sum(game.size for game in self if not game.is_ours)
 
     @cached_property
     def house_rules(self) -> dict[str, tuple[Game, HouseRule]]:
@@ -44,9 +57,11 @@ class Catalogue:
         return self.by_key.get(key, self.freeform)
 
     def called(self, name: str) -> Game:
-        for game in self:
-            if name_key(name) == name_key(game.key):
-                return game
+        """By its key, or else by its title."""
+        key = name_key(name)
+        titled = (game for game in self if name_key(game.title) == key)
+        if game := self.by_key.get(key) or next(titled, None):
+            return game
         raise Refusal(
             "{name:code} is not a game I know. Choose {games:code or}.",
             name=name,
@@ -56,16 +71,11 @@ class Catalogue:
     def character(self, sheet: Sheet) -> Character:
         return Character(sheet, self[sheet.game])
 
-    def with_game(self, game: Game) -> "Catalogue":
-        return Catalogue([*self, game])
+    def with_games(self, *games: Game) -> "Catalogue":
+        """Each stands in for any of the same key."""
+        return Catalogue([*self, *games])
 
 
-class Catalogues:
-    """Each server's catalogue: the shipped one, unless it has been given its own."""
-
-    def __init__(self, shipped: Catalogue) -> None:
-        self.shipped = shipped
-        self.own: dict[int, Catalogue] = {}
-
-    def of(self, guild: int) -> Catalogue:
-        return self.own.get(guild, self.shipped)
+def per_catalogue(work: Callable[[Catalogue], T]) -> Callable[[Catalogue], T]:
+    """Keep what is worked out from a catalogue, for as long as something else holds that."""
+    return cached(WeakKeyDictionary(), key=lambda games: games)(work)

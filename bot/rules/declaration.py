@@ -52,7 +52,7 @@ class Example(Declared, frozen=True):
     """For `/help`: something to type, and what it does."""
 
     type: str
-    does: str
+    does: Text
 
 
 class Ledger(Declared, frozen=True):
@@ -82,7 +82,7 @@ class Declaration(Declared, frozen=True):
     examples: tuple[Example, ...]
     sample: tuple[str, str]
     """A character's name and values, for hints and the playground."""
-    credit: str = ""
+    credit: Text = ""
     notation: tuple[str, ...] = ()
     """The words and marks of the grammar that are this game's alone."""
     omens: Omens | None = None

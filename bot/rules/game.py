@@ -76,6 +76,8 @@ class Game:
     """It comes from a file alone."""
     is_ours = True
     """It ships with the bot, so its sentences are ours: they hold Markdown, and are translated."""
+    size = 0
+    """Roughly the bytes that it takes, if it is not ours."""
     rolls: Mapping[str, Roll] = MappingProxyType({})
 
     def __init__(self, declared: Declaration, package: str = "") -> None:

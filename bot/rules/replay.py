@@ -58,6 +58,8 @@ def switched(
 
     `events` is the journal, oldest first, from before anything that an undo in it has touched.
     """
+    if any(event.revision.carried for event in events):
+        raise Refusal("{who}'s game has changed since then. Change it back by hand.", who=now)
     events = [_as_restoring(event) if event.revision.created else event for event in events]
     history = [edit for event in events for edit in event.revision.edits]
     actual = other = edited(now, reversed(history), backwards=True)

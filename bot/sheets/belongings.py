@@ -166,11 +166,11 @@ def listed(
     character: Character, kind: str, name: str, level: int | None, note: str | None
 ) -> list[Change]:
     """Add or alter a spell, or an entry of one of the game's own lists."""
-    if kind not in character.rules.listed_kinds:
+    if kind not in character.listed_kinds:
         raise Refusal(
             "{who}'s sheet has no such list. It has {kinds:code}.",
             who=character,
-            kinds=character.rules.listed_kinds,
+            kinds=character.listed_kinds,
         )
     entry = _existing(character, kind, name)
     entry = entry if level is None else replace(entry, amount=level)

@@ -137,6 +137,8 @@ class Revision(Frozen, frozen=True):
     created: bool = False
     renumbered: tuple[Address, ...] = ()
     """Numbered names, such as `Wound 2`, that an undo passed from one entry to another."""
+    carried: bool = False
+    """The sheet went over to other rules, so nothing before this can be carried out again."""
 
 
 def creation(sheet: Sheet) -> Revision:

@@ -79,6 +79,7 @@ class SheetGame(Protocol):
     """What a sheet needs of its game. `rules.game.Game` is one."""
 
     key: str
+    is_ours: bool
 
     @property
     def title(self) -> str: ...
@@ -182,6 +183,17 @@ class Character:
     def macros(self) -> dict[str, Entry]:
         return {name_key(entry.name): entry for entry in self.sheet.all(MACRO)}
 
+    @cached_property
+    def lists(self) -> dict[str, str]:
+        """The title of each of the game's lists, and of any that the sheet has brought with it."""
+        kinds = (entry.kind for entry in self.sheet.entries if entry.kind not in self.rules.kinds)
+        brought = {kind: kind.capitalize() for kind in kinds}
+        return {rule.kind: rule.title for rule in self.rules.lists} | brought
+
+    @property
+    def listed_kinds(self) -> tuple[str, ...]:
+        return (SPELL, *self.lists)
+
     def proper(self, typed: str, *, prefixes: bool = True) -> str:
         """The one name that was meant, or a refusal that offers the likely ones."""
         found = self.vocabulary.candidates(typed, prefixes)
@@ -259,9 +271,13 @@ class Character:
             )
         return constant(named.inner)
 
+    def worked_out(self, name: str) -> Node:
+        """What a name's formula comes to: a stat's score, or a counter's maximum."""
+        return self._compute(name, (), 0).node
+
     def score(self, name: str) -> Exact:
         """A value as it is written on the sheet, where it counts as something else in a roll."""
-        return constant(self._compute(name, (), 0).node)
+        return constant(self.worked_out(name))
 
     def whole(self, name: str) -> int:
         return math.floor(self.value(name))

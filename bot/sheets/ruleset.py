@@ -8,6 +8,8 @@ from msgspec import Struct
 from bot.core.names import name_key
 from bot.dice.schemes.scheme import Formula
 from bot.dice.tree import Role
+from bot.sheets.changes import ABOUT
+from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import EFFECT, FIELD, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
 
 SCORE = "score"
@@ -96,6 +98,8 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
     """Effects leave a stat's number alone, and the game counts them in its rolls instead."""
     not_skills: frozenset[str] = frozenset()
     """The keys of names that are plain numbers all the same, such as money."""
+    takes_any_list: bool = False
+    """A sheet may bring the lists of another game, or of an earlier version, with it."""
 
     @cached_property
     def values(self) -> dict[str, tuple[ValueRule, GroupRule]]:
@@ -125,9 +129,11 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
         shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT, FIELD)
         return frozenset((*shared, *(rule.kind for rule in self.lists)))
 
-    @cached_property
-    def listed_kinds(self) -> tuple[str, ...]:
-        return (SPELL, *(rule.kind for rule in self.lists))
+    def allows(self, kind: str) -> bool:
+        if kind in self.kinds:
+            return True
+        is_name = 0 < len(kind) <= MAX_NAME and kind == name_key(kind) and kind != ABOUT
+        return self.takes_any_list and is_name
 
     def counts_as(self, name: str) -> Formula | None:
         found = self.values.get(name_key(name))

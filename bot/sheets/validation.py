@@ -115,7 +115,7 @@ def validate(
 
 
 def check_kind(character: Character, entry: Entry) -> None:
-    if entry.kind not in character.rules.kinds:
+    if not character.rules.allows(entry.kind):
         raise Refusal(
             "A sheet of this game has no entries of the kind {kind:code}.", kind=entry.kind
         )

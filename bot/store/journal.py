@@ -19,6 +19,8 @@ from bot.store.engine.database import Reader, Writer
 
 NOBODY = 0
 """Who did what the rules do by themselves."""
+VERSIONED = ("table", "deck", "game")
+"""What is kept in versions, which a `SettingEdit` names by id."""
 MOST_SINCE = 1_000
 """How many of a sheet's later deeds are looked through."""
 MOST_BYTES = 2_000_000
@@ -41,12 +43,12 @@ _ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 class SettingEdit(Frozen, frozen=True):
     """A change to something that is on no sheet. None is "not set"."""
 
-    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party"]
+    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party", "game"]
     place: int
     """A channel or campaign, or a macro's user. 0 is the whole server."""
     key: str
     before: str | None = None
-    """For a table or deck, this and `after` are the ids of its stored versions."""
+    """For a table, deck or game, this and `after` are the ids of its stored versions."""
     after: str | None = None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from operator import attrgetter
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 import msgspec
 from cachetools import LRUCache
@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.names import name_key
-from bot.rules.catalogue import Catalogue
 from bot.rules.glance import Glance, glance_at
-from bot.sheets.character import Character
+from bot.sheets.character import Character, SheetGame
 from bot.sheets.sheet import Entry, Sheet
+from bot.store import games
 from bot.store.engine.cache import UNKNOWN
 from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer, cached
@@ -37,9 +37,13 @@ _lately_changed: LRUCache[int, Character] = LRUCache(
 )
 
 
-def _fingerprint(games: Catalogue, row: Any) -> Any:
-    """A key that is equal for two rows only if they hold the same sheet."""
-    return games, *row[:-1], sha256(row[-1]).digest()
+async def _game(reader: Reader, row: Any) -> SheetGame:
+    return (await games.catalogue(reader))[row[2]]
+
+
+def _fingerprint(game: SheetGame, row: Any) -> Any:
+    """A key that is equal for two rows only if they hold the same sheet, under the same rules."""
+    return ref(game), *row[:-1], sha256(row[-1]).digest()
 
 
 def _sheet(row: Any, entries: tuple[Entry, ...] = ()) -> Sheet:
@@ -56,8 +60,10 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
 @cached("sheet", size=lambda character: character.size if character else 0)
 async def get(reader: Reader, id: int) -> Character | None:
     """Read a sheet, deleted or not, and work its formulas out, off the event loop if many."""
-    row = await _row(reader, id)
-    return await _character(reader, row, _fingerprint(reader.games, row)) if row else None
+    if (row := await _row(reader, id)) is None:
+        return None
+    game = await _game(reader, row)
+    return await _character(game, row, _fingerprint(game, row))
 
 
 async def _row(reader: Reader, id: int) -> Any:
@@ -65,9 +71,9 @@ async def _row(reader: Reader, id: int) -> Any:
     return next(iter(await reader.rows(sql, id=id)), None)
 
 
-async def _character(reader: Reader, row: Any, fingerprint: Any) -> Character:
+async def _character(game: SheetGame, row: Any, fingerprint: Any) -> Character:
     if (character := _in_memory.get(fingerprint)) is None:
-        character = reader.games.character(_sheet(row, _ENTRIES.decode(row[-1])))
+        character = Character(_sheet(row, _ENTRIES.decode(row[-1])), game)
         await workload.off_loop(character.work_out, when=character.is_heavy)
         _in_memory[fingerprint] = character
     return character
@@ -78,9 +84,10 @@ async def glance(reader: Reader, id: int) -> Glance | None:
     """What a fight needs of a sheet. It stays in memory after the whole sheet has made way."""
     if (row := await _row(reader, id)) is None:
         return None
-    fingerprint = _fingerprint(reader.games, row)
+    game = await _game(reader, row)
+    fingerprint = _fingerprint(game, row)
     if (found := _glances.get(fingerprint)) is None:
-        found = _glances[fingerprint] = glance_at(await _character(reader, row, fingerprint))
+        found = _glances[fingerprint] = glance_at(await _character(game, row, fingerprint))
     return found
 
 
@@ -132,6 +139,11 @@ def _searching(key: str, user: int, homes: tuple[list[int], bool], limit: int) -
 async def headings(reader: Reader, ids: Iterable[int]) -> list[Sheet]:
     where = "id IN (SELECT value FROM json_each(:ids))"
     return await _headings(reader, where, ids=msgspec.json.encode(list(ids)).decode())
+
+
+async def of_game(reader: Reader, key: str) -> list[Sheet]:
+    """Deleted ones too."""
+    return await _headings(reader, "game = :key ORDER BY id", key=key)
 
 
 async def npcs(reader: Reader) -> list[Sheet]:
@@ -189,7 +201,8 @@ def update(statements: Statements, before: Sheet, changed: Character) -> None:
     """Store a changed sheet. Its heading is only written if it differs, which spares the cache."""
     heading, columns = _HEADING_OF(changed.sheet), _columns(changed.sheet)
     labels = (
-        "owner = :owner, name = :name, name_key = :name_key, hidden = :hidden, deleted = :deleted, "
+        "owner = :owner, name = :name, name_key = :name_key, game = :game, hidden = :hidden, "
+        "deleted = :deleted, "
         if heading != _HEADING_OF(before)
         else ""
     )
@@ -198,15 +211,16 @@ def update(statements: Statements, before: Sheet, changed: Character) -> None:
         "WHERE guild = :guild AND id = :id",
         **columns,
     )
-    _in_memory[_fingerprint(statements.games, (*heading, columns["entries"]))] = changed
+    _in_memory[_fingerprint(changed.game, (*heading, columns["entries"]))] = changed
 
 
 def keep_worked_out(changed: Character) -> None:
     """Hold on to a character that was just stored, so that reading its row need not work it out.
 
-    A heavy one is let go, since `get` must work out the rest of it off the event loop.
+    A heavy one is let go, since `get` must work out the rest of it off the event loop. So is one
+    of a server's own game, which it would keep in memory unweighed.
     """
-    if not changed.is_heavy:
+    if not changed.is_heavy and changed.game.is_ours:
         _lately_changed[changed.id] = changed
 
 

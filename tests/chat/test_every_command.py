@@ -92,6 +92,7 @@ async def test_nothing_crosses_to_another_server_even_for_the_same_gm(world, gam
     await plant(world, game)
     await world.run(world.ann, "sheet rename", name="Zugzwang")
     await world.run(world.gm, "macro save", name="whisper", expression="d6", scope="server")
+    await world.run(world.gm, "game new", name="Vorpal", roll="d20+$1")
     await world.bot.services.log.flush()
     tables = (
         "sheets",
@@ -104,6 +105,7 @@ async def test_nothing_crosses_to_another_server_even_for_the_same_gm(world, gam
         "fights",
         "fighters",
         "tables_and_decks",
+        "games",
     )
     before = everything_stored(world.database, world.guild.id, tables)
 

@@ -15,7 +15,6 @@ from bot.games.shipped import SHIPPED
 from bot.render.text.cards import card_pages
 from bot.render.text.changes import revision_text
 from bot.render.text.records import record_text
-from bot.rules.catalogue import Catalogues
 from bot.rules.procedures.scene import restore_step
 from bot.store import fights, journal, plays, rolls, sheets
 from bot.store.engine.database import Database
@@ -67,7 +66,7 @@ def test_this_release_has_one_with_something_of_every_kind(tmp_path):
 async def test_every_row_is_read_whole(release, tmp_path):
     old, path = unpack(release, tmp_path / "old"), unpack(release, tmp_path / "new")
     discover()  # A step is known once its module is imported.
-    database = await Database.open(path, Catalogues(SHIPPED))
+    database = await Database.open(path, SHIPPED)
     try:
         for guild, id, data in query(old, "SELECT guild, id, entries FROM sheets"):
             character = await sheets.get(database.read(guild), id)

@@ -19,6 +19,7 @@ async def settle_in(person):
     await person.slash("macro save", name="zap", expression="1d4", scope="server")
     await person.slash("roll", expression="2d6", to="me")
     await person.slash("deck new", name="poker")
+    await person.slash("game new", name="Hearth", roll="2d6+$1")
     await person.slash("2d6 check", skill="Notice")
     await person.slash("fight start", characters="Raven")
     await person.slash("party", join="Raven")

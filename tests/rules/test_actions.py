@@ -3,13 +3,11 @@
 from typing import Annotated
 
 import pytest
-from msgspec.structs import replace
 
 from bot.chat.commands.procedures.actions import command_for
 from bot.core.message import msg
 from bot.games.shipped import SHIPPED
 from bot.rules.actions import Numeric, Who, Words, action
-from bot.rules.game import Game
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
@@ -96,19 +94,3 @@ async def test_a_line_that_names_no_sheet_is_kept_from_players_and_apply_tells_n
 async def test_a_property_is_checked_when_it_is_written(table, properties, refusal):
     assert refusal in await table.say(table.ann, "item", name="Axe", properties=properties)
     assert "Axe" not in await table.card(table.ann)
-
-
-async def test_a_server_has_its_own_catalogue(world):
-    examples = SHIPPED.freeform.declared
-    homebrew = Game(replace(examples, key="homebrew", title="Homebrew"))
-    services = world.bot.services
-    services.database.catalogues.own[world.guild.id] = SHIPPED.with_game(homebrew)
-    await world.run(
-        world.ann, "sheet import", file=("a.txt", b"Name: Tam\nGame: homebrew\nGrit: 2")
-    )
-    assert "Homebrew" in await world.card(world.ann)
-    assert "**3**" in await world.say(world.ann, "roll", expression="d1+grit")
-
-    await world.populate(world.env)
-    file = "a.txt", b"Name: Tam\nGame: homebrew\nGrit: 2"
-    assert "not a game I know" in await world.say(world.ann, "sheet import", file=file)

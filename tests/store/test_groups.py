@@ -9,7 +9,6 @@ import pytest
 
 from bot.core.refusal import Refusal
 from bot.games.shipped import SHIPPED
-from bot.rules.catalogue import Catalogues
 from bot.store import macros
 from bot.store.engine.database import Database
 from bot.store.engine.failures import Unavailable
@@ -20,7 +19,7 @@ GUILDS = {"a": 1, "b": 2, "c": 3, "d": 4}
 
 @pytest.fixture
 async def database(path):
-    database = await Database.open(path, Catalogues(SHIPPED))
+    database = await Database.open(path, SHIPPED)
     yield database
     await database.close()
     assert_sound(path)

@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from bot.games.shipped import SHIPPED
-from bot.rules.catalogue import Catalogues
 from bot.store.engine.database import Database
 from bot.store.upkeep import backups
 from tests.hosting.stored import assert_sound, count, query
@@ -19,7 +18,7 @@ def stored(folder):
 @pytest.fixture
 async def database(tmp_path):
     """Rows have moved between pages, and then those that say `gone` have been deleted."""
-    database, chance = await Database.open(tmp_path / "db", Catalogues(SHIPPED)), random.Random(3)
+    database, chance = await Database.open(tmp_path / "db", SHIPPED), random.Random(3)
     rows = [
         (user, str(chance.random()), ("gone" if user else "kept") * chance.randrange(2, 99))
         for user in [0, 0, 0, 1] * 5_000

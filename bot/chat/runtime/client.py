@@ -25,7 +25,6 @@ from bot.core.workload import Request
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.games.shipped import SHIPPED
 from bot.play.context import Caller, Context, Services
-from bot.rules.catalogue import Catalogues
 from bot.store import settings
 from bot.store.engine.database import Database
 from bot.store.engine.failures import Unavailable
@@ -101,7 +100,7 @@ class Astragal(discord.AutoShardedClient):
             setattr(self, event, partial(tell_listeners, event, self))
 
     async def setup_hook(self) -> None:
-        database = await Database.open(self.database_path, Catalogues(SHIPPED))
+        database = await Database.open(self.database_path, SHIPPED)
         database.on_sheets_changed = partial(self.dispatch, "sheets_changed")
         self.services = Services(database, self._faces)
         await sync_if_changed(self.tree)

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import LABEL_MARK
 from bot.core.markup import shorten
-from bot.core.message import Text
+from bot.core.message import Text, key_text
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
@@ -70,6 +70,21 @@ def continuing(typed: str, names: Iterable[str]) -> list[str]:
 def from_list(names: Callable[[], Iterable[str]]) -> Autocomplete:
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
         return containing(typed, names())
+
+    return suggester(suggest)
+
+
+def game_names(
+    fits: Callable[[Game], bool] = lambda game: True, words: Iterable[str] = ()
+) -> Autocomplete:
+    """The channel's game comes first, then the server's own."""
+
+    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
+        games = sorted(context.games, key=lambda game: (game is not context.game, game.is_ours))
+        named = {f"{game.key} {game.title}": game for game in games if fits(game)}
+        found = (named[name] for name in containing(typed, named))
+        offered = [explained(game.key, key_text(game.title)) for game in found]
+        return [*offered[: MOST - len([*words])], *containing(typed, words)]
 
     return suggester(suggest)
 

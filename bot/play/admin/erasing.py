@@ -62,9 +62,8 @@ async def _erase_in(services: Services, reader: Reader, user: int, names: Collec
     """What tells their names goes last, so that a second try can finish an interrupted one."""
     for sheet in await personal.taken_sheets(reader, user):
         async with services.database.write(reader.guild) as writer:
-            await _give_back(
-                Transaction(privacy.context_for(services, reader, user), writer), sheet
-            )
+            context = await privacy.context_for(services, reader, user)
+            await _give_back(await Transaction.begun(context, writer), sheet)
     leaver = await _leaver(reader, user, names)
     await _retitle(reader, leaver)
     await _leave_rolls(reader, leaver)

@@ -22,7 +22,7 @@ from bot.rules.tables.decks import Deck
 from bot.rules.tables.table import Table
 from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import claims, fights, macros, panels, rolls, settings, sheets, tables
+from bot.store import claims, fights, games, macros, panels, rolls, settings, sheets, tables
 from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.panels import Memory
@@ -77,7 +77,15 @@ class Made(Frozen, frozen=True):
     in_use: bool
 
 
-Item: TypeAlias = Sheet | Journalled | Record | Played | Made
+class Authored(Frozen, frozen=True):
+    """A game file that they added."""
+
+    key: str
+    text: str
+    in_use: bool
+
+
+Item: TypeAlias = Sheet | Journalled | Record | Played | Made | Authored
 """A blind roll has no results or draws."""
 Piece: TypeAlias = Standing | list[Item]
 
@@ -89,9 +97,10 @@ async def guilds_of(services: Services, user: int) -> list[int]:
     return await personal.guilds_of(services.database, user)
 
 
-def context_for(services: Services, reader: Reader, user: int) -> Context:
+async def context_for(services: Services, reader: Reader, user: int) -> Context:
     """With no GMs, since being one does not make other people's secrets the user's data."""
-    return Context(services, Caller(reader.guild, 0, 0, user, ""), reader, Settings({}, {}, {}))
+    caller = Caller(reader.guild, 0, 0, user, "")
+    return Context(services, caller, reader, Settings({}, {}, {}), await games.catalogue(reader))
 
 
 def fighters_of(fight: Fight, user: int, owned: Collection[int]) -> list[Fighter]:
@@ -101,7 +110,7 @@ def fighters_of(fight: Fight, user: int, owned: Collection[int]) -> list[Fighter
 async def gather(services: Services, user: int) -> AsyncIterator[tuple[int, Piece]]:
     """Each piece with its guild. A list holds items of one kind, and each kind comes in one run."""
     for guild in await guilds_of(services, user):
-        context = context_for(services, services.database.read(guild), user)
+        context = await context_for(services, services.database.read(guild), user)
         owned = await sheets.owned_by(context.reader, user)
         yield guild, await _standing(context.reader, user, {sheet.id for sheet in owned})
         for kind in (
@@ -110,6 +119,7 @@ async def gather(services: Services, user: int) -> AsyncIterator[tuple[int, Piec
             _rolls(context),
             _plays(context),
             _tables(context),
+            _games(context),
         ):
             async for items in kind:
                 if items:
@@ -203,6 +213,12 @@ async def _tables(context: Context) -> AsyncIterator[list[Item]]:
     for kind, decode in (("table", tables.decode_table), ("deck", tables.decode_deck)):
         async for page in personal.packed_tables(context.reader, context.caller.user, kind):
             yield [Made(decode(data), bool(in_use)) for in_use, data in page if data]
+
+
+async def _games(context: Context) -> AsyncIterator[list[Item]]:
+    columns = "key, text, NOT retired"
+    async for page in paging.pages(context.reader, paging.GAMES, context.caller.user, columns):
+        yield [Authored(key, text, bool(in_use)) for key, text, in_use in page]
 
 
 async def _plays(context: Context) -> AsyncIterator[list[Item]]:

@@ -9,9 +9,10 @@ from bot.play.campaign import founding, membership
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
+from bot.play.games import keeping as games
 from bot.play.tables import keeping
 from bot.store import macros, settings
-from bot.store.journal import SettingEdit
+from bot.store.journal import VERSIONED, SettingEdit
 from bot.store.settings import CAMPAIGN, SERVER, Gm
 
 MAX_GMS = 25
@@ -21,7 +22,7 @@ NAMED = "named"
 
 
 def require_right(context: Context, edit: SettingEdit) -> None:
-    if edit.of in ("table", "deck", "party"):
+    if edit.of in (*VERSIONED, "party"):
         return  # Rights go with each stored version or sheet, so `write` checks them.
     if edit.of == "macro":
         if edit.place == macros.SERVER:
@@ -44,6 +45,8 @@ def _gm(edit: SettingEdit) -> Gm:
 
 
 async def current(context: Context, edit: SettingEdit) -> str | None:
+    if edit.of == "game":
+        return await games.current(context, edit.key)
     if edit.of == "table" or edit.of == "deck":
         return await keeping.current(context, edit.of, edit.key)
     if edit.of == "party":
@@ -58,7 +61,9 @@ async def current(context: Context, edit: SettingEdit) -> str | None:
 
 
 async def write(context: Transaction, edit: SettingEdit) -> None:
-    if edit.of in ("table", "deck"):
+    if edit.of == "game":
+        await games.switch(context, edit)
+    elif edit.of in ("table", "deck"):
         await keeping.switch(context, edit)
     elif edit.of == "macro":
         await macros.put(context.writer, edit.place, edit.key, edit.after)

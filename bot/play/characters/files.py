@@ -1,6 +1,6 @@
 """Taking characters away as a file, and bringing them in from one."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,16 +12,16 @@ from bot.play.characters import finding, ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.play.rolls.effort import Together
-from bot.rules.catalogue import Catalogue
+from bot.rules.catalogue import Catalogue, per_catalogue
 from bot.sheets.character import Character
-from bot.sheets.files.exporting import Format, write_file
+from bot.sheets.files.exporting import Format, standing_alone, write_file
 from bot.sheets.files.importing import Hints, Imported, read_file
 from bot.sheets.files.labels import Labels
 from bot.sheets.sheet import PRIVATE_NOTES, TEXT
 from bot.store import sheets
 
 
-@lru_cache(maxsize=64)
+@per_catalogue
 def _labels(games: Catalogue) -> Labels:
     return Labels(each.rules for each in games)
 
@@ -71,6 +71,7 @@ async def _export(context: Context, found: list[Character], form: Format) -> Exp
             each.sheet.hidden or each.sheet.text(PRIVATE_NOTES) or _as_shown(each) is not each
             for each in shown
         )
+        shown = [standing_alone(each, context.games.freeform) for each in shown]
         return Export(
             tuple(each.name for each in shown),
             write_file(shown, form, _labels(context.games)),

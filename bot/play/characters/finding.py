@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bot.core import workload
-from bot.core.message import declared, msg
+from bot.core.message import key_text, msg
 from bot.core.names import (
     begins_a_word,
     name_key,
@@ -85,7 +85,7 @@ async def _heading(context: Context, typed: str | None, need: Need) -> Sheet:
     hint = msg("Make one with `/sheet new`, or choose one with `/sheet use`.")
     refusal = Refusal("You have no character here yet.")
     if game := context.game:
-        refusal = Refusal("You have no {game} character here yet.", game=declared(game.title))
+        refusal = Refusal("You have no {game} character here yet.", game=key_text(game.title))
     raise refusal.plus(hint).offering(MAKE_A_CHARACTER)
 
 
@@ -94,7 +94,7 @@ def _of_game(character: Character, game: Game | None) -> Character:
         raise Refusal(
             "{who} is not a {game} character. Name another, or switch with `/sheet use`.",
             who=character,
-            game=declared(game.title),
+            game=key_text(game.title),
         )
     return character
 

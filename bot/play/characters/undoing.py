@@ -13,6 +13,7 @@ from bot.play.admin import setting_edits
 from bot.play.characters import ledger, rights
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
+from bot.play.games import moving
 from bot.play.rolls.effort import Together
 from bot.rules import replay
 from bot.sheets.changes import ABOUT
@@ -106,6 +107,9 @@ def _record_of(context: Context, deed: Deed, redo: bool) -> Deed:
 async def _switch(context: Transaction, deed: Deed, *, redo: bool) -> Switched:
     if deed.setting:
         return await _switch_setting(context, deed, deed.setting, redo)
+    if deed.revisions[0].carried:
+        _require_switchable(deed, redo)
+        return Switched(await moving.switch(context, deed, _record_of(context, deed, redo)), redo)
     by_giver = not redo and await _is_untouched_gift(context, deed)
     befores = await _controlled(context, deed, by_giver)
     _require_switchable(deed, redo)

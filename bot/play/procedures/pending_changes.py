@@ -22,7 +22,7 @@ async def anchored(context: Context, change: Change) -> Change:
         return change
     if isinstance(change, Put):
         change = replace(change, base=entry)
-    if entry.kind in character.rules.listed_kinds:
+    if entry.kind in character.listed_kinds:
         change = replace(change, as_of=await journal.latest_id(context.reader, character.id))
     return change
 

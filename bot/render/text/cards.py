@@ -98,10 +98,9 @@ def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, 
     yield term("About"), fields
     for title, names in shown_values(character).items():
         yield title, _value_lines(character, names)
-    lists = {rule.kind: rule.title for rule in character.rules.lists}
     lists = {
         EFFECT: term("Effects"),
-        **lists,
+        **character.lists,
         ITEM: term("Gear"),
         SPELL: term("Spells"),
         MACRO: term("Macros"),

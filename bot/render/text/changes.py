@@ -31,7 +31,7 @@ from bot.sheets.sheet import (
     Gauge,
     Property,
 )
-from bot.store.journal import NOBODY, Deed, SettingEdit
+from bot.store.journal import NOBODY, VERSIONED, Deed, SettingEdit
 
 _IN_UNITS: dict[str, Callable[[int], Message]] = {
     "week": lambda count: message.plural("{count:,} week", "{count:,} weeks", count),
@@ -136,6 +136,8 @@ def _relabelling(field: str, before: Property, after: Property, mentions: bool) 
             return msg("given away")
         case "owner":
             return msg("given to {user:user}" if mentions else "given to someone", user=after)
+        case "game":
+            return msg("moved to {game:code}", game=after)
         case "hidden":
             return msg("hidden" if after else "revealed")
     return msg("deleted" if after else "restored")
@@ -242,7 +244,7 @@ def deed_text(deed: Deed, room: int) -> str:
 
 
 def _setting(edit: SettingEdit, mentions: bool) -> Message:
-    if edit.of in ("table", "deck"):
+    if edit.of in VERSIONED:
         if edit.before and edit.after:
             return msg("{name:code} is replaced", name=edit.key)
         return msg(
@@ -277,7 +279,7 @@ def _setting(edit: SettingEdit, mentions: bool) -> Message:
 
 def setting_text(edit: SettingEdit) -> str:
     """What an undo or a redo has made of it."""
-    if edit.of in ("table", "deck") and edit.after:
+    if edit.of in VERSIONED and edit.after:
         return word(msg("{name:code} is back as it was", name=edit.key))
     return word(_setting(edit, mentions=True))
 

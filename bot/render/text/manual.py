@@ -1,11 +1,10 @@
 """The words of `/help` and `/rules`."""
 
-from functools import lru_cache
-
-from bot.core.message import Message, declared, msg, term
+from bot.core.markup import code
+from bot.core.message import Message, declared, key_text, msg, term
 from bot.render.text.setup import rule_as_set, with_warning
-from bot.render.wording import tr, word
-from bot.rules.catalogue import Catalogue
+from bot.render.wording import plain, tr, word
+from bot.rules.catalogue import Catalogue, per_catalogue
 from bot.rules.declaration import HouseRule, Topic, load
 from bot.rules.game import Game
 
@@ -26,6 +25,12 @@ def start_text(games: Catalogue, game: Game | None, limitation: Message | None =
         examples = [(each.declared.examples[0].type, word(each.title)) for each in games]
     sheet_of = game or next(iter(games))
     name, values = sheet_of.declared.sample
+    new_sheet = msg(
+        "/sheet new name:{name} game:{game} values:{values}",
+        name=name,
+        game=sheet_of.key,
+        values=values,
+    )
     is_named = game and game is not games.freeform
     lines = [
         tr("**Rolling in {game}**", game=sheet_of.title) if is_named else tr("**Rolling**"),
@@ -33,12 +38,7 @@ def start_text(games: Catalogue, game: Game | None, limitation: Message | None =
         *(tr("- {typed:code} – {does:raw}", typed=typed, does=does) for typed, does in examples),
         "",
         tr("**A character, in one line**"),
-        tr(
-            "`/sheet new name:{name:raw} game:{game:raw} values:{values:raw}`",
-            name=name,
-            game=sheet_of.key,
-            values=values,
-        ),
+        code(plain(new_sheet), 600),
         tr("Then its names work in rolls, and `/sheet show` has a menu that rolls them."),
     ]
     if game is None:
@@ -58,7 +58,7 @@ def commands_lines(game: Game) -> list[str]:
 
 
 def body_of(topic: Topic) -> str:
-    return word(declared(topic.body) if isinstance(topic.body, str) else topic.body)
+    return word(declared(topic.body))
 
 
 def _house_rule_topic(rule: HouseRule) -> Topic:
@@ -72,11 +72,11 @@ def _house_rule_topic(rule: HouseRule) -> Topic:
 
 def title_of(topic: Topic) -> Message:
     return (
-        msg("House rule: {key}", key=topic.rule) if topic.is_house_rule else declared(topic.title)
+        msg("House rule: {key}", key=topic.rule) if topic.is_house_rule else key_text(topic.title)
     )
 
 
-@lru_cache(maxsize=64)
+@per_catalogue
 def topics(games: Catalogue) -> dict[str, tuple[Game, Topic]]:
     """By the name that people type."""
     return {

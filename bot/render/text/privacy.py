@@ -12,7 +12,7 @@ from typing import IO, Any
 import msgspec
 from msgspec.structs import asdict
 
-from bot.play.admin.privacy import Item, Journalled, Made, Piece, Played, Standing
+from bot.play.admin.privacy import Authored, Item, Journalled, Made, Piece, Played, Standing
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
 from bot.render.wording import plain, tr, tr_plural
@@ -146,6 +146,8 @@ def _item(item: Item) -> tuple[str, dict[str, Any]]:
     if isinstance(item, Played):
         text = play_text(item.view, sys.maxsize)[0]
         return "procedures", {"at": _time(item.at), "text": text, "macros": _macros(item.macros)}
+    if isinstance(item, Authored):
+        return "games", asdict(item)
     if isinstance(item, Made):
         about = {"name": item.what.name, "in_use": item.in_use}
         if isinstance(item.what, Table):

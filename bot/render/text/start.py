@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from bot.core.markup import shorten
-from bot.core.message import Message, Text, declared, msg
+from bot.core.message import Message, Text, declared, key_text, msg
 from bot.play.context import Context
 from bot.render.text.cards import track_lines
 from bot.render.text.panel import listed
@@ -37,7 +37,7 @@ def game_options(context: Context) -> list[Option]:
 
 
 def guide_text(who: Character, step: Message, notes: Sequence[Message]) -> str:
-    lines = [tr("**{who}** · {game}", who=who, game=declared(who.game.title))]
+    lines = [tr("**{who}** · {game}", who=who, game=key_text(who.game.title))]
     values = [each for each in who.sheet.all(VALUE) if not who.is_track(each.name)]
     if row := [
         msg("{name}\u00a0**{n}**", name=shorten(each.name, 20), n=shorten(each.text, 12))
@@ -45,7 +45,7 @@ def guide_text(who: Character, step: Message, notes: Sequence[Message]) -> str:
     ]:
         lines.append(tr("{row:dots}", row=[*row, *["…"] * (len(values) > _MOST_VALUES)]))
     lines += islice(track_lines(who), 0 if is_unbuilt(who) else _MOST_TRACKS)
-    kinds = (FIELD, *who.rules.listed_kinds)
+    kinds = (FIELD, *who.listed_kinds)
     for entries in ([it for it in who.sheet.entries if it.kind in kinds], who.sheet.all(ITEM)):
         lines += [listed(entries, _A_LIST)] * bool(entries)
     kept = [msg("Each step is saved. `/start` brings you back here.")] * is_unbuilt(who)

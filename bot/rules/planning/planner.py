@@ -61,7 +61,12 @@ _plans = Memo[tuple[str, Catalogue, Game | None, HouseRules], tuple[Check, ...]]
 def plan_plain(
     text: str, games: Catalogue, game: Game | None = None, house: HouseRules = ()
 ) -> tuple[Check, ...]:
-    """Plan a text with no sheet or macros. It always means the same checks, so they are cached."""
+    """Plan a text with no sheet or macros. It always means the same checks, so they are cached.
+
+    A server's own games are left out of the cache, which would keep them in memory unweighed.
+    """
+    if games.has_own:
+        return _planned_plainly(text, Scope(games=games, game=game, house=house))
     return _plans[text, games, game, house]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from bot.core.markup import one_line
+from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
@@ -22,6 +23,9 @@ from bot.rules.written.rolls.lowering import RollLowering
 from bot.rules.written.rolls.roll import Roll
 from bot.rules.written.sheet import ruleset_of
 from bot.sheets.character import Character
+
+_LEAST_BYTES = 20_000
+_BYTES_A_LETTER = 50
 
 
 class WrittenGame(Game):
@@ -56,20 +60,30 @@ class WrittenGame(Game):
         with at("sheet"):
             rules = ruleset_of(file.sheet)
         sample = (file.sample.name, file.sample.values) if file.sample else ("Tamsin", "")
-        examples = [Example(each.type, each.does) for each in file.examples]
-        pages = (Topic(one_line(title), body) for title, body in file.pages.items())
+        examples = [Example(each.type, self._words(each.does)) for each in file.examples]
+        pages = (Topic(one_line(title), self._words(body)) for title, body in file.pages.items())
         return Declaration(
             self.key,
             one_line(file.title),
             rules,
             tuple(examples or self._plain_examples()),
             sample,
-            one_line(file.credit),
+            self._words(one_line(file.credit)),
             order=file.order,
             simultaneous=file.simultaneous,
             rest=file.rest,
             topics=tuple(pages),
         )
+
+    def _words(self, text: str) -> Text:
+        """Our own sentences are templates. Anyone else's are values, which are escaped."""
+        if self.is_ours or not text:
+            return text
+        return msg("{lines:lines}", lines=text.strip().splitlines())
+
+    @cached_property
+    def size(self) -> int:  # type: ignore[override]
+        return _LEAST_BYTES + _BYTES_A_LETTER * len(self.text)
 
     def _plain_examples(self) -> list[Example]:
         examples = []
@@ -79,7 +93,7 @@ class WrittenGame(Game):
                 *[name.lower()] * bool(place),
                 "d8" if roll.value_is == "die" else "2",
             ]
-            examples.append(Example(" ".join(words), roll.about or name))
+            examples.append(Example(" ".join(words), self._words(roll.about or name)))
         return examples
 
     @cached_property

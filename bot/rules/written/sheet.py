@@ -108,6 +108,7 @@ def ruleset_of(sheet: SheetFile) -> Ruleset:
         {ITEM: {name_key(name): kind for name, kind in sheet.items.items()}},
         health=health,
         unset_is_zero=True,
+        takes_any_list=True,
         fields=tuple(_fields(sheet.fields, names)),
     )
 

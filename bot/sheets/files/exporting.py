@@ -5,16 +5,19 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
-from bot.sheets.character import WHOLE, Character
+from bot.sheets.carrying import carried
+from bot.sheets.character import WHOLE, Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
 from bot.sheets.files.entries.lists import write_entry
 from bot.sheets.files.entries.stats import END, game_formula, worked_out
 from bot.sheets.files.entries.texts import write_field
 from bot.sheets.files.json_format import write_json
-from bot.sheets.files.labels import WORDS, Labels, field_of, is_prose, key_of, list_titles
+from bot.sheets.files.labels import A_LIST, WORDS, Labels, field_of, is_prose, key_of, list_titles
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import (
     FIELD,
@@ -40,6 +43,18 @@ class _Line(Frozen, frozen=True):
     part: int
     label: str
     text: str
+
+
+def standing_alone(character: Character, freeform: SheetGame) -> Character:
+    """A sheet of a server's own game as a freeform one, which any server can read.
+
+    It still names its game, as `freeform (traveller)`, and goes back to that where it is played.
+    """
+    key = character.sheet.game
+    if character.game.is_ours and character.game.key == key:
+        return character
+    sheet = carried(character, freeform).sheet
+    return Character(replace(sheet, game=f"{freeform.key} ({key})"), freeform)
 
 
 def write_file(characters: Sequence[Character], form: Format, labels: Labels) -> bytes:
@@ -115,7 +130,9 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
         )
         yield _Line(_ABOUT, label, write_field(blank, labels, label, entry))
     yield from _values(character.unaffected, labels)
-    for kind, title in list_titles(rules).items():
+    titles = list_titles(rules)
+    brought = {kind: f"{it} {A_LIST}" for kind, it in character.lists.items() if kind not in titles}
+    for kind, title in (titles | brought).items():
         if entries := sheet.all(kind):
             yield _Line(_LISTS, title, "\n".join(write_entry(entry, rules) for entry in entries))
     for part, name in ((_NOTES, NOTES), (_PRIVATE, PRIVATE_NOTES)):

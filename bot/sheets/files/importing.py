@@ -11,6 +11,7 @@ from bot.core.markup import one_line
 from bot.core.message import Message, declared, msg, plural, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.sheets.carrying import carried
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
@@ -24,9 +25,11 @@ from bot.sheets.files.layouts.tables import read_table
 from bot.sheets.files.workbooks.tabs import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import FIELD, VALUE, Sheet
-from bot.sheets.validation import check_name
+from bot.sheets.validation import check_kind, check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+_FREEFORM = "freeform"
+_STANDS_ALONE = re.compile(rf"{_FREEFORM} \(([a-z0-9]{{2,20}})\)")
 _SECOND = {
     NAME: term("{second:code} is a second name for one character, after {first:code}. Keep one."),
     GAME: term("{second:code} is a second game for one character, after {first:code}. Keep one."),
@@ -103,9 +106,8 @@ def _from_json(
     for saved in found:
         with blaming(saved.name):
             game = _stated_game(saved.game, games, hints)
-            characters.append(
-                restore(replace(saved, name=hints.name or saved.name, game=game), games)
-            )
+            read = restore(replace(saved, name=hints.name or saved.name, game=game), games)
+            characters.append(_in_its_game(read, saved.game, games, hints, report))
     return characters
 
 
@@ -134,8 +136,11 @@ def _from_records(
         name = hints.name or _name(record, path.stem.replace("_", " ") if len(records) == 1 else "")
         game = _game(record, evident, games, hints)
         blank = Character(Sheet(name, game, npc=npc, hidden=hidden), games[game])
-        characters.append(character := build(blank, record.facts, report))
-        if not character.sheet.entries and not _field(record, GAME) and len(records) == 1:
+        character, stated = build(blank, record.facts, report), _field(record, GAME)
+        characters.append(
+            _in_its_game(character, stated.text if stated else "", games, hints, report)
+        )
+        if not character.sheet.entries and not stated and len(records) == 1:
             return []
     report.warnings += _text_among_numbers([character.sheet for character in characters])
     return characters
@@ -205,6 +210,8 @@ def _game(record: Record, evident: list[str], games: Mapping[str, SheetGame], hi
 
 
 def _stated_game(stated: str, games: Mapping[str, SheetGame], hints: Hints) -> str:
+    if _STANDS_ALONE.fullmatch(stated):
+        return _FREEFORM
     key = key_of(stated) + " "
     game = next((game for game in games if key.startswith(name_key(game) + " ")), hints.game)
     if not game:
@@ -216,6 +223,23 @@ def _stated_game(stated: str, games: Mapping[str, SheetGame], hints: Hints) -> s
             chosen=hints.game,
         )
     return game
+
+
+def _in_its_game(
+    read: Character, stated: str, games: Mapping[str, SheetGame], hints: Hints, report: Report
+) -> Character:
+    """Carry a sheet that stands alone back to its game, if that is played here."""
+    if (found := _STANDS_ALONE.fullmatch(stated)) is None:
+        return read
+    key = hints.game or found[1]
+    if key not in games:
+        missing = msg("This server has no game {key:code}, so its sheets are freeform.", key=key)
+        report.warnings += [missing] * (missing not in report.warnings)
+    game = games.get(key, read.game)
+    after = Character(replace(carried(read, game).sheet, game=key), game)
+    for entry in after.sheet.entries:
+        check_kind(after, entry)
+    return after
 
 
 def _choose(games: Mapping[str, SheetGame]) -> Message:

@@ -104,7 +104,7 @@ def restore(saved: Saved, games: Mapping[str, SheetGame]) -> Character:
     entries: dict[Address, Entry] = {}
     for entry in saved.entries:
         # Checked before `apply`, to which one kind means the sheet's owner and visibility.
-        if entry.kind not in rules.kinds:
+        if not rules.allows(entry.kind):
             raise Refusal(
                 "A sheet of this game has no entries of the kind {kind:code}.", kind=entry.kind
             )

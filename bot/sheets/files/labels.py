@@ -17,6 +17,9 @@ from bot.sheets.sheet import NOTES, PRIVATE_NOTES
 NAME: Final = "name"
 GAME: Final = "game"
 NPC: Final = "npc"
+A_LIST: Final = "(list)"
+"""After a label, it marks a list that no game need know."""
+_NO_LISTS = Ruleset().kinds
 _MAX_WORDS = 4
 _LABEL = re.compile(r'(?:"(?P<quoted>[^"]+)"|(?P<bare>.*?)) ?(?:\[(?P<stat>[^][]+)\])? ?[:=]?')
 
@@ -110,6 +113,9 @@ class Labels:
         return key_of(label) in self._headings
 
     def list_of(self, label: str) -> str:
+        if (title := label.rstrip(": ")).endswith(A_LIST):
+            kind = key_of(title.removesuffix(A_LIST))
+            return "" if kind in _NO_LISTS else kind
         key = key_of(label)
         return "" if key in self._values else self._lists.get(key, "")
 

@@ -8,7 +8,16 @@ from cachetools import LRUCache
 
 T = TypeVar("T")
 Topic: TypeAlias = Literal[
-    "settings", "macros", "playing", "party", "fighters", "sheet", "glance", "owned", "removal"
+    "settings",
+    "macros",
+    "playing",
+    "party",
+    "fighters",
+    "sheet",
+    "glance",
+    "owned",
+    "removal",
+    "games",
 ]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
@@ -16,7 +25,7 @@ UNKNOWN: Any = object()
 
 _MOST_BYTES = 32 * 2**20
 _BYTES_A_KEY = 600
-_HEADING = "owner, name, hidden, deleted"
+_HEADING = "owner, name, game, hidden, deleted"
 # Each topic, a table that it is read from, the column of its id, and the updates that matter.
 _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("settings", "settings", "", "UPDATE"),
@@ -26,6 +35,7 @@ _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("party", "party", "campaign", "UPDATE"),
     ("fighters", "fighters", "", "UPDATE"),
     ("removal", "guilds", "", "UPDATE"),
+    ("games", "games", "", "UPDATE"),
     ("sheet", "sheets", "id", "UPDATE"),
     ("owned", "sheets", "owner", f"UPDATE OF {_HEADING}"),
 )
@@ -86,3 +96,6 @@ class Cache:
             self.things.pop(key, None)
             if key[1] == "sheet":
                 self.things.pop((key[0], "glance", key[2]), None)
+            elif key[1] == "games":  # Each character holds its game.
+                for held in [each for each in self.things if each[0] == key[0]]:
+                    del self.things[held]

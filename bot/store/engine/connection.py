@@ -8,8 +8,6 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
-from bot.rules.catalogue import Catalogue
-
 T = TypeVar("T")
 
 
@@ -28,8 +26,7 @@ class Connection(aiosqlite.Connection):
 class Statements:
     """A transaction as work on SQLite's thread sees it. Statements name the guild as `:guild`."""
 
-    def __init__(self, connection: sqlite3.Connection, guild: int, games: Catalogue) -> None:
-        self.games = games
+    def __init__(self, connection: sqlite3.Connection, guild: int) -> None:
         self._connection = connection
         self._guild = guild
 

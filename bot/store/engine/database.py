@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from bot.rules.catalogue import Catalogue, Catalogues
+from bot.rules.catalogue import Catalogue
 from bot.store.engine.cache import UNKNOWN, Cache, Topic, watching_script
 from bot.store.engine.connection import Connection, Statements
 from bot.store.engine.failures import cause_of
@@ -42,10 +42,6 @@ class Reader:
         self.guild = guild
         self.cache: Cache | None = database.cache
         self._connection = connection
-
-    @property
-    def games(self) -> Catalogue:
-        return self.database.catalogues.of(self.guild)
 
     async def rows(self, sql: str, **values: Any) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, {"guild": self.guild, **values}))
@@ -89,15 +85,17 @@ class Writer(Reader):
         super().__init__(database, connection, guild)
         self.cache = None
         self.group: Group | None = None
+        self.games: Catalogue | None = None
+        """The guild's, as this transaction has them. `store.games` fills it in."""
 
     async def at_once(self, work: Callable[[Statements], T]) -> T:
         """Run statements that write, in one trip to SQLite's thread. `work` is called there."""
-        guild, games, is_first = self.guild, self.games, self.group is None
+        guild, is_first = self.guild, self.group is None
         if self.group is None:
             self.group = await self.database.join_group()
             self._connection = self.group.connection
         return await self.group.run(
-            lambda connection: work(Statements(connection, guild, games)), is_first=is_first
+            lambda connection: work(Statements(connection, guild)), is_first=is_first
         )
 
     async def execute(self, sql: str, **values: Any) -> list[Any]:
@@ -120,7 +118,7 @@ class Database:
         self,
         reading: Connection,
         writing: Connection,
-        catalogues: Catalogues,
+        shipped: Catalogue,
         sweeper: Sweeper,
     ) -> None:
         self._sweeper = sweeper
@@ -137,18 +135,18 @@ class Database:
         self._ending: asyncio.Task[None] | None = None
         self._background: set[asyncio.Task[None]] = set()
         self.cache = Cache()
-        self.catalogues = catalogues
+        self.shipped = shipped
         self.on_sheets_changed: Callable[[int, set[int]], None] = lambda guild, sheets: None
 
     @classmethod
-    async def open(cls, path: Path, catalogues: Catalogues) -> Database:
+    async def open(cls, path: Path, shipped: Catalogue) -> Database:
         await asyncio.to_thread(migrate, path)
         sweeper = Sweeper(path)
         reading = await _connect(path, "PRAGMA query_only = ON")
         writing = await _connect(
             path, "PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;" + watching_script()
         )
-        return cls(reading, writing, catalogues, sweeper)
+        return cls(reading, writing, shipped, sweeper)
 
     async def close(self) -> None:
         for task in self._background:

@@ -11,7 +11,7 @@ from bot.store.plays import Play
 from bot.store.records import Record, encode
 from bot.store.rolls import index_throwers
 from bot.store.upkeep import paging
-from bot.store.upkeep.paging import DEEDS, LISTED, REVISIONS, ROLLS, SHEETS, TABLES, listed
+from bot.store.upkeep.paging import DEEDS, GAMES, LISTED, REVISIONS, ROLLS, SHEETS, TABLES, listed
 from bot.store.upkeep.personal import NAMING
 
 Rewrite = Callable[[str], str]
@@ -72,7 +72,7 @@ async def _rewrite(
 
 
 async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
-    """Rewrite the JSON of other people's sheets, journals, settings, tables and macros."""
+    """Rewrite the JSON of other people's sheets, journals, settings, tables, games and macros."""
     async for page in paging.every_page(reader, SHEETS, "id, entries, owner"):
         others = [(id, entries) for id, entries, owner in page if owner != user]
         await _rewrite(reader, "sheets", "entries", others, by)
@@ -82,6 +82,8 @@ async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
                 await _rewrite(reader, "revisions", "asked", [(id, a) for id, _, a in rows], by)
     async for page in paging.every_page(reader, TABLES):
         await _rewrite(reader, TABLES.table, "data", page, by)
+    async for page in paging.every_page(reader, GAMES):
+        await _rewrite(reader, GAMES.table, "text", page, by)
     naming = "guild = :guild AND instr({}, CAST(:user AS TEXT))"
     sql = "SELECT id, setting FROM deeds INDEXED BY deeds_by_setting WHERE setting IS NOT NULL AND "
     edits = await reader.rows(sql + naming.format("setting"), user=user)
@@ -147,6 +149,9 @@ async def erase_the_rest(writer: Writer, user: int) -> None:
         "DELETE FROM playing WHERE guild = :guild AND user = :user",
         "DELETE FROM claims WHERE guild = :guild AND user = :user",
         "DELETE FROM panels WHERE guild = :guild AND user = :user",
+        # A game in use is the server's, and other people's sheets need it.
+        "DELETE FROM games WHERE guild = :guild AND author = :user AND retired",
+        f"UPDATE games SET author = {NOBODY} WHERE guild = :guild AND author = :user",
         "DELETE FROM gms WHERE guild = :guild AND who = :user AND NOT is_role",
         # Whatever they have made in the meantime must still be found next time.
         "DELETE FROM traces WHERE guild = :guild AND user = :user "

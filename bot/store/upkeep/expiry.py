@@ -21,7 +21,14 @@ _DAY = 24 * 3600
 _USE_SECONDS = 60
 """A use is stored at most this often."""
 
-_BATCHES = {"rolls": BATCH, "plays": BATCH, "deeds": BATCH, "sheets": 5, "tables_and_decks": 5}
+_BATCHES = {
+    "rolls": BATCH,
+    "plays": BATCH,
+    "deeds": BATCH,
+    "sheets": 5,
+    "tables_and_decks": 5,
+    "games": 5,
+}
 _SMALL_TABLES = ("fights", "macros", "gms", "settings", "traces", "guilds")
 """The others follow by their foreign keys."""
 

@@ -38,6 +38,7 @@ TABLES = Walk(
     "owner",
     most_rows=20,
 )
+GAMES = Walk("games", "games_by_author", "id, text", "length(text)", "author", most_rows=20)
 REVISIONS = Walk(
     "revisions",
     "revisions_by_sheet",

@@ -4,7 +4,6 @@ import json
 
 from bot.games.shipped import SHIPPED
 from bot.rules import replay
-from bot.rules.catalogue import Catalogues
 from bot.sheets.applying import apply
 from bot.sheets.character import Resting
 from bot.store import journal, sheets
@@ -42,7 +41,7 @@ async def test_the_first_releases_stores_refill_and_can_still_be_undone(tmp_path
     revision = json.dumps({"sheet": id, "edits": edits})
     query(path, "UPDATE revisions SET data = ? WHERE deed = ?", revision, deed)
 
-    database = await Database.open(path, Catalogues(SHIPPED))
+    database = await Database.open(path, SHIPPED)
     try:
         who = await sheets.get(database.read(guild), id)
         events = await journal.events(database.read(guild), id, deed)

@@ -5,15 +5,15 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Menu, menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
-from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
+from bot.chat.runtime.suggesting import Suggestion, containing, explained, game_names, suggester
 from bot.core.message import declared, msg, term
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
@@ -46,9 +46,10 @@ async def show(interaction: Interaction) -> None:
 
 @group.command(description="Choose the game that is played here")
 @app_commands.describe(game="The game, or default to clear the choice", scope=SCOPE)
-@app_commands.choices(game=[*GAME_CHOICES, app_commands.Choice(name=DEFAULT, value=DEFAULT)])
+@app_commands.autocomplete(game=game_names(words=[DEFAULT]))
 async def game(interaction: Interaction, game: str, scope: Reach = "server") -> None:
     context = await context_of(interaction)
+    game = DEFAULT if name_key(game) == DEFAULT else context.games.called(game).key
     await setup.choose(context, scope, "game", game)
     note = override_note(context, scope, "game", cleared=game == DEFAULT)
     if game not in context.games.by_key:

@@ -92,10 +92,8 @@ async def item(
     remove="Take it off the sheet instead",
 )
 @app_commands.autocomplete(
-    kind=from_sheet(lambda who: who.rules.listed_kinds),
-    name=from_sheet(
-        lambda who: [e.name for e in who.sheet.entries if e.kind in who.rules.listed_kinds]
-    ),
+    kind=from_sheet(lambda who: who.listed_kinds),
+    name=from_sheet(lambda who: [e.name for e in who.sheet.entries if e.kind in who.listed_kinds]),
     character=TARGETS,
 )
 async def entry(
@@ -109,7 +107,7 @@ async def entry(
 ) -> None:
     def propose(who: Character) -> Order:
         key = name_key(kind)
-        listed = key if key in who.rules.listed_kinds else key.removesuffix("s")
+        listed = key if key in who.listed_kinds else key.removesuffix("s")
         changes = belongings.listed(who, listed, name, level, note)
         return Changes(tuple(belongings.removal(who, listed, name) if remove else changes))
 

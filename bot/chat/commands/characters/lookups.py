@@ -13,7 +13,7 @@ from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
 from bot.chat.start.controls import MAKE
 from bot.core.markup import escape
-from bot.core.message import Message, declared, msg
+from bot.core.message import Message, key_text, msg
 from bot.core.refusal import MAKE_A_CHARACTER
 from bot.play.campaign import seating
 from bot.play.characters import finding, lookups
@@ -31,7 +31,7 @@ LOG = Control[int, int]("log")
 
 
 def _game_of(context: Context, heading: Sheet) -> Message:
-    return declared(context.games[heading.game].title)
+    return key_text(context.games[heading.game].title)
 
 
 def opener(context: Context, found: list[Sheet]) -> list[Item]:

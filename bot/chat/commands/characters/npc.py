@@ -4,14 +4,13 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.card import card
-from bot.chat.commands.characters.sheet import GAME_CHOICES
 from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
-from bot.chat.runtime.suggesting import character_names
+from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core.message import msg, term
 from bot.play.characters import finding, lookups, npcs
 from bot.play.characters.finding import MAX_SEVERAL
@@ -32,7 +31,7 @@ NPCS = Control[int]("npcs")
     values="On one line. 2d6: BOD 3, MOV 1, MIN 0, SOC 0. Empyrean: Level 3",
     count="How many",
 )
-@app_commands.choices(game=GAME_CHOICES)
+@app_commands.autocomplete(game=game_names())
 async def add(
     interaction: Interaction,
     name: str,

@@ -9,15 +9,13 @@ from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.suggesting import character_names
+from bot.chat.runtime.suggesting import character_names, game_names
 from bot.chat.start.making import lead
 from bot.core.message import msg, sentences, term
-from bot.games.shipped import SHIPPED
 from bot.play.characters import editing, finding, lookups
 from bot.render.wording import word
 
 sheet = app_commands.Group(name="sheet", description="Character sheets")
-GAME_CHOICES = [app_commands.Choice(name=key, value=key) for key in SHIPPED.by_key]
 VALUES = term("Names and values on one line: STR 3, agi=2; First Aid: 4, Class: Wizard")
 WHICH = term("Which character, if not the one you use here")
 
@@ -26,7 +24,7 @@ WHICH = term("Which character, if not the one you use here")
 @app_commands.describe(
     name="The character's name", game="Which game it is for, if not this channel's", values=VALUES
 )
-@app_commands.choices(game=GAME_CHOICES)
+@app_commands.autocomplete(game=game_names())
 async def new(interaction: Interaction, name: str = "", game: str = "", values: str = "") -> None:
     context = await context_of(interaction)
     chosen = context.games.called(game) if game else context.game

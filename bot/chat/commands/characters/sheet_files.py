@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from bot.chat.commands.campaign.choosing import after_making
 from bot.chat.commands.characters.card import card
-from bot.chat.commands.characters.sheet import GAME_CHOICES, WHICH, sheet
+from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import UNDO, small_print
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Row, button
 from bot.chat.runtime.replies import Reply, Upload, overflow
-from bot.chat.runtime.suggesting import character_names
+from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core.markup import one_line
-from bot.core.message import Message, declared, msg, plural, sentences
+from bot.core.message import Message, key_text, msg, plural, sentences
 from bot.core.refusal import Refusal
 from bot.play.characters import files
 from bot.play.characters.ledger import Done
@@ -77,7 +77,7 @@ async def export(
     game="Which game it is for, if the file does not say",
     name="A name for the character, in place of the one in the file",
 )
-@app_commands.choices(game=GAME_CHOICES)
+@app_commands.autocomplete(game=game_names())
 async def import_file(
     interaction: Interaction, file: discord.Attachment, game: str = "", name: str = ""
 ) -> None:
@@ -89,7 +89,8 @@ async def import_file(
 
 async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Reply:
     context = await context_of(interaction)
-    hints = replace(hints, language=file.language, code_page=file.code_page)
+    game = hints.game and context.games.called(hints.game).key
+    hints = replace(hints, game=game, language=file.language, code_page=file.code_page)
     done, imported = await files.import_file(context, file.name, file.data, hints)
     first = done.changed[0][0].sheet
     is_lone = len(done.changed) == 1 and not first.npc
@@ -110,7 +111,7 @@ async def _import(hints: Hints, interaction: Interaction, file: Attached) -> Rep
 def _summary(done: Done, imported: Imported, playing: Message | None) -> Iterator[str]:
     made = [character for character, _ in done.changed]
     names = [
-        msg("**{who}** ({game})", who=each, game=declared(each.game.title))
+        msg("**{who}** ({game})", who=each, game=key_text(each.game.title))
         for each in made[:_NAMES_SHOWN]
     ]
     if rest := len(made) - len(names):

@@ -1,4 +1,4 @@
-"""`/sheet`: unsetting, renaming, handing over, deleting and restoring."""
+"""`/sheet`: unsetting, renaming, moving, handing over, deleting and restoring."""
 
 import discord
 from discord import app_commands
@@ -7,11 +7,12 @@ from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.suggesting import character_names, from_sheet, suggester
+from bot.chat.runtime.suggesting import character_names, from_sheet, game_names, suggester
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.characters import editing, finding, lookups
 from bot.play.context import Context
+from bot.play.games import moving
 from bot.sheets.sheet import FIELD, TRACK, VALUE
 
 OWN = character_names("change")
@@ -39,6 +40,15 @@ async def unset(interaction: Interaction, names: str, character: str | None = No
 async def rename(interaction: Interaction, name: str, character: str | None = None) -> None:
     context = await context_of(interaction)
     done = await editing.rename(context, await finding.find(context, character, "change"), name)
+    await respond(interaction, done_reply(done, private=True))
+
+
+@sheet.command(description="Move a character to another game, with all its values")
+@app_commands.describe(game="Which game it is for", character=WHICH)
+@app_commands.autocomplete(game=game_names(), character=OWN)
+async def move(interaction: Interaction, game: str, character: str | None = None) -> None:
+    context = await context_of(interaction)
+    done = await moving.move(context, (await finding.find(context, character, "change")).id, game)
     await respond(interaction, done_reply(done, private=True))
 
 

@@ -41,18 +41,47 @@ _ADVICE = [
 _SHAPE = msgspec.inspect.type_info(GameFile)
 
 
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal("A game file may have up to {most:,} bytes.", most=MAX_BYTES)
+
+
+def text_of(data: bytes) -> str:
+    """TOML is always UTF-8. Some editors put a byte-order mark in front."""
+    check_size(len(data))
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeError:
+        raise Refusal("I can't read that as text. Save it as plain text, in UTF-8.") from None
+
+
 def read_game(text: str, others: Catalogue) -> WrittenGame:
     """Check all of a file, against the games that it will be played beside."""
-    if len(text.encode(errors="replace")) > MAX_BYTES:
-        raise Refusal("A game file may have up to {most:,} bytes.", most=MAX_BYTES)
     try:
-        file = _converted(_toml(text))
-        game = WrittenGame(file.key.lower(), lambda: (text, file), is_ours=False)
-        try_out(game, others)
+        return checked_game(text, others)
     except Fault as fault:
         line = line_of(text, fault.path)
         raise Refusal("Line {line}: {why}", line=line, why=fault.message) from None
+
+
+def checked_game(text: str, others: Catalogue) -> WrittenGame:
+    """As `read_game`, but a mistake is a `Fault`, with its keys in place of its line."""
+    game = _unchecked(text)
+    try_out(game, others)
     return game
+
+
+def load_game(text: str) -> WrittenGame:
+    """Make ready a file that `read_game` once passed, so that playing it is never slow."""
+    game = _unchecked(text)
+    _ = game.declared, game.rolls, game.tables, game.rules.names
+    return game
+
+
+def _unchecked(text: str) -> WrittenGame:
+    check_size(len(text.encode(errors="replace")))
+    file = _converted(_toml(text))
+    return WrittenGame(file.key.lower(), lambda: (text, file), is_ours=False)
 
 
 def _toml(text: str) -> dict[str, Any]:

@@ -26,7 +26,7 @@ _SECTIONS = {"stat": "stats", "skill": "skills", "value": "formulas"}
 
 def try_out(game: WrittenGame, others: Catalogue) -> None:
     with at("key"):
-        _check_key(game.key, others)
+        check_key(game.key, others)
     with at("rest"):
         rounds_in(game.file.rest)
     _try_sheet(game, game.character(Sheet(game.title, game.key, id=-1)))
@@ -40,7 +40,7 @@ def try_out(game: WrittenGame, others: Catalogue) -> None:
         survey(tables, tables)
     with at("sample", "values"):
         sample = stand_in(game, *game.declared.sample)
-    scope = Scope(games=others.with_game(game), game=game, character=sample)
+    scope = Scope(games=others.with_games(game), game=game, character=sample)
     for name, roll in game.rolls.items():
         with at("rolls", name):
             _try_roll(f"{game.key} {name}", scope, is_die=roll.file.value_is == "die")
@@ -52,7 +52,7 @@ def try_out(game: WrittenGame, others: Catalogue) -> None:
             plan_one(game.file.order, scope)
 
 
-def _check_key(key: str, others: Catalogue) -> None:
+def check_key(key: str, others: Catalogue) -> None:
     try:
         is_name = bool(_KEY.fullmatch(key)) and parse(f"{key}+1")[0].left.chain[0].atom == Name(key)
     except (Refusal, IndexError):

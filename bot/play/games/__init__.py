@@ -1,0 +1,1 @@
+"""A server's own games, and moving sheets between games."""
