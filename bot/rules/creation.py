@@ -10,7 +10,7 @@ from bot.rules.game import Game
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import read_pairs
 from bot.sheets.ruleset import ListRule
-from bot.sheets.sheet import VALUE, Sheet
+from bot.sheets.sheet import ITEM, VALUE, Sheet
 
 A_FORM = 5
 """Boxes in one of Discord's forms."""
@@ -107,6 +107,25 @@ def lists_to_ask(game: Game) -> list[ListRule]:
 
 def is_unbuilt(who: Character) -> bool:
     """Whether it has none of its game's stats yet, or in a game without stats no value at all."""
-    has_stats = any(group.role == "stat" for group in who.rules.groups)
+    has_stats = any(
+        group.role == "stat" and not who.is_track(rule.name)
+        for rule, group in who.rules.values.values()
+    )
     values = who.sheet.all(VALUE)
     return not any(who.role(each.name) == "stat" or not has_stats for each in values)
+
+
+def forms_left(game: Game, who: Character) -> list[int]:
+    """The places of those that are yet to be filled in. Values with defaults may be left out."""
+    lacks_health = game.condition(who) is None
+    return [
+        at
+        for at, form in enumerate(() if own_creation(game) else questions(game).forms)
+        if (lacks_health and form[-1].name == game.rules.health)
+        or not any(who.is_set(each.name) for each in form)
+    ]
+
+
+def is_ready(game: Game, who: Character) -> bool:
+    """Whether it has its numbers, health and some gear."""
+    return bool(who.sheet.all(ITEM)) and not (is_unbuilt(who) or forms_left(game, who))

@@ -12,7 +12,16 @@ from bot.core.message import Message, Text, declared, msg
 from bot.play.context import Context
 from bot.render.text.panel import caption
 from bot.render.text.start import guide_text
-from bot.rules.creation import A_FORM, Asked, is_unbuilt, lists_to_ask, own_creation, questions
+from bot.rules.creation import (
+    A_FORM,
+    Asked,
+    forms_left,
+    is_ready,
+    is_unbuilt,
+    lists_to_ask,
+    own_creation,
+    questions,
+)
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
@@ -37,19 +46,25 @@ def guide(
         return Reply(guide_text(who, step, notes), [first, *sample, *more], private=True)
 
     forms = () if own else forms
-    lacking = [at for at, form in enumerate(forms) if _is_lacking(game, who, form)]
+    lacking = forms_left(game, who)
+    needs_values = is_unbuilt(who) and not lacking
     is_armed = bool(who.sheet.all(ITEM))
     numbers = (
         _form(_label(form), who, f"{controls.NUMBERS}{at}", primary=lacking[:1] == [at])
         for at, form in enumerate(forms)
     )
     items: list[Item] = [Row(tuple(numbers)), *([] if own else _skills(game, who, window))]
-    items.append(Row(tuple(_weapons(game, who, is_armed, is_next=not (lacking or is_armed)))))
+    items.append(
+        Row(tuple(_weapons(game, who, is_armed, is_next=not (lacking or needs_values or is_armed))))
+    )
     items.append(Row(tuple(_extras(game, who, has_own=bool(own)))))
-    is_ready = is_armed and not lacking
-    play = button(msg("Play ▶"), panel.SCREEN, who.id, 0, panel.HOME, primary=is_ready)
+    play = button(msg("Play ▶"), panel.SCREEN, who.id, 0, panel.HOME, primary=is_ready(game, who))
     if lacking:
         step = msg("**Next:** tap the blue button, and fill in the numbers.")
+    elif needs_values and questions(game).skills:
+        step = msg("**Next:** pick your best skills from the menu.")
+    elif needs_values:
+        step = msg("**Next:** give your numbers in **Other values**.")
     elif not is_armed:
         step = msg("**Next:** take a weapon.")
         stand_ins = msg("The rules list no weapons, so these have stand-in numbers.")
@@ -61,13 +76,6 @@ def guide(
 
 def _form(label: Text, who: Character, key: str, *, primary: bool = False) -> Button:
     return button(label, controls.FORM, who.id, key, primary=primary)
-
-
-def _is_lacking(game: Game, who: Character, form: Sequence[Asked]) -> bool:
-    """Whether a form is yet to be seen to. A sample may leave out values that have defaults."""
-    if form[-1].name == game.rules.health and game.condition(who) is None:
-        return True
-    return not any(who.is_set(each.name) for each in form)
 
 
 def _label(form: Sequence[Asked]) -> str:

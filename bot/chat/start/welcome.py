@@ -29,7 +29,7 @@ from bot.play.context import Context
 from bot.render.text.setup import override_note, with_warning
 from bot.render.text.start import game_options, start_text
 from bot.render.wording import tr
-from bot.rules.creation import is_unbuilt
+from bot.rules.creation import is_ready, is_unbuilt
 from bot.sheets.character import Character
 from bot.store import settings
 from bot.store.engine.failures import Unavailable
@@ -88,12 +88,13 @@ def _set_up(interaction: Interaction, context: Context, scope: Reach, window: in
 
 def _ways_in(context: Context, who: Character | None) -> Iterator[Button]:
     is_next = not _manages(context) or bool(context.game and "npcs" in context.here)
-    if who and is_unbuilt(who):
-        yield button(msg("Finish {who}", who=who), controls.GUIDE, who.id, primary=is_next)
-    elif who:
+    if who and not is_ready(context.games[who.game.key], who):
+        finish = msg("Finish {who}", who=who)
+        yield button(finish, controls.GUIDE, who.id, primary=is_next and is_unbuilt(who))
+    if who and not is_unbuilt(who):
         yield button(msg("My panel"), panel.OPEN, who.id, primary=is_next)
     elif context.is_gm and not context.alone:
-        yield button(msg("Run the table"), panel.OPEN, 0)
+        yield button(msg("Run the table"), panel.SCREEN, 0, 0, panel.TABLE)
     label = msg("Make another") if who else MAKE_A_CHARACTER.label
     yield button(label, controls.MAKE, primary=is_next and not who)
 

@@ -1,5 +1,7 @@
 """Storing a finished character, on the sheet that its maker has begun if there is one."""
 
+from msgspec.structs import replace
+
 from bot.core.markup import tidy_name
 from bot.core.message import Text
 from bot.core.names import name_key
@@ -8,7 +10,7 @@ from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.rules.creation import is_unbuilt
 from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, SetTrack, Shift
+from bot.sheets.changes import Change, Put, SetTrack, Shift, creation
 from bot.sheets.character import Character
 from bot.sheets.sheet import TRACK, VALUE, Sheet
 from bot.store import sheets
@@ -46,5 +48,7 @@ def changes(who: Character, made: Sheet) -> list[Change]:
 
 async def store(context: Context, title: Text, made: Sheet) -> Done:
     if who := await begun(context, made):
-        return await ledger.commit(context, title, changes(who, made))
+        done = await ledger.commit(context, title, changes(who, made))
+        # It is told as a new sheet is, since a list of every entry would repeat the report.
+        return replace(done, changed=tuple((it, creation(it.sheet)) for it, _ in done.changed))
     return await ledger.create(context, title, [made])

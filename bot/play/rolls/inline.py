@@ -343,7 +343,7 @@ def _plan_each(
             plans[text] = _plan_or_refusal(text, scope) if asked or is_meant(text, scope) else ()
         checks = plans[text]
         if isinstance(checks, Refusal):
-            problems[at] = checks if checks.offers else with_offers(checks, text, scope, to)
+            problems[at] = with_offers(checks, text, scope, to)
         elif checks and to == "me":
             problems[at] = Refusal(_NOT_PRIVATE)
         elif checks:

@@ -14,16 +14,18 @@ _LONGEST = 80
 
 
 def with_offers(refusal: Refusal, text: str, scope: Scope, to: To) -> Refusal:
-    """Offer each of the refusal's retypings with which the roll can be made."""
+    """Offer each of the refusal's retypings with which the roll can be made, once and first."""
     text = tidy(text)
     sheet = scope.character.id if scope.character else 0
-    for each in refusal.retypings if len(text) <= _LONGEST else ():
+    retypings, others = refusal.retypings, refusal.offers
+    refusal.retypings = refusal.offers = ()
+    for each in retypings if len(text) <= _LONGEST else ():
         letters = map(re.escape, shadow(each.typed).replace(" ", ""))
         found = re.search(r"(?<![^\W\d])" + " *".join(letters), shadow(text))
         mended = found and (text[: found.start()] + each.meant + text[found.end() :]).strip()
         if mended and _can_be_rolled(mended, scope):
             refusal.offering(Offer(each.label or each.meant, each.control, (sheet, to, mended)))
-    return refusal
+    return refusal.offering(*others)
 
 
 def _can_be_rolled(text: str, scope: Scope) -> bool:

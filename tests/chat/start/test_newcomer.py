@@ -16,7 +16,9 @@ async def follow_the_guide(thumb):
     while "Play ▶" not in (
         blue := [it["label"] for it in controls(thumb.panel) if it.get("style") == BLUE]
     ):
-        if not blue:
+        if "pick your best skills" in thumb.text:
+            await thumb.send(await thumb.pick("Skills", "Fight"), Fight="4")
+        elif not blue:
             await thumb.pick("Level", "")
         elif (shown := await thumb.tap(blue[0])).modal:
             typed = {"name": "Knife", "damage": "1d4"} if blue[0] == "Weapon…" else {}

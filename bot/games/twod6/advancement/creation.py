@@ -60,7 +60,7 @@ def create(
     if armour:
         gear.append(Entry(ITEM, f"{armour.title()} armour", 1, data={"armour": armour}))
     special = (weapon in _SPECIAL) + bool(armour)
-    start = GAME.rules.track_rule(XP).granted
+    start = who.gauge(XP).current or GAME.rules.track_rule(XP).granted
     left = start - cost - special
     who, _ = apply(who, [*(Put(0, each) for each in gear), SetTrack(0, XP, max(0, left))])
     for item in belongings.item_names(who, items) if items else ():
