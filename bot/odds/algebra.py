@@ -12,12 +12,14 @@ from bot.dice.arithmetic import bounded
 from bot.dice.tree import Rounding
 from bot.odds.distribution import (
     Distribution,
+    Values,
     aligned,
     certain,
     denoised,
     from_run,
     gathered,
     merged,
+    span_of,
     with_room,
 )
 from bot.odds.work import MAX_ARRAY, STEP, Work
@@ -28,18 +30,23 @@ Join: TypeAlias = Callable[[Distribution, Distribution, Work], Distribution]
 
 
 def add(left: Distribution, right: Distribution, work: Work) -> Distribution:
-    pairs = len(left) * len(right)
+    pairs = len(left.values) * len(right.values)
     if left.denominator != 1 or right.denominator != 1:
         left, right = aligned((left, right), work, pairs)
-    if len(left) == 1:
+    if len(left.values) == 1:
         left, right = right, left
-    if len(right) == 1:
+    if len(right.values) == 1:
         work.spend(STEP / 2 + 3 * pairs)
         chances = left.chances * right.chances.item(0)
         return Distribution(left.values + right.first, chances, left.denominator)
 
     wide, other = left.width, right.width
     width = wide + other - 1
+    if other > (len(right.values) - 1) * wide and _is_apart(right.values, wide):
+        work.spend(STEP + 8 * pairs, pairs)
+        values = (right.values[:, None] + left.values).ravel()
+        chances = (right.chances[:, None] * left.chances).ravel()
+        return Distribution(values, chances, left.denominator).trimmed()
     if width > min(20 * pairs, MAX_ARRAY):
         work.spend(0, pairs)
         values = np.add.outer(left.values, right.values).ravel()
@@ -55,6 +62,11 @@ def add(left: Distribution, right: Distribution, work: Work) -> Distribution:
         spectrum *= spectrum if right is left else np.fft.rfft(right.run(), size)
         run = denoised(np.fft.irfft(spectrum, size)[:width])
     return from_run(left.first + right.first, run, left.denominator)
+
+
+def _is_apart(values: Values, by: int) -> bool:
+    """Whether every gap is this wide, so that sums with something narrower never coincide."""
+    return span_of(values[1:] - values[:-1])[0] >= by
 
 
 def _quick_size(width: int) -> int:
@@ -81,10 +93,9 @@ def multiply(left: Distribution, right: Distribution, work: Work) -> Distributio
     largest = left.magnitude * right.magnitude
     bounded(-(-largest // denominator))
     room = max(largest, left.magnitude, right.magnitude, denominator)
-    values = np.multiply.outer(
-        with_room(left.values, room, work, pairs), with_room(right.values, room, work)
-    ).ravel()
-    chances = np.multiply.outer(left.chances, right.chances).ravel()
+    ours, theirs = with_room(left.values, room, work, pairs), with_room(right.values, room, work)
+    values = (ours[:, None] * theirs).ravel()
+    chances = (left.chances[:, None] * right.chances).ravel()
     if len(right) == 1 and right.first > 0:
         return Distribution(values, chances, denominator)
     return gathered(values, chances, denominator, work)
@@ -119,6 +130,11 @@ def absolute(signed: Distribution, work: Work) -> Distribution:
 
 def higher(left: Distribution, right: Distribution, work: Work) -> Distribution:
     left, right = aligned((left, right), work, len(left) + len(right))
+    if len(left) == 1:
+        left, right = right, left
+    if len(right) == 1:
+        values = np.maximum(left.values, right.values)
+        return gathered(values, left.chances * right.chances, left.denominator, work)
     work.spend(1.5 * STEP + 50 * (len(left) + len(right)))
     left_leads = left.chances * right.cumulative()[right.values.searchsorted(left.values, "right")]
     right_leads = right.chances * left.cumulative()[left.values.searchsorted(right.values)]

@@ -11,7 +11,7 @@ from bot.dice.rolling.throwing import points_of
 from bot.dice.steps import Clamp, Keeping, Listing, Scoring, steps_of
 from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Reroll, Span
 from bot.odds.algebra import ZERO, Join, add, best_of, repeated
-from bot.odds.distribution import Distribution, Values, certain, gathered, merged
+from bot.odds.distribution import Distribution, Values, certain, evenly, gathered, merged
 from bot.odds.keeping import keep_dice, ranks_kept
 from bot.odds.thresholds import keep_by_threshold
 from bot.odds.work import STEP, TooHard, Work
@@ -70,7 +70,7 @@ def open_total(die: OpenDie, work: Work) -> Distribution:
 def _faces(low: int, high: int, work: Work) -> Distribution:
     sides = high - low + 1
     work.spend(STEP / 2 + 8 * sides)
-    return Distribution(np.arange(low, high + 1), np.full(sides, 1 / sides))
+    return evenly(np.arange(low, high + 1))
 
 
 def _among(faces: Distribution, spans: tuple[Span, ...], work: Work) -> NDArray[np.bool_]:

@@ -49,7 +49,7 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def width(self) -> int:
-        return self.last - self.first + 1
+        return self.values.item(-1) - self.values.item(0) + 1  # type: ignore[no-any-return]
 
     @property
     def magnitude(self) -> int:
@@ -57,10 +57,13 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def mass(self) -> float:
-        return float(self.chances.sum())
+        return total_of(self.chances)
 
     def part(self, which: slice | NDArray[np.bool_]) -> Distribution:
         return Distribution(self.values[which], self.chances[which], self.denominator)
+
+    def trimmed(self) -> Distribution:
+        return self.part(self.chances > _NEGLIGIBLE)
 
     def weighted(self, weight: float) -> Distribution:
         return Distribution(self.values, self.chances * weight, self.denominator)
@@ -74,17 +77,35 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
 
     def run(self) -> Chances:
         """A chance for every number from the first value to the last."""
-        if self.width == len(self.values):
+        if (width := self.width) == len(self.values):
             return self.chances
-        run = np.zeros(self.width)
+        run = np.zeros(width)
         run[(self.values - self.first).astype(np.intp, copy=False)] = self.chances
         return run
 
     def cumulative(self) -> Chances:
         """At each position the chance of a value before it, and at the end the whole."""
         sums = np.zeros(len(self.values) + 1)
-        self.chances.cumsum(out=sums[1:])
+        np.add.accumulate(self.chances, out=sums[1:])
         return sums
+
+
+# On the short arrays of most rolls, `sum`, `min`, `max` and `full` spend more time in their Python
+# wrappers than at work. These do the same several times as fast.
+
+
+def total_of(chances: Chances) -> float:
+    return float(np.add.reduce(chances))
+
+
+def span_of(values: Values) -> tuple[int, int]:
+    return values.item(values.argmin()), values.item(values.argmax())
+
+
+def evenly(values: Values) -> Distribution:
+    chances = np.empty(len(values))
+    chances.fill(1 / len(values))
+    return Distribution(values, chances)
 
 
 def certain(value: Exact) -> Distribution:
@@ -114,14 +135,14 @@ def gathered(values: Values, chances: Chances, denominator: int, work: Work) -> 
         # Adding a long run of chances one by one loses digits that summing it in pairs keeps.
         starts = np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
         values, chances = values[starts], np.add.reduceat(chances, starts)
-    first = int(values.min())
-    if values.dtype != object and int(values.max()) - first < 1_000 + 2 * len(values):
+    first, last = span_of(values)
+    if values.dtype != object and last - first < 1_000 + 2 * len(values):
         run: Any = np.bincount(values - first, chances)
         return from_run(first, run, denominator)
     work.spend(4 * STEP + 80 * len(values))
     distinct, places = np.unique(values, return_inverse=True)
     sums: Any = np.bincount(places, chances)
-    return Distribution(distinct, sums, denominator).part(sums > _NEGLIGIBLE)
+    return Distribution(distinct, sums, denominator).trimmed()
 
 
 def merged(parts: Sequence[Distribution], work: Work) -> Distribution:

@@ -12,7 +12,7 @@ from bot.dice.rolling.roller import Roller
 from bot.dice.schemes.scheme import TOTAL, Fact, Scheme
 from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
-from bot.odds.distribution import Chances, Distribution, certain, gathered
+from bot.odds.distribution import Chances, Distribution, certain, gathered, total_of
 from bot.odds.estimate import sample, tally
 from bot.odds.outcomes import (
     by_total,
@@ -57,7 +57,7 @@ class Forecast(Struct, frozen=True, eq=False):
     def mean(self) -> float:
         # Measured from a typical total, so that large totals lose no digits.
         middle = self.totals.values.item(self.totals.chances.argmax())
-        return float(middle + ((self.totals.values - middle) * self.totals.chances).sum())
+        return float(middle + total_of((self.totals.values - middle) * self.totals.chances))
 
     @property
     def sd(self) -> float:

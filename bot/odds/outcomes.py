@@ -1,14 +1,15 @@
 """From totals to the chance of each outcome: exactly 0 or 1 only where that is so."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
 from bot.dice.arithmetic import margin_of, outcome_of
-from bot.dice.tree import GOOD, UNBOUNDED, Check, Outcome, Side, Span
-from bot.odds.distribution import Chances, Distribution
+from bot.dice.tree import GOOD, UNBOUNDED, Check, Comparison, Mishap, Number, Outcome, Side, Span
+from bot.odds.distribution import Chances, Distribution, total_of
 from bot.odds.reach import rarest, reach_of
 
 # Anything smaller may be rounding noise or a cut tail.
@@ -20,15 +21,21 @@ K = TypeVar("K")
 _ORDER: tuple[Outcome, ...] = ("success", "failure", "fumble", "botch", "win", "tie", "lose")
 
 
-def _cases(check: Check) -> Iterator[tuple[Span, list[Outcome]]]:
+def _cases(check: Check) -> Sequence[tuple[Span, list[Outcome]]]:
     """Runs of totals, each with its outcomes when below, at and above the target."""
-    mishap = None if check.contest else check.left.mishap
+    return _cases_for(check.left.mishap, check.comparison, check.contest)
+
+
+@lru_cache(maxsize=256)
+def _cases_for(
+    mishap: Mishap | None, comparison: Comparison, contest: bool
+) -> Sequence[tuple[Span, list[Outcome]]]:
+    check = Check(Side(Number(0), "", mishap=mishap), None, comparison, contest)
     spans = [(-UNBOUNDED, UNBOUNDED)]
-    if mishap:
+    if mishap and not contest:
         spans = [(-UNBOUNDED, mishap.at_most), (mishap.at_most + 1, UNBOUNDED)]
-    margins = [margin_of(lead, check.comparison, 0) for lead in (-1, 0, 1)]
-    for span in spans:
-        yield span, [outcome_of(check, span[0], margin) for margin in margins]
+    margins = [margin_of(lead, comparison, 0) for lead in (-1, 0, 1)]
+    return [(span, [outcome_of(check, span[0], margin) for margin in margins]) for span in spans]
 
 
 def outcomes_of(check: Check) -> set[Outcome]:
@@ -99,7 +106,7 @@ def summed_chances(
     check: Check, shares: dict[Outcome, Chances], exact: bool = True
 ) -> dict[Outcome, float]:
     """The chance of every outcome, from its share of each total."""
-    return _tidied(check, {name: float(part.sum()) for name, part in shares.items()}, exact)
+    return _tidied(check, {name: total_of(part) for name, part in shares.items()}, exact)
 
 
 def _tidied(check: Check, found: dict[Outcome, float], exact: bool) -> dict[Outcome, float]:
@@ -124,7 +131,7 @@ def degree_chances(side: Side, shares: dict[K, Chances], exact: bool) -> dict[K,
     No bounds say which degrees can come up. So where a throw can be too rare to measure, one that
     was not met is taken to be possible.
     """
-    found = {name: float(share.sum()) for name, share in shares.items()}
+    found = {name: total_of(share) for name, share in shares.items()}
     doubt = 0 in found.values() and (not exact or rarest(side) < 2 * _TRUSTED)
     is_open = doubt or sum(map(bool, found.values())) > 1
     least, most = BARELY * doubt, _NEARLY if is_open and len(found) > 1 else 1

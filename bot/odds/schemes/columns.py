@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from bot.dice.schemes.facts import TESTS
-from bot.odds.distribution import Values
+from bot.odds.distribution import Values, span_of
 from bot.odds.schemes.features import Feature, Value, Varying
 from bot.odds.work import STEP, TooHard, Work
 
@@ -17,15 +17,22 @@ _FITS = 2**52
 _MOST_DIVISORS = 100
 
 
-class _Column(Struct, frozen=True, eq=False):
+class _Column(Struct, frozen=True, eq=False, gc=False):
     """Whole numbers, or one number for every row, over a denominator."""
 
     top: Any
     bottom: int = 1
 
 
+def _magnitude(top: Any) -> int:
+    least, most = span_of(top) if type(top) is np.ndarray else (int(top), int(top))
+    return max(-least, most)
+
+
 def _times(one: Any, other: Any) -> Any:
-    if int(np.abs(one).max()) * int(np.abs(other).max()) > _FITS:
+    if type(other) is int and other == 1:
+        return one
+    if _magnitude(one) * _magnitude(other) > _FITS:
         raise TooHard
     return one * other
 
@@ -48,7 +55,7 @@ def _product(left: _Column, right: _Column) -> _Column:
 
 def _quotient(left: _Column, right: _Column) -> _Column:
     """A divisor that can be 0 is left to the roller, since an `if` may keep it from being used."""
-    divisors = np.unique(right.top).tolist()
+    divisors = [right.top] if type(right.top) is int else np.unique(right.top).tolist()
     common = math.lcm(*divisors[:_MOST_DIVISORS])
     if len(divisors) > _MOST_DIVISORS or not 0 < common <= _FITS:
         raise TooHard
@@ -63,6 +70,8 @@ def _rounded(function: str, column: _Column) -> _Column:
 
 def _applied(function: str, parts: list[_Column]) -> _Column:
     first = parts[0]
+    if (test := TESTS.get(function)) and first.bottom == parts[1].bottom:
+        return _truth(test(first.top, parts[1].top))
     match function:
         case "and":
             return _truth(np.logical_and(first.top, parts[1].top))
@@ -84,8 +93,8 @@ def _applied(function: str, parts: list[_Column]) -> _Column:
         case "/":
             return _quotient(*parts)
     tops, bottom = _aligned(parts)
-    if function in TESTS:
-        return _truth(TESTS[function](*tops))
+    if test:
+        return _truth(test(*tops))
     if function == "avg":
         return _rounded("round", _Column(sum(tops), bottom * len(tops)))
     return _Column(
@@ -100,12 +109,13 @@ class Rows:
         self.features = features
         self.chances = chances
         self._work = work
+        self._an_argument = STEP / 3 + 3 * len(chances)
         self._read: dict[Varying, _Column] = {}
 
     def whole(self, value: Value) -> Values:
         """For each row, rounded down."""
         top = _rounded("floor", self._column(value)).top
-        return top if np.ndim(top) else np.full(len(self.chances), top)
+        return top if type(top) is np.ndarray else np.full(len(self.chances), top)
 
     def holds(self, value: Value) -> Any:
         """For each row, or once for them all."""
@@ -113,12 +123,16 @@ class Rows:
 
     def _column(self, value: Value) -> _Column:
         if not isinstance(value, Varying):
-            if max(abs(value.numerator), value.denominator) > _FITS:
+            top, bottom = value.as_integer_ratio()
+            if abs(top) > _FITS or bottom > _FITS:
                 raise TooHard
-            return _Column(value.numerator, value.denominator)
-        if not value.function:
-            return _Column(self.features[value.needs[0]])
-        if value not in self._read:
-            self._work.spend(len(value.arguments) * (STEP / 3 + 3 * len(self.chances)))
-            self._read[value] = _applied(value.function, [*map(self._column, value.arguments)])
-        return self._read[value]
+            return _Column(top, bottom)
+        column = self._read.get(value)
+        if column is None:
+            if value.function:
+                self._work.spend(len(value.arguments) * self._an_argument)
+                column = _applied(value.function, [*map(self._column, value.arguments)])
+            else:
+                column = _Column(self.features[value.needs[0]])
+            self._read[value] = column
+        return column

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.dice.schemes.scheme import TOTAL, Apply, Degree, Fact, Formula, Scheme
 from bot.dice.tree import Side
-from bot.odds.distribution import Chances, Distribution, gathered
+from bot.odds.distribution import Chances, Distribution, gathered, total_of
 from bot.odds.schemes.columns import Rows
 from bot.odds.schemes.features import Features, Value, Varying, needs_of
 from bot.odds.schemes.joint import Joint
@@ -53,8 +53,8 @@ class Question:
         if not isinstance(value, Varying):
             return float(value)
         rows, chances = self._rows(value)
-        holds = rows.holds(value)
-        return 1.0 if holds.all() else float(chances[holds].sum())
+        where = chances[rows.holds(value)]
+        return 1.0 if len(where) == len(chances) else total_of(where)
 
     def shares(self) -> Shares:
         told: list[Degree] = []
@@ -67,12 +67,11 @@ class Question:
         self._work.spend((3 + len(told)) * (STEP / 2 + 4 * len(chances)))
         column = rows.whole(self._total)
         totals = gathered(column, chances, 1, self._work)
-        which = np.full(len(chances), len(told))
-        for at in reversed(range(len(told))):
-            which[rows.holds(conditions[at])] = at
         # A row too rare to leave a total of its own adds nothing to the one that it is put with.
-        places = np.minimum(totals.values.searchsorted(column), len(totals) - 1)
-        cells: Any = np.bincount(
-            which * len(totals) + places, chances, (len(told) + 1) * len(totals)
-        )
-        return Shares(totals, [*zip(told, cells.reshape(-1, len(totals)), strict=False)])
+        places = totals.values[:-1].searchsorted(column)
+        width = len(totals)
+        starts = np.zeros(len(chances), np.int64) + len(told) * width
+        for at in reversed(range(len(told))):
+            starts[rows.holds(conditions[at])] = at * width
+        cells: Any = np.bincount(starts + places, chances, (len(told) + 1) * width)
+        return Shares(totals, [*zip(told, cells.reshape(-1, width), strict=False)])

@@ -16,6 +16,7 @@ from bot.dice.tree import Exact, Side, has_dice
 from bot.odds.work import Work
 
 _A_TERM = 700
+_LAZY = ("if", "and", "or")
 
 
 class Reading(Frozen, frozen=True, order=True, cache_hash=True):
@@ -99,30 +100,29 @@ class Features:
         self.counts: list[Value] = []
         """Of each pool's dice, rounded down."""
         for count in scheme.counts:
-            self.counts.append(self.value(Apply("floor", (count,))))
+            self.counts.append(_settled(_combined("floor", [self._partial(count)])))
 
     def value(self, formula: Formula) -> Value:
         return _settled(self._partial(formula))
 
     def _partial(self, formula: Formula) -> _Partial:
-        self._work.spend(_A_TERM)
-        if type(formula) is Fact:
-            return self._fact(formula.name)
-        if type(formula) is Apply:
-            return self._applied(formula)
-        if type(formula) is Tally:
-            return self._tallied(formula)
         if isinstance(formula, int):
             return formula
+        if type(formula) is Fact:
+            known = self._known.get(formula.name)
+            return self._fact(formula.name) if known is None else known
+        if type(formula) is Apply:
+            self._work.spend(_A_TERM * (1 + len(formula.arguments)))
+            return self._applied(formula)
+        if type(formula) is Tally:
+            self._work.spend(_A_TERM * (1 + len(formula.pools)))
+            return self._tallied(formula)
         assert_never(formula)
 
     def _fact(self, name: str) -> _Partial:
-        if name not in self._known:
-            formula = self._formulas[name]
-            self._known[name] = self._partial(
-                Apply("floor", (formula,)) if name == TOTAL else formula
-            )
-        return self._known[name]
+        value = self._partial(self._formulas[name])
+        value = self._known[name] = _combined("floor", [value]) if name == TOTAL else value
+        return value
 
     def _tallied(self, tally: Tally) -> _Partial:
         edge = self._partial(tally.face)
@@ -138,32 +138,40 @@ class Features:
         return linear if tally.how in ("sum", "count") else _settled(linear)
 
     def _applied(self, formula: Apply) -> _Partial:
-        function, (head, *rest) = formula.function, formula.arguments
-        first = self._partial(head)
+        function, arguments = formula.function, formula.arguments
+        if function not in _LAZY:
+            return _combined(function, [*map(self._partial, arguments)])
+        first = self._partial(arguments[0])
         if _is_known(first):
             if function == "if":
-                return self._partial(rest[0] if first else rest[1])
-            if function in ("and", "or") and bool(first) == (function == "or"):
+                return self._partial(arguments[1 if first else 2])
+            if bool(first) == (function == "or"):
                 return int(bool(first))
-        parts = [first, *map(self._partial, rest)]
-        if function in ("and", "or") and _is_known(parts[1]):
-            if bool(parts[1]) == (function == "or"):
-                return int(bool(parts[1]))
-            function, parts = "!=", [first, 0]
-        if all(map(_is_known, parts)):
+            return _combined("!=", [self._partial(arguments[1]), 0])
+        parts = [first, *map(self._partial, arguments[1:])]
+        if function != "if" and _is_known(parts[1]):
+            is_settled = bool(parts[1]) == (function == "or")
+            return int(bool(parts[1])) if is_settled else _combined("!=", [first, 0])
+        return _combined(function, parts)
+
+
+def _combined(function: str, parts: list[_Partial]) -> _Partial:
+    kinds = {*map(type, parts)}
+    if Varying not in kinds:
+        if _Linear not in kinds:
             numbers: list[Exact] = parts  # type: ignore[assignment]
             test = TESTS.get(function)
             return int(test(*numbers)) if test else ARITHMETIC[function](numbers)
         if (linear := _linear(function, parts)) is not None:
             return linear
-        arguments = tuple(map(_settled, parts))
-        return Varying(needs_of(arguments), function, arguments)
+    if function in TESTS and type(parts[0]) is _Linear and _is_known(parts[1]):
+        parts = [_Linear(parts[0].weights), parts[1] - parts[0].constant]  # type: ignore[operator]
+    arguments = tuple(map(_settled, parts))
+    return Varying(needs_of(arguments), function, arguments)
 
 
 def _linear(function: str, parts: list[_Partial]) -> _Partial | None:
     """The result, if it is still a sum of readings."""
-    if Varying in map(type, parts):
-        return None
     if function in ("+", "-"):
         return _summed([(part, 1 if function == "+" else -1) for part in parts])
     if function == "floor" and isinstance(parts[0], _Linear):

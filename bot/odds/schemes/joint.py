@@ -17,7 +17,7 @@ from bot.dice.schemes.facts import TESTS
 from bot.dice.tree import Dice, Side
 from bot.odds.algebra import ZERO, Join, add, repeated
 from bot.odds.dice import dice_total, most_dice, one_die, throws_of, worth
-from bot.odds.distribution import Chances, Distribution, Values, gathered, merged
+from bot.odds.distribution import Chances, Distribution, Values, evenly, gathered, merged, span_of
 from bot.odds.keeping import from_nearer_end, moves_of, ranks_kept
 from bot.odds.schemes.columns import Rows
 from bot.odds.schemes.features import Feature, Reading, Value, Varying
@@ -83,8 +83,7 @@ class Joint:
         if most > limits.MAX_DICE:
             raise limits.too_many_dice()
         if dice.listed and not (dice.clamp or dice.keeps):
-            values = np.array([face.value for face in dice.listed])
-            throws = [Distribution(values, np.full(len(values), 1 / len(values)))]
+            throws = [evenly(np.array([face.value for face in dice.listed]))]
         else:
             throws = throws_of(dice, self._work)
         explodes = len(throws) > 1 and most > 0
@@ -129,7 +128,6 @@ class _Packing:
         if stride > _FITS:
             raise TooHard
         self._size = stride
-        self._join: Join = add if self._extremes == 1 else self._joined
 
     def _digit(self, feature: Feature, stride: int) -> _Digit:
         how = feature[0][0].how
@@ -155,8 +153,8 @@ class _Packing:
         if reading.how == "sum" and dice.scores:
             points = [score.points for score in dice.scores]
             return sum(min(0, each) for each in points), sum(max(0, each) for each in points)
-        values = [value for part in throws for value in part.values.tolist()]
-        return min(values), max(values)
+        ends = [end for part in throws if len(part) for end in span_of(part.values)]
+        return min(ends), max(ends)
 
     def _codes(self, at: int, dice: Dice, values: Values) -> Values:
         """What a die of this pool adds to the packed number, for each of its values."""
@@ -189,7 +187,14 @@ class _Packing:
         pairs = len(left) * len(right)
         work.spend(len(self._digits) * (STEP + 8 * pairs), pairs)
         codes = self._together(left.values[:, None], right.values).ravel()
-        return gathered(codes, np.multiply.outer(left.chances, right.chances).ravel(), 1, work)
+        return gathered(codes, (left.chances[:, None] * right.chances).ravel(), 1, work)
+
+    def _join_for(self, at: int, least_pools: int) -> Join:
+        """Plain addition will do, unless the pool has a part in an extreme of so many pools."""
+        for feature, digit in self._digits.items():
+            if digit.how != "sum" and len(feature) >= least_pools and at in _pools_of([feature]):
+                return self._joined
+        return add
 
     def _packed(self, at: int, dice: Dice, part: Distribution) -> Distribution:
         return gathered(self._codes(at, dice, part.values), part.chances, 1, self._work)
@@ -201,9 +206,11 @@ class _Packing:
         if pool.dice.keeps:
             return self._kept(at, count)
         # Parts that are one object stay so, which spares `one_die` some work.
-        packed = {id(part): self._packed(at, pool.dice, part) for part in pool.throws}
-        die = one_die([packed[id(part)] for part in pool.throws], work, self._join)
-        return repeated(die, count, work, self._join)
+        parts = {id(part): part for part in pool.throws}
+        packed = {key: self._packed(at, pool.dice, part) for key, part in parts.items()}
+        join = self._join_for(at, 1)
+        die = one_die([packed[id(part)] for part in pool.throws], work, join)
+        return repeated(die, count, work, join)
 
     def _kept(self, at: int, count: int) -> Distribution:
         pool, work = self._pools[at], self._work
@@ -243,16 +250,17 @@ class _Packing:
     def rows(self) -> Rows:
         table, work = ZERO, self._work
         for at, pool in self._pools.items():
+            join = self._join_for(at, 2)
             if isinstance(pool.count, Varying):
                 counts = self._unpacked(table).whole(pool.count)
                 parts = [
-                    self._join(table.part(counts == count), self._pool(at, count), work)
+                    join(table.part(counts == count), self._pool(at, count), work)
                     for count in set(counts.tolist())
                 ]
                 table = merged(parts, work)
             else:
                 one = self._pool(at, int(pool.count))
-                table = one if table is ZERO else self._join(table, one, work)
+                table = one if table is ZERO else join(table, one, work)
         return self._unpacked(table)
 
     def _unpacked(self, table: Distribution) -> Rows:
