@@ -42,11 +42,7 @@ async def table_screen(context: Context, sheet: int, at: tuple[str, int]) -> Rep
     last = [controls.back(sheet) if sheet else make]
     if context.is_gm:
         return await _for_a_gm(context, sheet, at, own, last)
-    text = tr(
-        "Pick whom to play here."
-        if own
-        else "You have no character here yet."
-    )
+    text = tr("Pick whom to play here." if own else "You have no character here yet.")
     menus = _people(msg("Play as…"), own, controls.SWITCH, sheet, at)
     return Reply(text, [*menus, *last], private=True)
 

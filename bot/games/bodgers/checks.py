@@ -95,7 +95,8 @@ class Attempt(Step, frozen=True, tag="bodgers.check"):
             plan(scene, who, *parts)  # Whoever began it is told now if they cannot roll.
             asks = msg("{foe}, roll {names:and} against it.", foe=foe, names=wanted)
             plain = msg("{foe}, roll against it.", foe=foe)
-            return scene.ask(scene.line(asks, about=who, otherwise=plain), self, ROLL, of=foe)
+            question = scene.line(asks, about=who, otherwise=plain)
+            return scene.ask(question, self, ROLL, of=foe, is_defence=True)
         margin = roll(scene, who, *parts, label=who.name, vs=None, calm=calm).total
         if not opposes:
             scene.say("{who} is in no state to oppose it, so rolls a bare die.", who=foe, about=foe)
