@@ -132,6 +132,10 @@ def test_in_a_browser_enter_sends_a_command_and_a_menu_shows_what_the_bot_marked
         phone.page.wait_for_selector(".command-suggestion")
         phone.page.keyboard.press("Enter")
         phone.page.wait_for_selector(".message-content:has-text('= 42')")
+        phone.type("[[d20]]")
+        phone.page.wait_for_function(
+            "() => [...document.images].some(it => /d20_/.test(it.alt) && it.naturalWidth == 128)"
+        )
         phone.tap("My panel")
         phone.pick("Attack", "Goblin")
         assert "<Target: Goblin>" in phone.read()

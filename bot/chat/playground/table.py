@@ -11,6 +11,8 @@ import discord
 import simcord
 from simcord._clock import Clock
 
+from bot.chat.pictures import upload_missing
+from bot.chat.playground.emoji import hold_pictures
 from bot.chat.playground.page import Page
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR, Faces
@@ -66,6 +68,8 @@ async def playground(
             async with simcord.run(bot, check_errors=False) as env:
                 env.backend.clock = _RealClock()
                 env.backend.bot_user.name = "Astragal"
+                hold_pictures(env)
+                await upload_missing(bot)
                 async with await _open_server(env, port, empty=empty) as page:
                     yield page
         finally:
