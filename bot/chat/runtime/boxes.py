@@ -43,7 +43,9 @@ def _framed(box: Box, rows: list[dict[str, Any]]) -> dict[str, Any]:
     parts = [first]
     for block in others:
         parts += [_part(ComponentType.separator), block]
-    return _part(ComponentType.container, accent_color=box.colour, components=parts + rows)
+    if rows:
+        parts += [_part(ComponentType.separator, divider=False), *rows]
+    return _part(ComponentType.container, accent_color=box.colour, components=parts)
 
 
 class BoxView(ItemsView):

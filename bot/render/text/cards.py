@@ -27,13 +27,12 @@ from bot.sheets.sheet import (
 )
 
 _PAGE = 1_400
-_BLOCKS = 10
-"""On a page. Each takes two of a message's 40 components, and the controls take eleven."""
 _SECTION = 1_024
 _HEADING = 60
 _COUNTERS = term("Counters")
 _BAR = 10
 _ROW = 400
+_UNBROKEN_NAME = 20
 _NOTE_LINE = 500
 
 
@@ -78,7 +77,9 @@ def _value_lines(character: Character, names: list[str]) -> Iterator[str]:
     row: list[str] = []
     for name in names:
         value = value_text(character, name)
-        text = f"{escape(name)}\u00a0{value}"
+        label = escape(name)
+        label = label.replace(" ", "\u00a0") if len(name) <= _UNBROKEN_NAME else label
+        text = f"{label}\u00a0{value}"
         note = "" if value == "–" else word(character.game.annotate(character, name))
         if row and (note or sum(map(len, row)) > _ROW):
             yield " · ".join(row)
@@ -117,15 +118,20 @@ def _sections(character: Character, private_notes: bool) -> Iterator[tuple[str, 
 
 
 def card_pages(character: Character, *, private_notes: bool) -> list[list[str]]:
-    """Lay a card out as pages of blocks: its tracks, and its titled sections."""
+    """Lay a card out as pages of blocks: one of tracks, and one of all the titled sections."""
     pages: list[list[str]] = [[]]
+    follows_titled = False
     for title, lines in _sections(character, private_notes):
         for at, body in enumerate(filter(None, paged(lines, _SECTION))):
-            heading = escape(shorten(tr_term(title) or tr_term(_COUNTERS), _HEADING))
-            block = f"### {heading}\n{body}" if title or at else body
-            if sum(map(len, pages[-1])) + len(block) > _PAGE or len(pages[-1]) == _BLOCKS:
-                pages.append([])
-            pages[-1].append(block)
+            heading = escape(shorten(tr_term(title or _COUNTERS), _HEADING))
+            section = f"-# {heading}\n{body}" if title or at else body
+            if sum(map(len, pages[-1])) + len(section) > _PAGE:
+                pages.append([section])
+            elif follows_titled:
+                pages[-1][-1] += f"\n{section}"
+            else:
+                pages[-1].append(section)
+            follows_titled = bool(title)
     if pages[0]:
         return pages
     command = character.command("sheet set")

@@ -14,7 +14,7 @@ from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
 _FULL, _NO_EFFECTS, _BARE = range(3)
 _SHORT_NAME = 16
-_ROOM = 3_200
+_ROOM = 3_000
 """For the fighters, out of the 4,000 characters of a laid-out message."""
 _A_SCREEN = 10
 """Fighters that a phone shows along with the round and the buttons."""
@@ -29,6 +29,8 @@ def _row_text(row: Row, detail: int, numbered: bool) -> str:
     if row.condition and (row.health is None or not row.condition.is_unhurt):
         parts.append(tr_term(row.condition.word))
     text = " · ".join(parts)
+    if row.condition and row.condition.is_down and not row.has_turn:
+        text = f"-# {text}"  # Small and grey, so that those still standing stand out.
     if row.effects and detail == _FULL:
         text += "\n-# ↳ " + ", ".join(
             escape(each.name) + f" ({duration_text(each.amount)})" * bool(each.amount)

@@ -24,10 +24,12 @@ MOST_PICTURES = 20
 class Look(Frozen, frozen=True):
     signs: bool
     pictures: Pictures
+    equals: str = "=\u00a0"
+    """Before a total. In chat it keeps the total from being alone on the next line."""
 
 
 _NO_PICTURES: Pictures = {}
-_PLAIN, _SIGNED = Look(False, _NO_PICTURES), Look(True, _NO_PICTURES)
+_PLAIN, _SIGNED = Look(False, _NO_PICTURES, "= "), Look(True, _NO_PICTURES)
 _look = ContextVar("look", default=_PLAIN)
 look = _look.get
 

@@ -127,7 +127,10 @@ def _to_win(chance: float) -> str:
 
 
 def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
-    total = f"= {_successes(rolled.total)}" if side.counts else f"= **{numeral(rolled.total)}**"
+    equals = look().equals
+    total = (
+        equals + _successes(rolled.total) if side.counts else f"{equals}**{numeral(rolled.total)}**"
+    )
     if side.symbols:
         total = _with_symbols(side, rolled, total)
     if not side.reading or detail == TOTALS:

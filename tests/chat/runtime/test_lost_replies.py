@@ -3,7 +3,7 @@
 import pytest
 
 from tests.chat.runtime.party import shares_a_process
-from tests.loopback import rules
+from tests.loopback import payloads, rules
 from tests.loopback.people import control_in
 
 pytestmark = shares_a_process
@@ -52,7 +52,7 @@ async def test_a_forms_private_result_is_not_posted_but_its_user_is_told(party):
     party.fake.reset("callback")
     await party.ann.submit(form, values="HP 123/900").send()
     await party.sees_posted(f"<@{party.ann.id}> {STANDS}")
-    assert not any("123" in each["content"] for each in party.fake.posts)
+    assert not any("123" in payloads.words(each) for each in party.fake.posts)
     party.fake.recover()
     assert await party.hit_points() == 123
 

@@ -5,6 +5,7 @@ import pytest
 
 from tests.loopback import payloads
 from tests.loopback.people import Act
+from tests.loopback.rules import Refused
 from tests.loopback.server import FakeDiscord
 
 MESSAGE, THINKING = {"type": 4, "data": {"content": "Hello"}}, {"type": 5}
@@ -77,3 +78,34 @@ async def test_a_reset_comes_before_or_after_the_effect_and_a_nonce_posts_once(f
     assert len(fake.posts) == after
     await code_of(fake, "channels/1/messages", body)
     assert len(fake.posts) == 1
+
+
+def laid_out(*texts):
+    return {"flags": payloads.LAID_OUT, "components": [{"type": 10, "content": it} for it in texts]}
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        (laid_out(*["a" * 100] * 40), None),
+        (laid_out(*["a"] * 41), 50035),
+        (laid_out("a" * 2_000, "a" * 2_001), 50035),
+        (laid_out("a", ""), 50035),
+        (laid_out("a") | {"content": "b"}, 50035),
+        (laid_out("a") | {"embeds": [{"title": "b"}]}, 50035),
+        (laid_out("a") | {"flags": 0}, 50035),
+    ],
+)
+async def test_a_layout_is_held_to_its_limits(fake, body, code):
+    assert await code_of(fake, "channels/1/messages", body) == code
+    fake.mistakes.clear()
+
+
+async def test_an_edit_can_make_a_layout_only_of_an_emptied_message_and_never_undo_it(fake):
+    id = fake.messages.send(1, {"content": "Hello"}, {})["id"]
+    with pytest.raises(Refused):
+        fake.messages.edit(1, id, laid_out("a"))
+    fake.messages.edit(1, id, laid_out("a") | {"content": None})
+    with pytest.raises(Refused):
+        fake.messages.edit(1, id, {"content": "Hello", "components": [], "flags": 0})
+    fake.mistakes.clear()

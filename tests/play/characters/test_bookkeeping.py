@@ -83,7 +83,7 @@ async def test_gear_is_counted_and_its_bonus_rolls(table):
 async def test_spells_and_talents_are_listed(table):
     await table.run(table.ann, "sheet entry", kind="Talents", name="Fast Caster")
     await table.run(table.ann, "sheet entry", kind="spell", name="Fireball", level=2)
-    assert "Talents\nFast Caster\n### Spells\nFireball 2" in await table.card(table.ann)
+    assert "Talents\nFast Caster\n-# Spells\nFireball 2" in await table.card(table.ann)
     assert "no such list" in await table.say(table.ann, "sheet entry", kind="drive", name="Duty")
     await table.run(table.ann, "sheet entry", kind="spell", name="fire", remove=True)
     assert "Fireball" not in await table.card(table.ann)

@@ -10,7 +10,7 @@ async def answers(world, content, channel=None):
     channel = channel or world.channel
     before = len(channel.history())
     await world.ann.send(channel, content)
-    return [message.content for message in channel.history()[before + 1 :]]
+    return [text(message) for message in channel.history()[before + 1 :]]
 
 
 async def test_several_rolls_get_one_reply(world):
@@ -87,7 +87,7 @@ async def test_only_mending_a_refused_roll_rolls_on_an_edit(world):
 async def test_a_mended_roll_takes_the_place_of_its_refusal(world):
     message = await world.ann.send(world.channel, "[[d1+]]")
     await world.ann.edit(message, "[[d1+1]]")
-    assert [each.content for each in world.channel.history()[1:]] == [
+    assert [text(each) for each in world.channel.history()[1:]] == [
         "**ann**\n`d1+1` [1] + 1 = **2**"
     ]
 

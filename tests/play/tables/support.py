@@ -1,3 +1,6 @@
+from tests.world import text
+
+
 async def add(world, name, rows, actor=None):
     said = await world.say(actor or world.gm, "table add", name=name, rows=rows)
     assert said.startswith(("Saved", "Replaced")), said
@@ -8,7 +11,7 @@ async def answers(world, content):
     """What the bot says to one of Ann's messages."""
     before = len(world.channel.history())
     await world.ann.send(world.channel, content)
-    return [message.content for message in world.channel.history()[before + 1 :]]
+    return [text(message) for message in world.channel.history()[before + 1 :]]
 
 
 async def file_of(result):
