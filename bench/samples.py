@@ -33,7 +33,7 @@ SAGA = 'key = "saga"\ntitle = "Saga"\nsheet.stats = { Might = 1, Wits = 1 }\n' +
 
 
 SAMPLES = [
-    use("help", then="help"),
+    use("help", then="help, help=All commands"),
     use("rules", topic="d", then="rules?"),
     use("setup gm", who=FRIEND),
     use("setup game", game="2d6", then="rule"),

@@ -89,6 +89,18 @@ class World:
         options = {"character": name} if name else {}
         return await self.say(actor, "sheet show", **options)
 
+    async def help(self, actor, title):
+        """The text of every page of one of `/help`'s topics."""
+        await self.run(actor, "help")
+        await self.pick(actor, title)
+        pages = [text(self.last(actor))]
+        while any(
+            it.get("label") == "Next ▶" and not it["disabled"] for it in controls(self.last(actor))
+        ):
+            await self.click(actor, "Next ▶")
+            pages.append(text(self.last(actor)))
+        return "\n".join(pages)
+
     def last(self, viewer=None, channel=None):
         """The newest message that a viewer sees, as it stands now; by default, the public's."""
         return (channel or self.channel).history(viewer=viewer or self.admin)[-1]

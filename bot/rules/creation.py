@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
 
 from bot.core.frozen import Frozen
 from bot.rules.actions import Action, Option, Words
@@ -63,7 +65,7 @@ def _needed(game: Game, sample: dict[str, str]) -> Iterator[str]:
         yield rules.health
 
 
-@lru_cache(maxsize=64)
+@cached(WeakKeyDictionary(), key=lambda game: game)
 def questions(game: Game) -> Questions:
     blank, rules = _blank(game), game.rules
     pairs = read_pairs(game.declared.sample[1], blank.vocabulary.end_of_name)

@@ -44,7 +44,7 @@ def fields_of(game: Game, who: Character, key: str) -> list[Field]:
             fields = _for_weapon(game)
         case controls.DETAILS:
             fields = _for_details(game, who)
-    if found := list(fields)[:A_FORM]:
+    if found := [*{each.key: each for each in fields}.values()][:A_FORM]:
         return found
     raise Refusal("That choice is no longer on offer.")
 

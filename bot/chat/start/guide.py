@@ -8,7 +8,7 @@ from bot.chat.runtime.controls import Button, Item, Menu, Row, button, menu
 from bot.chat.runtime.replies import Reply
 from bot.chat.start import controls
 from bot.core.markup import shorten_name
-from bot.core.message import Message, Text, declared, msg
+from bot.core.message import Message, Text, declared, key_text, msg
 from bot.play.context import Context
 from bot.render.text.panel import caption
 from bot.render.text.start import guide_text
@@ -105,7 +105,7 @@ def _weapons(game: Game, who: Character, is_armed: bool, *, is_next: bool) -> It
 
 def _extras(game: Game, who: Character, *, has_own: bool) -> Iterator[Button]:
     if titles := [*game.rules.fields, *(each.title for each in lists_to_ask(game))]:
-        first = declared(titles[0]) if game.is_ours else titles[0]
+        first = key_text(titles[0])
         label = msg("{what}…", what=first) if len(titles) == 1 else msg("Details…")
         yield _form(label, who, controls.DETAILS)
     if not has_own:

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from itertools import islice
 
 from bot.core.markup import shorten
-from bot.core.message import Message, Text, declared, key_text, msg
+from bot.core.message import Message, key_text, msg
 from bot.play.context import Context
 from bot.render.text.cards import track_lines
 from bot.render.text.panel import listed
 from bot.render.text.setup import NPC_MODES, gms_named
 from bot.render.wording import tr, word
 from bot.rules.creation import is_unbuilt
-from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character
 from bot.sheets.sheet import FIELD, ITEM, VALUE
@@ -22,16 +21,12 @@ _MOST_NOTES = 4
 _A_LIST = 200
 
 
-def _title(game: Game) -> Text:
-    return declared(game.title) if game.is_ours else game.title
-
-
 def game_options(context: Context) -> list[Option]:
     """The server's own games first, then those with actions, then the rest."""
     games = sorted(context.games, key=lambda game: (game.is_ours, game.is_written))
     any_game = msg("Any game: your own names and dice")
     return [
-        Option(game.key, _title(game), any_game if game is context.games.freeform else "")
+        Option(game.key, key_text(game.title), any_game if game is context.games.freeform else "")
         for game in games
     ]
 
@@ -60,7 +55,7 @@ def _step(is_done: bool, line: Message) -> str:
 def start_text(context: Context, who: Character | None, step: Message) -> str:
     """What is set up here so far, and what to do next."""
     game, mode = context.game, context.here.get("npcs")
-    title = _title(game) if game else msg("not chosen")
+    title = key_text(game.title) if game else msg("not chosen")
     lines = [
         tr("**Welcome to Astragal.** I roll dice and keep sheets."),
         _step(bool(game), msg("**Game:** {game}", game=title)),

@@ -151,7 +151,7 @@ async def test_the_one_line_character_of_help_can_be_played(table):
     await run(table, table.world.admin, "setup game", game="bodgers")
     admin = table.world.admin
     line = re.search(
-        r"/sheet new name:(.+) game:(.+) values:(.+)`", await run(table, admin, "help")
+        r"/sheet new name:(.+) game:(.+) values:(.+)`", await table.world.help(admin, "BODGERS")
     )
     await table.world.make(admin, *line.groups())
     shown = await table.do(admin, "melee", 4, 1, 3, target="1")

@@ -294,7 +294,7 @@ async def test_a_use_of_willpower_that_is_a_roll_asks_for_its_aspect(table):
 
 async def test_the_one_line_character_of_help_can_do_everything(world):
     await world.run(world.admin, "setup game", game="empyrean")
-    shown = await world.say(world.ann, "help")
+    shown = await world.help(world.ann, "Empyrean")
     await world.make(world.ann, *re.search(r"name:(.*) game:(.*) values:(.*)`", shown).groups())
     uses = [("test", {"aspect": each}) for each in ASPECTS]
     uses += [

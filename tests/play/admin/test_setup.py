@@ -56,23 +56,6 @@ async def test_a_channel_plays_its_own_game_with_its_own_rules(world):
     assert ("DC 7" in there, "0–9" in there) == (True, True)
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-async def test_help_teaches_the_channels_game_with_examples_that_roll(world, game):
-    await world.run(world.admin, "setup game", game=game.key)
-    await world.make(world.ann, game.declared.sample[0], game.key, game.declared.sample[1])
-    shown = await world.say(world.ann, "help")
-    for example in (each.type for each in game.declared.examples):
-        assert example in shown
-        assert not (await world.run(world.ann, "roll", expression=example)).ephemeral
-
-
-async def test_every_page_of_help_opens(world):
-    await world.run(world.ann, "help")
-    for page in controls(world.last(world.ann))[0]["options"][1:]:
-        await world.pick(world.ann, page["label"])
-        assert text(world.last(world.ann)).startswith(f"**{page['label']}**")
-
-
 async def test_every_topic_opens_whole_and_says_where_it_comes_from(world):
     for name, (game, topic) in topics(SHIPPED).items():
         shown = await world.say(world.ann, "rules", topic=name)
@@ -129,7 +112,7 @@ async def test_this_games_page_that_covers_a_word_comes_before_anothers_title(wo
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 async def test_the_one_line_character_of_help_can_roll_every_example(world, game):
     await world.run(world.admin, "setup game", game=game.key)
-    shown = await world.say(world.ann, "help")
+    shown = await world.help(world.ann, game.title)
     await world.make(world.ann, *re.search(r"name:(.*) game:(.*) values:(.*)`", shown).groups())
     needed = {"empyrean": ["spirit"], "bodgers": ["stress sword", "stress pow"]}.get(game.key, [])
     for roll in (*needed, *(each.type for each in game.declared.examples)):

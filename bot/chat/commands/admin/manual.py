@@ -1,71 +1,39 @@
-"""`/help` and `/rules`."""
+"""`/rules`."""
 
 import re
 
 from discord import app_commands
 
-from bot.chat.runtime.answering import respond, update
+from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button, menu, page_buttons, page_of
-from bot.chat.runtime.reach import inline_limitation
+from bot.chat.runtime.controls import menu
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, containing, suggester
-from bot.chat.start.controls import START as WELCOME
 from bot.core.message import Message, msg
 from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.render.text.changes import paged
 from bot.render.text.manual import (
-    PAGES,
-    START,
     body_of,
-    commands_lines,
-    start_text,
     title_of,
     topic_text,
     topics,
 )
-from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.render.wording import tr, tr_term
+from bot.render.wording import tr
 from bot.rules.declaration import Topic
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
 
-HELP = Control[str, int]("help")
 RULES = Control[()]("rules")
 
 
-async def _games_here(context: Context) -> list[Game]:
+async def games_here(context: Context) -> list[Game]:
     """The channel's game and then that of the user's character, where they have one."""
     character = await finding.active(context)
     games = context.game, character and context.games[character.game.key]
     return list(dict.fromkeys(game for game in games if game))
-
-
-async def _help(interaction: Interaction, title: str, page: int = 0) -> Reply:
-    context = await context_of(interaction)
-    game = next(iter(await _games_here(context)), None)
-    pages = {START: [start_text(context.games, game, inline_limitation(interaction))]}
-    pages |= {each.title: [body_of(each)] for each in PAGES}
-    pages |= {each.title: commands_lines(each) for each in context.games if each.actions}
-    (text,), page, count = page_of(paged(pages.get(title, pages[START]), MESSAGE_LIMIT), page, 1)
-    options = [Option(name, tr_term(name), chosen=name == title) for name in pages]
-    items = [menu(msg("More help…"), options, HELP, "", 0), *page_buttons(page, count, HELP, title)]
-    items.append(button(msg("Start"), WELCOME, primary=True))
-    return Reply(text, items, private=True)
-
-
-@app_commands.command(name="help", description="How to roll and keep a character here")
-async def help_command(interaction: Interaction) -> None:
-    await respond(interaction, await _help(interaction, START))
-
-
-@HELP.handler
-async def help_page(interaction: Interaction, title: str = "", page: int = 0) -> None:
-    await update(interaction, await _help(interaction, title or chosen(interaction)[0], page))
 
 
 def _label(context: Context, name: str) -> Message:
@@ -76,7 +44,7 @@ def _label(context: Context, name: str) -> Message:
 @suggester
 async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
     known = topics(context.games)
-    rank = {game: at for at, game in enumerate(await _games_here(context))}
+    rank = {game: at for at, game in enumerate(await games_here(context))}
     return sorted(containing(typed, known), key=lambda name: rank.get(known[name][0], len(rank)))
 
 
@@ -110,7 +78,7 @@ def _topics_for(context: Context, typed: str, ours: list[Game]) -> list[str]:
 
 
 async def _rules(context: Context, typed: str) -> Reply:
-    first, *others = _topics_for(context, typed, await _games_here(context))
+    first, *others = _topics_for(context, typed, await games_here(context))
     if others:
         options = [Option(name, _label(context, name)) for name in (first, *others)[:MOST]]
         text = tr(
