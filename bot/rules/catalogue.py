@@ -59,8 +59,9 @@ class Catalogue:
     def called(self, name: str) -> Game:
         """By its key, or else by its title."""
         key = name_key(name)
+        keyed = (game for game in self if name_key(game.key) == key)
         titled = (game for game in self if name_key(game.title) == key)
-        if game := self.by_key.get(key) or next(titled, None):
+        if game := next(keyed, None) or next(titled, None):
             return game
         raise Refusal(
             "{name:code} is not a game I know. Choose {games:code or}.",

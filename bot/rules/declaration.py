@@ -64,6 +64,11 @@ class Ledger(Declared, frozen=True):
     empty: str
 
 
+class Shortcut(Declared, frozen=True):
+    action: str
+    title: str
+
+
 class Creation(Declared, frozen=True):
     """What the guide to making a character offers, once the character has its stats."""
 
@@ -71,7 +76,7 @@ class Creation(Declared, frozen=True):
     """Up to four, each with its properties. With none, a weapon has a damage roll instead."""
     lists: tuple[str, ...] | None = None
     """The kinds of entry that a player may list. By default, all of the game's."""
-    then: tuple[str, ...] = ()
+    then: tuple[Shortcut, ...] = ()
     """Actions that a new character often takes."""
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bot.chat.panel import controls as panel
-from bot.chat.panel.menus import windowed
-from bot.chat.runtime.controls import Button, Item, Menu, Row, button, menu
+from bot.chat.panel.menus import in_rows, windowed
+from bot.chat.runtime.controls import ROWS, Button, Item, Menu, button, menu
 from bot.chat.runtime.replies import Reply
 from bot.chat.start import controls
 from bot.core.markup import shorten_name
 from bot.core.message import Message, Text, declared, key_text, msg
 from bot.play.context import Context
-from bot.render.text.panel import caption
 from bot.render.text.start import guide_text
 from bot.rules.creation import (
     A_FORM,
@@ -38,12 +37,13 @@ def guide(
     """The next step's button is highlighted, and the text says what it is."""
     game = context.games[who.game.key]
     own, forms = own_creation(game), questions(game).forms
-    sample = [button(msg("Use the sample character"), controls.SAMPLE, who.id)]
+    sample = [button(msg("Use the sample"), controls.SAMPLE, who.id)]
     sample *= is_unbuilt(who) and bool(game.declared.sample[1])
     if own and is_unbuilt(who):
         first = _form(msg("Choose the numbers"), who, controls.CREATE, primary=True)
         step = msg("**Next:** {how}.", how=declared(own.description))
-        return Reply(guide_text(who, step, notes), [first, *sample, *more], private=True)
+        rows = in_rows([first, *sample, *more], most=ROWS)
+        return Reply(guide_text(who, step, notes), rows, private=True)
 
     forms = () if own else forms
     lacking = forms_left(game, who)
@@ -53,11 +53,9 @@ def guide(
         _form(_label(form), who, f"{controls.NUMBERS}{at}", primary=lacking[:1] == [at])
         for at, form in enumerate(forms)
     )
-    items: list[Item] = [Row(tuple(numbers)), *([] if own else _skills(game, who, window))]
-    items.append(
-        Row(tuple(_weapons(game, who, is_armed, is_next=not (lacking or needs_values or is_armed))))
-    )
-    items.append(Row(tuple(_extras(game, who, has_own=bool(own)))))
+    items: list[Item] = [*in_rows([*numbers], most=2), *([] if own else _skills(game, who, window))]
+    weapons = _weapons(game, who, is_armed, is_next=not (lacking or needs_values or is_armed))
+    extras = [*_extras(game, who, has_own=bool(own))]
     play = button(msg("Play ▶"), panel.SCREEN, who.id, 0, panel.HOME, primary=is_ready(game, who))
     if lacking:
         step = msg("**Next:** tap the blue button, and fill in the numbers.")
@@ -71,7 +69,9 @@ def guide(
         notes = [*notes, *[stand_ins] * bool(game.declared.creation.weapons)]
     else:
         step = msg("**Ready.** Tap **Play**, or add more first.")
-    return Reply(guide_text(who, step, notes), [*items, Row((play, *sample, *more))], private=True)
+    groups = ([*weapons], extras) if own else ([*weapons, *extras],)
+    items += in_rows(*groups, [play, *sample, *more], most=ROWS - len(items))
+    return Reply(guide_text(who, step, notes), items, private=True)
 
 
 def _form(label: Text, who: Character, key: str, *, primary: bool = False) -> Button:
@@ -99,7 +99,7 @@ def _weapons(game: Game, who: Character, is_armed: bool, *, is_next: bool) -> It
     offered = [] if is_armed else game.declared.creation.weapons
     for name in offered:
         yield button(name, controls.WEAPON, who.id, name, primary=is_next)
-    label = msg("Another weapon…" if is_armed or offered else "Weapon…")
+    label = msg("Other…" if offered else "Weapon…")
     yield _form(label, who, controls.ARMS, primary=is_next and not offered)
 
 
@@ -110,5 +110,5 @@ def _extras(game: Game, who: Character, *, has_own: bool) -> Iterator[Button]:
         yield _form(label, who, controls.DETAILS)
     if not has_own:
         yield _form(msg("Other values…"), who, controls.VALUES)
-    for name in game.declared.creation.then:
-        yield button(caption(name), panel.SCREEN, who.id, 0, f"do {name}")
+    for each in game.declared.creation.then:
+        yield button(key_text(each.title), panel.SCREEN, who.id, 0, f"do {each.action}")

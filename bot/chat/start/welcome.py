@@ -10,11 +10,11 @@ from discord import app_commands
 
 from bot.chat.commands.admin.setup import gm_reply, main_rules
 from bot.chat.panel import controls as panel
-from bot.chat.panel.menus import MORE, windowed
+from bot.chat.panel.menus import MORE, in_rows, windowed
 from bot.chat.panel.pad import pad_reply
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
-from bot.chat.runtime.controls import Button, Item, Row, button, menu, people_menu
+from bot.chat.runtime.controls import ROWS, Button, Item, Menu, button, menu, people_menu
 from bot.chat.runtime.reach import is_member, limitation
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, chosen, describe, send
@@ -56,14 +56,16 @@ def _next_step(context: Context, who: Character | None) -> Message:
     return msg("**Ready.** Open your panel to play." if who else "**Next:** make a character.")
 
 
-def _set_up(interaction: Interaction, context: Context, scope: Reach, window: int) -> list[Item]:
+def _set_up(
+    interaction: Interaction, context: Context, scope: Reach, window: int
+) -> list[Menu | Button]:
     """The controls that the user has the right to, which each tap checks again."""
 
     def tap(label: Message, what: str, *, primary: bool = False) -> Button:
         return button(label, controls.SET_UP, scope, window, what, primary=primary)
 
-    items: list[Item] = []
-    mode, chores = context.here.get("npcs"), [tap(msg("Post a pad"), "pad")]
+    items: list[Menu | Button] = []
+    mode, chores = context.here.get("npcs"), [tap(msg("Post a pad"), "pad")] * (not context.alone)
     if _manages(context):
         games = windowed(game_options(context), window, [context.here.get("game", "")])
         items.append(menu(msg("Pick the game…"), games, controls.SET_UP, scope, window, "game"))
@@ -71,19 +73,19 @@ def _set_up(interaction: Interaction, context: Context, scope: Reach, window: in
         arguments, roles = (scope, window, "gm"), is_member(interaction)
         items.append(people_menu(msg("Name a GM…"), controls.SET_UP, *arguments, roles=roles))
         is_next = bool(context.game and not context.gms)
-        chores[:0] = [tap(msg("I am the GM"), "me", primary=is_next)] * (not context.is_gm)
-        other = msg("Only this channel" if scope == "server" else "The whole server")
+        items += [tap(msg("I am the GM"), "me", primary=is_next)] * (not context.is_gm)
+        other = msg("Only here" if scope == "server" else "Whole server")
         chores.append(tap(other, "scope"))
     if context.game and any(rule.main for rule in context.game.house_rules.values()):
         chores.append(tap(msg("House rules"), "rules"))
     is_next = bool(context.game and context.gms and not mode)
-    modes = {"auto": msg("NPCs act alone"), "ask": msg("The GM taps for NPCs")}
+    modes = {"auto": msg("Auto NPCs"), "ask": msg("Manual NPCs")}
     offered = (
         tap(label, each, primary=is_next and each == "auto")
         for each, label in modes.items()
         if each != mode
     )
-    return [*items, Row(tuple(offered)), Row(tuple(chores))]
+    return [*items, *offered, *chores]
 
 
 def _ways_in(context: Context, who: Character | None) -> Iterator[Button]:
@@ -108,9 +110,9 @@ async def _screen(interaction: Interaction, scope: Reach | None = None, window: 
         scope = "server" if is_servers and not has_own else "channel"
     who = await finding.active(context)
     text = start_text(context, who, _next_step(context, who))
-    items: list[Item] = []
+    offered: list[Menu | Button] = []
     if _manages(context) or context.is_gm:
-        items = _set_up(interaction, context, scope, window)
+        offered = _set_up(interaction, context, scope, window)
         if not context.alone:
             text += "\n" + tr(
                 "-# These choices are for the whole server."
@@ -120,7 +122,9 @@ async def _screen(interaction: Interaction, scope: Reach | None = None, window: 
         text = with_warning(text, override_note(context, scope, "game", cleared=False))
     elif not (context.game and context.gms):
         text += "\n" + tr("-# Someone with Manage Server can set the rest up with `/start`.")
-    items.append(Row(tuple(_ways_in(context, who))))
+    items: list[Item] = [each for each in offered if isinstance(each, Menu)]
+    buttons = [each for each in offered if isinstance(each, Button)]
+    items += in_rows(buttons, [*_ways_in(context, who)], most=ROWS - len(items))
     return Reply(with_warning(text, limitation(interaction)), items, private=True)
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.games.shipped import SHIPPED
+from tests.play.games.support import SAGA, bring
 from tests.tapping import Thumb
 from tests.world import controls, labels, text
 
@@ -54,7 +55,7 @@ async def test_the_sample_character_is_a_shortcut(world, game):
     thumb = Thumb(world, world.ann).holding(made.response)
     await thumb.tap("Use the sample")
     assert "**Next:** take a weapon" in thumb.text
-    assert "Use the sample character" not in labels(thumb.panel)
+    assert "Use the sample" not in labels(thumb.panel)
     await world.make(world.bob, "Wren", game.key, game.declared.sample[1])
     assert await world.card(world.ann) == await world.card(world.bob)
 
@@ -74,3 +75,34 @@ async def test_the_first_attack_asks_nothing_about_the_weapon(world, game, attac
     await world.run(world.ann, f"{game} {attack}", target="Ogre")
     assert "**Ogre**" in text(world.last())
     assert "Wren's" not in text(world.last())
+
+
+async def test_a_servers_own_game_among_more_than_a_menu_holds(world):
+    for letter in "abcd":
+        await world.run(world.admin, "game new", name=f"Tale{letter}", roll="d20+$1")
+    await bring(world, SAGA)
+    admin = Thumb(world, world.admin).holding((await world.run(world.admin, "start")).response)
+    first = admin.offered("Pick the game")
+    await admin.pick("Pick the game", "More")
+    assert len({*first[:-1], *admin.offered("Pick the game")[:-1]}) == len([*SHIPPED]) + 5
+    await admin.pick("Pick the game", "More")
+    await admin.pick("Pick the game", "Saga")
+
+    thumb = Thumb(world, world.ann).holding((await world.run(world.ann, "start")).response)
+    thumb.holding((await thumb.send(await thumb.tap("Make a character"), name="Wren")).response)
+    assert "Use the sample" not in labels(thumb.panel)
+    await thumb.send(await thumb.tap("Might Wits"), Might="14")
+    await follow_the_guide(thumb)
+    assert "HP **10/10**" in thumb.text
+    world.dice.load(3, 3)
+    await thumb.pick("🎲 Roll", "Might")
+    assert "= **8**" in text(world.last())
+    assert thumb.taps <= 15
+
+
+async def test_a_game_with_no_sheet_asks_for_health(world):
+    await world.run(world.admin, "game new", name="Tale", roll="d20+$1")
+    made = await world.run(world.ann, "sheet new", name="Wren", game="tale")
+    thumb = Thumb(world, world.ann).holding(made.response)
+    await follow_the_guide(thumb)
+    assert "HP **10/10**" in thumb.text

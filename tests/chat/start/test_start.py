@@ -24,7 +24,7 @@ async def test_a_manager_is_led_through_game_gm_npcs_and_pad(world):
     await name_gm(thumb, world.gm)
     assert f"GMs of this server: <@{world.gm.id}>" in text(world.last(world.bob))
     assert "**Next:** shall NPCs" in thumb.text
-    await thumb.tap("NPCs act alone")
+    await thumb.tap("Auto NPCs")
     assert "**Last:** post a pad" in thumb.text
     await thumb.tap("Post a pad")
     assert "Notice" in labels(world.last(world.bob))
@@ -56,7 +56,7 @@ async def test_a_role_or_the_manager_can_be_the_gm(world):
 async def test_one_channel_can_differ_and_start_then_edits_that(world):
     await world.run(world.admin, "setup game", game="2d6")
     thumb = await started(world, world.admin)
-    await thumb.tap("Only this channel")
+    await thumb.tap("Only here")
     await thumb.pick("Pick the game", "Empyrean")
     await (await started(world, world.admin)).pick("Pick the game", "Fate")
     assert "Fate (this channel)" in await world.say(world.bob, "setup show")
@@ -72,7 +72,7 @@ async def test_rights_are_checked_at_each_tap(world):
         await thumb.pick("Pick the game", "2d6"),
         await name_gm(thumb, deputy),
         await thumb.tap("I am the GM"),
-        await thumb.tap("NPCs act alone"),
+        await thumb.tap("Auto NPCs"),
     ]
     assert all("You need the Manage Server" in text(each) for each in refused)
     assert "(server)" not in await world.say(world.bob, "setup show")
@@ -84,7 +84,7 @@ async def test_a_player_and_a_gm_are_offered_only_what_they_may_do(world):
     assert [each.get("label") for each in controls(player.panel)] == ["Make a character"]
     gm = await started(world, world.gm)
     assert all("label" in each for each in controls(gm.panel))
-    await gm.tap("NPCs act alone")
+    await gm.tap("Auto NPCs")
     assert "by themselves (this channel)" in await world.say(world.bob, "setup show")
     await gm.tap("Run the table")
     assert "Add an NPC" in labels(gm.panel)
