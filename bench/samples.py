@@ -18,6 +18,7 @@ MENUS = {"Characters": FRIEND, "Roll this": "I hit it for 2d6+3"}
 TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story. " * 200}}
 TYPED_INTO["table_rows"] = {"rows": "1-3 Rats\n4-6 [[2d6]] gold and [[table gems]]"}
 TYPED_INTO["make_named"] = {"name": "Perrin"}
+TYPED_INTO["clock_named"] = {"name": "Siege"}
 TYPED_INTO["panel_typed"] = {"typed": "AGI"}
 TYPED_INTO["panel_counted"] = {"change": "max"}
 TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
@@ -124,6 +125,12 @@ SAMPLES = [
     use("fight show", then="fight_refresh?"),
     use("fight end"),
     use("history", then="history, history_export"),
+    use("clock", name="Alarm", size=4, then="+1"),
+    use("clock", name="Alarm", change="+1", then="undo"),
+    use("clock", then="clock_open, clock_new, clock_named"),
+    *(use("clock", name=f"Omen {number}", size=8, hidden=True) for number in range(7)),
+    use("clock", then="clocks_page"),
+    use("recap", since="1 week", then="recap_post, recap_earlier?"),
     use("luck", then="luck"),
     # Tapping
     use("sheet use", character="Raven"),
@@ -134,7 +141,7 @@ SAMPLES = [
     use("play", then="Counters, HP 11/11, panel_counted, panel_step"),
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
     use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
-    use("play", then="Party, panel_party"),
+    use("play", then="Party, panel_party, recap, clocks"),
     use("pad", then="pad, build, +d6, play"),
     use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
     use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),

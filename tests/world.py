@@ -60,6 +60,15 @@ class World:
         )
         await env.settle()
 
+    async def thread(self, *, private=False):
+        """A new one in the first channel, with the GM in it."""
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        name = f"thread {len(self.channel.threads)}"
+        made = await self.bot.get_channel(self.channel.id).create_thread(name=name, type=kind)
+        await made.add_user(discord.Object(self.gm.id))
+        await self.env.settle()
+        return self.channel.threads[-1]
+
     async def restart(self):
         await self.bot.close_services()
         await self.env.restart_bot(self.new_bot())

@@ -1,11 +1,17 @@
 """A channel's fight. The struct is stored whole; `fighters` only indexes its sheets."""
 
+import time
+from collections.abc import Iterable
+from itertools import groupby
+
 import msgspec
 
+from bot.core.frozen import Frozen
 from bot.rules.fight import Fight
 from bot.store.engine.database import Reader, Writer, cached
 
 _FIGHT = msgspec.json.Decoder(Fight)
+_MOST_PAST_FIGHTERS = 2_000
 _HERE = "guild = :guild AND channel = :channel"
 
 
@@ -38,3 +44,38 @@ async def _fighters(reader: Reader) -> list[tuple[int, int]]:
 async def channels_of(reader: Reader, sheets: set[int]) -> list[int]:
     """Where any of these sheets is fighting."""
     return sorted({channel for channel, sheet in await _fighters(reader) if sheet in sheets})
+
+
+class PastFight(Frozen, frozen=True):
+    rounds: int
+    foes: tuple[str, ...]
+    """Its NPCs' names."""
+
+
+async def remember(writer: Writer, channel: int, fight: Fight) -> None:
+    """Note a fight that ends now, for recaps."""
+    await writer.execute(
+        "INSERT INTO past_fighters SELECT :guild, :channel, :at, :fight, :rounds, id, name, npc "
+        "FROM fighters CROSS JOIN sheets ON id = sheet "
+        "WHERE fighters.guild = :guild AND channel = :channel",
+        channel=channel,
+        at=int(time.time()),
+        fight=fight.id,
+        rounds=fight.clock.round,
+    )
+
+
+async def ended_since(reader: Reader, channels: Iterable[int], since: int) -> list[PastFight]:
+    """Oldest first."""
+    rows = await reader.rows(
+        "SELECT fight, rounds, name, npc FROM past_fighters INDEXED BY past_fighters_by_channel "
+        "WHERE guild = :guild AND channel IN (SELECT value FROM json_each(:channels)) "
+        "AND at >= :since ORDER BY at DESC, fight DESC, sheet DESC LIMIT :most",
+        channels=str([*channels]),
+        since=since,
+        most=_MOST_PAST_FIGHTERS,
+    )
+    return [
+        PastFight(rounds, tuple(name for *_, name, npc in fighters if npc))
+        for (_, rounds), fighters in groupby(reversed(rows), lambda row: row[:2])
+    ]

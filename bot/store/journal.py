@@ -43,7 +43,7 @@ _ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 class SettingEdit(Frozen, frozen=True):
     """A change to something that is on no sheet. None is "not set"."""
 
-    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party", "game"]
+    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party", "clock", "game"]
     place: int
     """A channel or campaign, or a macro's user. 0 is the whole server."""
     key: str

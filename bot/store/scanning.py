@@ -1,7 +1,7 @@
 """Walking the roll log along its indexes, a little at a time and only so far."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 
 from bot.store.engine.database import Reader
 from bot.store.rolls import SIZED, Record, decode, shrunk
@@ -12,30 +12,28 @@ _BYTES_A_TURN = 50_000
 
 
 def _batch_sql(by_channel: bool, by_user: bool, newer: bool) -> str:
-    """The next records of a channel, or those that a user made or had thrown for them."""
-    where = (
-        "guild = :guild" + " AND user = :user" * by_user + " AND channel = :channel" * by_channel
-    )
+    """The next records of some channels, or those that a user made or had thrown for them."""
+    where = "guild = :guild" + " AND user = :user" * by_user + " AND channel = value" * by_channel
     index = "by_channel" if not by_user else "by_user_here" if by_channel else "by_user"
     beyond, order = (">", "ASC") if newer else ("<", "DESC")
 
-    def batch(table: str, key: str, columns: str) -> str:
-        return (
-            f"SELECT {columns} FROM {table} INDEXED BY {table}_{index} WHERE {where} "
+    def batch(table: str, key: str) -> str:
+        """A batch from each channel, so that none is read further than it must be."""
+        ids = (
+            f"SELECT {key} FROM {table} INDEXED BY {table}_{index} WHERE {where} "
             f"AND {key} {beyond} :start ORDER BY {key} {order} LIMIT {_BATCH}"
         )
+        return f"SELECT it.id FROM json_each(:channels) CROSS JOIN rolls it ON it.id IN ({ids})"
 
-    if not by_user:
-        return batch("rolls", "id", SIZED)
-    own, for_them = batch("rolls", "id", "id"), batch("thrown_for", "roll", "roll")
+    batches = [batch("rolls", "id"), *[batch("thrown_for", "roll")] * by_user]
     return (
-        f"SELECT {SIZED} FROM rolls WHERE id IN (SELECT * FROM ({own}) UNION SELECT * FROM "
-        f"({for_them})) ORDER BY id {order} LIMIT {_BATCH}"
+        f"SELECT {SIZED} FROM rolls WHERE id IN ({' UNION '.join(batches)}) "
+        f"ORDER BY id {order} LIMIT {_BATCH}"
     )
 
 
 class Scan:
-    """Iterates over a channel's records, a user's, or a user's in one channel.
+    """Iterates over some channels' records, a user's, or a user's in some channels.
 
     A user's are those that they made, and those that another's click threw for them. It stops at
     a number of records and of bytes. Its cost follows those limits, however long the log is. Other
@@ -46,7 +44,7 @@ class Scan:
         self,
         reader: Reader,
         *,
-        channel: int = 0,
+        channels: Collection[int] = (),
         user: int = 0,
         start: int = NEWEST,
         newer: bool = False,
@@ -54,8 +52,8 @@ class Scan:
         most_bytes: int,
     ) -> None:
         self._reader = reader
-        self._whose = {"channel": channel, "user": user}
-        self._sql = _batch_sql(bool(channel), bool(user), newer)
+        self._whose = {"channels": str([*channels] or [0]), "user": user}
+        self._sql = _batch_sql(bool(channels), bool(user), newer)
         self._most_records, self._most_bytes = most_records, most_bytes
         self.reached = start
         """The id of the last record read, from which another scan can go on."""

@@ -1,5 +1,6 @@
 """The panel's screen for the party, and the way into all else that a campaign shares."""
 
+from bot.chat.commands.campaign import clocks, recap
 from bot.chat.commands.campaign.party import party_text
 from bot.chat.panel import controls
 from bot.chat.runtime.controls import Item, Row, button
@@ -14,6 +15,7 @@ async def party_screen(context: Context, who: Character, page: int) -> Reply:
     text, cards, page, pages = await party_text(context, page)
     items: list[Item] = [*cards]
     # Each of these answers with a message of its own, and leaves the panel as it is.
+    items += [button(msg("Recap"), recap.OPEN), button(msg("Clocks"), clocks.LIST)]
     last = [controls.back(who.id)]
     if not who.sheet.npc:
         is_in = any(each.id == who.id for each in await seating.party(context))

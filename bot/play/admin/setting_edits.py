@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.play.campaign import founding, membership
+from bot.play.campaign import clock_edits, founding, membership
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
@@ -24,7 +24,9 @@ NAMED = "named"
 def require_right(context: Context, edit: SettingEdit) -> None:
     if edit.of in (*VERSIONED, "party"):
         return  # Rights go with each stored version or sheet, so `write` checks them.
-    if edit.of == "macro":
+    if edit.of == "clock":
+        clock_edits.require_right(context, edit.place, hidden=clock_edits.has_secret(edit))
+    elif edit.of == "macro":
         if edit.place == macros.SERVER:
             context.require_gm(msg("A server's macro"))
         elif edit.place != context.caller.user:
@@ -49,6 +51,8 @@ async def current(context: Context, edit: SettingEdit) -> str | None:
         return await games.current(context, edit.key)
     if edit.of == "table" or edit.of == "deck":
         return await keeping.current(context, edit.of, edit.key)
+    if edit.of == "clock":
+        return await clock_edits.current(context, edit)
     if edit.of == "party":
         return await membership.current(context, edit)
     if edit.of == "macro":
@@ -71,6 +75,8 @@ async def write(context: Transaction, edit: SettingEdit) -> None:
             raise Refusal(
                 "A player or a server can keep {most} macros. Delete some first.", most=MAX_MACROS
             )
+    elif edit.of == "clock":
+        await clock_edits.write(context, edit)
     elif edit.of == "party":
         await membership.write(context, edit)
     elif edit.of == "setting":

@@ -322,6 +322,7 @@ async def end(context: Context) -> Fight:
     async with context.transaction() as inside:
         fight = await load(inside)
         _require_lead(inside, fight, msg("Ending it"))
+        await fights.remember(inside.writer, context.caller.channel, fight)
         await fights.remove(inside.writer, context.caller.channel)
     return fight
 

@@ -1,6 +1,6 @@
-"""Looking back over a channel's rolls, as far as the asker could have seen them."""
+"""Looking back over a campaign's rolls, as far as the asker could have seen them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from bot.core import workload
 from bot.core.frozen import Frozen
@@ -17,8 +17,9 @@ MOST_BYTES = 6_000_000
 
 
 class Wanted(Frozen, frozen=True):
-    """Whose rolls; 0 is anyone's."""
+    """Where, and whose rolls; 0 is anyone's."""
 
+    channels: Sequence[int]
     user: int = 0
     sheet: int = 0
 
@@ -34,11 +35,11 @@ class Page(Frozen, frozen=True):
 async def _scan(
     context: Context, wanted: Wanted, most: int, start: int, newer: bool = False
 ) -> Scan:
-    """The channel's rolls, or those of them that the wanted player had a part in."""
+    """The channels' rolls, or those of them that the wanted player had a part in."""
     await context.services.log.flush()
     return Scan(
         context.reader,
-        channel=context.caller.channel,
+        channels=wanted.channels,
         user=wanted.user,
         start=start,
         newer=newer,

@@ -37,7 +37,7 @@ async def tally(context: Context, user: int, *, whole_server: bool) -> Tally:
     own = {sheet.id for sheet in await sheets.owned_by(context.reader, user)}
     records = Scan(
         context.reader,
-        channel=0 if whole_server else context.caller.channel,
+        channels=[] if whole_server else [context.caller.channel],
         user=user,
         most_records=MOST_COUNTED,
         most_bytes=history.MOST_BYTES,

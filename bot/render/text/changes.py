@@ -9,6 +9,7 @@ from bot.core.markup import numeral, shorten
 from bot.core.message import Message, Text, declared, msg
 from bot.core.names import strict_key
 from bot.play.characters.undoing import Undoable
+from bot.render.text.clocks import clock_change
 from bot.render.wording import plain, tr_term, word
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import ABOUT, Edit, Revision
@@ -31,6 +32,7 @@ from bot.sheets.sheet import (
     Gauge,
     Property,
 )
+from bot.store.clocks import unpacked
 from bot.store.journal import NOBODY, VERSIONED, Deed, SettingEdit
 
 _IN_UNITS: dict[str, Callable[[int], Message]] = {
@@ -254,6 +256,10 @@ def _setting(edit: SettingEdit, mentions: bool) -> Message:
         if edit.after:
             return msg("{name:code} is {roll:code200}", name=edit.key, roll=edit.after)
         return msg("{name:code} is deleted", name=edit.key)
+    if edit.of == "clock":
+        return clock_change(
+            *(unpacked(data) if data else None for data in (edit.before, edit.after))
+        )
     if edit.of == "party":
         return msg("who is in the party is changed")
     place = msg("{id:channel}" if mentions else "one channel", id=edit.place)

@@ -27,9 +27,9 @@ _STAMP = 40
 _LONGEST = 450
 
 
-def secrets_of(page: Page) -> list[Record]:
-    """The page's secret rolls, in the order that they are shown and numbered."""
-    return [record for record in reversed(page.records) if record.secret]
+def secrets_of(page: Page, here: int) -> list[Record]:
+    """The secret rolls that can be revealed in this channel, as they are shown and numbered."""
+    return [each for each in reversed(page.records) if each.secret and each.channel == here]
 
 
 def _heading(user: int, character: str) -> str:
@@ -42,7 +42,7 @@ def _heading(user: int, character: str) -> str:
     )
 
 
-def page_text(page: Page, user: int = 0, character: str = "") -> str:
+def page_text(page: Page, here: int, user: int = 0, character: str = "") -> str:
     """Word a page, oldest first like the channel. It may be of one user's or character's rolls."""
     head = _heading(user, character)
     foot = "-# " + tr_plural(
@@ -53,13 +53,16 @@ def page_text(page: Page, user: int = 0, character: str = "") -> str:
         return f"{head}\n{none}\n{foot}"
     # The shortest go first, so that what they leave is shared among the long ones.
     room = MESSAGE_LIMIT - max(_FRAME, len(head + foot) + 1) - _STAMP * len(page.records)
+    places = {each.id: f" · <#{each.channel}>" for each in page.records if each.channel != here}
+    room -= sum(map(len, places.values()))
     texts: dict[int, str] = {}
     for record in sorted(page.records, key=lambda record: len(_record_text(record, _LONGEST))):
         texts[record.id] = _record_text(
             record, min(_LONGEST, room // (len(page.records) - len(texts)))
         )
         room -= len(texts[record.id])
-    numbers = {record.id: f" · 🔒 {at}" for at, record in enumerate(secrets_of(page), 1)}
+    numbers = {record.id: f" · 🔒 {at}" for at, record in enumerate(secrets_of(page, here), 1)}
+    numbers |= places
     entries = [
         f"-# <t:{record.at}:R>{numbers.get(record.id, '')}\n{texts[record.id]}"
         for record in reversed(page.records)

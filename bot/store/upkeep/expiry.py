@@ -13,7 +13,7 @@ from bot.store.engine.failures import Unavailable
 
 log = logging.getLogger(__name__)
 KEEP_DAYS = 90
-"""How long logged rolls and untouched plays are kept."""
+"""How long logged rolls, past fights and untouched plays are kept."""
 REMOVED_DAYS = 30
 """How long a server's data outlasts the bot's removal from it, and its last use since."""
 BATCH = 200
@@ -29,7 +29,7 @@ _BATCHES = {
     "tables_and_decks": 5,
     "games": 5,
 }
-_SMALL_TABLES = ("fights", "macros", "gms", "settings", "traces", "guilds")
+_SMALL_TABLES = ("clocks", "fights", "macros", "gms", "settings", "traces", "guilds")
 """The others follow by their foreign keys."""
 
 
@@ -47,6 +47,8 @@ async def expire(database: Database, now: int) -> None:
         "DELETE FROM rolls WHERE id IN (SELECT id FROM rolls ORDER BY id LIMIT :batch) "
         "AND at < :before",
         "DELETE FROM plays WHERE id IN (SELECT id FROM plays WHERE at < :before LIMIT :batch)",
+        "DELETE FROM past_fighters WHERE rowid IN "
+        "(SELECT rowid FROM past_fighters WHERE at < :before LIMIT :batch)",
     ):
         await _delete_all(database, EVERY_GUILD, sql, before=now - KEEP_DAYS * _DAY)
 

@@ -15,6 +15,7 @@ from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, s
 from bot.core.markup import escape
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
+from bot.play.campaign import clock_edits
 from bot.play.characters import undoing
 from bot.play.characters.ledger import Done
 from bot.play.characters.undoing import Switched
@@ -22,6 +23,7 @@ from bot.play.context import Context
 from bot.render.text.changes import paged, revision_text, setting_text, undoable_label
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, word
+from bot.store.journal import SettingEdit
 from bot.store.settings import CAMPAIGN
 
 UNDO = Control[int]("undo")
@@ -52,6 +54,23 @@ def done_reply(
     return Reply(first, undo_button(done), private or done.has_secrets, uploads=overflow(whole))
 
 
+def _concerns_everyone(edit: SettingEdit) -> bool:
+    """Everyone should know who can see secrets, and what becomes of what the table shares."""
+    if edit.of == "clock":
+        return not clock_edits.has_secret(edit)
+    return edit.of in ("gm", "role", "deck", "party") or (edit.of, edit.key) == (
+        "setting",
+        CAMPAIGN,
+    )
+
+
+async def _reverse(interaction: Interaction, context: Context, id: int) -> Switched:
+    switched = await undoing.reverse(context, id)
+    if switched.setting:
+        interaction.client.dispatch("setting_switched", context, switched.setting)
+    return switched
+
+
 def _switched_reply(switched: Switched) -> Reply:
     done, edit = switched.done, switched.setting
     if switched.taken_back:
@@ -66,10 +85,7 @@ def _switched_reply(switched: Switched) -> Reply:
     lines += [setting_text(edit)] if edit else []
     is_withdrawn = switched.withdrew and not switched.redone
     after = [msg("The whole action is withdrawn.")] if is_withdrawn else []
-    # A change of GM is public, since everyone should know who can see secrets. So is what the
-    # whole table shares.
-    private = edit is not None and edit.of not in ("gm", "role", "deck", "party")
-    private = private and not (edit and edit.of == "setting" and edit.key == CAMPAIGN)
+    private = edit is not None and not _concerns_everyone(edit)
     reply = done_reply(done, private=private, before="\n".join(lines), after=after)
     if switched.redone:
         return replace(reply, items=[*reply.items, status(msg("Done again"))])
@@ -78,7 +94,7 @@ def _switched_reply(switched: Switched) -> Reply:
 
 @UNDO.handler
 async def reverse(interaction: Interaction, id: int) -> None:
-    switched = await undoing.reverse(await context_of(interaction), id)
+    switched = await _reverse(interaction, await context_of(interaction), id)
     reply = _switched_reply(switched)
     if switched.done.has_secrets and is_public(interaction):
         await update(interaction, Reply(tr("↪ Done again." if switched.redone else "↩ Undone.")))
@@ -105,7 +121,7 @@ async def undo(interaction: Interaction, change: str | None = None) -> None:
         number = re.search(r"(?:^|#)([0-9]{1,18})\)?$", change.strip())
         if number is None:
             raise Refusal("Pick a change from the list, or give its number from `/sheet log`.")
-        switched = await undoing.reverse(context, int(number[1]))
+        switched = await _reverse(interaction, context, int(number[1]))
     else:
-        switched = await undoing.reverse(context, await undoing.latest(context))
+        switched = await _reverse(interaction, context, await undoing.latest(context))
     await respond(interaction, _switched_reply(switched))

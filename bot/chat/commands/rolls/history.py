@@ -9,6 +9,7 @@ from bot.chat.commands.rolls.roll import REVEAL
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
+from bot.chat.runtime.neighbours import readable
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
@@ -37,7 +38,7 @@ async def _page(
 ) -> Reply:
     page = await history.page(context, wanted, start, newer)
     character = (await finding.load(context, wanted.sheet)).name if wanted.sheet else ""
-    who = wanted.user, wanted.sheet
+    who, here = (wanted.user, wanted.sheet), context.caller.channel
     items: list[Item] = []
     if page.older or page.newer:
         items += [
@@ -46,14 +47,16 @@ async def _page(
         ]
     if items or page.records:
         items.append(button(msg("Export"), HISTORY_EXPORT, *who, NEWEST))
-    for number, record in enumerate(secrets_of(page), 1):
+    for number, record in enumerate(secrets_of(page, here), 1):
         items.append(button(msg("Reveal 🔒 {number}", number=number), REVEAL, record.id))
     heavy = effort.is_heavy(result.check for record in page.records for result in record.results)
-    text = await workload.off_loop(lambda: page_text(page, wanted.user, character), when=heavy)
+    text = await workload.off_loop(
+        lambda: page_text(page, here, wanted.user, character), when=heavy
+    )
     return Reply(text, items, private=True)
 
 
-@app_commands.command(name="history", description="This channel's past rolls, with an export")
+@app_commands.command(name="history", description="This campaign's past rolls, with an export")
 @app_commands.describe(player="Only this player's", character="Only this character's")
 @app_commands.autocomplete(character=character_names("see"))
 async def show_history(
@@ -61,12 +64,18 @@ async def show_history(
 ) -> None:
     context = await context_of(interaction)
     sheet = (await finding.find(context, character, "see")).id if character else 0
-    await respond(interaction, await _page(context, Wanted(player.id if player else 0, sheet)))
+    await respond(
+        interaction,
+        await _page(
+            context, Wanted(readable(interaction, context), player.id if player else 0, sheet)
+        ),
+    )
 
 
 @HISTORY.handler
 async def turn_page(interaction: Interaction, user: int, sheet: int, way: str, start: int) -> None:
-    context, wanted = await context_of(interaction), Wanted(user, sheet)
+    context = await context_of(interaction)
+    wanted = Wanted(readable(interaction, context), user, sheet)
     await update(interaction, await _page(context, wanted, start, way == "newer"))
 
 
@@ -74,7 +83,9 @@ async def turn_page(interaction: Interaction, user: int, sheet: int, way: str, s
 async def export(interaction: Interaction, user: int, sheet: int, start: int) -> None:
     context = await context_of(interaction)
     await defer(interaction, private=True)
-    found = await history.export(context, Wanted(user, sheet), start)
+    found = await history.export(
+        context, Wanted(readable(interaction, context), user, sheet), start
+    )
     rows = await workload.off_loop(lambda: csv_file(found.records))
     count = sum(record.count for record in found.records)
     text = tr_plural("{count:,} roll.", "{count:,} rolls.", count)
