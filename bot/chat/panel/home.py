@@ -68,9 +68,10 @@ async def home_screen(
             menus.append(menu(title, shown, controls.AIM, who.id, window, form.id, field.key))
         else:
             opening.append(to(caption(form.name), who.id, form.id, primary=True))
-    opening.append(to(msg("Roll with…"), who.id, ordinary.id))
+    rest = [to(msg("Roll with…"), who.id, ordinary.id)]
     if _others(context, who, known):
-        opening.append(to(msg("More…"), who.id, OTHERS))
+        rest.append(to(msg("More…"), who.id, OTHERS))
+    middle = [opening, rest] if len(opening) > 2 else [opening + rest]
     turn = await fighting.whose_turn(context)
     has_turn = turn is not None and turn.id == who.id
     first = await passing(context, who.id, has_turn=has_turn)
@@ -85,7 +86,7 @@ async def home_screen(
         to(msg("Party"), who.id, PARTY),
         to(msg("Table"), who.id, TABLE),
     ]
-    rows = in_rows(first, opening, screens, most=ROWS - len(menus))
+    rows = in_rows(first, *middle, screens, most=ROWS - len(menus))
     return Reply(home_text(who, has_turn), [*menus, *rows], private=True)
 
 

@@ -1,6 +1,7 @@
 """Menus of any length, shown a window at a time, and rows of buttons that fit a phone."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from bot.rules.procedures.lines import MOST_OPTIONS, Option
 
 MORE, TYPE = "…more", "…type"
 A_WINDOW = MOST_OPTIONS - 2
-_A_LINE, _PADDING = 41, 4
+_A_LINE, _PADDING = 40, 4
 """In characters: the width of a row at 390 pixels, and what a button takes beside its label."""
 
 
@@ -29,19 +30,31 @@ def windowed(
 
 
 def in_rows(*groups: Sequence[Button], most: int) -> list[Row]:
-    """Each group in rows that do not wrap. If those are too many, all of them shared out evenly."""
-    rows: list[list[Button]] = []
-    for group in groups:
-        room = 0
-        for each in group:
-            width = len(plain(each.label)) + _PADDING
-            if width > room or len(rows[-1]) == A_ROW:
-                rows.append([])
-                room = _A_LINE
-            rows[-1].append(each)
-            room -= width
+    """Each group in rows that do not wrap. If those are too many, the phone wraps fuller ones."""
+    rows = [row for group in groups for row in _fitting(group)]
     if len(rows) > most:
-        buttons = [each for row in rows for each in row]
-        size = -(-len(buttons) // most)
-        rows = [buttons[at : at + size] for at in range(0, len(buttons), size)]
+        rows = [row for group in groups for row in _even(group, -(-len(group) // A_ROW))]
+    for at in reversed(range(len(rows) - 1)):
+        if len(rows) > most and len(rows[at] + rows[at + 1]) <= A_ROW:
+            rows[at : at + 2] = [rows[at] + rows[at + 1]]
+    if len(rows) > most:
+        rows = _even([each for row in rows for each in row], most)
     return [Row(tuple(row)) for row in rows]
+
+
+def _fitting(buttons: Sequence[Button]) -> list[list[Button]]:
+    rows: list[list[Button]] = []
+    room = 0
+    for each in buttons:
+        width = len(plain(each.label)) + _PADDING
+        if width > room or len(rows[-1]) == A_ROW:
+            rows.append([])
+            room = _A_LINE
+        rows[-1].append(each)
+        room -= width
+    return rows
+
+
+def _even(buttons: Sequence[Button], rows: int) -> list[list[Button]]:
+    ends = [-(-len(buttons) * at // max(rows, 1)) for at in range(rows + 1)]
+    return [list(buttons[start:end]) for start, end in pairwise(ends)]

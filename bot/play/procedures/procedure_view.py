@@ -78,7 +78,8 @@ async def view(context: Context, play: Play, *, public: bool) -> PlayView:
     dismissed = {cast[each.sheet].name: None for each in play.dismissed if each.sheet in cast}
     shown = title, lines, prompt, tuple(proposed), applied, veiled, tuple(dismissed)
     has_rolled = any(isinstance(line, Shown) for line in lines)
-    can_repeat = bool(play.again) and has_rolled and not (play.prompt or play.withdrawn)
+    is_waiting = play.prompt and not play.prompt.is_aside
+    can_repeat = bool(play.again) and has_rolled and not (is_waiting or play.withdrawn)
     return PlayView(play.id, play.turn, *shown, play.withdrawn, can_repeat)
 
 

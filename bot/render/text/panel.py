@@ -9,7 +9,7 @@ from bot.dice.notation.spelling import reading
 from bot.dice.tree import Check
 from bot.odds.chance import chance_of
 from bot.play.panel.action_form import ActionForm
-from bot.play.panel.fields import Field
+from bot.play.panel.fields import SWITCH, Field
 from bot.play.panel.forms import Filled, Form
 from bot.render.text.cards import track_lines
 from bot.render.text.changes import entry_text
@@ -39,6 +39,12 @@ def field_prompt(field: Field) -> Message:
     return (
         whole if field.about and len(plain(whole)) <= _A_PROMPT else msg("{option}…", option=name)
     )
+
+
+def _is_unexplained(field: Field) -> bool:
+    """Whether its meaning is neither in its prompt, nor under **Type it…** or **Yes**."""
+    is_told = field.longest or field.options == SWITCH or not field.about
+    return not (is_told or plain(field.about) in plain(field_prompt(field)))
 
 
 def listed(entries: Sequence[Entry], room: int) -> str:
@@ -101,6 +107,10 @@ def form_text(who: Character, form: Form, filled: Filled, in_sight: Collection[s
         if field.key not in in_sight and (labels := picked_labels(field, filled.picks)):
             shown = shorten(", ".join(map(plain, labels)), 100)
             lines.append(tr("{option}: **{picked}**", option=caption(field.key), picked=shown))
+        elif field.key in in_sight and _is_unexplained(field) and field.key not in filled.picks:
+            lines.append(
+                tr("-# {option}: {meaning}", option=caption(field.key), meaning=field.about)
+            )
     missing = [each for each in filled.fields if each.required and each.key not in filled.picks]
     if missing and not missing[0].options:
         what = caption(missing[0].key)

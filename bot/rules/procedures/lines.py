@@ -108,6 +108,8 @@ class Prompt(Frozen, frozen=True):
     """Several people answer, so a click on an older copy counts; the step refuses repeats."""
     is_defence: bool = False
     """An NPC may be set to answer it by itself, with the first highlighted button."""
+    is_aside: bool = False
+    """The action is over and this may go unanswered, so it has Again and no Cancel."""
 
 
 ROLL = Option("roll", msg("Roll"), chosen=True)

@@ -164,6 +164,7 @@ class Report:
         users: Iterable[int] = (),
         gm_only: bool = False,
         is_defence: bool = False,
+        is_aside: bool = False,
     ) -> None:
         """Wait for a button or a menu, from whoever runs these characters or else the starter.
 
@@ -178,6 +179,7 @@ class Report:
             tuple(users),
             gm_only=gm_only,
             is_defence=is_defence,
+            is_aside=is_aside,
         )
         self.then = then
         owners = (self.cast[id].sheet.owner for id in asked if id > 0)

@@ -1,7 +1,11 @@
 """What playing at a phone's width turned up: cramped rows, cryptic menus and dead ends."""
 
+from itertools import chain, product
+
 import pytest
 
+from bot.chat.panel.menus import in_rows
+from bot.chat.runtime.controls import status
 from tests.tapping import Thumb
 from tests.world import components, controls, labels, text
 
@@ -137,3 +141,30 @@ async def test_a_games_usual_npc_is_added_without_a_warning(world):
     added = await gm.fill(await gm.tap("Add an NPC"), name="Troll", values="HP 7", count="")
     assert not added.followups
     assert "NPCs: Troll" in gm.text
+
+
+async def test_a_choice_whose_meaning_is_too_long_for_its_menu_has_it_above(world):
+    await world.make(world.ann, "Seraphel", "empyrean", "Force 3")
+    thumb = await Thumb(world, world.ann).open()
+    await thumb.tap("Attack")
+    assert "-# Style: Force unless your weapon is ranged" in thumb.text
+
+
+async def test_an_offered_experience_check_is_not_something_to_cancel_or_wait_for(world):
+    await world.make(world.ann, "Harmast", "bodgers", "Climb 4")
+    await world.run(world.ann, "bodgers check", skill="Climb")
+    assert labels(world.last()) == ["Award Climb", "Again"]
+
+
+@pytest.mark.parametrize("most", [2, 3, 4])
+def test_rows_keep_every_button_in_order_within_discords_limits(most):
+    for sizes in product(range(6), repeat=3):
+        if sum(sizes) <= 5 * most:
+            groups = [
+                [status("A long label" * n + str(at)) for n in range(size)]
+                for at, size in enumerate(sizes)
+            ]
+            found = [row.buttons for row in in_rows(*groups, most=most)]
+            assert len(found) <= most
+            assert all(1 <= len(row) <= 5 for row in found)
+            assert [*chain(*found)] == [*chain(*groups)]

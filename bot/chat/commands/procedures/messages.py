@@ -101,7 +101,8 @@ def _items(view: PlayView) -> list[Item]:
 
 def _extras(view: PlayView) -> Iterator[Button]:
     """The buttons that are left out where there is no room for them."""
-    if view.prompt and not any(each.key in _ENDS_IT for each in view.prompt.buttons):
+    prompt = view.prompt
+    if prompt and not (prompt.is_aside or any(each.key in _ENDS_IT for each in prompt.buttons)):
         yield button(msg("Cancel"), CANCEL, view.id, view.turn)
     for follow_up in () if view.withdrawn else follow_ups.offered_in(view.lines):
         yield button(key_text(follow_up.label), FOLLOW_LINE, view.id, follow_up.key)

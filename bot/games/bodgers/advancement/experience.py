@@ -46,7 +46,7 @@ def offer_checks(scene: Scene, used: Iterable[Use], *, calm: bool = False) -> No
         buttons.append(Option(str(at), label))
     if fresh:
         question = msg("-# GM: is that worth an experience check?")
-        scene.ask(question, Offered(fresh), *buttons, gm_only=True)
+        scene.ask(question, Offered(fresh), *buttons, gm_only=True, is_aside=True)
 
 
 class Offered(Step, frozen=True, tag="bodgers.offered"):
