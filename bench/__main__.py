@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from statistics import geometric_mean
 
-from bench import limits, long_log, memory, rates, release, scale, start
+from bench import limits, long_log, memory, pictures, rates, release, scale, start
 from bench.measuring import Row
 
 
@@ -43,6 +43,7 @@ PARTS = {
     "odds": beside_icepool,
     "rates": rates.measure,
     "release": release.measure,
+    "pictures": pictures.measure,
     "start": start.measure,
     "scale": scale.measure,
     "log": long_log.measure,

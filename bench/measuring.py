@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.render.images.die_faces import every_face
 from tests.loopback.process import Process
 from tests.loopback.server import FakeDiscord
 
@@ -35,13 +36,20 @@ class Row:
 
 
 @asynccontextmanager
-async def running(guilds, script=None, folder=None, ready=None):
-    """Astragal, or another bot's script, once it has settled on a fake Discord of its own."""
+async def running(guilds, script=None, folder=None, ready=None, pictures=True):
+    """Astragal, or another bot's script, once it has settled on a fake Discord of its own.
+
+    With `pictures`, those of dice have been uploaded before, as at any start but the first.
+    """
     with tempfile.TemporaryDirectory(prefix="astragal-bench-") as scratch:
         async with (
             FakeDiscord(guilds) as fake,
             Process(fake, folder or Path(scratch), script=script, BACKUPS_KEPT=0) as bot,
         ):
+            if pictures:
+                for face in every_face():
+                    fake.emoji.add(face.name)
+                fake.emoji.open()
             await bot.logs(ready or ("Ready" if script else "Upkeep done"))
             yield bot
             assert "Traceback" not in bot.log, bot.log

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from bot.render.images.dice import png_of
-from bot.render.images.die_faces import DICE, DieFace, faces_of
+from bot.render.images.die_faces import DICE, DieFace, every_face
 
-FACES = list(dict.fromkeys(face for span in DICE for face in faces_of(*span)))
+FACES = every_face()
 
 
 def pixels(face, size=128):

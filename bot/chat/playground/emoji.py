@@ -4,7 +4,7 @@ import simcord
 from simcord.backend.cdn import CDN_BASE, CdnStore
 
 from bot.chat.pictures import drawn
-from bot.render.images.die_faces import DICE, DieFace, faces_of
+from bot.render.images.die_faces import DieFace, every_face
 
 
 class _Cdn(CdnStore):
@@ -22,6 +22,5 @@ class _Cdn(CdnStore):
 
 def hold_pictures(env: simcord.Env) -> None:
     """Give the application every picture, as if an earlier start had uploaded them."""
-    faces = dict.fromkeys(face for span in DICE for face in faces_of(*span))
-    add = env.backend.create_application_emoji
+    add, faces = env.backend.create_application_emoji, every_face()
     env.backend.cdn = _Cdn({f"{CDN_BASE}/emojis/{add(each.name).id}.png": each for each in faces})

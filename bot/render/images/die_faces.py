@@ -33,3 +33,7 @@ class DieFace(Frozen, frozen=True):
 def faces_of(low: int, high: int) -> list[DieFace]:
     values = range(low, high + 1)
     return [DieFace(DICE[low, high], each, dropped) for dropped in (False, True) for each in values]
+
+
+def every_face() -> list[DieFace]:
+    return list(dict.fromkeys(face for span in DICE for face in faces_of(*span)))

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from bot.render.images.die_faces import DICE, faces_of
+from bot.render.images.die_faces import every_face
 from tests.loopback import rules
 from tests.loopback.people import Person
 from tests.loopback.process import Process
 from tests.loopback.server import FakeDiscord
 
-ALL = {face.name for span in DICE for face in faces_of(*span)}
+ALL = {face.name for face in every_face()}
 
 
 @pytest.fixture
@@ -28,8 +28,7 @@ def hold_all_but(fake, die):
 async def dice_of(fake, expression):
     """How each die of a roll is shown: as the die that is pictured, or as "text"."""
     act = await Person(fake).slash("roll", expression=expression)
-    assert act.callbacks == 1
-    assert act.answers[0]["content"], "it was answered at once, with no deferring"
+    assert not fake.calls["edit_answer"], "it was deferred"
     for name, id in re.findall(r"<:(\w+):(\d+)>", act.text):
         assert fake.emoji.held[name]["id"] == id
     return [die or "text" for die in re.findall(r"<:(d\w+?)_|\[\d+\]", act.text)]
