@@ -105,7 +105,7 @@ class Attempt(Step, frozen=True, tag="bodgers.check"):
         won = msg(
             "🏆 **{who} wins** by {margin}", who=who if margin > 0 else foe, margin=abs(margin)
         )
-        scene.announce(won if margin else msg("⚖️ **Tie**"))
+        scene.announce(won if margin else msg("🟡 **Tie**"))
         return offer_checks(scene, used + [(foe.id, name) for name in theirs * opposes], calm=calm)
 
 

@@ -147,4 +147,4 @@ class Oppose(Step, frozen=True, tag="empyrean.contest"):
         first, second = scene[self.first.sheet].name, scene[self.second.sheet].name
         result = scene.versus(self.pool, self.second.opposing(scene))
         scene.show(result, first, verdict=False)
-        scene.announce(verdict(result, first, second, msg("⚖️ **Stalemate.**")))
+        scene.announce(verdict(result, first, second, msg("🟡 **Stalemate.**")))

@@ -159,7 +159,10 @@ def pools_text(
             is_negative = value[:1] == MINUS and part.joiner == "+"
             text += f" {MINUS} {value[1:]}" if is_negative else value and joiner + value
         elif throws[part.pool].faces:
-            text += joiner if text or part.joiner == "-" else " "
-            text += throw_text(throws[part.pool], struck)
+            thrown = throw_text(throws[part.pool], struck)
+            # Pictures have no brackets, but side by side a label must show which dice it covers.
+            if part.label and text and part.joiner == "," and thrown[0] != "[":
+                thrown = f"[{thrown}]"
+            text += (joiner if text or part.joiner == "-" else " ") + thrown
             text += part.label and f" {escape(tr_term(part.label))}"
     return text

@@ -26,7 +26,7 @@ _VERDICT_SIGNS = {
     "win": "✅ ",
     "failure": "❌ ",
     "lose": "❌ ",
-    "tie": "⚖️ ",
+    "tie": "🟡 ",
     "fumble": "💥 ",
     "botch": "💥 ",
 }

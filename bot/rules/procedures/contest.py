@@ -65,7 +65,7 @@ class Contest(Step, frozen=True, tag="contest"):
         first = Thrower(player_of(challenger, scene.starter), self.name)
         scene.thrown_for[len(scene.lines)] = first, opponent.thrower(scene)
         scene.show(result, self.name, against=other, verdict=False)
-        return scene.announce(verdict(result, self.name, other, msg("⚖️ **A tie.**")))
+        return scene.announce(verdict(result, self.name, other, msg("🟡 **A tie.**")))
 
     def _challenger(self, scene: Scene) -> Character | None:
         """The sheet that the first side was rolled for, as against others that it read."""

@@ -34,6 +34,7 @@ async def test_a_picture_stands_for_each_die_and_keeps_its_marks(pictured):
         ("3d12 s6 c10", [1, 6, 10], "(d12 1)✗ (d12 6)✓ (d12 10)✓✓ = **2** successes"),
         ("stress d10+7", [0, 9, 3], "(d10 0)!−(d10 9)!−(d10 3) + 7 = **−5**"),
         ("dnd +1 adv", [3, 17], "(d20 3 x)"),
+        ("v5 3 hunger 2", [7, 2, 3], "(d10 7)✓ [(d10 2) (d10 3)] hunger"),
         ("d7+d6", [7, 6], "[7] + (d6 6) = **13**"),
         ("d{2,4,6,8}", [1], "[2] = **2**"),
     ]:

@@ -8,7 +8,7 @@ import pytest
 import bot
 from tests.world import text
 
-SIGN = re.compile("^[✅❌🌟💥🟡⚖]", re.MULTILINE)
+SIGN = re.compile("^[✅❌🌟💥🟡]", re.MULTILINE)
 
 
 def signs(shown):
@@ -28,7 +28,7 @@ async def test_each_kind_of_verdict_has_its_sign(world):
         ("3x d6 vs 4", [4, 3, 6], "✅❌✅"),
         ("d20 vs d20", [9, 8], "✅"),
         ("d20 vs d20", [8, 9], "❌"),
-        ("d20 vs d20", [8, 8], "⚖"),
+        ("d20 vs d20", [8, 8], "🟡"),
         ("stress d10+7", [0, 9, 3], "💥"),
         ("dnd attack +5 vs 15", [20], "🌟"),
         ("dnd attack +5 vs 15", [10], "✅"),
@@ -38,7 +38,7 @@ async def test_each_kind_of_verdict_has_its_sign(world):
         ("pbta +1", [5, 4], "✅"),
         ("pbta +1", [3, 3], "🟡"),
         ("pbta +1", [3, 2], "❌"),
-        ("fate +2 vs 2", [0, 0, 1, -1], "⚖"),
+        ("fate +2 vs 2", [0, 0, 1, -1], "🟡"),
         ("sr 3 vs 1", [1, 1, 5], "✅"),
         ("sr 3 vs 2", [1, 1, 5], "❌"),
     ]:

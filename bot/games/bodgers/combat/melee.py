@@ -228,7 +228,7 @@ class Exchange(Step, frozen=True, tag="bodgers.exchange"):
         if max(self.attacker.totals + self.defender.totals, default=0) < SUCCESS:
             return msg("❌ **No hit**: nobody reaches 10.")
         is_tie = self.attacker.totals == self.defender.totals
-        return msg("⚖️ **No hit**: a tie." if is_tie else "❌ **No hit.**")
+        return msg("🟡 **No hit**: a tie." if is_tie else "❌ **No hit.**")
 
 
 def _hit(

@@ -108,7 +108,9 @@ class Casting(Struct, frozen=True):
         how = self.spell.resist or "POW"
         margin = resist(scene, self.caster, (self.points, how) if how == "intensity" else how)
         margin -= resist(scene, target, "POW" if how == "POW" else "MP")
-        scene.announce("**{who} resists.**" if margin < 0 else "**{who} is overcome.**", who=target)
+        scene.announce(
+            "❌ **{who} resists.**" if margin < 0 else "✅ **{who} is overcome.**", who=target
+        )
         if margin >= 0:
             return replace(self, margin=margin)._take_hold()
         return self._turn_back(name) if (name := self._ward("cast back")) else None

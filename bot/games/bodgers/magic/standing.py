@@ -92,7 +92,9 @@ def _circle(scene: Scene, bearer: Character, effect: Entry, who: Character, type
     by = one_of(typed or usual, resists, term("The circle does not resist {typed:code}."))
     force = roll(scene, who, by, label=who.name, vs=None, fumbles_at=None).total
     held = roll_of_spell(scene, bearer, effect, (effect.number(POINTS, 1), term("intensity")))
-    scene.announce("**{who} is kept out.**" if held > force else "**{who} gets in.**", who=who)
+    scene.announce(
+        "❌ **{who} is kept out.**" if held > force else "✅ **{who} gets in.**", who=who
+    )
 
 
 def _pull(scene: Scene, bearer: Character, effect: Entry, who: Character, strength: int) -> None:
@@ -102,10 +104,10 @@ def _pull(scene: Scene, bearer: Character, effect: Entry, who: Character, streng
     rounds.spend(scene, who)
     force = roll(scene, who, "STR", label=who.name, vs=None, fumbles_at=None).total
     if force > roll_of_spell(scene, bearer, effect, (strength, "STR")):
-        scene.announce("**It comes apart.**")
+        scene.announce("✅ **It comes apart.**")
         scene.affect(who, bearer, Remove(bearer.id, EFFECT, effect.name))
     else:
-        scene.announce("**It holds.**")
+        scene.announce("❌ **It holds.**")
     offer_checks(scene, [(who.id, "STR")])
 
 
