@@ -16,6 +16,7 @@ from bot.sheets import belongings
 from bot.sheets.applying import apply, too_little
 from bot.sheets.changes import Adjust, Change, Facts, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character, Resting
+from bot.sheets.goods import moving
 from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
 from bot.sheets.values import assign, assign_with_fields, quoted_if_need_be
@@ -197,7 +198,20 @@ class SetEffect(_Order, frozen=True):
         return True
 
 
-Order: TypeAlias = Changes | Damage | Heal | Rest | Count | SetValues | SetItem | SetEffect
+class Exchange(_Order, frozen=True):
+    """One sheet's part in a gift: the lots that it gains, or with amounts below 0 loses."""
+
+    lots: tuple[Entry, ...]
+    sides: int
+    """How many sheets have a part, so that an undo can tell if one has been erased."""
+
+    def changes(self, who: Character) -> list[Change]:
+        return [moving.change_for(who, lot) for lot in self.lots]
+
+
+Order: TypeAlias = (
+    Exchange | Changes | Damage | Heal | Rest | Count | SetValues | SetItem | SetEffect
+)
 
 
 def is_heavy(order: Order) -> bool:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
-from bot.rules.orders import Order
+from bot.rules.orders import Exchange, Order
 from bot.sheets.applying import apply, apply_edits, edited, entry_at
 from bot.sheets.changes import (
     ABOUT,
@@ -26,6 +26,7 @@ from bot.sheets.changes import (
     address_of,
 )
 from bot.sheets.character import Character
+from bot.sheets.goods.holdings import count_of
 from bot.sheets.sheet import EFFECT, TRACK, Address, Entry
 
 _MOST_SECONDS = 2
@@ -85,7 +86,26 @@ def switched(
     edits = _difference(actual, other, history)
     _require_sense(now, edits, events, ids)
     character, revision = apply_edits(now, edits, actual.gauges.values())
+    for event in (each for each in events if each.id in ids):
+        _require_conserved(now, character, event, events)
     return character, replace(revision, renumbered=tuple(sorted(renumbered)))
+
+
+def _require_conserved(
+    now: Character, then: Character, gift: Event, events: Sequence[Event]
+) -> None:
+    """Refuse to switch a gift unless this sheet moves by all of it, as the other sides will.
+
+    A later order that sets a count, or drops all there is, comes out the same without the gift.
+    """
+    for lot in gift.order.lots if isinstance(gift.order, Exchange) else ():
+        if count_of(then, lot) - count_of(now, lot) == (-lot.amount if gift.stands else lot.amount):
+            continue
+        for event in reversed(events):
+            is_later = event.id > gift.id and event.stands and not event.is_undo
+            if is_later and any(e.entry.address[1] == lot.address[1] for e in event.revision.edits):
+                raise InTheWay(event.id, msg("It changed {name:code} again.", name=lot))
+        raise _changed(now, lot, lot.address)
 
 
 def _as_restoring(creation: Event) -> Event:

@@ -37,6 +37,8 @@ STOWED: Final = "stowed"
 BROKEN: Final = "broken"
 SECRET: Final = "_secret"
 """Marks an effect whose length and `_` properties its bearer may not learn."""
+STASH_OWNER: Final = -1
+"""No user has this id, so a campaign's stash is in nobody's list and goes with nobody's data."""
 
 Property = int | float | str
 Address = tuple[str, str]
@@ -94,6 +96,10 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
     home: int = 0
     """The channel it was made in, whose GMs may see it while it is hidden."""
     deleted: bool = False
+
+    @property
+    def is_stash(self) -> bool:
+        return self.owner == STASH_OWNER
 
     @cached_property
     def index(self) -> dict[Address, Entry]:

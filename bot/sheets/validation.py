@@ -160,6 +160,8 @@ def _misfit(key: str, value: Property, wanted: PropertyType) -> Refusal | None:
 
 def _check_entry(character: Character, entry: Entry) -> None:
     check_kind(character, entry)
+    if character.sheet.is_stash and entry.kind not in (ITEM, TRACK):
+        raise Refusal("The stash holds only items, and counters without a maximum.")
     check_name(entry.name, rolled=entry.kind in (VALUE, FIELD, TRACK, ITEM, MACRO))
     limit = _TEXT_LIMITS.get(entry.kind, limits.MAX_ENTRY_NOTE)
     if len(entry.text) > limit:

@@ -309,6 +309,12 @@ async def effect_orders(reader: Reader, sheets: list[int], after: int) -> list[t
     return [(sheet, _ORDER.decode(asked)) for sheet, asked in rows]
 
 
+async def orders_of(reader: Reader, deed: int) -> dict[int, Order]:
+    """By sheet."""
+    sql = "SELECT sheet, asked FROM revisions WHERE deed = :deed AND asked IS NOT NULL"
+    return {sheet: _ORDER.decode(asked) for sheet, asked in await reader.rows(sql, deed=deed)}
+
+
 async def latest_id(reader: Reader, sheet: int) -> int:
     """The id of the sheet's last deed, or 0."""
     rows = await reader.rows("SELECT max(deed) FROM revisions WHERE sheet = :sheet", sheet=sheet)

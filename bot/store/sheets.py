@@ -15,7 +15,7 @@ from bot.core.frozen import Frozen
 from bot.core.names import name_key
 from bot.rules.glance import Glance, glance_at
 from bot.sheets.character import Character, SheetGame
-from bot.sheets.sheet import Entry, Sheet
+from bot.sheets.sheet import STASH_OWNER, Entry, Sheet
 from bot.store import games
 from bot.store.engine.cache import UNKNOWN
 from bot.store.engine.connection import Statements
@@ -23,6 +23,7 @@ from bot.store.engine.database import Reader, Writer, cached
 
 _HEADING = "id, name, game, owner, npc, hidden, home, deleted"
 _HEADING_OF = attrgetter(*_HEADING.split(", "))
+_IS_A_CHARACTER = f"owner != {STASH_OWNER}"
 _HAS_WORD = "instr(' ' || name_key, ' ' || :key)"
 _RUN_BY_USER = "(home IN (SELECT value FROM json_each(:homes))) != :all_but"
 _ENTRIES = msgspec.json.Decoder(tuple[Entry, ...])
@@ -112,7 +113,7 @@ async def owned_by(reader: Reader, user: int) -> list[Sheet]:
 
 
 async def called(reader: Reader, keys: list[str]) -> list[Sheet]:
-    where = "name_key IN (SELECT value FROM json_each(:keys))"
+    where = f"name_key IN (SELECT value FROM json_each(:keys)) AND {_IS_A_CHARACTER}"
     return await _headings(reader, where, keys=msgspec.json.encode(keys).decode())
 
 
@@ -126,7 +127,7 @@ async def search(
     return await _headings(
         reader,
         f"NOT deleted AND {_HAS_WORD} AND (NOT hidden OR owner = :user OR {_RUN_BY_USER}) "
-        "ORDER BY name_key LIMIT :limit",
+        f"AND {_IS_A_CHARACTER} ORDER BY name_key LIMIT :limit",
         **_searching(key, user, homes, limit),
     )
 

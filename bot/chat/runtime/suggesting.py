@@ -13,7 +13,8 @@ from bot.core.message import Text, key_text
 from bot.core.names import begins_a_word, name_key
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
-from bot.play.characters import finding, rights
+from bot.play.campaign.goods import stash
+from bot.play.characters import finding, rights, targets
 from bot.play.context import Context
 from bot.render.wording import plain
 from bot.rules.actions import Need
@@ -90,20 +91,35 @@ def game_names(
 
 
 def character_names(
-    need: Need, game: Game | None = None, *, several: bool = False, words: Iterable[str] = ()
+    need: Need,
+    game: Game | None = None,
+    *,
+    several: bool = False,
+    words: Iterable[str] = (),
+    at_hand: bool = False,
+    more: Callable[[Context], Awaitable[list[str]]] | None = None,
 ) -> Autocomplete:
+    """`at_hand` adds those at this table whom the user does not control. `more` words come last."""
+
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
         done, comma, last = typed.rpartition(",") if several else ("", "", typed)
         found = await finding.matching(context, last, need)
+        known = await targets.known_here(context) if at_hand else []
+        others = {each.id: each for each in known if begins_a_word(name_key(last), each.name)}
+        found = list((others | {each.id: each for each in found}).values())
         offered = containing(typed, words)
+        extra = containing(typed, await more(context)) if more else []
         if several and containing(last, [seating.PARTY]) and await seating.party(context):
             offered.append(f"{done}, {seating.PARTY}" if comma else seating.PARTY)
         for sheet, label in zip(found, finding.labels(found), strict=True):
             of_game = game is None or sheet.game == game.key
-            if of_game and (need != "change" or await rights.controls(context, sheet)):
+            if of_game and (
+                need != "change" or sheet.id in others or await rights.controls(context, sheet)
+            ):
                 offered.append(f"{done}, {label}" if comma else label)
-                if len(offered) == MOST:
+                if len(offered) >= MOST - len(extra):
                     break
+        offered += extra
         # A tap on the first suggestion must not turn `Goblin`, meaning all of them, into one.
         return [typed.strip(), *offered] if several and last.strip() else offered
 
@@ -117,6 +133,8 @@ def from_sheet(
 
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
         named = getattr(interaction.namespace, option, None)
+        if await stash.is_meant(context, named, if_any=True):
+            return containing(typed, names(await stash.find(context, named, "see")))
         return containing(typed, names((await finding.find_several(context, named, "see"))[0]))
 
     return suggester(suggest)

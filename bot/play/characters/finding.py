@@ -183,7 +183,7 @@ def split_number(typed: str) -> tuple[str, int]:
     return (numbered[1], int(numbered[2])) if numbered else (typed, 0)
 
 
-async def _nearby(context: Context, found: list[Sheet]) -> list[Sheet]:
+async def nearby(context: Context, found: list[Sheet]) -> list[Sheet]:
     """Keep the sheets made here, the user's own characters, and whoever plays or fights here."""
     caller = context.caller
     ids = {
@@ -201,10 +201,16 @@ async def _nearby(context: Context, found: list[Sheet]) -> list[Sheet]:
     return [each for each in found if each.id in ids]
 
 
+async def is_anyone_called(context: Context, word: str, *, anywhere: bool = False) -> bool:
+    """Whether the user sees a nearby character of this very name, which a keyword must yield to."""
+    found = await _exactly(context, word, "see")
+    return bool(found if anywhere else await nearby(context, found))
+
+
 async def _numbered(context: Context, name: str, need: Need) -> list[Sheet]:
     """The nearby NPCs that have this name and a number, such as `Goblin 2` for `Goblin`."""
     pattern = re.compile(rf"{re.escape(name_key(name))} \d+")
-    near = await _nearby(context, await matching(context, name, need))
+    near = await nearby(context, await matching(context, name, need))
     group = [sheet for sheet in near if sheet.npc and pattern.fullmatch(name_key(sheet.name))]
     here = [sheet for sheet in group if sheet.home in context.homes]
     return sorted(here or group, key=lambda sheet: sheet.id)
@@ -228,7 +234,7 @@ async def _exactly(context: Context, typed: str, need: Need) -> list[Sheet]:
     return [
         sheet
         for sheet in named
-        if not sheet.deleted
+        if not (sheet.deleted or sheet.is_stash)
         and (
             context.may_see(sheet) or sheet.id in fighters or (here and sheet.home in context.homes)
         )
@@ -240,7 +246,7 @@ async def _is_plainly_meant(context: Context, typed: str, found: list[Sheet], ne
 
     Another channel's `Goblin` cannot, since the name may be short for someone in this one.
     """
-    return need == "see" or bool(split_number(typed)[1] or await _nearby(context, found))
+    return need == "see" or bool(split_number(typed)[1] or await nearby(context, found))
 
 
 async def _called(context: Context, typed: str, need: Need) -> Sheet:
@@ -249,7 +255,7 @@ async def _called(context: Context, typed: str, need: Need) -> Sheet:
     found = [each for each in found if strict_key(each.name) == strict_key(typed)] or found
     if name_key(typed) and not (found and await _is_plainly_meant(context, typed, found, need)):
         begun = await matching(context, typed, need)
-        near = await _nearby(context, begun)
+        near = await nearby(context, begun)
         if found and near:
             found += near
         elif begun and not (found or near) and need != "see":
@@ -282,7 +288,7 @@ async def likeliest(context: Context, namesakes: list[Sheet], need: Need) -> lis
     """Narrow namesakes down to those nearby: the user's own, or else those in play."""
     if len(namesakes) == 1:
         return namesakes
-    namesakes = await _nearby(context, namesakes) or namesakes
+    namesakes = await nearby(context, namesakes) or namesakes
     playing = {
         each.sheet for each in (await sheets.playing_in(context.reader, context.campaign)).values()
     }

@@ -57,4 +57,13 @@ async def log_of(context: Context, character: Character, skip: int, limit: int) 
     """A page of a character's journal. An NPC's is for its GM, since it was once hidden."""
     if character.sheet.npc:
         await rights.require_control(context, character.sheet)
+    if character.sheet.is_stash and character.sheet.home in context.homes:
+        # Those of the channels that have joined are part of its past.
+        every = await sheets.owned_by(context.reader, character.sheet.owner)
+        deeds: dict[int, Deed] = {}
+        for each in sorted(every, key=lambda each: each.id == character.id):
+            if each.home in context.homes:
+                found = await journal.of_sheet(context.reader, each.id, limit=skip + limit)
+                deeds |= {deed.id: deed for deed in found}
+        return [deeds[id] for id in sorted(deeds, reverse=True)[skip : skip + limit]]
     return await journal.of_sheet(context.reader, character.id, skip=skip, limit=limit)

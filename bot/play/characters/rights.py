@@ -2,15 +2,22 @@
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.play.campaign import seating
 from bot.play.context import Context
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
 
 
 async def controls(context: Context, sheet: Sheet) -> bool:
-    """Whether the user owns it, or is GM where it was made or where its owner chose it."""
+    """Whether the user owns it, or is GM where it was made or where its owner chose it.
+
+    A stash is for all of its party.
+    """
     if sheet.owner == context.caller.user or context.is_gm_of(sheet.home):
         return True
+    if sheet.is_stash:
+        party = await seating.party(context) if sheet.home in context.homes else []
+        return any(each.owner == context.caller.user for each in party)
     return context.is_gm and not sheet.npc and await _is_chosen_here(context, sheet)
 
 
@@ -25,6 +32,8 @@ async def require_control(context: Context, sheet: Sheet) -> None:
     """Refuse a user who does not control the sheet, without naming one that is hidden from them."""
     if await controls(context, sheet):
         return
+    if sheet.is_stash:
+        raise Refusal("The stash is for the party and its GM. Join the party with `/party`.")
     hint = None if context.gms else msg("No GM is named here yet: see `/setup gm`.")
     if context.is_gm and not sheet.npc:
         hint = msg("You become its GM when its player picks it here with `/sheet use`.")

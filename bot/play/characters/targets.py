@@ -1,7 +1,9 @@
 """Who can be picked as a target in a channel."""
 
+from bot.core.refusal import Refusal
+from bot.play import audience
 from bot.play.campaign import seating
-from bot.play.characters import finding, lookups
+from bot.play.characters import finding, lookups, rights
 from bot.play.context import Context
 from bot.sheets.sheet import Sheet
 from bot.store import sheets
@@ -29,3 +31,26 @@ async def for_user(context: Context, actor: Sheet) -> list[Sheet]:
         found.values(),
         key=lambda it: (it.id == actor.id, it.npc == actor.npc, it.id not in fighters, it.id),
     )
+
+
+async def ids_at_hand(context: Context, typed: str | None) -> list[int]:
+    """The ids for a list of those that the user controls, and of anyone else at this table.
+
+    Naming a hidden NPC that nobody here has met is refused just as a name that does not exist is.
+    """
+    try:
+        ids = await finding.ids_of(context, typed, "change")
+    except Refusal as refusal:
+        try:
+            ids = await finding.ids_of(context, typed, "target")
+        except Refusal:
+            raise refusal from None
+        unseen = await audience.hidden_among(context, ids, public=False)
+        if unseen - {each.id for each in await known_here(context)}:
+            raise refusal from None
+    found = (await sheets.at_least_headings(context.reader, ids)).values() if typed else ()
+    others = [it for it in found if context.may_see(it) and not await rights.controls(context, it)]
+    near = await finding.nearby(context, others)
+    for sheet in (each for each in others if each not in near):
+        await rights.require_control(context, sheet)
+    return ids

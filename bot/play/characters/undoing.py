@@ -10,12 +10,13 @@ from bot.core.frozen import Frozen
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits
-from bot.play.characters import ledger, rights
+from bot.play.characters import exchanges, ledger, rights
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
 from bot.play.games import moving
 from bot.play.rolls.effort import Together
 from bot.rules import replay
+from bot.rules.orders import Exchange
 from bot.sheets.changes import ABOUT
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
@@ -111,7 +112,11 @@ async def _switch(context: Transaction, deed: Deed, *, redo: bool) -> Switched:
         _require_switchable(deed, redo)
         return Switched(await moving.switch(context, deed, _record_of(context, deed, redo)), redo)
     by_giver = not redo and await _is_untouched_gift(context, deed)
-    befores = await _controlled(context, deed, by_giver)
+    orders = await journal.orders_of(context.reader, deed.id)
+    gift = {id: order for id, order in orders.items() if isinstance(order, Exchange)}
+    befores = await _controlled(context, deed, by_giver or bool(gift))
+    if gift:
+        await exchanges.require_right(context, deed, gift, befores, redo=redo)
     _require_switchable(deed, redo)
     others = await _others_with(context, deed, redo)
     for other in others:
@@ -196,6 +201,9 @@ async def _replayed(context: Context, who: Character, deeds: Sequence[Deed]) -> 
         refusal = await _obstructed(context, obstacle.deed, obstacle.why, obstacle.deed in ids)
     except Refusal as other:
         refusal = other
+    if not context.may_see(who.sheet) and not deeds[0].play:
+        # Loot does not say whom it came from, so neither may this.
+        raise Refusal("That needs the GM.")
     raise rights.veiled(context, who.sheet, refusal)
 
 

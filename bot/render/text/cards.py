@@ -134,6 +134,8 @@ def card_pages(character: Character, *, private_notes: bool) -> list[list[str]]:
             follows_titled = bool(title)
     if pages[0]:
         return pages
+    if character.sheet.is_stash:
+        return [[tr("The stash is empty. Put something in with `/give to:stash`.")]]
     command = character.command("sheet set")
     return [[tr("Nothing here yet. Add values with {command}.", command=command)]]
 
@@ -141,7 +143,7 @@ def card_pages(character: Character, *, private_notes: bool) -> list[list[str]]:
 def card_blocks(character: Character, page: list[str], number: int, pages: int) -> tuple[str, ...]:
     """One page of a card, under the character's name and what kind of sheet it is."""
     sheet = character.sheet
-    facts = [key_text(character.game.title)]
+    facts = [msg("shared by the party") if sheet.is_stash else key_text(character.game.title)]
     if sheet.hidden or sheet.npc:
         facts.append(msg("hidden NPC" if sheet.hidden else "NPC"))
     if pages > 1:

@@ -12,6 +12,7 @@ from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.play.campaign.goods import stash
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls import rolling
@@ -36,11 +37,11 @@ async def card(
 ) -> Reply:
     """One page of a card. The caller must have checked that the audience may see it."""
     sheet = character.sheet
-    controls = await rights.controls(context, sheet)
+    controls = not sheet.is_stash and await rights.controls(context, sheet)
     pages, offered = await workload.off_loop(
         lambda: (
             card_pages(character, private_notes=controls and not public),
-            rollable(character) if controls or public else [],
+            rollable(character) if controls or (public and not sheet.is_stash) else [],
         ),
         when=character.is_heavy or character.stored_bytes > _LIGHT_BYTES,
     )
@@ -67,7 +68,7 @@ async def _load(context: Context, id: int, public: bool) -> Character:
     character = await finding.load(context, id)
     if public and character.sheet.hidden:
         raise Refusal("That NPC is hidden. Reveal it first with `/npc reveal`.")
-    return character
+    return await stash.as_shown(context, character)
 
 
 @CARD.handler

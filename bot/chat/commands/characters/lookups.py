@@ -16,6 +16,7 @@ from bot.core.markup import escape
 from bot.core.message import Message, key_text, msg
 from bot.core.refusal import MAKE_A_CHARACTER
 from bot.play.campaign import seating
+from bot.play.campaign.goods import stash
 from bot.play.characters import finding, lookups
 from bot.play.context import Context
 from bot.render.text.changes import deed_text
@@ -100,10 +101,10 @@ async def _log(context: Context, id: int, page: int) -> Reply:
 
 @sheet.command(description="Who changed a character, when, and from what to what")
 @app_commands.describe(character=WHICH)
-@app_commands.autocomplete(character=character_names("see"))
+@app_commands.autocomplete(character=character_names("see", more=stash.word_for))
 async def log(interaction: Interaction, character: str | None = None) -> None:
     context = await context_of(interaction)
-    found = await finding.find(context, character, "see")
+    found = await stash.find(context, character, "see")
     await respond(interaction, await _log(context, found.id, 0))
 
 

@@ -12,6 +12,7 @@ from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, game_names
 from bot.chat.start.making import lead
 from bot.core.message import msg, sentences, term
+from bot.play.campaign.goods import stash
 from bot.play.characters import editing, finding, lookups
 from bot.render.wording import word
 
@@ -41,7 +42,7 @@ async def new(interaction: Interaction, name: str = "", game: str = "", values: 
 
 @sheet.command(description="Look at a character: yours, or anyone's")
 @app_commands.describe(character=WHICH, player="Whose character")
-@app_commands.autocomplete(character=character_names("see"))
+@app_commands.autocomplete(character=character_names("see", more=stash.word_for))
 async def show(
     interaction: Interaction, character: str | None = None, player: discord.User | None = None
 ) -> None:
@@ -49,7 +50,7 @@ async def show(
     if player:
         found = await lookups.of_player(context, player.id, player.display_name, character)
     else:
-        found = await finding.find(context, character, "see")
+        found = await stash.find(context, character, "see")
     await respond(interaction, await card(context, found))
 
 

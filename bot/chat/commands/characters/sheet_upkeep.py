@@ -10,6 +10,7 @@ from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.suggesting import character_names, from_sheet, game_names, suggester
 from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.play.campaign.goods import stash
 from bot.play.characters import editing, finding, lookups
 from bot.play.context import Context
 from bot.play.games import moving
@@ -30,7 +31,7 @@ OWN = character_names("change")
 )
 async def unset(interaction: Interaction, names: str, character: str | None = None) -> None:
     context = await context_of(interaction)
-    done = await editing.unset(context, await finding.find(context, character, "change"), names)
+    done = await editing.unset(context, await stash.find(context, character, "change"), names)
     await respond(interaction, done_reply(done, private=True))
 
 

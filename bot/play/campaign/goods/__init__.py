@@ -1,0 +1,1 @@
+"""Handing things over, and the stash that a party shares."""

@@ -1,0 +1,1 @@
+"""What can pass from one sheet to another: items, and plain numbers such as money."""
