@@ -59,14 +59,12 @@ def _for_number(who: Character, asked: Asked, otherwise: str) -> Field:
 
 
 def _for_option(option: actions.Option) -> Field:
-    """A list of values, which is the only text with a default, gets a line for each."""
-    default = str(option.default or "")
     choices = tuple(Option(value, label) for value, label in option.choices.items())
     return Field(
         option.name,
         caption(option.name),
         MAX_NOTE if option.type is str else 12,
-        text=default.replace(", ", "\n"),
+        text=str(option.default or ""),
         about=declared(option.kind.description),
         options=SWITCH if option.type is bool else choices,
     )

@@ -65,7 +65,10 @@ def _set_up(
         return button(label, controls.SET_UP, scope, window, what, primary=primary)
 
     items: list[Menu | Button] = []
-    mode, chores = context.here.get("npcs"), [tap(msg("Post a pad"), "pad")] * (not context.alone)
+    mode, chores = (
+        context.here.get("npcs"),
+        [tap(msg("Post a pad"), "pad", primary="npcs" in context.here)] * (not context.alone),
+    )
     if _manages(context):
         games = windowed(game_options(context), window, [context.here.get("game", "")])
         items.append(menu(msg("Pick the game…"), games, controls.SET_UP, scope, window, "game"))
@@ -89,7 +92,8 @@ def _set_up(
 
 
 def _ways_in(context: Context, who: Character | None) -> Iterator[Button]:
-    is_next = not _manages(context) or bool(context.game and "npcs" in context.here)
+    is_player = not (_manages(context) or context.is_gm)
+    is_next = is_player or bool(context.alone and context.game and "npcs" in context.here)
     if who and not is_ready(context.games[who.game.key], who):
         finish = msg("Finish {who}", who=who)
         yield button(finish, controls.GUIDE, who.id, primary=is_next and is_unbuilt(who))
