@@ -9,7 +9,7 @@ from bot.cli import Subcommands
 from bot.cli.roll import add_expression
 from bot.core.markup import code
 from bot.core.refusal import Refusal
-from bot.games.shipped import SHIPPED
+from bot.library import games_for
 from bot.odds.forecast import forecast, one_or_two
 from bot.render.text.odds import odds_object, odds_text
 from bot.rules.planning.planner import plan_plain
@@ -26,9 +26,9 @@ def register(subcommands: Subcommands) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.chart and options.chart.suffix.lower() != ".png":
         raise Refusal(f"The chart is a PNG: end {code(options.chart.name)} with `.png`.")
-    game = SHIPPED.called(options.game) if options.game else None
+    games, game = games_for(options.game)
     texts = [" ".join(options.expression), *filter(None, [options.compare])]
-    checks = one_or_two(check for text in texts for check in plan_plain(text, SHIPPED, game))
+    checks = one_or_two(check for text in texts for check in plan_plain(text, games, game))
     forecasts = [forecast(check) for check in checks]
     if options.chart:
         from bot.render.images.chart import chart

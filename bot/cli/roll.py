@@ -19,7 +19,7 @@ def add_expression(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "expression", nargs="+", metavar="EXPRESSION", help="put -- before a leading -"
     )
-    parser.add_argument("--game", help="as in a channel of this game, such as bodgers")
+    parser.add_argument("--game", help="as in a channel of this game: bodgers, or FILE.toml")
     parser.add_argument("--json", action="store_true", help="print JSON instead of Markdown")
 
 

@@ -22,15 +22,14 @@ from bot.sheets.changes import Edit, Revision
 from bot.sheets.character import WHOLE, Character, SheetGame
 from bot.sheets.limits import MAX_FORMULA
 from bot.sheets.sheet import EFFECT, RESTS, SHORT, TRACK, VALUE, Address, Entry, Gauge
-from bot.sheets.vocabulary import MAXIMUM
+from bot.sheets.vocabulary import SCORE_OF, stem_of
 
 _KEPT = "_kept"
 """The text that a carry gave a value, which is the user's own once it differs. On a track, that a
 carry made it rest."""
 _WAS = "_was"
-"""The sheet's own formula, where a carry had to rewrite it."""
+"""The sheet's own formula, where a carry had to put a number for a stat's modifier."""
 _NAME_STARTS = re.compile(r'"([^"]+)"|\[[^]]*\]|(?<!\w)[^\W\d]')
-_OWN_TO_A_CARRY = (_KEPT, _WAS)
 
 
 def carried(who: Character, game: SheetGame) -> Character:
@@ -52,16 +51,38 @@ def revision_of(before: Character, after: Character) -> Revision:
     return Revision(before.id, tuple(edits), moved, carried=True)
 
 
-def _unmarked(entry: Entry) -> Entry | None:
-    """An entry without what an earlier carry did to it."""
+def _mentions(who: Character, formula: str) -> Iterator[tuple[int, int, str]]:
+    """Where each of a sheet's names stands in a formula that has been `checked`."""
+    plain, reached = shadow(formula), 0
+    for found in _NAME_STARTS.finditer(formula):
+        start = found.start()
+        end = found.end() if found[1] else who.vocabulary.end_of_name(plain, start)
+        if start >= reached and end and not formula.startswith("(", end):
+            if name := who.vocabulary.exact(found[1] or formula[start:end]):
+                yield start, end, name
+            reached = end
+
+
+def _reads_a_modifier(who: Character, formula: str) -> bool:
+    """Whether it names a stat that counts as something other than its number."""
+    with suppress(Refusal):
+        return any(who.rules.counts_as(name) for *_, name in _mentions(who, checked(formula)))
+    return False
+
+
+def _unmarked(entry: Entry, blank: Character) -> Entry | None:
+    """An entry without what an earlier carry did to it, for a sheet like `blank`."""
     if _KEPT not in entry.data or entry.kind not in (VALUE, TRACK):
         return entry
-    own = {key: value for key, value in entry.data.items() if key not in _OWN_TO_A_CARRY}
+    own = {key: value for key, value in entry.data.items() if key not in (_KEPT, _WAS)}
     if entry.kind == TRACK:
         return replace(entry, data={k: v for k, v in own.items() if (k, v) != (RESTS, 1)})
     if entry.text != entry.data[_KEPT]:
         return replace(entry, data=own)
-    return replace(entry, text=str(entry.data[_WAS]), data=own) if _WAS in entry.data else None
+    if _WAS not in entry.data:
+        return None
+    was = str(entry.data[_WAS])
+    return replace(entry, text=was, data=own) if _reads_a_modifier(blank, was) else entry
 
 
 def _worth(who: Character, name: str) -> str | None:
@@ -77,8 +98,9 @@ class _Carry:
         self._old, self._game, self._rules = old, game, game.rules
         self._entries: dict[Address, Entry] = {}
         self._built: Character | None = None
+        self._blank = Character(replace(old.sheet, entries=()), game)
         self._spelled = self._spellings()
-        for entry in filter(None, map(_unmarked, old.sheet.entries)):
+        for entry in filter(None, (_unmarked(it, self._blank) for it in old.sheet.entries)):
             if entry.kind in (VALUE, TRACK):
                 entry = replace(entry, name=self._name(entry.name))
             elif entry.kind == EFFECT:
@@ -122,44 +144,43 @@ class _Carry:
         return key if key.startswith("_") else self._name(self._old.spelling(key))
 
     def _keep(self, name: str, text: str) -> None:
-        """Write a formula onto the sheet, marked as this carry's."""
+        """Write a formula onto the sheet, with a mark if a later carry may take it back."""
         entry = self._entries.get((VALUE, strict_key(name))) or Entry(VALUE, name)
-        if entry.text != text:
-            was = {_WAS: entry.text} if entry.text and _KEPT not in entry.data else {}
-            self._put(replace(entry, text=text, data={**entry.data, **was, _KEPT: text}))
-
-    def _mentions(self, formula: str) -> Iterator[tuple[int, int, str]]:
-        """Where each of the old sheet's names stands in a formula that has been `checked`."""
-        plain, vocabulary, reached = shadow(formula), self._old.vocabulary, 0
-        for found in _NAME_STARTS.finditer(formula):
-            start = found.start()
-            end = found.end() if found[1] else vocabulary.end_of_name(plain, start)
-            if start >= reached and end and not formula.startswith("(", end):
-                if name := vocabulary.exact(found[1] or formula[start:end]):
-                    yield start, end, name
-                reached = end
+        data = dict(entry.data)
+        if _reads_a_modifier(self._old, entry.text) and not _reads_a_modifier(self._blank, text):
+            data.setdefault(_WAS, entry.text)
+        if _WAS in data or _KEPT in data or not entry.text:
+            data[_KEPT] = text
+        self._put(replace(entry, text=text, data=data))
 
     def _rewritten(self, formula: str) -> str:
-        """Spell names as the new rules do. A stat that no longer counts as before is its number."""
+        """The same formula as the new rules need it written."""
         text = original = checked(formula)
-        for start, end, name in reversed([*self._mentions(text)]):
-            new = self._name(name)
-            if self._old.rules.counts_as(name) and not self._rules.counts_as(new):
+        for start, end, name in reversed([*_mentions(self._old, text)]):
+            stem = name if self._old.is_set(name) else stem_of(name)
+            prefix, new = name.removesuffix(stem), self._name(stem)
+            counted, counts = self._old.rules.counts_as(name), self._rules.counts_as(new)
+            if counted and not counts:
                 worth = spell(self._old.unaffected.named(name)[0].inner)
-                meant = f"({worth})" if worth.startswith("-") else worth
-            elif self.character.vocabulary.same(text[start:end].strip('"')) == new:
+                text = text[:start] + (f"({worth})" if worth[0] == "-" else worth) + text[end:]
                 continue
-            elif strict_key(text[start:end].strip('"')) != strict_key(new):
-                meant = spell_name(new)
-            else:
-                continue
-            text = text[:start] + meant + text[end:]
+            if prefix in ("", SCORE_OF):
+                prefix = SCORE_OF if counts and not counted else ""
+            if not self._means(text[start:end].strip('"'), prefix + new):
+                text = text[:start] + spell_name(prefix + new) + text[end:]
         return formula if text == original else text
+
+    def _means(self, typed: str, name: str) -> bool:
+        return (
+            strict_key(typed) == strict_key(name) or self.character.vocabulary.same(typed) == name
+        )
 
     def _is_wanted(self, name: str) -> bool:
         """Whether a value that the old rules supplied must be written onto the sheet."""
         old, new = self._old, self._name(name)
         found = old.rules.rule_for(name)
+        if _worth(old, name) is None:
+            return False
         if not self.character.formula(new):
             # A skill that was never set, and that the new version has dropped, is not on the card.
             return not (self._rules.values and found and found[1].shown == "when set")
@@ -179,11 +200,11 @@ class _Carry:
                 formula = new.formula(self._name(name)) if name in own else old.formula(name)
                 texts[name] = formula = formula or "0"
                 with suppress(Refusal):
-                    texts[name] = self._rewritten(formula)
-                    mentions = self._mentions(checked(formula))
-                    names += filter(
-                        self._is_lost, (it.removeprefix(MAXIMUM) for *_, it in mentions)
-                    )
+                    # One that has been taken back is written for the new rules already.
+                    is_restored = formula != (old.formula(name) or "0")
+                    texts[name] = formula if is_restored else self._rewritten(formula)
+                    mentions = _mentions(old, checked(formula))
+                    names += filter(self._is_lost, (stem_of(it) for *_, it in mentions))
         return texts
 
     def _is_lost(self, name: str) -> bool:

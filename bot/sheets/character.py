@@ -34,7 +34,7 @@ from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
 from bot.sheets.changes import Change, Facts
 from bot.sheets.ruleset import SCORE, Ruleset
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
-from bot.sheets.vocabulary import MAXIMUM, Vocabulary
+from bot.sheets.vocabulary import Vocabulary, stem_of
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
 _LIGHT = 600
@@ -364,7 +364,7 @@ class Character:
         elif item:
             computed, unset = Computed(Number(item.number("bonus"))), "bonus" not in item.data
         else:
-            computed = self._compute(name.removeprefix(MAXIMUM), trail, level)
+            computed = self._compute(stem_of(name), trail, level)
         boost: Exact = 0
         if self._boosts and not computed.dice:
             boost = constant(computed.node) - constant(self.unaffected.named(name)[0].inner)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from bot.core.message import term
+from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
-from bot.sheets.character import Character, Missing
+from bot.sheets.character import Character
 from bot.sheets.ruleset import GroupRule
 from bot.sheets.sheet import MACRO, VALUE
 
@@ -52,7 +53,7 @@ def rollable(character: Character) -> list[tuple[str, str]]:
     for name in dict.fromkeys(names):
         try:
             named, computed = character.named(name)
-        except Missing:
+        except Refusal:
             continue
         if computed.dice or named.role in ("stat", "skill"):
             found.append((name, f"{name} {spell(named.inner)}"))

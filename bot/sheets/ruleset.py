@@ -125,6 +125,11 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
         return {name_key(name): rule.name for rule in rules for name in (*rule.aliases, rule.name)}
 
     @cached_property
+    def scored(self) -> dict[str, str]:
+        """As `names`, for the values that count as something other than their number."""
+        return {key: name for key, name in self.names.items() if self.counts_as(name)}
+
+    @cached_property
     def kinds(self) -> frozenset[str]:
         shared = (VALUE, TRACK, ITEM, EFFECT, SPELL, MACRO, TEXT, FIELD)
         return frozenset((*shared, *(rule.kind for rule in self.lists)))

@@ -24,7 +24,7 @@ from bot.sheets.fields import PLAIN_WORDS, capitalised, holds_a_number, slip_war
 from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import FIELD, TRACK, VALUE, Entry
-from bot.sheets.vocabulary import MAXIMUM
+from bot.sheets.vocabulary import MAXIMUM, stem_of
 
 
 class Assignment(Frozen, frozen=True):
@@ -92,7 +92,7 @@ def refuse_signed(character: Character, pairs: Iterable[Pair]) -> None:
         name = character.vocabulary.same(pair.name)
         if not (name and pair.signed) or pair.separator or pair.maximum:
             continue
-        now = character.formula(name.removeprefix(MAXIMUM))
+        now = character.formula(stem_of(name))
         if now in ("", "0"):
             continue
         by, shown = Decimal(pair.value), quoted_if_need_be(name)
@@ -194,7 +194,7 @@ def value_name(character: Character, pair: Pair) -> str:
     vocabulary, rules = character.vocabulary, character.rules
     if name := vocabulary.same(pair.name):
         own = character.is_set(name) or character.is_track(name)
-        return name if own else name.removeprefix(MAXIMUM)
+        return name if own else stem_of(name)
     key = name_key(split_subject(pair.name)[0])
     if not pair.quoted and key not in map(name_key, rules.familiar):
         begun = starting_with(key, rules.names) if len(key) >= MIN_PREFIX - 1 else []

@@ -17,7 +17,14 @@ from bot.sheets.ruleset import Ruleset, split_subject
 from bot.sheets.sheet import ITEM, TRACK, VALUE, Sheet
 
 MAXIMUM = "max "
+SCORE_OF = "score "
+"""Before a stat that counts as something else, it means the number on the sheet."""
 _SUBJECT = re.compile(r" *\( *[^\W\d][^()+*/]*\)")
+
+
+def stem_of(name: str) -> str:
+    """`HP` for `max HP`, and `STR` for `score STR`."""
+    return name.removeprefix(MAXIMUM).removeprefix(SCORE_OF)
 
 
 class Vocabulary:
@@ -37,6 +44,9 @@ class Vocabulary:
             if is_track and (rules.rule_for(name) or sheet.entry(VALUE, name)):
                 self._own.setdefault(MAXIMUM + key, MAXIMUM + name)
                 self.names.setdefault(name_key(MAXIMUM + key), MAXIMUM + name)
+        for key, name in rules.scored.items():
+            self._own.setdefault(SCORE_OF + key, SCORE_OF + name)
+            self.names.setdefault(SCORE_OF + key, SCORE_OF + name)
 
     @property
     def every_name(self) -> list[str]:

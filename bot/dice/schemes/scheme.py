@@ -102,6 +102,14 @@ class Shown(Frozen, frozen=True):
     label: str = ""
 
 
+class Addend(Frozen, frozen=True):
+    """Something else that the total adds, for the working: a number, or so many times a fact."""
+
+    times: int
+    fact: str = ""
+    label: str = ""
+
+
 class Scheme(Frozen, frozen=True, cache_hash=True):
     """The same for every roll of its kind. The default one has no pools, and totals the value."""
 
@@ -126,3 +134,4 @@ class Scheme(Frozen, frozen=True, cache_hash=True):
     working: tuple[Shown, ...] = (Shown("+"),)
     asides: tuple[Shown, ...] = ()
     """Pools that are no part of the total, and are shown after it."""
+    addends: tuple[Addend, ...] = ()

@@ -14,15 +14,15 @@ from bot.play.games import moving
 from bot.rules.game import Game
 from bot.rules.written.file.drafting import draft_game
 from bot.rules.written.file.reading import read_game
-from bot.rules.written.game import WrittenGame
+from bot.rules.written.game import WrittenGame, weight_of
 from bot.store import games, sheets
 from bot.store.games import Version
 from bot.store.journal import SettingEdit
 from bot.store.settings import SERVER
 
 MAX_GAMES = 25
-MAX_BYTES = 300_000
-"""Of a server's game files together."""
+MAX_WEIGHT = 300_000
+"""Of a server's game files together, as `weight_of` counts letters."""
 _TITLE = msg("Game")
 
 
@@ -68,11 +68,12 @@ def _require_control(context: Context, key: str, home: int) -> None:
 
 def _require_room(others: dict[str, Version], key: str, text: str) -> None:
     texts = [text, *(each.text for each in others.values() if each.key != key)]
-    if len(texts) > MAX_GAMES or sum(len(each.encode()) for each in texts) > MAX_BYTES:
+    if len(texts) > MAX_GAMES or sum(map(weight_of, texts)) > MAX_WEIGHT:
         raise Refusal(
-            "A server can keep {most} games, of {size:,} bytes together. Remove one first.",
+            "A server can keep {most} games, of about {size:,} letters together, or less if "
+            "they are mostly formulas. Remove one first.",
             most=MAX_GAMES,
-            size=MAX_BYTES,
+            size=MAX_WEIGHT,
         )
 
 

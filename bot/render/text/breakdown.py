@@ -18,7 +18,7 @@ from bot.dice.rolling.results import (
     SUBTRACTED,
     Throw,
 )
-from bot.dice.schemes.scheme import Shown
+from bot.dice.schemes.scheme import Addend, Shown
 from bot.dice.tree import (
     Call,
     Choice,
@@ -146,6 +146,16 @@ def _named(node: Named, inner: str) -> str:
 
 
 _JOINERS = {"+": " + ", "-": f" {MINUS} ", ",": " "}
+
+
+def addends_text(addends: Sequence[Addend], given: Mapping[str, int]) -> str:
+    """What a game's roll adds by itself, unless that is 0."""
+    text = ""
+    for each in addends:
+        if amount := each.times * given.get(each.fact, 1):
+            text += f" {'+' if amount > 0 else MINUS} {abs(amount)}"
+            text += each.label and f" {escape(each.label)}"
+    return text
 
 
 def pools_text(

@@ -6,6 +6,7 @@ from textwrap import wrap
 
 from bot.core.markup import code, escape, shorten, typeset
 from bot.core.message import key_text, msg, term
+from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell
 from bot.dice.tree import Number
@@ -59,6 +60,8 @@ def value_text(character: Character, name: str) -> str:
         named, _ = character.named(name)
     except Missing:
         return "–"
+    except Refusal:  # A game's formula may divide by 0 on one sheet. Rolling it says why.
+        return "⚠"
     if not isinstance(named.inner, Number):
         return code(spell(named.inner), 60)
     if named.unset and not named.boost.value:

@@ -25,7 +25,7 @@ from bot.dice.notation.spelling import spell
 from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side, outer_terms
 from bot.odds.chance import chance_of, chances_beside
-from bot.render.text.breakdown import STRUCK, THROW, layout, pools_text, throw_text
+from bot.render.text.breakdown import STRUCK, THROW, addends_text, layout, pools_text, throw_text
 from bot.render.text.looks import look
 from bot.render.text.verdicts import (
     contest_verdict,
@@ -83,8 +83,16 @@ def _adds_value(side: Side) -> bool:
 
 
 def _working(side: Side, attempt: Attempt, pieces: list[str], struck: bool = False) -> str:
-    if not (side.pools and side.scheme):
+    if not side.scheme:
         return _sum_working(side, attempt, pieces, struck)
+    text = (_pools_working if side.pools else _sum_working)(side, attempt, pieces, struck)
+    return (
+        text + addends_text(side.scheme.addends, dict(side.given)) if side.scheme.addends else text
+    )
+
+
+def _pools_working(side: Side, attempt: Attempt, pieces: list[str], struck: bool) -> str:
+    assert side.scheme
     own = attempt.throws[len(side.pools) :]
     value = _sum_working(side, replace(attempt, throws=own), pieces, struck) if own else pieces[0]
     if _adds_value(side):

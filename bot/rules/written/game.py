@@ -25,7 +25,13 @@ from bot.rules.written.sheet import ruleset_of
 from bot.sheets.character import Character
 
 _LEAST_BYTES = 20_000
-_BYTES_A_LETTER = 50
+_BYTES_A_LETTER = 40
+_LETTERS_A_SIGN = 8
+
+
+def weight_of(text: str) -> int:
+    """A file's length, in step with the memory that it takes: a formula's terms cost the most."""
+    return len(text) + (_LETTERS_A_SIGN - 1) * sum(map(text.count, "+-*/<>("))
 
 
 class WrittenGame(Game):
@@ -83,7 +89,7 @@ class WrittenGame(Game):
 
     @cached_property
     def size(self) -> int:  # type: ignore[override]
-        return _LEAST_BYTES + _BYTES_A_LETTER * len(self.text)
+        return _LEAST_BYTES + _BYTES_A_LETTER * weight_of(self.text)
 
     def _plain_examples(self) -> list[Example]:
         examples = []

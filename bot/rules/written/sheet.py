@@ -15,6 +15,9 @@ from bot.sheets.sheet import ITEM
 from bot.sheets.validation import check_name
 
 FULL_REST = "rest"
+MAX_NAMES = 400
+MAX_FORMULA_LETTERS = 5_000
+"""Of all the sheet's formulas, which every card works out."""
 _OWN_KINDS = Ruleset().kinds | {"about"}
 
 
@@ -97,6 +100,7 @@ def ruleset_of(sheet: SheetFile) -> Ruleset:
         GroupRule(term("Derived"), "value", (*derived, *maximums)),
         GroupRule(term("Skills"), "skill", skills, "when set"),
     )
+    _check_extent([rule for group in groups for rule in group.values])
     with at("health"):
         health = sheet.health if sheet.health == "HP" else names.proper(sheet.health)
         if health != "HP" and health not in sheet.counters:
@@ -111,6 +115,15 @@ def ruleset_of(sheet: SheetFile) -> Ruleset:
         takes_any_list=True,
         fields=tuple(_fields(sheet.fields, names)),
     )
+
+
+def _check_extent(rules: list[ValueRule]) -> None:
+    if len(rules) > MAX_NAMES or sum(len(rule.formula) for rule in rules) > MAX_FORMULA_LETTERS:
+        raise Refusal(
+            "A sheet may have {most} values, and {letters:,} letters of formulas in all.",
+            most=MAX_NAMES,
+            letters=MAX_FORMULA_LETTERS,
+        )
 
 
 def _track(name: str, aliases: tuple[str, ...], counter: CounterFile) -> TrackRule:

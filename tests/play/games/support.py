@@ -10,7 +10,7 @@ stats = { Might = 10, Wits = 10 }
 stats_count_as = "floor((score - 10) / 2)"
 aliases = { Strength = "Might" }
 skills = { Sneak = "Wits", Swim = 1 }
-formulas = { Guard = "10+Wits" }
+formulas = { Guard = "10+Wits", Load = "score Strength*2" }
 fields = ["Clan"]
 lists = ["Oaths"]
 counters.HP = { max = "8+Might", refills = "rest" }
@@ -65,6 +65,7 @@ async def assert_edda_is_whole(world, actor=None, **where):
         "Might **16**",
         "Guard **13**",
         "Nerve **3**",
+        "Load **32**",
         "Clan: **Otter**",
         "Oaths\nAvenge Ulf – By winter",
         "Rope",

@@ -132,7 +132,7 @@ async def test_limits_on_games_and_their_old_versions(world, monkeypatch):
         await bring(world, SAGA.replace("saga", "two") + f"# {number}")
     assert count(world.database, "games") == 4
     assert "up to 100,000 bytes" in text(await preview(world, SAGA + "#" * 100_000))
-    monkeypatch.setattr(keeping, "MAX_BYTES", len(SAGA))
+    monkeypatch.setattr(keeping, "MAX_WEIGHT", len(SAGA))
     assert "Remove one first" in text(await preview(world, SAGA.replace("saga", "one")))
 
 

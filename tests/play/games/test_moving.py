@@ -57,6 +57,7 @@ async def test_a_version_that_changes_defaults_names_and_counters(world, card):
     changed = (
         SAGA.replace("Might = 10, Wits = 10", "Brawn = 8, Wits = 8")
         .replace('Strength = "Might"', 'Might = "Brawn"')
+        .replace("score Strength", "score Brawn")
         .replace("8+Might", "10+Brawn")
         .replace("start = 3", "start = 1")
         .replace("10+Wits", "Nerve+9")
@@ -78,6 +79,20 @@ async def test_a_formula_that_a_new_version_makes_circular_keeps_its_result(worl
     assert "Swim **" in await world.card(world.ann)
     await world.run(world.ann, "sheet set", values="Might = 18")
     assert "Might **18**" in await world.card(world.ann)
+
+
+async def test_a_games_formula_that_fails_on_one_sheet_spoils_nothing_else(world, card):
+    await bring(world, SAGA.replace("10+Wits", "10/(Wits-2)").replace("8+Might", "9/(3-Might)"))
+    assert "Guard **13**" in await world.card(world.ann)
+    await world.make(world.bob, "Bo", "saga", "Might 16, Wits 14")
+    assert "Guard ⚠" in await world.card(world.bob)
+    assert "by zero" in await world.say(world.bob, "roll", expression="d6+Guard")
+    assert "Bo" in (await Thumb(world, world.bob).open()).text
+    assert "Bo" in await world.say(world.bob, "party")
+    exported = await world.run(world.bob, "sheet export", format="text")
+    assert "Wits: 14" in (await file_of(exported)).decode()
+    await world.run(world.admin, "undo")
+    assert await world.card(world.ann) == card
 
 
 @pytest.mark.parametrize("form", ["json", "csv", "text"])
@@ -114,6 +129,7 @@ async def test_a_freeform_sheet_moves_to_a_game_and_back(world):
         "Inspiration **1/1**",
         "AC **12**",
         "Gold **30**",
+        "`d8+score STR`",
     ):
         assert part in card, card
     await world.run(world.ann, "undo")

@@ -17,7 +17,8 @@ from bot.rules.written.game import WrittenGame
 
 _WHERE = re.compile(r"\(at line ([0-9]+), column [0-9]+\)")
 _TOO_DEEP = re.compile(
-    r"""^[ \t\[]*(?:(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\.[ \t]*){8}""", re.MULTILINE
+    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){12}""",
+    re.MULTILINE,
 )
 _ADVICE = [
     (re.compile(pattern), advice)

@@ -18,6 +18,7 @@ from bot.rules.written.rolls.pools import dice_of
 from bot.sheets.belongings import rounds_in
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
+from bot.sheets.validation import check_name
 
 _KEY = re.compile(r"[a-z][a-z0-9]{1,19}")
 _TAKEN = ("table", "secret", "blind", "roll", "default", "party")
@@ -27,6 +28,8 @@ _SECTIONS = {"stat": "stats", "skill": "skills", "value": "formulas"}
 def try_out(game: WrittenGame, others: Catalogue) -> None:
     with at("key"):
         check_key(game.key, others)
+    with at("title"):
+        check_name(game.title)
     with at("rest"):
         rounds_in(game.file.rest)
     _try_sheet(game, game.character(Sheet(game.title, game.key, id=-1)))
@@ -36,13 +39,14 @@ def try_out(game: WrittenGame, others: Catalogue) -> None:
                 if not holes:
                     dice_of(pool, ())
     tables = game.tables
-    with at("tables"):
-        survey(tables, tables)
+    for table in tables.values():
+        with at("tables", table.name):
+            survey([table.name], tables)
     with at("sample", "values"):
         sample = stand_in(game, *game.declared.sample)
     scope = Scope(games=others.with_games(game), game=game, character=sample)
     for name, roll in game.rolls.items():
-        with at("rolls", name):
+        with at("rolls", name, *["roll"] * bool(roll.file.roll and not roll.file.dice)):
             _try_roll(f"{game.key} {name}", scope, is_die=roll.file.value_is == "die")
     for place, example in enumerate(game.file.examples):
         with at("examples", place):

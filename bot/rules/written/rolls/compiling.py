@@ -16,7 +16,7 @@ from bot.rules.written.rolls.judging import formulas_in, judging
 from bot.rules.written.rolls.pools import Pool
 from bot.rules.written.rolls.resolving import FROM_SHEET, parts_of
 from bot.rules.written.rolls.roll import ADV, Option, Roll, Variant
-from bot.rules.written.rolls.working import set_out
+from bot.rules.written.rolls.working import addends_of, set_out
 
 
 class _Resolved(Struct, frozen=True):
@@ -49,6 +49,7 @@ def compiled(name: str, roll: RollFormulas) -> Roll:
         is_adjustable=VALUE in needed and VALUE not in reads.of(*settled),
         working=working,
         asides=asides,
+        addends=tuple(addends_of(roll.named[TOTAL], roll.named)),
     )
     if not scheme.is_adjustable and any(each.adds != 0 for each in scheme.follow_ups):
         with at("follow_ups"):

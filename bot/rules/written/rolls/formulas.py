@@ -72,9 +72,9 @@ class RollFormulas:
         if self.has_own_target and self.target:
             self.named[TARGET], self.target = self.target, None
         self.reads = Reads(self.named)
-        for name in self.named:
+        for name in (*file.formulas, TOTAL):
             with at(*(["total"] if name == TOTAL else ["formulas", name])):
-                self.reads.of(Fact(name))
+                self.reads.of(Fact(name_key(name)))
 
     def _read_notation(self) -> tuple[Formula, Formula | None]:
         """The total and any target of `roll = "d20+value vs 10"`, whose dice become pools."""

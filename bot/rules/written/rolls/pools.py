@@ -13,7 +13,7 @@ from bot.dice.notation.comparisons import parts_of
 from bot.dice.notation.modifiers import build_dice, with_modifiers
 from bot.dice.notation.parser import checked, parse
 from bot.dice.notation.plain import shadow
-from bot.dice.notation.syntax import Atom, Chain, DiceTerm, Function, Minus, Name, Parens
+from bot.dice.notation.syntax import Atom, Chain, DiceTerm, Function, Minus, Modifier, Name, Parens
 from bot.dice.schemes.parsing import negated, number
 from bot.dice.schemes.scheme import Apply, Fact, Formula
 from bot.dice.tree import Dice, Face, Number
@@ -73,6 +73,13 @@ def dice_of(pool: Pool, numbers: Sequence[int]) -> Dice:
     return _dice[text.strip(), pool.faces]
 
 
+def _is_switched_off(modifier: Modifier, dice: Dice) -> bool:
+    """An option may ask to explode on a face that the die lacks, or to drop no dice."""
+    if modifier.kind == "EXPLODE":
+        return (parts_of(modifier)[2] or 0) > dice.high
+    return modifier.text.strip() in ("dl0", "dh0")
+
+
 def _built(text: str, faces: tuple[Face, ...]) -> Dice:
     try:
         roll, *more = parse(checked(_MANY + text))
@@ -89,12 +96,7 @@ def _built(text: str, faces: tuple[Face, ...]) -> Dice:
     dice = build_dice(DiceTerm(1, term.sides), 1, None, False)
     if faces:
         dice = Dice(1, 1, len(faces), "d{…}", listed=faces)
-    # An option may switch explosions off by asking for a face that the die lacks.
-    modifiers = tuple(
-        each
-        for each in term.modifiers
-        if each.kind != "EXPLODE" or (parts_of(each)[2] or 0) <= dice.high
-    )
+    modifiers = tuple(each for each in term.modifiers if not _is_switched_off(each, dice))
     unfixed = replace(dice, count=int(_MANY), counted_by=Number(0))
     modified = with_modifiers(unfixed, replace(term, modifiers=modifiers))
     return replace(modified, count=1, counted_by=None)

@@ -1,11 +1,11 @@
 """Choosing how a roll's pools and value are set out, from the formula of its total."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Literal
 
-from bot.dice.schemes.scheme import TOTAL, VALUE, Apply, Fact, Formula, Shown, Tally
-from bot.rules.written.rolls.resolving import Reads, parts_of
+from bot.dice.schemes.scheme import TOTAL, VALUE, Addend, Apply, Fact, Formula, Shown, Tally
+from bot.rules.written.rolls.resolving import FROM_SHEET, Reads, parts_of
 
 _UNLABELLED = re.compile(r"die( [0-9]+)?|pool")
 
@@ -19,6 +19,16 @@ def _terms(
             yield from _terms(argument, inner)
     else:
         yield sign, formula
+
+
+def addends_of(total: Formula, worked_out: Container[str]) -> Iterator[Addend]:
+    """The plain numbers, options and values of the sheet that the total adds or takes away."""
+    for sign, part in _terms(total):
+        times = 1 if sign == "+" else -1
+        if isinstance(part, int):
+            yield Addend(times * part)
+        elif isinstance(part, Fact) and part.name != VALUE and part.name not in worked_out:
+            yield Addend(times, part.name, part.name.removeprefix(FROM_SHEET))
 
 
 def set_out(

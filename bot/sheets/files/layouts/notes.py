@@ -288,6 +288,8 @@ class _Reader:
         pairs = _pairs(rest)
         if not pairs or not all(is_number(pair.value) for pair in pairs):
             return False
+        if pairs[0].name.endswith(("*", "/")):
+            return False
         sign = rest[len(pairs[0].name) :]
         if len(pairs) > 1:
             return not sign.startswith(("+", "-"))
