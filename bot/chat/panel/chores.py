@@ -225,10 +225,12 @@ async def harm(interaction: Interaction, sheet: int, harmed: int) -> None:
 
 @controls.ASK.handler
 @one_at_a_time
-async def ask_everyone(interaction: Interaction, sheet: int) -> None:
-    context = await context_of(interaction)
-    await show(interaction, context, Screen(sheet, TABLE))
-    await begin_ask(interaction, context, chosen(interaction)[0])
+async def ask_everyone(interaction: Interaction, sheet: int, window: int) -> None:
+    context, (picked,) = await context_of(interaction), chosen(interaction)
+    further = controls.ASK.name, window + 1 if picked == MORE else 0
+    await show(interaction, context, Screen(sheet, TABLE, window=further))
+    if picked != MORE:
+        await begin_ask(interaction, context, picked)
 
 
 @controls.MOVE.handler

@@ -25,7 +25,7 @@ CHORE = Control[int, str]("panel_chore")
 CHORE_TYPED = Control[int, str]("panel_chore_typed")
 FIGHT_WITH = Control[int]("panel_fight")
 MOVE = Control[int, bool]("panel_party")
-ASK = Control[int]("panel_ask")
+ASK = Control[int, int]("panel_ask")
 PASS = Control[int, int, int]("panel_pass")
 """With the fight, and its count of steps when the button was made."""
 HARM = Control[int, int]("panel_harm")

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.chat.panel import controls
 from bot.chat.panel.controls import back, to
-from bot.chat.panel.menus import A_WINDOW, TYPE, windowed
+from bot.chat.panel.menus import TYPE, windowed
 from bot.chat.runtime.controls import ROWS, Item, Row, button, menu, page_of
 from bot.chat.runtime.replies import Reply
 from bot.core.message import msg
@@ -19,12 +19,9 @@ from bot.store.panels import Memory
 
 
 def _lines(field: Field, picked: tuple[str, ...], window: int) -> list[Option]:
-    """What is picked stays in sight, and so can be unpicked, wherever it is in a long list."""
+    """The menu's lines, with what has been typed among them."""
     offered = {each.key for each in field.options}
-    options = [Option(pick[:100], pick) for pick in picked if pick not in offered]
-    options += field.options
-    if len(options) > A_WINDOW:
-        options.sort(key=lambda each: each.key not in picked)
+    options = [*(Option(it[:100], it) for it in picked if it not in offered), *field.options]
     lines = windowed(options, window, [it[:100] for it in picked], can_type=field.longest > 0)
     # A menu shows its pick in place of its prompt, and "+1" or "Yes" alone says nothing.
     first = next((each for each in lines if each.chosen), None)

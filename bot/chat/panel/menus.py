@@ -11,7 +11,7 @@ from bot.render.wording import plain
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
 
 MORE, TYPE = "…more", "…type"
-A_WINDOW = MOST_OPTIONS - 2
+_A_WINDOW = MOST_OPTIONS - 2
 _A_LINE, _PADDING = 40, 4
 """In characters: the width of a row at 390 pixels, and what a button takes beside its label."""
 
@@ -19,14 +19,18 @@ _A_LINE, _PADDING = 40, 4
 def windowed(
     options: Sequence[Option], window: int, picked: Collection[str] = (), *, can_type: bool = False
 ) -> list[Option]:
-    """One window of the options, with lines that lead to the next and to typing instead."""
-    fits = len(options) + can_type <= MOST_OPTIONS
-    size = MOST_OPTIONS if fits else A_WINDOW
-    shown, window, windows = page_of(options, window % max(1, -(-len(options) // size)), size)
-    shown = [replace(each, chosen=each.key in picked) for each in shown]
-    if windows > 1:
-        shown.append(Option(MORE, msg("More… ({page} of {pages})", page=window + 1, pages=windows)))
-    return [*shown, Option(TYPE, msg("Type it…"))] if can_type else shown
+    """One window of the options, with lines that lead to the next and to typing instead.
+
+    What is picked is in every window, since Discord sends only the picks that a menu shows.
+    """
+    ends = [Option(TYPE, msg("Type it…"))] * can_type
+    if len(options) + can_type > MOST_OPTIONS:
+        kept = [each for each in options if each.key in picked][: _A_WINDOW - 1]
+        rest, size = [each for each in options if each not in kept], _A_WINDOW - len(kept)
+        rest, window, windows = page_of(rest, window % -(-len(rest) // size), size)
+        more = msg("More… ({page} of {pages})", page=window + 1, pages=windows)
+        options, ends = [*kept, *rest], [Option(MORE, more), *ends]
+    return [*(replace(each, chosen=each.key in picked) for each in options), *ends]
 
 
 def in_rows(*groups: Sequence[Button], most: int) -> list[Row]:

@@ -9,9 +9,9 @@ from bot.chat.panel.controls import OPEN
 from bot.chat.panel.menus import in_rows
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import A_ROW, ROWS, Row, button
+from bot.chat.runtime.controls import A_ROW, ROWS, Item, Row, button, menu
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.markup import one_line, with_sign
 from bot.core.message import msg
@@ -20,11 +20,14 @@ from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.rolls import rolling
 from bot.render.wording import tr
+from bot.rules.procedures.lines import MOST_OPTIONS, Option
 
 PAD = Control[str]("pad")
+PAD_MORE = Control[()]("pad_more")
 BUILD = Control[str, str]("build")
 """The roll so far, and the die or number to add to it."""
 _MOST_ROLLS = A_ROW * (ROWS - 1)
+_LEAST_USUAL, _MOST_USUAL = 6, 15
 _LONGEST = 90
 _DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "dF")
 _NUMBERS = ("-5", "-1", "+1", "+5")
@@ -53,9 +56,17 @@ def _rolls_in(typed: str) -> dict[str, str]:
 
 
 def pad_reply(context: Context, typed: str) -> Reply:
-    usual = context.game.usual_rolls()[:_MOST_ROLLS] if context.game else []
+    usual = context.game.usual_rolls() if context.game else []
     rolls = _rolls_in(typed) or {roll: roll.removeprefix("stress ") for roll in usual or _DICE}
-    items = in_rows([button(label, PAD, roll) for roll, label in rolls.items()], most=ROWS - 1)
+    lines = [Option(roll, label) for roll, label in rolls.items()]
+    # A game's long list would be a wall of buttons, and still leave some out.
+    count = len(lines)
+    if not typed and count > _MOST_USUAL:
+        count = min(max(_LEAST_USUAL, count - MOST_OPTIONS), _MOST_USUAL)
+    rest = lines[count:][:MOST_OPTIONS]
+    menus = [menu(msg("More rolls…"), rest, PAD_MORE)] if rest else []
+    buttons = [button(each.label, PAD, each.key) for each in lines[:count]]
+    items: list[Item] = [*in_rows(buttons, most=ROWS - 1 - len(menus)), *menus]
     own = (
         button(msg("My panel"), OPEN, 0, primary=True),
         button(msg("Other dice…"), BUILD, "", _NEW),
@@ -79,7 +90,18 @@ async def pad(interaction: Interaction, rolls: str = "") -> None:
 @PAD.handler
 @one_at_a_time
 async def roll_from_pad(interaction: Interaction, text: str) -> None:
+    await _roll(interaction, await context_of(interaction), text)
+
+
+@PAD_MORE.handler
+async def roll_from_menu(interaction: Interaction) -> None:
+    """The pad is sent again, since only that clears the menu for the same pick next time."""
     context = await context_of(interaction)
+    await update(interaction, pad_reply(context, ""))
+    await _roll(interaction, context, chosen(interaction)[0])
+
+
+async def _roll(interaction: Interaction, context: Context, text: str) -> None:
     record = await rolling.roll(context, [text], await finding.active(context))
     await deliver(interaction, context, record, typed=False)
 

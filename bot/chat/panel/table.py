@@ -1,6 +1,6 @@
 """The panel's screen for choosing whom to play and, for a GM, for running the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bot.chat.panel import controls
 from bot.chat.panel.menus import in_rows, windowed
@@ -28,12 +28,15 @@ async def passing(context: Context, sheet: int, *, has_turn: bool = False) -> li
     return [button(label, controls.PASS, sheet, fight.id, fight.steps)]
 
 
-def _people(
-    title: Text, among: Sequence[Sheet], control: Control[int, int], sheet: int, at: tuple[str, int]
-) -> Iterator[Menu]:
+def _long_menu(
+    title: Text, lines: list[Option], control: Control[int, int], sheet: int, at: tuple[str, int]
+) -> list[Menu]:
     window = at[1] if at[0] == control.name else 0
-    if options := [Option(str(it.id), it.name, msg("NPC") if it.npc else "") for it in among]:
-        yield menu(title, windowed(options, window), control, sheet, window)
+    return [menu(title, windowed(lines, window), control, sheet, window)] if lines else []
+
+
+def _people(among: Sequence[Sheet]) -> list[Option]:
+    return [Option(str(each.id), each.name, msg("NPC") if each.npc else "") for each in among]
 
 
 async def table_screen(context: Context, sheet: int, at: tuple[str, int]) -> Reply:
@@ -43,7 +46,7 @@ async def table_screen(context: Context, sheet: int, at: tuple[str, int]) -> Rep
     if context.is_gm:
         return await _for_a_gm(context, sheet, at, own, last)
     text = tr("Pick whom to play here." if own else "You have no character here yet.")
-    menus = _people(msg("Play as…"), own, controls.SWITCH, sheet, at)
+    menus = _long_menu(msg("🎭 Play as…"), _people(own), controls.SWITCH, sheet, at)
     return Reply(text, [*menus, *last], private=True)
 
 
@@ -58,16 +61,16 @@ async def _for_a_gm(
     playable = sorted(npcs, key=lambda each: each.id not in in_fight) + own
     foes_first = sorted(fighters, key=lambda each: not each.npc)
     menus = [
-        *_people(msg("🎭 Play as…"), playable, controls.SWITCH, sheet, at),
-        *_people(msg("💥 Damage or heal…"), foes_first, controls.HARM, sheet, at),
+        *_long_menu(msg("🎭 Play as…"), _people(playable), controls.SWITCH, sheet, at),
+        *_long_menu(msg("💥 Damage or heal…"), _people(foes_first), controls.HARM, sheet, at),
     ]
     waiting = [Option(str(it.id), it.name) for it in reversed(npcs) if it.id not in in_fight]
     if waiting := waiting[:MOST_OPTIONS]:
         title = msg("⚔️ Bring into the fight…" if fight else "⚔️ Start a fight against…")
         menus.append(menu(title, waiting, controls.FIGHT_WITH, sheet, most=MOST_OPTIONS))
     if usual := context.game.usual_rolls() if context.game and not context.alone else []:
-        asks = [Option(text, text.removeprefix("stress ")) for text in usual[:MOST_OPTIONS]]
-        menus.append(menu(msg("🎲 Ask everyone to roll…"), asks, controls.ASK, sheet))
+        asks = [Option(text, text.removeprefix("stress ")) for text in usual]
+        menus += _long_menu(msg("🎲 Ask everyone to roll…"), asks, controls.ASK, sheet, at)
     chores = [(msg("Add an NPC"), "npc")]
     if fight:
         chores.append((msg("End the fight"), "end"))

@@ -11,8 +11,7 @@ from bot.play.rolls import rolling
 from bot.rules.procedures.lines import Option
 from bot.rules.written.rolls.roll import Roll
 from bot.sheets.character import Character
-from bot.sheets.listing import rollable
-from bot.sheets.sheet import VALUE
+from bot.sheets.listing import rollable, shown_values
 from bot.store.panels import Picks
 from bot.store.records import Record, To
 
@@ -60,12 +59,12 @@ class RollForm:
     async def fields(self) -> list[Field]:
         roll, who = self._roll, self._who
         things = things_to_roll(who)
-        values = (
-            spell_name(each.name) for each in who.sheet.all(VALUE) if not who.is_track(each.name)
-        )
-        things += named(name for name in values if name not in {each.key for each in things})
+        listed = {each.key for each in things}
+        values = (spell_name(name) for names in shown_values(who).values() for name in names)
+        things += named(name for name in values if name not in listed)
         if roll and (roll.file.value_is == "die" or not roll.variants[""].pools):
             things = [*named(_THROWN), *(each for each in things if each.key not in _THROWN)]
+            things.sort(key=lambda each: name_key(each.key) not in who.macros)
         required = roll is None or roll.needs_value or roll.file.value_is == "die"
         what = Field(WHAT, msg("Pick one, or two to add"), tuple(things), required, 2, 200, True)
         modifier = Field("modifier", msg("A bonus or penalty"), numbers(-99, 99), longest=60)
@@ -92,8 +91,9 @@ class RollForm:
         # Dice go first, so that `d20+Might` is not read as a roll of Might.
         value = "+".join(sorted(things, key=lambda each: each not in (*_DICE, *_THROWN)))
         words = [value + "".join(map(signed, picks.get("modifier", ())))]
+        # A macro is a whole roll, except to one that only throws the dice that it is given.
         is_macro = bool(things) and name_key(things[0]) in self._who.macros
-        if roll and not is_macro:
+        if roll and not (is_macro and roll.variants[""].pools):
             words.insert(0, f"{self._game.key} {roll.name}")
         for name, option in roll.options.items() if roll else ():
             for picked in picks.get(f"with {name}", ()):

@@ -134,6 +134,32 @@ async def test_a_roll_with_no_dice_of_its_own_offers_dice_first(world):
     assert "= **10**" in text(world.last())
 
 
+async def test_a_weapons_macro_has_its_dice_doubled_by_a_critical(world):
+    await world.make(world.ann, "Ilsa", "dnd", "STR 16")
+    await world.run(
+        world.ann, "macro save", name="Spear damage", expression="d6+STR", scope="character"
+    )
+    thumb = await Thumb(world, world.ann).open()
+    await thumb.tap("Damage")
+    assert thumb.offered("Roll")[0] == "Spear damage"
+    await thumb.pick("Roll", "Spear")
+    await thumb.pick("Crit", "Yes")
+    world.dice.load(2, 5)
+    await thumb.tap("Damage")
+    assert "= **10**" in text(world.last())
+
+
+async def test_a_derived_value_can_be_added_to_a_roll(world):
+    await world.make(world.ann, "Ilsa", "dnd", "STR 16, Level 5")
+    thumb = await Thumb(world, world.ann).open()
+    await thumb.tap("Attack")
+    await thumb.pick("Roll", "STR", "More…")
+    await thumb.pick("Roll", "Roll: STR", "Proficiency")
+    world.dice.load(10)
+    await thumb.tap("Attack")
+    assert "= **16**" in text(world.last())
+
+
 async def test_a_games_usual_npc_is_added_without_a_warning(world):
     await world.name_gm()
     await world.run(world.admin, "setup game", game="bodgers")
@@ -154,6 +180,22 @@ async def test_an_offered_experience_check_is_not_something_to_cancel_or_wait_fo
     await world.make(world.ann, "Harmast", "bodgers", "Climb 4")
     await world.run(world.ann, "bodgers check", skill="Climb")
     assert labels(world.last()) == ["Award Climb", "Again"]
+
+
+async def test_none_of_a_long_list_of_usual_rolls_is_out_of_reach(world):
+    await world.name_gm()
+    await world.run(world.admin, "setup game", game="dnd")
+    await world.make(world.ann, "Ilsa", "dnd", "DEX 14")
+    await world.run(world.ann, "pad")
+    pad = world.last()
+    assert labels(pad)[:-2] == ["STR", "DEX", "CON", "INT", "WIS", "CHA"]
+    world.dice.load(10)
+    await world.pick(world.ann, "Stealth", message=pad)
+    assert "= **12**" in text(world.last())
+    gm = await Thumb(world, world.gm).open()
+    await gm.pick("🎲 Ask", "More…")
+    await gm.pick("🎲 Ask", "CHA save")
+    assert "CHA save" in text(world.last())
 
 
 @pytest.mark.parametrize("most", [2, 3, 4])
