@@ -139,7 +139,7 @@ SAMPLES = [
     use("sheet use", character="Raven"),
     use("play", then="panel_roll, panel_aim, panel_go, repeat?"),
     use("2d6 check", skill="Melee", then="repeat"),
-    use("play", then="Roll with…, panel_pick=…type, panel_typed, panel_go, panel_more"),
+    use("play", then="Roll with…, panel_pick=…type, panel_typed, panel_go, More…, panel_more"),
     use("sheet set", values="HP 11/11"),
     use("play", then="Counters, HP 11/11, panel_counted, panel_step"),
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
