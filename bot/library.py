@@ -13,6 +13,7 @@ from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game
 from bot.rules.planning.planner import plan_plain
 from bot.rules.written.file.shape import MAX_BYTES
+from bot.rules.written.game import WrittenGame
 
 
 class Rolls(list[Result]):
@@ -22,7 +23,7 @@ class Rolls(list[Result]):
         return fitted(self)[0]
 
 
-def game_in(file: str) -> Game:
+def game_in(file: str) -> WrittenGame:
     """Read and check a game file."""
     from bot.rules.written.file.reading import read_game, text_of
 

@@ -17,6 +17,7 @@ def register(subcommands: Subcommands) -> None:
     parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1; by default any free one")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument("--empty", action="store_true", help="set no table, to try /start")
+    parser.add_argument("--game", metavar="FILE.toml", help="set the table for this game file")
     parser.set_defaults(run=run)
 
 
@@ -32,13 +33,16 @@ async def _serve(options: argparse.Namespace) -> None:
     from simcord import SetupError
 
     from bot.chat.playground.table import playground
+    from bot.library import game_in
+
+    game = game_in(options.game) if options.game else None
 
     # So that the throwaway database is removed. Windows has no such handlers.
     if serving := asyncio.current_task():
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
     try:
-        async with playground(options.port, empty=options.empty) as page:
+        async with playground(options.port, empty=options.empty, game=game) as page:
             print(f"The playground is at {page.url}\nNothing is kept. Ctrl-C ends it.", flush=True)
             if not options.no_browser:
                 await asyncio.to_thread(webbrowser.open, page.url)

@@ -11,6 +11,9 @@ import aiohttp
 import pytest
 
 from bot.chat.playground.table import playground
+from bot.games.shipped import SHIPPED
+from bot.rules.written.file.reading import read_game
+from tests.rules.written.test_reading import EXAMPLES
 from tests.tapping import Thumb
 from tests.world import LoadedDice, labels, text
 
@@ -167,3 +170,11 @@ def test_the_command_serves_a_page_and_cleans_up_after_itself(tmp_path, monkeypa
             process.kill()
     assert process.returncode == 0
     assert not list(tmp_path.glob("astragal-*"))
+
+
+async def test_a_table_is_set_for_a_game_file():
+    dice = LoadedDice()
+    game = read_game(EXAMPLES[0], SHIPPED)
+    async with playground(faces=dice, game=game) as page, aiohttp.ClientSession() as session:
+        dice.load(6, 6)
+        assert "Triumph" in await Box(session, page, page.viewers[0]).send("[[wits]]")

@@ -17,6 +17,7 @@ from bot.chat.playground.page import Page
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.games.shipped import SHIPPED
+from bot.rules.written.game import WrittenGame
 
 _ONE, _TWO, _NEWCOMER, _GM = _MEMBERS = "Player One", "Player Two", "Newcomer", "GM"
 _WELCOME = (
@@ -25,6 +26,7 @@ _WELCOME = (
     "player, or me."
 )
 _WELCOME_TO_EMPTY = "Nothing is set up here yet. Type `/start`."
+_WELCOME_TO_A_GAME = "Your game is set up here. Tap a roll below, or type `/help`."
 _BRAND = "STR 3, AGI 2, DEX 1, TOU 3, INT 0, WIL 1, CHA 1, EMP 0, Melee 2, Athletics 1"
 
 
@@ -51,6 +53,18 @@ _SETTING: tuple[tuple[str, str, dict[str, Any]], ...] = (
 )
 
 
+def _setting_for(game: WrittenGame) -> tuple[tuple[str, str, dict[str, Any]], ...]:
+    """Its sample character for each player, and as a hidden NPC."""
+    name, values = game.declared.sample
+    sheet = {"game": game.key, "values": values or " "}
+    return (
+        (_GM, "setup game", {"game": game.key}),
+        (_ONE, "sheet new", {"name": name, **sheet}),
+        (_TWO, "sheet new", {"name": "Brand", **sheet}),
+        (_GM, "npc add", {"name": "Rival", **sheet}),
+    )
+
+
 class _RealClock(Clock):
     """simcord's own stands still, on the first day of 2026."""
 
@@ -60,7 +74,7 @@ class _RealClock(Clock):
 
 @asynccontextmanager
 async def playground(
-    port: int = 0, faces: Faces = FAIR, *, empty: bool = False
+    port: int = 0, faces: Faces = FAIR, *, empty: bool = False, game: WrittenGame | None = None
 ) -> AsyncIterator[Page]:
     with TemporaryDirectory(prefix="astragal-") as folder:
         bot = Astragal(Path(folder, "playground.sqlite3"), faces=faces, shard_count=1)
@@ -70,13 +84,15 @@ async def playground(
                 env.backend.bot_user.name = "Astragal"
                 hold_pictures(env)
                 await upload_missing(bot)
-                async with await _open_server(env, port, empty=empty) as page:
+                async with await _open_server(env, port, game, empty=empty) as page:
                     yield page
         finally:
             await bot.close_services()
 
 
-async def _open_server(env: simcord.Env, port: int, *, empty: bool) -> Any:
+async def _open_server(
+    env: simcord.Env, port: int, game: WrittenGame | None, *, empty: bool
+) -> Any:
     guild = env.create_guild("Astragal playground")
     channel = guild.create_text_channel("table")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
@@ -85,13 +101,19 @@ async def _open_server(env: simcord.Env, port: int, *, empty: bool) -> Any:
         for name in _MEMBERS
     }
     gm = members[_GM]
+    if game:
+        preview = await gm.slash(channel, "game import", file=("game.toml", game.text.encode()))
+        assert preview.response
+        await gm.click(
+            preview.response, label="Replace it" if game.key in SHIPPED.by_key else "Add it"
+        )
     if empty:
         await gm.send(channel, _WELCOME_TO_EMPTY)
         return Page(env, channel, [*reversed(members.values())], port)
     await gm.slash(channel, "setup gm", who=gm)
-    for name, command, options in _SETTING:
+    for name, command, options in _setting_for(game) if game else _SETTING:
         await members[name].slash(channel, command, **options)
     env.backend.messages[channel.id].clear()
-    await gm.send(channel, _WELCOME)
+    await gm.send(channel, _WELCOME_TO_A_GAME if game else _WELCOME)
     await gm.slash(channel, "pad")
     return Page(env, channel, [*members.values()], port)

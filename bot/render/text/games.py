@@ -68,6 +68,7 @@ def game_lines(game: Game) -> Iterator[str]:
     yield from map(word, _sheet_lines(game))
     for place, roll in enumerate(game.rolls.values()):
         yield from map(word, _roll_lines(game, roll, is_default=not place))
+    yield ""
     if game.tables:
         yield tr("Tables: {names:term}", names=_some(each.name for each in game.tables.values()))
     if topics := game.declared.topics:
@@ -96,6 +97,6 @@ def proposal_lines(proposal: Proposal) -> Iterator[str]:
             proposal.sheets,
         )
     if old and (gone := [v for k, v in old.rules.names.items() if k not in game.rules.names]):
-        yield tr("No longer on a new sheet: {names}.", names=_some(gone))
+        yield tr("No longer on a new sheet: {names}", names=_some(gone))
     if old and (gone := [name for name in old.rolls if name not in game.rolls]):
-        yield tr("No longer rolled: {names:code}.", names=_some(gone))
+        yield tr("No longer rolled: {names:code}", names=_some(gone))

@@ -11,6 +11,7 @@ import tomli_w
 from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import Roller
 from bot.dice.schemes.following import costs_of, followed, on_offer
+from bot.dice.tree import Number
 from bot.games.shipped import PRESETS, SHIPPED
 from bot.odds.forecast import forecast
 from bot.render.text.cards import card_pages
@@ -20,6 +21,7 @@ from bot.render.text.rolls import rolls_text
 from bot.rules.planning.planner import plan
 from bot.rules.planning.scope import Scope
 from bot.rules.sheetless import stand_in
+from bot.rules.written.file.drafting import draft_game
 from bot.rules.written.file.reading import read_game
 from bot.sheets.carrying import carried
 from bot.sheets.listing import rollable
@@ -95,16 +97,42 @@ def mutated(text, chance):
     return tomli_w.dumps(data)
 
 
+def numbers_of(who):
+    """Each counter as it stands, and each value that comes to a number."""
+    found = {name: (gauge.current, gauge.maximum) for name, gauge in who.gauges.items()}
+    for name in filter(who.formula, who.vocabulary.every_name):
+        with suppress(Refusal):
+            if isinstance(node := who.worked_out(name), Number):
+                found.setdefault(name, node.value)
+    return {name: number for name, number in found.items() if number != (0, None)}
+
+
+def assert_nothing_is_lost(who, game):
+    there = carried(who, game)
+    assert card_pages(there, private_notes=False)
+    for after in (there, carried(there, who.game)):
+        assert numbers_of(after).items() >= numbers_of(who).items()
+
+
+@pytest.mark.parametrize("game", PRESETS, ids=lambda game: game.key)
+def test_each_sample_is_whole_as_freeform_and_back(game):
+    assert_nothing_is_lost(stand_in(game, *game.declared.sample), SHIPPED.freeform)
+
+
+@pytest.mark.parametrize("game", [*SHIPPED], ids=SHIPPED.by_key)
+def test_a_new_game_can_be_like_any_sample(game):
+    sample = stand_in(game, *game.declared.sample)
+    made = draft_game("Mine", "d20+$1", "", sample, SHIPPED)
+    assert set(sample.gauges) <= set(made.rules.names.values())
+
+
 def play(game, original, chance):
     sample, faces = stand_in(game, *game.declared.sample), SeededFaces(chance)
     assert list(game_lines(game))
     assert card_pages(sample, private_notes=False)
-    for who, to in (
-        (sample, SHIPPED.freeform),
-        (stand_in(original, *original.declared.sample), game),
-    ):
-        after = carried(who, to)
-        assert card_pages(after, private_notes=False)
+    assert_nothing_is_lost(sample, SHIPPED.freeform)
+    before = stand_in(original, *original.declared.sample)
+    assert card_pages(carried(before, game), private_notes=False)
     scope = Scope(games=SHIPPED.with_games(game), game=game, character=sample)
     texts = [each.type for each in game.declared.examples] + [it for it, _ in rollable(sample)[:2]]
     for name in game.rolls:

@@ -1,9 +1,9 @@
 """Writing a game file for a GM who has given only a name, a roll and perhaps a sheet."""
 
 import re
+import tomllib
 from typing import Any
 
-import msgspec
 import tomli_w
 
 from bot.core.markup import tidy_name
@@ -58,11 +58,9 @@ def _key(title: str, others: Catalogue) -> str:
 
 
 def _sheet(like: Character, others: Catalogue) -> dict[str, Any]:
-    """A character's names and formulas, without its numbers."""
+    """A character's names and formulas, without its numbers. A game file's sheet is copied."""
     if isinstance(like.game, WrittenGame):
-        declared = like.game.file.sheet
-        fields = msgspec.to_builtins(declared)
-        return {key: value for key, value in fields.items() if value}
+        return dict(tomllib.loads(like.game.text).get("sheet", {}))
     who = carried(like.unaffected, others.freeform)
     parts: dict[str, dict[str, Any]] = {"stats": {}, "skills": {}, "formulas": {}, "counters": {}}
     for entry in who.sheet.all(VALUE):
