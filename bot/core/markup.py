@@ -30,7 +30,7 @@ def escape(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text).replace("@", "@" + _ZERO_WIDTH)
+    return _SPECIAL.sub(lambda special: "\\" + special[0], text).replace("@", "@" + _ZERO_WIDTH)
 
 
 def escape_comment(text: str) -> str:

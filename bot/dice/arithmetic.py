@@ -48,7 +48,7 @@ def multiply(left: Exact, operator: str, right: Exact) -> Exact:
         return bounded(left * right)
     if right == 0:
         raise Refusal("That divides by zero.")
-    return bounded(Fraction(left, right))
+    return bounded(Fraction(left, right) if left % right else left // right)
 
 
 def kept(values: Sequence[Exact], among: Sequence[int], keeps: tuple[Keep, ...]) -> list[int]:

@@ -1,9 +1,12 @@
 """Weighing a roll's parts, and remembering work on them within a number of bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
+
+from bot.dice.tree import Check, Side
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -25,28 +28,63 @@ class Memo(dict[K, V]):
 
     `lru_cache` counts entries, whose sizes here differ ten-thousandfold, and a hit in `cachetools`
     costs a fifth of an ordinary roll. A hit here is one dictionary lookup, from any thread.
+
+    `shared` gives large parts that `size` leaves out, since many keys hold the same ones. Each is
+    counted once.
     """
 
-    __slots__ = ("_bytes", "_most_bytes", "_size", "_work")
+    __slots__ = ("_bytes", "_counted", "_most_bytes", "_shared", "_size", "_work")
 
     def __init__(
-        self, work: Callable[[K], V], size: Callable[[K, V], int], most_bytes: int = 4_000_000
+        self,
+        work: Callable[[K], V],
+        size: Callable[[K, V], int],
+        most_bytes: int = 4_000_000,
+        shared: Callable[[K], Sequence[object]] | None = None,
     ) -> None:
         self._work = work
         self._size = size
         self._most_bytes = most_bytes
+        self._shared = shared
         self._bytes = 0
+        self._counted: dict[int, object] = {}
 
     def __missing__(self, key: K) -> V:
         value = self._work(key)
         size = _ENTRY_BYTES + self._size(key, value)
         if size <= self._most_bytes // 4:
-            self._bytes += size
-            if self._bytes > self._most_bytes:
+            if self._bytes + size > self._most_bytes:
                 self.clear()
-                self._bytes = size
+            for part in self._shared(key) if self._shared else ():
+                if id(part) not in self._counted:
+                    self._counted[id(part)] = part
+                    size += 2 * size_of(part)
+            self._bytes += size
             self[key] = value
         return value
+
+    def clear(self) -> None:
+        super().clear()
+        self._counted.clear()
+        self._bytes = 0
+
+
+def by_side(work: Callable[[Side], V]) -> Memo[Side, V]:
+    """A memo whose values are no larger than their sides."""
+    return Memo(work, _size_of_side, shared=lambda side: (side.scheme,) if side.scheme else ())
+
+
+def by_check(work: Callable[[Check], V]) -> Memo[Check, V]:
+    def size(check: Check, _: object) -> int:
+        if not (check.left.scheme or (check.right and check.right.scheme)):
+            return 2 * size_of(check)
+        return sum(map(_size_of_side, check.sides)) + 2 * size_of((check.comment, check.difficulty))
+
+    return Memo(work, size, shared=lambda check: [s.scheme for s in check.sides if s.scheme])
+
+
+def _size_of_side(side: Side, _: object = None) -> int:
+    return 2 * size_of(replace(side, scheme=None) if side.scheme else side)
 
 
 def by_key(key: object, _: object) -> int:

@@ -7,15 +7,16 @@
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.dice.memo import Memo, by_key
+from bot.dice.memo import Memo, by_check, by_key
 from bot.dice.tree import WRAPPERS, Check, Comparison, Negate, Node, Number, Side, Sum
 
+_NOTHING = Side(Number(0), "")
 _Bare = tuple[Side, Side, int, Comparison, bool]
 
 
 def _chance_of(check: Check) -> float | None:
     """The chance of success or a win; None where it is not cheap to compute exactly."""
-    if any(side.scheme for side in check.sides):
+    if check.left.scheme or (check.right and check.right.scheme):
         return chances_beside(check).good
     if check.right is None or check.abridged:
         return None
@@ -47,6 +48,8 @@ def _chance(key: _Bare) -> float | None:
 
 def _split(side: Side) -> tuple[Side, int]:
     """Split a side into its dice, which many checks share, and the sum of its whole bonuses."""
+    if type(side.node) is Number and side.node.denominator == 1 and not side.second_chance:
+        return _NOTHING, side.node.numerator
     terms: list[Node] = []
     bonus = _take_bonus(side.node, False, terms)
     node = Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else Number(0)
@@ -71,6 +74,6 @@ def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
     return 0
 
 
-chances_beside = Memo(_chances_beside, by_key).__getitem__
-chance_of = Memo(_chance_of, by_key).__getitem__
+chances_beside = by_check(_chances_beside).__getitem__
+chance_of = by_check(_chance_of).__getitem__
 _chances = Memo(_chance, by_key)

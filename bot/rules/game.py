@@ -165,16 +165,17 @@ class Game:
 
     def side(self, node: Node, binding: Binding) -> Side:
         dice = 0
-        counts = is_unusual = False
+        counts = is_listed = has_d20 = False
         for each in binding.dice:
             dice += each.count
             counts = counts or bool(each.scores)
-            is_unusual = is_unusual or each.high == 20 or bool(each.listed)
+            is_listed = is_listed or bool(each.listed)
+            has_d20 = has_d20 or each.high == 20
         if counts:
             counts = all(each.scores for each in binding.dice) and any(
                 isinstance(each, Dice) for each in terms_of(node)
             )
-        if not is_unusual:
+        if not (is_listed or has_d20):
             return Side(node, spell(node), dice, self.rounding, counts=counts)
         return Side(
             node,
@@ -183,7 +184,7 @@ class Game:
             self.rounding,
             counts=counts,
             has_lone_d20=has_lone_d20(binding.dice),
-            symbols=symbols_on(node, binding.dice),
+            symbols=symbols_on(node, binding.dice) if is_listed else "",
         )
 
     def knows_target(self, name: Name) -> bool:

@@ -16,6 +16,7 @@ SUBTRACTED: Final = 16
 HIT: Final = 32
 DOUBLE_HIT: Final = 64
 MISS: Final = 128
+_CHANGES_VALUES = (REROLLED | DROPPED | ADDED).__and__
 
 
 class Throw(Frozen, frozen=True):
@@ -38,6 +39,8 @@ class Throw(Frozen, frozen=True):
     def values(self) -> list[int]:
         """What each die that counts came to, before any scoring."""
         if self.marks is None:
+            return self.faces
+        if not (self.listed or self.counted_as or any(map(_CHANGES_VALUES, self.marks))):
             return self.faces
         values: list[int] = []
         changed = self.counted_as or {}

@@ -92,7 +92,8 @@ class Roller:
     def attempt(self, side: Side) -> Attempt:
         if side.scheme:
             return self.pooled(side, side.scheme)
-        value = self.value(side.node)
+        node = side.node
+        value = self._sum(node) if type(node) is Sum else self.value(node)
         throws, self._throws = self._throws, []
         if type(value) is int and not self._options:
             return Attempt(value, throws)
@@ -232,6 +233,8 @@ def _natural(attempt: Attempt) -> tuple[str, ...]:
     """The flag for a 20 or a 1 on an attempt's only d20."""
     for throw in attempt.throws:
         if throw.high == 20 and throw.low == 1 and throw.faces:
+            if 20 not in throw.faces and 1 not in throw.faces:
+                break
             return _NATURALS.get(throw.faces[throw.standing()[0] if throw.marks else 0], ())
     return ()
 

@@ -82,6 +82,10 @@ def reader(formula: Formula) -> Reader:
     if type(formula) is Fact:
         return operator.itemgetter(formula.name)
     if type(formula) is Apply:
+        test, edge = TESTS.get(formula.function), formula.arguments[-1]
+        if test and isinstance(edge, int):
+            subject = reader(formula.arguments[0])
+            return lambda facts: test(subject(facts), edge)
         return _applying(formula.function, [*map(reader, formula.arguments)])
     if type(formula) is Tally:
         return _tallying(formula)
@@ -104,7 +108,11 @@ def _applying(function: str, parts: list[Reader]) -> Reader:
         return lambda facts: bool(first(facts) or last(facts))
     if function == "+" and len(parts) == 2:
         return lambda facts: first(facts) + last(facts)
+    if function in ("*", "/") and len(parts) == 2:
+        return lambda facts: multiply(first(facts), function, last(facts))
     combine = ARITHMETIC[function]
+    if len(parts) == 1:
+        return lambda facts: combine([first(facts)])
     return lambda facts: combine([part(facts) for part in parts])
 
 

@@ -49,9 +49,13 @@ class Question:
         return gathered(rows.whole(value), chances, 1, self._work)
 
     def chance_of_flag(self, times: Formula) -> float:
-        value = self._features.value(Apply(">=", (times, 1)))
+        match times:
+            case Apply("if", (when, 1, 0)):
+                value = self._features.value(when)
+            case _:
+                value = self._features.value(Apply(">=", (times, 1)))
         if not isinstance(value, Varying):
-            return float(value)
+            return float(bool(value))
         rows, chances = self._rows(value)
         where = chances[rows.holds(value)]
         return 1.0 if len(where) == len(chances) else total_of(where)

@@ -58,7 +58,7 @@ def throw_text(throw: Throw, struck: bool = False) -> str:
         listed = [throw.listed[place - 1] for place in throw.faces]
         faces = [escape(face.label) if face.label else face.value for face in listed]
     shown = [*map(_face_text, faces, throw.marks)]
-    for at, value in (throw.counted_as or {}).items():
+    for at, value in throw.counted_as.items() if throw.counted_as else ():
         shown[at] = _face_text(faces[at], throw.marks[at], value)
     text = ", ".join(shown).replace(", " + _JOIN, "")
     return f"[{text.replace('~~' if struck else '~~~~', '')}]"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from gettext import NullTranslations
 from itertools import count
 
@@ -20,7 +21,7 @@ from bot.core.markup import (
     with_sign,
 )
 from bot.core.message import Text, msg
-from bot.dice.memo import Memo, by_key
+from bot.dice.memo import Memo, by_side
 from bot.dice.notation.spelling import spell
 from bot.dice.rolling.results import Attempt, Result, Rolled
 from bot.dice.tree import Check, Dice, Number, Side, outer_terms
@@ -68,7 +69,7 @@ def _frame(side: Side) -> tuple[str, list[str]]:
 
 
 _frames: defaultdict[NullTranslations, Memo[Side, tuple[str, list[str]]]] = defaultdict(
-    lambda: Memo(_frame, by_key)
+    lambda: by_side(_frame)
 )
 """For each language, since a working holds labels."""
 _note = cached_by_language(plain)
@@ -291,7 +292,12 @@ def notes_of(check: Check) -> tuple[str, ...]:
 
 
 def small_print(notes: Sequence[Text]) -> str:
-    return "-# " + escape(" · ".join(map(plain, notes)))
+    return _small_line(" · ".join(map(plain, notes)))
+
+
+@lru_cache(maxsize=256)
+def _small_line(text: str) -> str:
+    return "-# " + escape(text)
 
 
 def rolls_text(
@@ -321,8 +327,8 @@ def rolls_text(
             left, right = check.left, check.right
             if left.notes or left.abridged or (right and (right.notes or right.abridged)):
                 notes = (*notes, *notes_of(check))
-            is_only = check is results[0].check is results[-1].check
-            if left.scheme and is_only and detail == FULL and _shows_all(check):
+            is_only = left.scheme and check is results[0].check is results[-1].check
+            if is_only and detail == FULL and _shows_all(check):
                 notes = (*filter(None, [_degree_chances(chances_beside(check).degrees)]), *notes)
         by: Text = ""
         against: Text = ""
