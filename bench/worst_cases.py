@@ -18,6 +18,7 @@ from tests.loopback.people import control_in
 
 FULL_TOGETHER = limits.MAX_BYTES_TOGETHER // 730_000
 """How many full sheets one command may work on."""
+_KEPT = 'total = "highest(pool) - lowest(pool) + count(pool > 50)"\ntarget = 9'
 X = Entry(VALUE, "x", text="1")
 
 
@@ -220,6 +221,34 @@ async def files(watch):
         await watch.slash("sheet export", character="Imp 0", format=form)
 
 
+def _costly_game():
+    """As many terms as a roll may have, spent on arithmetic in one and on tallies in another."""
+    lines = ['key = "knot"', 'title = "Knot"']
+    for roll, term in (("sums", "abs(pool*{}-value)"), ("tallies", "count(pool>={})")):
+        lines += [f"[rolls.{roll}]", 'dice.pool = "(value)d20"', 'total = "a+b+c+d+e"']
+        for at, name in enumerate("abcde"):
+            terms = "+".join(term.format(2 + (at + n) % 19) for n in range(15))
+            lines.append(f'formulas.{name} = "{terms}"')
+        lines.append('outcomes = "900+ Hit; 300-899 Graze; else Miss"')
+    return "\n".join([*lines, "[rolls.keep]", 'dice.pool = "(value)d100dl1dh1"', _KEPT]).encode()
+
+
+async def odds(watch):
+    """The odds of the largest pools and formulas, asked for and beside 25 rolls"""
+    act = await watch.slash("game import", file=("knot.toml", _costly_game()))
+    await _click(watch, act.answers[0], "save_game")
+    rolls = ["knot {}", "knot tallies {}", "knot keep {}", "v5 {} hunger 5 vs 9", "cod {} again 8"]
+    rolls += ["genesys proficiency {0} challenge {0}", "savage d{}0", "{}d100kh3 outcomes: 9+ Hit"]
+    for roll in rolls:
+        for dice in (4, 30, 4_000):
+            text = roll.format(dice)
+            await watch.run(f"/odds {text}", watch.player.slash("odds", expression=text))
+        for least in (4, 20):
+            text = ";".join(roll.format(least + n) for n in range(1 if ":" in roll else 25))
+            await watch.run(f"/roll {text}", watch.player.slash("roll", expression=text))
+    assert not (refused := [each for each in watch.readings if each.refusal]), refused
+
+
 async def privacy(watch):
     """/privacy export of 100,000 journal entries"""
     await _new(watch)
@@ -240,5 +269,6 @@ async def privacy_sheets(watch):
 
 CASES = [
     *(rest, combo, labels, inline, churn, undo_small, undo_full),
-    *(several, formulas_together, fight, crowd, ask, mentions, files, privacy, privacy_sheets),
+    *(several, formulas_together, fight, crowd, ask, mentions, files, odds),
+    *(privacy, privacy_sheets),
 ]

@@ -160,7 +160,7 @@ degrees = [{ success = "set", when = "margin >= 0" }, { failure = "none" }]
 
 @cache
 def games():
-    return SHIPPED.with_game(read_game(HOMEBREW, SHIPPED))
+    return SHIPPED.with_games(read_game(HOMEBREW, SHIPPED))
 
 
 def check_of(text):
