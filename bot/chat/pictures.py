@@ -48,7 +48,6 @@ async def upload_missing(client: Astragal) -> int:
 
 async def keep_uploaded(client: Astragal) -> None:
     """Try again after a failure, ever less often, and look hourly for any that were deleted."""
-    await client.wait_until_ready()
     pause = _FIRST_PAUSE_SECONDS
     while True:
         try:

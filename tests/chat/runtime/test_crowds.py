@@ -46,7 +46,8 @@ async def test_everyone_who_joins_a_fight_is_on_the_tracker(party, is_member):
         who.guild += 1_000 << 22
     tracker = await party.fight()
     await all_click(party, party.players, tracker, "Join", UNEVEN)
-    await party.until(lambda: len(party.shown(tracker).splitlines()) == 1 + 25)
+    # The round is above them, and whose turn it is below.
+    await party.until(lambda: len(party.shown(tracker).splitlines()) == 1 + 25 + 1)
 
 
 async def test_apply_deals_its_damage_once(party):
