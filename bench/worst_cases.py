@@ -234,7 +234,7 @@ def _costly_game():
 
 
 async def odds(watch):
-    """The odds of the largest pools and formulas, asked for and beside 25 rolls"""
+    """Odds of the largest pools and formulas"""
     act = await watch.slash("game import", file=("knot.toml", _costly_game()))
     await _click(watch, act.answers[0], "save_game")
     rolls = ["knot {}", "knot tallies {}", "knot keep {}", "v5 {} hunger 5 vs 9", "cod {} again 8"]
@@ -245,7 +245,9 @@ async def odds(watch):
             await watch.run(f"/odds {text}", watch.player.slash("odds", expression=text))
         for least in (4, 20):
             text = ";".join(roll.format(least + n) for n in range(1 if ":" in roll else 25))
-            await watch.run(f"/roll {text}", watch.player.slash("roll", expression=text))
+            await watch.run(
+                f"/roll {roll.format(least)};…", watch.player.slash("roll", expression=text)
+            )
     assert not (refused := [each for each in watch.readings if each.refusal]), refused
 
 

@@ -87,12 +87,12 @@ def repeated(one: Distribution, times: int, work: Work, join: Join = add) -> Dis
 
 
 def multiply(left: Distribution, right: Distribution, work: Work) -> Distribution:
-    pairs = len(left) * len(right)
+    pairs = len(left.values) * len(right.values)
     work.spend(STEP + 8 * pairs, pairs)
     denominator = left.denominator * right.denominator
-    largest = left.magnitude * right.magnitude
-    bounded(-(-largest // denominator))
-    room = max(largest, left.magnitude, right.magnitude, denominator)
+    one, other = left.magnitude, right.magnitude
+    bounded(-(-one * other // denominator))
+    room = max(one * other, one, other, denominator)
     ours, theirs = with_room(left.values, room, work, pairs), with_room(right.values, room, work)
     values = (ours[:, None] * theirs).ravel()
     chances = (left.chances[:, None] * right.chances).ravel()

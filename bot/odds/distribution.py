@@ -53,7 +53,7 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def magnitude(self) -> int:
-        return max(self.last, -self.first)
+        return max(self.values.item(-1), -self.values.item(0))  # type: ignore[no-any-return]
 
     @property
     def mass(self) -> float:

@@ -225,6 +225,8 @@ def _assembled(
 def _flags(
     side: Side, totals: Distribution, outcomes: dict[Outcome, float], rolls: int
 ) -> dict[str, float]:
+    if not (side.levels or side.mishap):
+        return {}
     spans = {level.name: level.totals for level in side.levels}
     if side.mishap and side.mishap.name not in outcomes:
         spans[side.mishap.name] = -UNBOUNDED, side.mishap.at_most
