@@ -44,7 +44,9 @@ def _manages(context: Context) -> bool:
 
 def _next_step(context: Context, who: Character | None) -> Message:
     if _manages(context) and not context.game:
-        return msg("**Next:** pick your game. If it is not listed, pick Freeform.")
+        return msg(
+            "**Next:** pick your game. If it is not listed, pick Freeform or try `/game new`."
+        )
     if _manages(context) and not context.gms:
         return msg("**Next:** name a GM, who runs NPCs and sees secret rolls.")
     if (_manages(context) or context.is_gm) and "npcs" not in context.here:

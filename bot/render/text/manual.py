@@ -1,5 +1,6 @@
 """The words of `/rules`."""
 
+from bot.core.markup import shorten
 from bot.core.message import Message, declared, key_text, msg
 from bot.render.text.setup import rule_as_set
 from bot.render.wording import tr, word
@@ -35,9 +36,9 @@ def title_of(topic: Topic) -> Message:
 
 @per_catalogue
 def topics(games: Catalogue) -> dict[str, tuple[Game, Topic]]:
-    """By the name that people type."""
+    """By the name that people type, which must fit in a menu's value."""
     return {
-        f"{topic.title} ({game.title})": (game, topic)
+        f"{topic.title} ({shorten(game.title, 50)})": (game, topic)
         for game in games
         for topic in (*game.topics(), *map(_house_rule_topic, game.declared.house_rules))
     }

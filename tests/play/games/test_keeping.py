@@ -43,10 +43,20 @@ async def test_every_command_that_takes_a_game_offers_it(world):
         assert await world.suggest(world.ann, command, "game", "cthul") == ["coc"]
     assert await world.suggest(world.ann, "game remove", "game") == ["saga"]
     assert "default" in await world.suggest(world.admin, "setup game", "game")
+    assert await world.suggest(world.ann, "help", "game", "sag") == ["saga"]
+    assert "game:saga" in await world.say(world.ann, "help", game="saga")
     assert "not a game I know" in await world.say(world.admin, "setup game", game="sage")
     assert "**Saga**" in await world.say(world.admin, "setup game", game="SAGA")
     assert "saga" in await world.say(world.ann, "help")
     assert "Blood calls for blood" in await world.say(world.ann, "rules", topic="feuds")
+
+
+async def test_the_longest_names_fit_discords_menus(world):
+    pages = "".join(f'{letter * 40} = "A feud."\n' for letter in "ab")
+    await bring(world, SAGA.replace("Saga", "S" * 60) + "[pages]\n" + pages)
+    await world.run(world.ann, "rules", topic="feud")
+    assert "A feud" in text(await world.pick(world.ann, "bbb"))
+    assert await world.suggest(world.ann, "rules", "topic", "aaa")
 
 
 async def test_a_shipped_game_is_exported_changed_and_comes_back(world):

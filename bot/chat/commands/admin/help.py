@@ -10,6 +10,7 @@ from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
 from bot.chat.runtime.reach import inline_limitation
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
+from bot.chat.runtime.suggesting import game_names
 from bot.chat.start.controls import START
 from bot.core.message import msg
 from bot.render.text.help import FIRST, first_screen, pages_of, titles
@@ -44,8 +45,11 @@ async def _help(interaction: Interaction, key: str, page: int = 0) -> Reply:
 
 
 @app_commands.command(name="help", description="A short way into everything that I do")
-async def help_command(interaction: Interaction) -> None:
-    await respond(interaction, await _help(interaction, FIRST))
+@app_commands.describe(game="Go straight to one game's page")
+@app_commands.autocomplete(game=game_names())
+async def help_command(interaction: Interaction, game: str = "") -> None:
+    key = (await context_of(interaction)).games.called(game).key if game else FIRST
+    await respond(interaction, await _help(interaction, key))
 
 
 @HELP.handler
