@@ -18,7 +18,7 @@ from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
 from bot.dice.pools import has_lone_d20, symbols_on
 from bot.dice.rolling.roller import Roller
-from bot.dice.tree import Comparison, Dice, Node, Rounding, Side, terms_of
+from bot.dice.tree import Dice, Node, Rounding, Side, terms_of
 from bot.rules.actions import Action
 from bot.rules.checks import Exertion, Influence, Trial
 from bot.rules.declaration import Declaration, HouseRule, Topic, load
@@ -47,10 +47,8 @@ class Lowered(Struct, frozen=True):
     """What the side must reach when no target is typed."""
     abilities: Sequence[tuple[Character, str]] = ()
     """Whose stats and skills make this one of the game's own checks, if it is one."""
-    comparison: Comparison | None = None
-    """How a written game's roll meets a target. It has seen to `adv` and `dis` itself."""
-    takes_target: bool = True
-    options: tuple[str, ...] = ()
+    roll: Roll | None = None
+    """Which of a written game's rolls it is. That has seen to `adv` and `dis` itself."""
 
 
 class NamedTarget(Frozen, frozen=True):

@@ -10,11 +10,28 @@ from bot.cli import main
 
 CASES = [
     case
-    for name in ("rolls.toml", "notation.toml", "habits.toml")
+    for name in (
+        "rolls.toml",
+        "notation.toml",
+        "habits.toml",
+        "listed.toml",
+        "outcomes.toml",
+        "games.toml",
+    )
     for group in tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")).values()
     for case in group
 ]
-CHECKED = ("total", "target", "margin", "outcome", "flags", "comment", "reading")
+CHECKED = (
+    "total",
+    "target",
+    "margin",
+    "outcome",
+    "flags",
+    "comment",
+    "reading",
+    "degree",
+    "counts",
+)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["roll"])

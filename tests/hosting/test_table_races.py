@@ -52,3 +52,14 @@ async def test_racing_draws_deal_each_card_once(fake, bot):
     await players[0].slash("deck new", name="poker")
     dealt = await at_once(*(who.slash("deck draw", name="poker") for who in players * 10))
     assert len(dealt) == len({act.text.split("**")[3] for act in dealt}) == 52
+
+
+async def test_a_follow_up_is_made_and_paid_for_once(fake, bot):
+    ann = Person(fake)
+    await ann.slash("sheet new", name="Zinnia", game="fate", values="Will 2")
+    rolled = (await ann.slash("roll", expression="will")).answers[0]
+    clicks = [ann.use(rolled, label) for label in ("Invoke: +2", "Invoke: reroll") * 2]
+    await click_at_once(bot, clicks, refused=3)
+    assert (
+        "Fate Points 2 → **3**" in (await ann.slash("track", name="Fate Points", change="+1")).text
+    )

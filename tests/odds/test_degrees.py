@@ -208,7 +208,7 @@ def test_a_shipped_game_has_the_odds_of_its_rules(game):
         "3d{0,0,1,1,2,3} outcomes: 0 Miss; 1-3 Graze; 4+ Wound",
         *("2d{0,0,1,1,2,3} vs 3", "3d{1,1,5,-2}kh2", "d{1..6}+d{2, 4, skull}"),
         *("brew 1", "brew 4", "brew 2 dis", "brew bones 3", "brew bones 2 adv"),
-        *("brew cascade 3 vs 2", "brew thirds 1", "brew thirds d3", "brew share 1"),
+        *("brew cascade 3 vs 2", "brew thirds 1", "brew thirds +d3", "brew share 1"),
         *("brew under 0 vs 6", "brew trio 3", "brew middle 4", "brew middle 2", "brew sets 4 vs 2"),
     ],
 )

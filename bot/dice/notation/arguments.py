@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from bot.core.refusal import Refusal
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import KEYWORD
 
 _PLACE = re.compile(r"\$([1-9])")
 _REMARK = re.compile(r"(?<![0-9])#| outcomes:")
 _TERM = re.compile(r'\([^()]*\)|"[^"]+"|[\w.!%]+')
-_LEAD = re.compile(r"(?: *,)? +(?=[-+]?[^-+*/;#,<>= ])[-+]?")
+_LEAD = re.compile(r"(?: *, *| +|(?=[-+(]))(?=[-+]?[^-+*/;#,<>= ])[-+]?")
+_ANY_PLACE = re.compile(r"\$([0-9]+)")
 _ONE_TERM = re.compile(r"[^-+*/]+|\([^()]*\)")
 
 
@@ -25,10 +27,19 @@ def wanted(text: str) -> int:
     return max(map(int, _PLACE.findall(text, 0, _roll_end(text))), default=0)
 
 
+def check_places(text: str) -> None:
+    """Refuse `$0`, `$10`, or a `$2` with no `$1`."""
+    places = set(_ANY_PLACE.findall(text, 0, _roll_end(text)))
+    if places != set("123456789"[: len(places)]):
+        raise Refusal(
+            "Number a macro's values `$1`, `$2` and so on up to `$9`, with none left out."
+        )
+
+
 def spans_after(
     plain: str, at: int, most: int, end_of_name: Callable[[str, int], int | None]
 ) -> list[tuple[int, int]]:
-    """Where the arguments are that follow a macro's name. Spaces part one from the next."""
+    """Where the arguments are that follow a macro's name. Spaces or commas part them."""
     spans: list[tuple[int, int]] = []
     while len(spans) < most and (lead := _LEAD.match(plain, at)):
         start, end = lead.end() - (plain[lead.end() - 1] in "+-"), lead.end()

@@ -12,12 +12,21 @@ MAX_FACES = 200
 MAX_WORD = 30
 _WHOLE = re.compile(r"[-+]?[0-9]+")
 _RUN = re.compile(r"(-?[0-9]+) *(?:\.\.\.?|…|-|to) *(-?[0-9]+)")
+_THOUSANDS = re.compile(r"[0-9],[0-9]{3}\b")
 _ARITHMETIC = re.compile(r"[-+*/.,()\d ]*\d[-+*/.,()\d ]*|\d*d\d+")
 
 
 def listed_die(typed: str) -> Dice:
     """One die from its braces. A single run of numbers is an ordinary die from first to last."""
-    parts = [one_line(part) for part in re.split("[,，]", typed[1:-1])]
+    if ", " in typed and _THOUSANDS.search(typed):
+        raise Refusal("Commas part a die's faces, so write a thousand as `1000`.")
+    parts = [one_line(part) for part in re.split("[,，]", typed[1:-1].rstrip(", "))]
+    if "" in parts:
+        raise Refusal("A face is missing. For one with nothing on it, write `0` or `blank`.")
+    if {"+", "-"} <= set(map(make_plain, parts)):
+        raise Refusal("For Fate dice write `4dF`, or give the faces as `-1, 0, 1`.")
+    spellings = {part.casefold(): part for part in reversed(parts)}
+    parts = [spellings[part.casefold()] for part in parts]
     if len(parts) == 1 and (run := _run(parts[0])):
         return Dice(1, *run, f"d{{{run[0]}..{run[1]}}}")
     faces: list[Face] = []
@@ -55,7 +64,7 @@ def _face(part: str) -> Face:
     plain = make_plain(part)
     if _WHOLE.fullmatch(plain):
         return Face(_number(plain))
-    if not part or _ARITHMETIC.fullmatch(plain) or len(part) > MAX_WORD:
+    if _ARITHMETIC.fullmatch(plain) or len(part) > MAX_WORD:
         raise Refusal(
             "{typed:code40} cannot be a face. Each is a whole number, or a word of up to {most} "
             "letters such as `blank`.",

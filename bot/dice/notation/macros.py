@@ -107,6 +107,7 @@ class Expansion:
             body.names + rest.names,
             invokes=body.invokes or rest.invokes,
             settings=body.settings + rest.settings,
+            is_signed=body.is_signed or rest.is_signed,
         )
 
     def _side(self, side: SideSyntax) -> SideSyntax:

@@ -52,6 +52,7 @@ _SPACED_EXPLOSION = re.compile(r"(![!p]?) +(.+)")
 _NO_LABEL = re.compile(r"[-+−–\d, ]+|.*\dd\d.*|d\d+")
 _OTHER_LETTERS = re.compile("[wtкКдД]")
 _SIGNS = {"GAME_ROLL": "\x01", "OPTION": "\x02", "SWITCH": "\x03", "ARGUMENT": "\x04"}
+_BEFORE_ARGUMENT = re.compile(",(?= *\x04)")
 OUTCOMES = " outcomes:"
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
 
@@ -188,7 +189,9 @@ class _ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
         return habits.styled(self.plain_side([parts[1] or (), *parts[2:]]), parts[0])
 
     def game_side(self, parts: list[Any]) -> SideSyntax:
-        return replace(self.plain_side([parts[1] or (), *parts[2:]]), invokes=_known(parts[0]).of)
+        side, known = self.plain_side([parts[1] or (), *parts[2:]]), _known(parts[0])
+        is_signed = _source.get().shadow[known.end :].lstrip().startswith("+")
+        return replace(side, invokes=known.of, is_signed=is_signed)
 
     def bare_settings(self, parts: list[Any]) -> SideSyntax:
         return self.plain_side([(), *parts])
@@ -365,6 +368,7 @@ def parse(text: str, names: Spans = (), known: tuple[Known, ...] = ()) -> tuple[
     for each in known:
         signs = _SIGNS[each.terminal] * (each.end - each.start)
         shadowed = shadowed[: each.start] + signs + shadowed[each.end :]
+    shadowed = _BEFORE_ARGUMENT.sub(" ", shadowed) if known else shadowed
     _source.set(_Source(text, shadowed, known))
     try:
         rolls: tuple[RollSyntax, ...] = _lark().parse(shadowed)  # type: ignore[assignment]

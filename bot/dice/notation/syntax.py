@@ -118,6 +118,8 @@ class SideSyntax(Frozen, frozen=True):
     has_bare_label: bool = False
     invokes: Invocation | None = None
     settings: tuple[Setting, ...] = ()
+    is_signed: bool = False
+    """A `+` was typed after the game's word, so dice there are meant to be added."""
 
     @property
     def invocation(self) -> Invocation | None:

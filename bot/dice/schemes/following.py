@@ -1,5 +1,7 @@
 """A follow-up to a roll, such as a push: some dice are thrown again, and it is judged anew."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from bot.dice.rolling.adjusting import with_modifier
@@ -28,16 +30,22 @@ def on_offer(result: Result) -> list[FollowUp]:
     if not (side.scheme and side.scheme.follow_ups) or result.check.contest:
         return []
     facts = _facts(result)
+    # A veiled target has no attempts. What depends on it would give it away.
+    has_target = bool(result.right and result.right.attempts)
     return [
         each
         for each in side.scheme.follow_ups
-        if (each.repeats or not facts[each.key]) and not (each.needs_target and not result.right)
+        if (each.repeats or not facts[each.key]) and (has_target or not each.needs_target)
         if reader(each.when)(facts) and (not each.reroll or _rerolled(each, facts))
     ]
 
 
-def costs_of(follow_up: FollowUp, result: Result) -> list[tuple[str, int]]:
+def costs_of(
+    follow_up: FollowUp, result: Result, now: Mapping[str, int] = {}
+) -> list[tuple[str, int]]:
+    """`now` has any facts to read in place of those that the roll was made with."""
     facts = _facts(result)
+    facts.update(now)
     return [(counter, whole(reader(amount)(facts))) for counter, amount in follow_up.costs]
 
 

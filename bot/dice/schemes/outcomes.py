@@ -13,9 +13,12 @@ from bot.dice.tree import UNBOUNDED, Span
 MAX_DEGREES = 16
 MAX_NAME = 40
 _ELSE = re.compile(r"(?:else|otherwise)\b[:, ]*", re.IGNORECASE)
-# A comma parts two outcomes only where another range follows it.
-_BETWEEN = re.compile(r"[;\n]|,(?= *(?:[-<>=]*[0-9]|else\b))", re.IGNORECASE)
-_FAILS = re.compile(r"(?<!near )\b(?:miss|fail|fumbl|botch|whiff|disaster)", re.IGNORECASE)
+# Other signs part two outcomes only where another range follows them.
+_BETWEEN = re.compile(
+    r"[;\n]|(?:[,|]|(?<![0-9])/|\. )(?= *(?:[-<>=≤≥]*[0-9]|else\b|otherwise\b))", re.IGNORECASE
+)
+_ANOTHER = re.compile(r" (?:[0-9]+(?:[-+]|[-–][0-9]+)|else|otherwise):? [^\W\d]")
+_FAILS = re.compile(r"(?<!near )(?<!no )\b(?:miss|fail|fumbl|botch|whiff|disaster)", re.IGNORECASE)
 _EVERY_TOTAL = (-UNBOUNDED, UNBOUNDED)
 
 
@@ -30,6 +33,8 @@ def read_outcomes(text: str) -> tuple[Degree, ...]:
         raise Refusal(
             "Give 1 to {most} outcomes, as in `10+ Hit; 7-9 Weak hit; else Miss`.", most=MAX_DEGREES
         )
+    if len(listed) == 1 and _ANOTHER.search(listed[0][1]):
+        raise Refusal("Put `;` between outcomes, as in `10+ Hit; 7-9 Weak hit; else Miss`.")
     for at, (span, name) in enumerate(listed):
         for (low, high), earlier in listed[:at]:
             if low <= span[0] and span[1] <= high:

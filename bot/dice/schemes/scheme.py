@@ -88,10 +88,12 @@ class FollowUp(Frozen, frozen=True):
     adds: Formula = 0
     """To the main value."""
     costs: tuple[tuple[str, Formula], ...] = ()
-    """Counters, and how much comes off each."""
+    """Counters, and how much comes off each. Less than 0 is a gain."""
     keeps_better: bool = False
     repeats: bool = False
     needs_target: bool = False
+    only_pays: bool = False
+    """It moves counters, and leaves the roll as it was."""
 
 
 class Shown(Frozen, frozen=True):

@@ -170,7 +170,9 @@ def _waiting_step(play: Play) -> Step | None:
 def involves(play: Play, leaver: Leaver) -> bool:
     """Whether an id ties the play to the user or to one of their characters."""
     users = {play.starter, *play.players, *(each.user for each in entrants_of(play))}
-    rolled = audience.sheets_in(line.result for line in play.lines if isinstance(line, Shown))
+    shown = [line for line in play.lines if isinstance(line, Shown)]
+    users |= {line.user for line in shown if line.user}
+    rolled = audience.sheets_in(line.result for line in shown)
     changed = [each.sheet for each in play.proposed + play.dismissed]
     changed += [revision.sheet for each in play.applied for revision in each.revisions]
     return leaver.user in users or not leaver.sheets.isdisjoint([*play.cast, *rolled, *changed])
@@ -197,7 +199,8 @@ def play_without(play: Play, leaver: Leaver, owners: Mapping[int, int]) -> Play 
             return _reworded(line, leaver, tied)
         unnamed = partial(leaver.unnamed, tied=tied)
         label, against, by = (with_texts(x, unnamed) for x in (line.label, line.against, line.by))
-        return replace(line, label=label, against=against, by=by)
+        user = 0 if line.user == leaver.user else line.user
+        return replace(line, label=label, against=against, by=by, user=user)
 
     if prompt := left.prompt:
         left = _without_targets(left, prompt, leaver.sheets)

@@ -10,7 +10,7 @@ from bot.core.markup import one_line, tidy_name
 from bot.core.message import Message, msg
 from bot.core.names import may_mean, name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
-from bot.dice.notation.arguments import filled_in, wanted
+from bot.dice.notation.arguments import check_places, filled_in, wanted
 from bot.dice.notation.parser import OUTCOMES, checked
 from bot.dice.notation.spelling import spell_name
 from bot.play.admin import setting_edits
@@ -40,6 +40,7 @@ async def save(
     text = f"{text}{OUTCOMES} {';'.join(outcomes.splitlines())}" if outcomes else text
     entry = Entry(MACRO, tidy_name(name), text=one_line(checked(text)))
     check_name(entry.name, rolled=True)
+    check_places(entry.text)
     if owner == "character":
         character = await finding.find(context, named, "change")
         earlier = _replaced(character.macros, entry)

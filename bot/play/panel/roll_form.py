@@ -68,7 +68,7 @@ class RollForm:
         required = roll is None or roll.needs_value or roll.file.value_is == "die"
         what = Field(WHAT, msg("Pick one, or two to add"), tuple(things), required, 2, 200, True)
         modifier = Field("modifier", msg("A bonus or penalty"), numbers(-99, 99), longest=60)
-        fields = [what, modifier]
+        fields = [what, modifier] if roll is None or roll.takes_value else []
         if roll is None or roll.takes_target:
             offered = named([*self._game.target_names(), *map(str, range(1, 31))])
             fields.append(Field("target", msg("The number to reach"), offered, longest=60))

@@ -9,13 +9,14 @@ from bot.core.refusal import Refusal
 from bot.dice.rolling.results import Result
 from bot.dice.schemes.following import on_offer
 from bot.dice.schemes.scheme import FollowUp
+from bot.play import audience
 from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.procedures import runner, stored
 from bot.play.procedures.runner import Played
 from bot.play.rolls import rolling
 from bot.rules.procedures.exerting import Exerting
-from bot.rules.procedures.follow_up import NOT_ON_OFFER, Following
+from bot.rules.procedures.follow_up import NOT_ON_OFFER, Following, open_to
 from bot.rules.procedures.lines import Line, Shown
 from bot.sheets.character import Character
 from bot.store import plays, rolls, sheets
@@ -24,35 +25,50 @@ from bot.store.records import Record, To
 _MOST_OFFERED = 5
 
 
-def offered_for(record: Record) -> list[tuple[int, FollowUp]]:
+def _open_in(record: Record) -> list[tuple[int, Result]]:
     """By the place of each result. Real dice cannot be rerolled here, nor a spoiler kept."""
     if record.entered or record.spoiler or not record.texts:
         return []
     results = enumerate(record.results[:_MOST_OFFERED])
-    offers = [
-        (at, each)
-        for at, result in results
-        if at not in record.followed
-        for each in on_offer(result)
-    ]
-    return offers[:_MOST_OFFERED]
+    return [(at, it) for at, it in results if it.check.left.scheme and at not in record.followed]
 
 
-def offered_in(lines: Iterable[Line]) -> list[FollowUp]:
+async def offered_for(context: Context, record: Record) -> list[tuple[int, FollowUp]]:
+    """What can be done about a record's rolls and paid for now, with the place of each."""
+    if not (results := _open_in(record)):
+        return []
+    who = await sheets.get(context.reader, record.sheet) if record.sheet else None
+    return [(at, each) for at, it in results for each in open_to(it, who)][:_MOST_OFFERED]
+
+
+async def offered_in(context: Context, lines: Iterable[Line]) -> tuple[FollowUp, ...]:
     """Each kind that any of a procedure's rolls offers."""
-    rolls = (line.result for line in lines if isinstance(line, Shown) and not line.followed)
-    return [*{each.key: each for result in rolls for each in on_offer(result)}.values()]
+    offers: dict[str, FollowUp] = {}
+    for line in lines:
+        if isinstance(line, Shown) and _allowed(line):
+            payable = open_to(line.result, await _roller(context, line))
+            offers |= {each.key: each for each in _allowed(line) if each in payable}
+    return tuple(offers.values())
+
+
+def _allowed(line: Shown) -> list[FollowUp]:
+    """A hidden target counts as none, since what depends on it would give it away."""
+    if line.followed or not line.result.check.left.scheme:
+        return []
+    return on_offer(audience.without_target(line.result) if line.secret_target else line.result)
 
 
 async def follow_record(context: Context, id: int, at: int, key: str) -> tuple[Record, Played]:
     async with context.transaction() as inside:
         record = await rolling.view(inside, id)
-        if (at, key) not in [(place, each.key) for place, each in offered_for(record)]:
+        result = dict(_open_in(record)).get(at)
+        if result is None:
             raise Refusal(NOT_ON_OFFER)
         who = await finding.load(inside, record.sheet, "change") if record.sheet else None
         if who is None and record.user != context.caller.user:
             raise Refusal("Only whoever made that roll can do that.")
-        step = Following(record.results[at], key, record.who, private=record.secret)
+        result = _as_made_by(result, who.id) if who else result
+        step = Following(result, key, record.who, private=record.secret)
         played = await runner.start(
             inside, step, [who] if who else [], to=record.to if record.secret else "everyone"
         )
@@ -61,29 +77,28 @@ async def follow_record(context: Context, id: int, at: int, key: str) -> tuple[R
     return record, played
 
 
+def _as_made_by(result: Result, sheet: int) -> Result:
+    """With the roller's sheet first among those that it read, so that the next is theirs too."""
+    left = result.check.left
+    left = replace(left, sheets=tuple(dict.fromkeys([sheet, *left.sheets])))
+    return replace(result, check=replace(result.check, left=left))
+
+
 async def follow_line(context: Context, id: int, key: str) -> Played:
     """Follow up the user's own roll in a procedure, or for a GM the only one that they could."""
     async with context.transaction() as inside:
-        play = await stored.unwithdrawn(inside, id)
-        open_to: dict[int, tuple[Shown, Character | None]] = {}
+        play, user = await stored.unwithdrawn(inside, id), context.caller.user
+        theirs: dict[int, tuple[Shown, Character | None]] = {}
         for at, line in enumerate(play.lines):
-            if isinstance(line, Shown) and key in [each.key for each in offered_in([line])]:
-                who = await _roller(inside, line.result, play.cast)
-                if (
-                    await rights.controls(inside, who.sheet)
-                    if who
-                    else not play.players and play.starter == context.caller.user
-                ):
-                    open_to[at] = line, who
-        own = [
-            at
-            for at, (_, who) in open_to.items()
-            if not who or who.sheet.owner == context.caller.user
-        ]
-        if not own and len(open_to) != 1:
+            if isinstance(line, Shown) and key in [each.key for each in _allowed(line)]:
+                who = await _roller(inside, line)
+                if await rights.controls(inside, who.sheet) if who else line.user == user:
+                    theirs[at] = line, who
+        own = [at for at, (_, who) in theirs.items() if not who or who.sheet.owner == user]
+        if not own and len(theirs) != 1:
             raise Refusal("You have no roll here that this can be done to.")
-        at = (own or [*open_to])[0]
-        line, who = open_to[at]
+        at = (own or [*theirs])[0]
+        line, who = theirs[at]
         name: Text = who.name if who else context.caller.name
         step = Following(line.result, key, name, line.secret_target, play.private)
         played = await runner.start(inside, step, [who] if who else [], to=play.to)
@@ -100,6 +115,6 @@ async def exert(context: Context, sheet: int, to: To, text: str) -> Played:
     return await runner.start(context, Exerting(text, to != "everyone"), [who], to=to)
 
 
-async def _roller(context: Context, result: Result, cast: tuple[int, ...]) -> Character | None:
-    id = next(iter(result.check.left.sheets or cast), 0)
+async def _roller(context: Context, line: Shown) -> Character | None:
+    id = 0 if line.user else next(iter(line.result.check.left.sheets), 0)
     return await sheets.get(context.reader, id) if id > 0 else None

@@ -9,9 +9,10 @@ from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.message import Text, declared, msg
 from bot.core.refusal import Refusal
+from bot.dice.schemes.scheme import FollowUp
 from bot.play import audience
 from bot.play.context import Context
-from bot.play.procedures import pending_changes
+from bot.play.procedures import follow_ups, pending_changes
 from bot.rules.procedures.lines import Line, Prompt, Say, Shown
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Revision
@@ -49,6 +50,7 @@ class PlayView(Frozen, frozen=True):
     """Names."""
     withdrawn: bool
     can_repeat: bool = False
+    follow_ups: tuple[FollowUp, ...] = ()
 
 
 async def view(context: Context, play: Play, *, public: bool) -> PlayView:
@@ -80,7 +82,8 @@ async def view(context: Context, play: Play, *, public: bool) -> PlayView:
     has_rolled = any(isinstance(line, Shown) for line in lines)
     is_waiting = play.prompt and not play.prompt.is_aside
     can_repeat = bool(play.again) and has_rolled and not (is_waiting or play.withdrawn)
-    return PlayView(play.id, play.turn, *shown, play.withdrawn, can_repeat)
+    offered = () if play.withdrawn else await follow_ups.offered_in(context, lines)
+    return PlayView(play.id, play.turn, *shown, play.withdrawn, can_repeat, offered)
 
 
 def _settled(applied: Applied, cast: Mapping[int, Character], hidden: frozenset[int]) -> Settled:

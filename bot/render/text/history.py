@@ -85,7 +85,7 @@ def _record_text(record: Record, room: int) -> str:
 
 def _faces(rolled: Rolled | None) -> str:
     throws = rolled.throws() if rolled else ()
-    return " | ".join(" ".join(map(str, throw.faces)) for throw in throws)
+    return " | ".join(" ".join(map(str, throw.faces)) for throw in throws if throw.faces)
 
 
 def _second_chances(result: Result) -> Iterator[Message]:
@@ -112,11 +112,10 @@ def _row(record: Record, at: int) -> Iterator[object]:
     result = record.results[at]
     check = result.check
     who, comment, opponent = _who_and_why(record, at)
-    tallies = (f"{name} x{times}" for name, times in result.left.counts)
+    counts = dict(result.left.counts)
+    names = dict.fromkeys(filter(None, [result.degree, *result.flags, *counts]))
     notes = [
-        *filter(None, [result.degree]),
-        *result.flags,
-        *tallies,
+        *(f"{name} x{counts[name]}" if name in counts else name for name in names),
         *map(plain, (*_second_chances(result), *marks_of(record))),
     ]
     # A veiled target is stored as a 0 that was never rolled or read.

@@ -248,7 +248,7 @@ def result_text(
     margin = None if says_nothing else result.margin
     if result.outcome and check.contest:
         text += "\n⇒ " + contest_verdict(result.outcome, margin, by, against)
-    elif left.degree:
+    elif left.degree and not check.contest:
         text += _degree(left, margin)
     elif result.outcome:
         text += " · " + verdict_text(result.outcome, margin)
@@ -271,7 +271,9 @@ def result_text(
 
 def _shows_all(check: Check) -> bool:
     """Whether there is a chance to show, which nothing veiled could be worked out from."""
-    return bool(check.left.reading and (check.right.reading if check.right else check.left.scheme))
+    is_open = check.left.reading and (check.right.reading if check.right else check.left.scheme)
+    # A follow-up keeps some dice or the better roll, so a fresh roll's chance is not its own.
+    return bool(is_open) and not (check.left.scheme and check.left.is_followed_up)
 
 
 @cached_by_language

@@ -1,12 +1,11 @@
 """Trailing words that name a difficulty or something on the sheet, and so may be no comment."""
 
 import re
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from bot.core.message import Message, msg
-from bot.core.names import name_key, near_misses
+from bot.core.names import name_key
 from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, Link, Name, RollSyntax, SideSyntax
@@ -21,7 +20,6 @@ _LEAD_IN = re.compile(r"[ (:,]*((and|with|using) +)?")
 _PROSE = re.compile(
     r" +(the|an?|my|his|her|their|its?|up|down|over|across|through|out|onto|into)\b"
 )
-_NAME_AND_NUMBER = re.compile(r"[^\W\d]+[ :=]*[-+]?[0-9]+")
 _WORD = re.compile(r"(?<!\w)\w")
 
 
@@ -79,23 +77,6 @@ def _counts(typed: str, scope: Names) -> bool:
         return True
     return character.role(name) != "value" or (
         character.is_set(name) and not character.is_track(name)
-    )
-
-
-def mistaken_option(words: str, options: Sequence[str]) -> Message | None:
-    """Give advice if the words after a written game's roll look like one of its options."""
-    said = name_key(words).split()
-    if not said:
-        return None
-    is_like = [
-        word for word in (said[0], said[-1]) if word in options or near_misses(word, options)
-    ]
-    if not (is_like and len(words.split()) <= 2) and not _NAME_AND_NUMBER.fullmatch(shadow(words)):
-        return None
-    if not options:
-        return msg("This roll has no options.")
-    return msg(
-        "This roll's options are {options:code and}, straight after its value.", options=options
     )
 
 

@@ -16,16 +16,31 @@ _DICE_FIRST = re.compile(r"[-+( ]*[0-9]*d[0-9%f{]")
 _BEFORE_NUMBER = re.compile(r"( *[:=])? *(?=[-+]? *[0-9(])")
 _SHORTEST_START = 3
 
+_LEAD_IN = re.compile(r"(?:, *|\bwith +(?:an? +)?)$")
+_DIE = re.compile(r"(?: +di(?:c?e)\b)?")
+
 EndOfName = Callable[[str, int], int | None]
+RollOfMacro = Callable[[str, int], Invocation | None]
 
 
 class WordFinder:
-    """`claimed` says where a name of the sheet's or a macro ends, since those come first."""
+    """`claimed` says where a name of the sheet's or a macro ends, since those come first.
 
-    def __init__(self, plain: str, games: Catalogue, home: Game | None, claimed: EndOfName) -> None:
+    `of_macro` gives the roll that a macro at some place makes, whose options may follow it.
+    """
+
+    def __init__(
+        self,
+        plain: str,
+        games: Catalogue,
+        home: Game | None,
+        claimed: EndOfName,
+        of_macro: RollOfMacro | None = None,
+    ) -> None:
         remark = _REMARK.search(plain)
         self._plain = plain[: remark.start()] if remark else plain
         self._games, self._home, self._claimed = games, home, claimed
+        self._of_macro = of_macro
 
     def known(self) -> Iterator[Known]:
         sides = [*_SIDE.finditer(self._plain)]
@@ -62,6 +77,8 @@ class WordFinder:
 
     def _unnamed(self, start: int) -> Invocation | None:
         """The roll whose options a side may use without naming it. Typed dice have none."""
+        if self._of_macro and (invocation := self._of_macro(self._plain, start)):
+            return invocation
         if self._home is None or _DICE_FIRST.match(self._plain, start):
             return None
         return _default(self._home)
@@ -81,6 +98,8 @@ class WordFinder:
             number = _BEFORE_NUMBER.match(plain, word.end())
             if claimed and is_first and not plain[word.end() : end].lstrip(" :=")[:1].isdigit():
                 is_operand = True
+            lead_in = None if is_first else _LEAD_IN.search(plain, start, word.start())
+            first = lead_in.start() if lead_in else word.start()
             reached, awaits_value = max(claimed, word.end()), False
             key = name_key(word[0])
             begun = [
@@ -95,15 +114,15 @@ class WordFinder:
             )
             if name is None or is_operand or claimed > word.end():
                 continue
-            if options[name].is_switch:
-                if name == key:
-                    yield Known(word.start(), word.end(), "SWITCH", invocation, name)
-            elif number or self._claimed(plain, word.end() + 1):
+            if not options[name].is_switch and (number or self._claimed(plain, word.end() + 1)):
                 reached, awaits_value = (
                     word.end() + len(number[1] or "") if number else word.end(),
                     True,
                 )
-                yield Known(word.start(), reached, "OPTION", invocation, name)
+                yield Known(first, reached, "OPTION", invocation, name)
+            elif name == key and (options[name].is_switch or options[name].alone):
+                die = _DIE.match(plain, word.end())
+                yield Known(first, (die or word).end(), "SWITCH", invocation, name)
 
 
 def _default(game: Game) -> Invocation:

@@ -73,7 +73,7 @@ class Names(Struct, frozen=True, kw_only=True):
 
     def known_in(self, plain: str) -> tuple[Known, ...]:
         """Where a shadow text has the arguments of macros."""
-        if not self.has_macros or " " not in plain:
+        if not self.has_macros or plain.isalnum():
             return ()
         known: list[Known] = []
         for word in _WORD.finditer(plain):

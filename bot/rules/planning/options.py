@@ -19,9 +19,12 @@ def with_own_options(roll: RollSyntax) -> RollSyntax:
     else:
         twice = [each for each in right.options if each != "critonly"]
         settings, options = (), () if left.options or right.invokes else tuple(twice)
+    left = replace(left, settings=left.settings + settings, options=left.options + options)
+    if not (right.chain or right.invokes or right.style):  # As in `coc 53 vs hard`.
+        return replace(roll, left=left, right=None, comparison=None)
     return replace(
         roll,
-        left=replace(left, settings=left.settings + settings, options=left.options + options),
+        left=left,
         right=replace(
             right,
             settings=right.settings[len(settings) :],
@@ -34,8 +37,18 @@ def with_outcomes(check: Check, outcomes: str) -> Check:
     """Judge a roll by its total alone, in place of any target that its game implies."""
     if check.left.scheme or (check.right and not check.implied):
         raise Refusal("That roll is judged already, so leave out its target or its outcomes.")
+    require_total(check.left)
     scheme = Scheme(degrees=read_outcomes(outcomes))
     return Check(replace(check.left, scheme=scheme, mishap=None), comment=check.comment)
+
+
+def require_total(side: Side) -> None:
+    if side.symbols == "only":
+        raise Refusal(
+            "{roll:code} shows only words, so it has no total to judge. To count a face, write it "
+            "as `1` and the others as `0`.",
+            roll=side.reading,
+        )
 
 
 def split_options(
@@ -62,7 +75,7 @@ def with_options(side: Side, options: tuple[str, ...], comparison: Comparison) -
         return side
     if len(twice) > 1:
         raise Refusal("Give `adv` or `dis` once. If they cancel out, leave out both.")
-    if not side.dice or comparison == "=":
+    if not side.dice or comparison == "=" or side.symbols == "only":
         raise Refusal(
             "{option:code} would do nothing: no throw of this is better than another.",
             option=twice[0],

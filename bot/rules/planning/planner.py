@@ -24,13 +24,19 @@ from bot.rules.helplessness import bar
 from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
 from bot.rules.planning.comments import (
     mistaken_name,
-    mistaken_option,
     refuse_exertion,
     with_difficulty_read,
 )
 from bot.rules.planning.names import HouseRules
-from bot.rules.planning.options import split_options, with_options, with_outcomes, with_own_options
+from bot.rules.planning.options import (
+    require_total,
+    split_options,
+    with_options,
+    with_outcomes,
+    with_own_options,
+)
 from bot.rules.planning.scope import Scope
+from bot.rules.planning.written_habits import mistaken_option, no_target, vet_plain_dice, vet_target
 from bot.sheets.sheet import Entry
 
 # How a fractional target rounds so that whole totals compare as they would with the fraction.
@@ -166,9 +172,11 @@ def _may_use_names(roll: RollSyntax) -> bool:
 
 
 def _is_sheets_number(rolls: Sequence[RollSyntax], scope: Scope) -> bool:
-    """Whether a roll opens with a number, which the sheet's written game may take as its value."""
+    """Whether a roll has a number that the sheet's written game reads: a value, or a target."""
     is_written = scope.character is not None and scope.character.game.key in scope.games.written
-    return is_written and any(type(roll.left.chain[0].atom) is Number for roll in rolls)
+    return is_written and any(
+        roll.right or type(roll.left.chain[0].atom) is Number for roll in rolls
+    )
 
 
 def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
@@ -205,11 +213,10 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
         roll.left, scope, difficulty[0] if difficulty else None, "check", using, bool(roll.right)
     )
     left, options = lowered.side, roll.left.options
-    if lowered.comparison:
-        if advice := mistaken_option(roll.words, lowered.options):
-            raise not_a_comment(roll.words, advice)
-        comment = _comment(roll, left, scope) if roll.words else roll.remark
-        return _written_check(roll, lowered, lowered.comparison, scope, comment)
+    if lowered.roll:
+        return _written_check(roll, lowered, game, scope)
+    if game.is_written:
+        vet_plain_dice(roll, left, game)
     if left.reading.startswith("-d"):
         left = replace(left, reading=with_plain_sign(left.reading))
     if len(binding.dice) == 1 and left.dice == 2:
@@ -229,6 +236,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
             return Check(left, comment=comment)
         return Check(left, _fixed(lowered.usual_target), implied=True, comment=comment)
 
+    require_total(left)
     if comparison[0] != ">":
         left = replace(left, mishap=None, levels=())
     if difficulty:
@@ -238,6 +246,9 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
         return Check(left, right, comparison, difficulty=target.difficulty, comment=comment)
 
     right = _target(roll.right, scope)
+    if roll.comparison and right.pools and not roll.right.invocation:
+        # `d100 <= spot hidden` is against the skill's number, not against a roll of it.
+        right = _lower(roll.right, scope, None, "amount")[0].side
     if left.sheets and not (left.dice or right.dice) and game is scope.games.freeform:
         raise Refusal(
             "{roll:code} is a number, so nothing would be rolled. Add dice, as in {example:code}, "
@@ -255,28 +266,32 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     return Check(left, right, comparison, comment=comment)
 
 
-def _written_check(
-    roll: RollSyntax, lowered: Lowered, comparison: Comparison, scope: Scope, comment: str
-) -> Check:
+def _written_check(roll: RollSyntax, lowered: Lowered, game: Game, scope: Scope) -> Check:
     """Set a written game's roll against its target or opponent."""
-    left = lowered.side
+    left, written = lowered.side, lowered.roll
+    assert written
+    if roll.words and (advice := mistaken_option(roll.words, game, written)):
+        raise not_a_comment(roll.words, advice)
+    comment = _comment(roll, left, scope) if roll.words else roll.remark
+    comparison = written.comparison
     if roll.right is None:
         target = None if lowered.usual_target is None else _fixed(lowered.usual_target)
         return Check(left, target, comparison, implied=target is not None, comment=comment)
-    right = _target(roll.right, scope)
+    try:
+        right = _lower(roll.right, scope, None, "target")[0].side
+    except UnknownName as unknown:
+        raise unknown if written.takes_target else no_target(left, written) from None
     if right.dice and roll.comparison is None:
         right = right if right.scheme else with_options(right, roll.right.options, ">=")
         return opposed(left, right, comment)
-    if not lowered.takes_target:
-        raise Refusal(
-            "{roll:code} takes no target. For an opposed roll, put another roll after `vs`.",
-            roll=left.reading,
-        )
+    if not written.takes_target:
+        raise no_target(left, written)
     if right.dice or roll.comparison not in (None, comparison):
         raise Refusal(
             "{roll:code} has its own way of meeting a target. Write `vs` and a number.",
             roll=left.reading,
         )
+    vet_target(right, written)
     right = replace(right, rounding=_TARGET_ROUNDING.get(comparison, "down"))
     return Check(left, right, comparison, comment=comment)
 
@@ -344,6 +359,12 @@ def _lower(
             )
         claimed_by = owner
     if claimed_by:
+        if not owners and syntax.names and setting and setting[0].is_written:
+            raise Refusal(
+                "That is a difficulty of {other}. In {game}, give the target as a number.",
+                other=claimed_by.title,
+                game=setting[0].title,
+            )
         setting.insert(0, claimed_by)
     game = setting[0] if setting else scope.games.freeform
     if game is scope.games.freeform and scope.game:

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from bot.core.names import name_end
-from bot.dice.notation.syntax import Known
+from bot.dice.notation.plain import shadow
+from bot.dice.notation.syntax import Invocation, Known, Name
 from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game
 from bot.rules.planning.game_words import WordFinder
@@ -24,11 +25,20 @@ class Scope(Names, frozen=True, kw_only=True):
     def known_in(self, plain: str) -> tuple[Known, ...]:
         """Where a shadow text has the arguments of macros, and the words of written games."""
         arguments, home = super().known_in(plain), self.home
-        if not (home or self.games.game_word.search(plain)):
+        of_macro = self._roll_of_macro if self.has_macros and " " in plain else None
+        if not (home or of_macro or self.games.game_word.search(plain)):
             return arguments
-        words = WordFinder(plain, self.games, home, self._claimed).known()
+        words = WordFinder(plain, self.games, home, self._claimed, of_macro).known()
         taken = [range(each.start, each.end) for each in arguments]
         return (*arguments, *(w for w in words if not any(w.start in each for each in taken)))
+
+    def _roll_of_macro(self, plain: str, start: int) -> Invocation | None:
+        end = name_end(plain, start, self._macro_name) if start < len(plain) else None
+        entry = self.macro_entry(Name(plain[start:end])) if end else None
+        if entry is None:
+            return None
+        words = WordFinder(shadow(entry.text), self.games, self.home, self._claimed).known()
+        return next((each.of for each in words), None)
 
     def _claimed(self, plain: str, start: int) -> int | None:
         """Where a name ends that comes before a game's word.

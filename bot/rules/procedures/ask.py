@@ -176,7 +176,9 @@ class Ask(Step, frozen=True, tag="ask"):
             # Undoing one player's cost must not withdraw everyone's rolls.
             scene.is_cost = False
         shown = msg("{who} (by the GM)", who=label) if answer.key == _ABSENT else label
-        return Shown(shown, scene.roller.roll(check), secret_target=self.secret)
+        is_sheetless = check.left.scheme and not (scope.character and scope.character.id > 0)
+        user = entrant.user if is_sheetless else 0
+        return Shown(shown, scene.roller.roll(check), secret_target=self.secret, user=user)
 
     def _wait(self, scene: Scene) -> None:
         scopes = [each.scope(scene) for each in self.waiting]

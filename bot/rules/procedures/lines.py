@@ -47,6 +47,8 @@ class Shown(Frozen, frozen=True, tag=True, tag_field="is"):
     """The first side of a contest, for its verdict."""
     followed: bool = False
     """A follow-up has taken its place, so it offers no other."""
+    user: int = 0
+    """Who may follow it up, where it was made with no sheet."""
 
 
 class Thrower(Frozen, frozen=True):
@@ -54,8 +56,6 @@ class Thrower(Frozen, frozen=True):
 
     user: int = 0
     name: Text = ""
-    followed: bool = False
-    """A follow-up has taken its place, so it offers no other."""
 
 
 Line: TypeAlias = Say | Shown

@@ -23,6 +23,7 @@ from bot.rules.written.rolls.lowering import RollLowering
 from bot.rules.written.rolls.roll import Roll
 from bot.rules.written.sheet import ruleset_of
 from bot.sheets.character import Character
+from bot.sheets.ruleset import Ruleset
 
 _LEAST_BYTES = 20_000
 _BYTES_A_LETTER = 40
@@ -61,17 +62,20 @@ class WrittenGame(Game):
         return self._read[1]
 
     @cached_property
+    def rules(self) -> Ruleset:
+        with at("sheet"):
+            return ruleset_of(self.file.sheet)
+
+    @cached_property
     def declared(self) -> Declaration:  # type: ignore[override]
         file = self.file
-        with at("sheet"):
-            rules = ruleset_of(file.sheet)
         sample = (file.sample.name, file.sample.values) if file.sample else ("Tamsin", "")
         examples = [Example(each.type, self._words(each.does)) for each in file.examples]
         pages = (Topic(one_line(title), self._words(body)) for title, body in file.pages.items())
         return Declaration(
             self.key,
             one_line(file.title),
-            rules,
+            self.rules,
             tuple(examples or self._plain_examples()),
             sample,
             self._words(one_line(file.credit)),
@@ -97,7 +101,7 @@ class WrittenGame(Game):
             words = [
                 self.key,
                 *[name.lower()] * bool(place),
-                "d8" if roll.value_is == "die" else "2",
+                *["d8" if roll.value_is == "die" else "2"] * self.rolls[name.lower()].takes_value,
             ]
             examples.append(Example(" ".join(words), self._words(roll.about or name)))
         return examples
@@ -179,7 +183,7 @@ class WrittenGame(Game):
             "the dice first for just those dice.",
             typed=spell(node),
             check=f"{self.key} {spell(node)}",
-        )
+        ).retyped(spell(node), f"{self.key} {spell(node)}")
 
 
 def _is_number(node: Node) -> bool:

@@ -21,7 +21,7 @@ from bot.core.message import key_text, msg
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.play.procedures import actions, follow_ups, procedure_view, runner, stored
+from bot.play.procedures import actions, procedure_view, runner, stored
 from bot.play.procedures.procedure_view import PlayView, Settled
 from bot.play.procedures.runner import Played
 from bot.render.text.procedures import play_in_chat
@@ -104,12 +104,18 @@ def _extras(view: PlayView) -> Iterator[Button]:
     prompt = view.prompt
     if prompt and not (prompt.is_aside or any(each.key in _ENDS_IT for each in prompt.buttons)):
         yield button(msg("Cancel"), CANCEL, view.id, view.turn)
-    for follow_up in () if view.withdrawn else follow_ups.offered_in(view.lines):
-        yield button(key_text(follow_up.label), FOLLOW_LINE, view.id, follow_up.key)
+    yield from _follow_up_buttons(view)
     if view.can_repeat:
         yield button(msg("Again"), REPEAT, view.id)
     if view.veiled:
         yield button(msg("GM's view"), DETAILS, view.id)
+
+
+def _follow_up_buttons(view: PlayView) -> list[Button]:
+    return [
+        button(key_text(each.label), FOLLOW_LINE, view.id, each.key, primary=not view.prompt)
+        for each in view.follow_ups
+    ]
 
 
 def _change_buttons(view: PlayView) -> list[Button]:
@@ -172,6 +178,7 @@ async def _details(context: Context, play: Play) -> Reply:
     shown = {each.deed for each in (await procedure_view.view(context, play, public=True)).applied}
     unshown = [each.deed for each in view.applied if each.deed not in shown and not view.withdrawn]
     items = [button(msg("Undo all"), UNDO, deed) for deed in unshown[:1]]
+    items += _follow_up_buttons(view) if not view.prompt else []
     return Reply(text, items, private=True, uploads=overflow(whole))
 
 

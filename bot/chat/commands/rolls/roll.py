@@ -15,6 +15,7 @@ from bot.chat.runtime.suggesting import character_names, suggester
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core import workload
 from bot.core.message import key_text, msg, term
+from bot.dice.schemes.scheme import FollowUp
 from bot.play import audience
 from bot.play.characters import finding
 from bot.play.context import Context
@@ -60,8 +61,8 @@ def _again_button(record: Record) -> Item:
     return button(msg("Roll again"), AGAIN, record.id)
 
 
-def _follow_up_buttons(record: Record) -> Iterator[Item]:
-    for at, follow_up in follow_ups.offered_for(record):
+def _follow_up_buttons(record: Record, offers: list[tuple[int, FollowUp]]) -> Iterator[Item]:
+    for at, follow_up in offers:
         label = key_text(follow_up.label)
         if len(record.results) > 1:
             label = msg("{what} {number}", what=label, number=at + 1)
@@ -75,7 +76,7 @@ async def _worded(
     items = [_again_button(record)] if record.texts or record.draws else []
     if record.texts:
         items.append(button("±", ADJUST, record.id))
-        items += _follow_up_buttons(shown)
+        items += _follow_up_buttons(shown, await follow_ups.offered_for(context, shown))
     if record.secret:
         items.append(button(msg("Reveal"), REVEAL, record.id))
     elif shown is not record:

@@ -48,6 +48,7 @@ class SheetFile(Declared, frozen=True):
 class OptionFile(Declared, frozen=True):
     default: Written = 0
     range: tuple[Whole, Whole] | None = None
+    alone: bool = False
 
 
 class DegreeFile(Declared, frozen=True):
@@ -75,6 +76,7 @@ class FollowUpFile(Declared, frozen=True):
     cost: Annotated[dict[Name, Written], Few] = {}
     keeps_better: bool = False
     repeats: bool = False
+    not_for: Annotated[list[Name], Few] = []
 
 
 class RollFile(Declared, frozen=True):
@@ -89,8 +91,10 @@ class RollFile(Declared, frozen=True):
     value_dice_times: Written = 1
     skill_goes_in: Name | None = None
     options: Annotated[dict[Name, bool | Written | OptionFile], Few] = {}
+    instead: Annotated[dict[Name, Annotated[str, Meta(max_length=MAX_NAME)]], Few] = {}
     formulas: Annotated[dict[Name, Written], Meta(max_length=24)] = {}
     target: Written | None = None
+    target_range: tuple[Whole, Whole] | None = None
     low_is_good: bool = False
     counts_successes: bool = False
     outcomes: Annotated[str, Meta(max_length=800)] = ""

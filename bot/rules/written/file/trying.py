@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.markup import one_line
 from bot.core.refusal import Refusal
 from bot.dice.notation.parser import parse
 from bot.dice.notation.syntax import Name
@@ -29,7 +30,7 @@ def try_out(game: WrittenGame, others: Catalogue) -> None:
     with at("key"):
         check_key(game.key, others)
     with at("title"):
-        check_name(game.title)
+        check_name(one_line(game.file.title))
     with at("rest"):
         rounds_in(game.file.rest)
     _try_sheet(game, game.character(Sheet(game.title, game.key, id=-1)))
@@ -80,9 +81,10 @@ def _try_sheet(game: WrittenGame, blank: Character) -> None:
 def _try_roll(command: str, scope: Scope, *, is_die: bool) -> None:
     """Make a roll with some ordinary values. One must work, or the first's refusal is raised."""
     refusals = []
-    options = scope.games[command.split()[0]].rolls[command.split()[1]].options
-    first = next((f" {each.name} 2" for each in options.values() if not each.is_switch), "")
-    for value in ("d8",) if is_die else ("3", "6", "50", "2d6", "3" + first):
+    roll = scope.games[command.split()[0]].rolls[command.split()[1]]
+    first = next((f" {each.name} 2" for each in roll.options.values() if not each.is_switch), "")
+    values = ("d8",) if is_die else ("3", "6", "50", "2d6", "3" + first)
+    for value in values if roll.takes_value else ("", first):
         try:
             Roller(FairFaces()).roll(plan_one(f"{command} {value}", scope))
         except Refusal as refusal:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.schemes.facts import reader
-from bot.dice.schemes.scheme import TARGET, TOTAL, VALUE, Fact, Formula, Scheme, Tally
+from bot.dice.schemes.scheme import TARGET, TOTAL, VALUE, Fact, FollowUp, Formula, Scheme, Tally
 from bot.rules.written.file.faults import at
 from bot.rules.written.file.shape import OptionFile
 from bot.rules.written.rolls.formulas import RollFormulas
@@ -47,6 +47,7 @@ def compiled(name: str, roll: RollFormulas) -> Roll:
         formulas=tuple(each for each in roll.named.items() if each[0] in needed),
         value_last=VALUE not in reads.of(*counts, *settled, *faces),
         is_adjustable=VALUE in needed and VALUE not in reads.of(*settled),
+        follow_ups=tuple(_marked(roll, scheme, counts)),
         working=working,
         asides=asides,
         addends=tuple(addends_of(roll.named[TOTAL], roll.named)),
@@ -71,13 +72,32 @@ def compiled(name: str, roll: RollFormulas) -> Roll:
         takes_target=roll.target is not None
         or not scheme.degrees
         or any(each.needs_target for each in scheme.degrees),
+        takes_value=VALUE in everything or file.value_is == "die" or bool(file.skill_goes_in),
         needs_value=file.value is None and VALUE in everything,
         dice_times=reader(times),
+        not_for=dict(_not_for(roll)),
     )
+
+
+def _marked(roll: RollFormulas, scheme: Scheme, counts: list[Formula]) -> Iterator[FollowUp]:
+    """The follow-ups, with those that change nothing about the roll marked."""
+    judged = roll.reads.of(Fact(TOTAL), *counts, *formulas_in(replace(scheme, follow_ups=())))
+    for each in scheme.follow_ups:
+        yield replace(each, only_pays=not (each.reroll or each.adds or each.key in judged))
 
 
 def _faces_compared(formulas: list[Formula]) -> Iterator[Formula]:
     return (part.face for each in formulas for part in parts_of(each) if isinstance(part, Tally))
+
+
+def _not_for(roll: RollFormulas) -> Iterator[tuple[str, frozenset[str]]]:
+    for key, follow_up in roll.file.follow_ups.items():
+        with at("follow_ups", key, "not_for"):
+            for name in follow_up.not_for:
+                if name_key(name) not in roll.rules.names:
+                    raise Refusal("The sheet has no {name:code}.", name=name)
+        if names := frozenset(roll.rules.names[name_key(each)] for each in follow_up.not_for):
+            yield name_key(key), names
 
 
 def _options(roll: RollFormulas) -> Iterator[tuple[Option, Formula]]:
@@ -95,7 +115,9 @@ def _options(roll: RollFormulas) -> Iterator[tuple[Option, Formula]]:
                 raise Refusal("A default reads the sheet, `value` and the options above it.")
         earlier.add(name_key(name))
         usual = default if isinstance(default, int) else None
-        yield Option(name_key(name), reader(default), written is False, given.range, usual), default
+        is_switch = written is False
+        option = Option(name_key(name), reader(default), is_switch, given.range, usual, given.alone)
+        yield option, default
     if roll.file.skill_goes_in and name_key(roll.file.skill_goes_in) not in earlier - {VALUE}:
         with at("skill_goes_in"):
             raise Refusal("`skill_goes_in` names one of this roll's `options`.")

@@ -12,7 +12,8 @@ from bot.dice.notation.syntax import SideSyntax
 from bot.dice.pools import has_lone_d20, with_dice_times
 from bot.dice.rolling.roller import constant
 from bot.dice.schemes.facts import Facts, facts_of, whole
-from bot.dice.schemes.scheme import VALUE, Shown
+from bot.dice.schemes.scheme import VALUE, Scheme, Shown
+from bot.dice.steps import steps_of
 from bot.dice.tree import (
     Dice,
     Named,
@@ -22,7 +23,6 @@ from bot.dice.tree import (
     add,
     has_dice,
     outer_terms,
-    terms_of,
     walk,
 )
 from bot.rules.game import Game, Lowered
@@ -30,6 +30,7 @@ from bot.rules.planning.binding import Binding
 from bot.rules.written.rolls.pools import dice_of
 from bot.rules.written.rolls.resolving import FROM_SHEET
 from bot.rules.written.rolls.roll import ADV, SIDES, TARGETED, Roll
+from bot.rules.written.rolls.values import as_meant, flattened
 from bot.sheets.character import Character
 
 _TWICE = {"": 0, ADV: 1, "dis": -1}
@@ -49,6 +50,10 @@ class RollLowering:
         variant = roll.variants.get(twice, roll.variants[""])
         scheme = variant.scheme
         facts[ADV], facts[TARGETED] = _TWICE[twice], int(self._binding.has_target)
+        if typed is not None and type(typed) is not Number and roll.file.value_is != "die":
+            typed = as_meant(
+                typed, roll.variants[""], self._command, self._example(), self._syntax.is_signed
+            )
         node, skill = self._value(typed, abilities)
         if not has_dice(node):
             facts[VALUE] = whole(constant(node))
@@ -74,11 +79,14 @@ class RollLowering:
             is_bonus = (
                 Shown("+") in scheme.working
                 and bool(pools)
-                and isinstance(outer_terms(typed)[0], Number)
+                and isinstance(outer_terms(typed)[0], Number | Dice)
+                and roll.file.value_is != "die"
             )
             reading += " " + (signed(spell(typed)) if is_bonus else spell(typed))
         if not thrown:
             raise Refusal("{roll:code} leaves no dice to throw.", roll=reading + options)
+        if named := self._binding.named:
+            scheme = self._without_barred_follow_ups(scheme, named)
         is_twice = twice not in roll.variants
         side = Side(
             node,
@@ -95,9 +103,21 @@ class RollLowering:
             has_lone_d20=has_lone_d20(thrown) and _is_one(pools),
         )
         target = roll.usual_target and whole(roll.usual_target(facts))
-        return Lowered(
-            side, target, abilities, roll.comparison, roll.takes_target, tuple(roll.options)
+        return Lowered(side, target, abilities, roll)
+
+    def _without_barred_follow_ups(self, scheme: Scheme, named: set[str]) -> Scheme:
+        barred = [key for key, names in self._roll.not_for.items() if names & named]
+        allowed = tuple(each for each in scheme.follow_ups if each.key not in barred)
+        return replace(scheme, follow_ups=allowed) if barred else scheme
+
+    def _example(self) -> str:
+        """The first of the file's examples that is of this roll, or else a plain one."""
+        others = [[name] for name in self._game.rolls if name != self._roll.name]
+        typed = (each.type for each in self._game.declared.examples)
+        own = (
+            t for t in typed if t.startswith(self._command + " ") and t.split()[1:2] not in others
         )
+        return next(own, f"{self._command} {'d8' if self._roll.file.value_is == 'die' else 3}")
 
     def _twice(self) -> str:
         options = self._syntax.options
@@ -112,13 +132,14 @@ class RollLowering:
         file = self._roll.file
         if typed is None:
             if self._roll.needs_value or file.value_is == "die":
-                example = f"{self._command} {'d8' if file.value_is == 'die' else 3}"
                 raise Refusal(
                     "{roll:code} needs a value, as in {example:code}.",
                     roll=self._command,
-                    example=example,
+                    example=self._example(),
                 )
             return Number(file.value or 0), 0
+        if not self._roll.takes_value:
+            raise Refusal("{roll:code} takes no value. Type it alone.", roll=self._command)
         if file.value_is == "die":
             return self._without_die(typed), 0
         terms = list(outer_terms(typed))
@@ -136,10 +157,16 @@ class RollLowering:
 
     def _without_die(self, node: Node) -> Node:
         """Take the one die out of `d8+1`, and tell the formulas its sides."""
-        terms = _flattened(node)
+        terms = flattened(node)
         dice = [each for each in terms if has_dice(each)]
         die = dice[0] if len(dice) == 1 else None
-        if not isinstance(die, Dice) or die.count != 1 or die.low != 1 or die.listed:
+        if (
+            not isinstance(die, Dice)
+            or die.count != 1
+            or die.low != 1
+            or die.listed
+            or _is_changed(die)
+        ):
             raise Refusal(
                 "{roll:code} takes one die and any modifier, as in {example:code}. On a sheet, "
                 "write the die too: `Fighting = d8`.",
@@ -184,7 +211,10 @@ class RollLowering:
             least, most = option.range or (number, number)
             if node is not None and not least <= number <= most:
                 raise Refusal(
-                    "{option:code} is {least} to {most}.", option=name, least=least, most=most
+                    "{option:code} takes one number from {least} to {most}.",
+                    option=name,
+                    least=least,
+                    most=most,
                 )
             number = min(max(number, least), most)
             if option.is_switch:
@@ -201,9 +231,6 @@ def _is_one(pools: tuple[Dice, ...]) -> bool:
     return sum(each.high == 20 for each in pools) < 2
 
 
-def _flattened(node: Node) -> list[Node]:
-    """What is added up, looking into the sheet's formulas that hold dice."""
-    found: list[Node] = []
-    for term in terms_of(node):
-        found += _flattened(term.inner) if isinstance(term, Named) and has_dice(term) else [term]
-    return found
+def _is_changed(die: Dice) -> bool:
+    """Whether it has a modifier that would be lost. `d8!` only says what the game does anyway."""
+    return bool(steps_of(replace(die, explode=None)))

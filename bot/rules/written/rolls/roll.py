@@ -23,6 +23,8 @@ class Option(Struct, frozen=True):
     range: tuple[int, int] | None
     usual: int | None
     """Its default, if that is a plain number."""
+    alone: bool
+    """Typed with no number, it is 1."""
 
 
 class Variant(Struct, frozen=True):
@@ -48,5 +50,8 @@ class Roll(Struct, frozen=True, kw_only=True):
     comparison: Comparison
     usual_target: Reader | None
     takes_target: bool
+    takes_value: bool
     needs_value: bool
     dice_times: Reader
+    not_for: dict[str, frozenset[str]]
+    """By follow-up, the sheet's names whose rolls cannot have it."""
