@@ -5,7 +5,6 @@ from functools import partial
 from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.message import msg
-from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
@@ -140,7 +139,7 @@ async def file_of(context: Context, typed: str) -> tuple[str, str]:
 async def _stored(context: Context, typed: str) -> Version | None:
     """The server's own file for a game, which is found by its key even if it cannot be read."""
     own = await games.in_use(context.reader)
-    return own.get(name_key(typed)) or own.get(context.games.called(typed).key)
+    return own.get(typed.strip().lower()) or own.get(context.games.called(typed).key)
 
 
 async def remove(context: Context, typed: str) -> tuple[Done, str, int]:
