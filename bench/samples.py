@@ -159,7 +159,7 @@ SAMPLES = [
     use("damage", amount="99"),
     use("roll", expression="force", then="allow"),
     *bodgers.SAMPLES,
-    use("bodgers melee", target="Rurik", then="cancel"),
+    use("bodgers melee", target="Jar", then="cancel"),
     # Last, since it deletes the player.
     use("privacy policy"),
     use("privacy export"),
