@@ -115,7 +115,7 @@ def with_words_read(roll: RollSyntax) -> RollSyntax:
     """Take the trailing word of `d10+7 stress` as a style, or of `d8 cold + d6 fire` as a label."""
     left = roll.left
     style = _STYLE.fullmatch(roll.words)
-    if style and not left.style and left.chain[0] == Link("+", DiceTerm(1, "10")):
+    if style and not left.style and left.chain[:1] == (Link("+", DiceTerm(1, "10")),):
         return replace(roll, left=styled(left, "stress" if style[1] else "calm"), words="")
     if roll.words.isalpha() and not roll.right and left.has_bare_label:
         chain = (*left.chain[:-1], bare_label(left.chain[-1], roll.words))

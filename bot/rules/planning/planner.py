@@ -48,7 +48,7 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     """The checks that a text asks for, a repeated one as many times."""
     if scope.has_names:
         rolls = scope.parse(text)
-        if any(map(_may_use_names, rolls)) or _is_sheets_number(rolls, scope):
+        if any(map(scope.bears_on, rolls)):
             return _checks(_written_out(rolls, scope), scope)
     return plan_plain(text, scope.games, scope.game, scope.house)
 
@@ -162,21 +162,6 @@ def macros_used(texts: Iterable[str], scope: Scope) -> dict[str, Entry]:
                         used[key] = entry
                         unread.append(scope.text_of(entry, name))
     return used
-
-
-def _may_use_names(roll: RollSyntax) -> bool:
-    left, right = roll.left, roll.right
-    if left.names or roll.words or left.style or left.has_bare_label or left.invocation:
-        return True
-    return bool(right and (right.names or right.has_bare_label or right.invocation))
-
-
-def _is_sheets_number(rolls: Sequence[RollSyntax], scope: Scope) -> bool:
-    """Whether a roll has a number that the sheet's written game reads: a value, or a target."""
-    is_written = scope.character is not None and scope.character.game.key in scope.games.written
-    return is_written and any(
-        roll.right or type(roll.left.chain[0].atom) is Number for roll in rolls
-    )
 
 
 def _checks(rolls: Sequence[RollSyntax], scope: Scope) -> tuple[Check, ...]:
@@ -311,7 +296,7 @@ def _fixed(target: int) -> Side:
 
 
 def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
-    name = right.chain[0].atom
+    name = right.chain[0].atom if right.chain else None
     if not isinstance(name, Name) or name.character or right.style:
         return None
     own = None if scope.dictated else scope.character

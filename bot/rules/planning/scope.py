@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from bot.core.names import name_end
 from bot.dice.notation.plain import shadow
-from bot.dice.notation.syntax import Invocation, Known, Name
+from bot.dice.notation.syntax import Invocation, Known, Name, RollSyntax
+from bot.dice.tree import Number
 from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game
 from bot.rules.planning.game_words import WordFinder
@@ -21,6 +22,16 @@ class Scope(Names, frozen=True, kw_only=True):
         """The written game whose word may be left out: the sheet's, or else the channel's."""
         own = self.games.written.get(self.character.game.key) if self.character else None
         return own or (self.game if self.game and self.game.is_written else None)
+
+    def bears_on(self, roll: RollSyntax) -> bool:
+        """Whether the names here, or the sheet's written game, could change what a roll means."""
+        left, right = roll.left, roll.right
+        if left.names or roll.words or left.style or left.has_bare_label or left.invocation:
+            return True
+        if right and (right.names or right.has_bare_label or right.invocation):
+            return True
+        is_written = self.character is not None and self.character.game.key in self.games.written
+        return is_written and (right is not None or type(left.chain[0].atom) is Number)
 
     def known_in(self, plain: str) -> tuple[Known, ...]:
         """Where a shadow text has the arguments of macros, and the words of written games."""

@@ -7,7 +7,7 @@ import pytest
 
 from bot.games.shipped import SHIPPED
 from tests.games.presets.playing import make_sample, offers, roll, tap
-from tests.world import controls, text
+from tests.world import controls, labels, text
 
 CASES = tomllib.loads(Path(__file__).with_name("follow_ups.toml").read_text("utf-8"))
 FOLLOWED, OFFERED = CASES["followed"], CASES["offered"]
@@ -149,3 +149,15 @@ async def test_kept_dice_count_once_in_luck(world):
     await roll(world, world.ann, "yze 3", 6, 6, 2)
     await tap(world, world.ann, "Push", 3)
     assert "3 throws of" in await world.say(world.ann, "luck")
+
+
+async def test_a_follow_up_that_reads_the_target_is_not_offered_when_that_is_hidden(world):
+    await world.name_gm()
+    file = SHIPPED["yze"].text.replace('label = "Push"', 'label = "Push", when = "margin = -1"')
+    await world.run(world.admin, "game import", file=("yze.toml", file.encode()))
+    await world.click(world.admin, labels(world.last())[0])
+    await make_sample(world, world.ann, "yze")
+    for hidden, target, offered in ((False, "1", ["Push"]), (False, "2", []), (True, "1", [])):
+        await world.run(world.gm, "ask", roll="yze 1", target=target, players="Rusk", hidden=hidden)
+        await tap(world, world.ann, "Roll", 2)
+        assert offers(world.last()) == offered

@@ -201,6 +201,14 @@ async def test_a_sheets_name_or_a_macro_wins_over_a_games_word(world):
     assert "Critical hit" in await roll(world, world.admin, "dnd attack attack", 20)
 
 
+async def test_the_export_leaves_out_empty_pools_and_counts_each_flag_once(world):
+    await roll(world, world.ann, "genesys proficiency 2 setback 1", 12, 12, 1)
+    history = await world.run(world.ann, "history")
+    exported = await world.click(world.ann, "Export", history.response)
+    data = (await exported.response.attachments[0].read()).decode()
+    assert ",12 12 | 1,2,,,,,success,success; triumph x2," in data
+
+
 async def test_hunger_comes_from_the_sheet_unless_it_is_typed(world):
     await make_sample(world, world.ann, "v5")
     assert "[2] [3, 4] hunger" in await roll(world, world.ann, "dexterity", 2, 3, 4)
