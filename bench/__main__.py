@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from statistics import geometric_mean
 
-from bench import limits, long_log, memory, pictures, rates, release, scale, start
+from bench import limits, long_log, memory, panel, pictures, rates, release, scale, start
 from bench.measuring import Row
 
 
@@ -42,6 +42,7 @@ PARTS = {
     "games": beside_bcdice,
     "odds": beside_icepool,
     "rates": rates.measure,
+    "panel": panel.measure,
     "release": release.measure,
     "pictures": pictures.measure,
     "start": start.measure,
