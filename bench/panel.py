@@ -14,7 +14,7 @@ from tests.shipped import GAMES
 
 UNRATIONED = Path(__file__).with_name("unrationed.py")
 ORDINARY_MS, AT_LIMITS_MS = 20, 100
-_TURNS, _WORST_SHOWN = 7, 6
+_TURNS = 7
 _HARDY = {"2d6": "Armour 90", "empyrean": "Fortitude 5", "bodgers": "Armour 90"}
 """The games that are played, and what keeps their foes on their feet."""
 _IDLE_SECONDS = 0.05
@@ -125,7 +125,7 @@ async def measure():
         ("A sample sheet, 3 foes", 3, 0, ORDINARY_MS),
         ("500 entries, 60 fighters", 59, 480, AT_LIMITS_MS),
     ):
-        for name, (took, game) in (await _medians(fighters, entries))[:99]:
+        for name, (took, game) in await _medians(fighters, entries):
             rows.append(
                 Row(f"{title}: {name}", took / bound, most=1, notes=f"{took:.1f} ms, in {game}")
             )

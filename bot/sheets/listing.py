@@ -22,12 +22,13 @@ def shown_values(character: Character) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for group in rules.groups:
         groups.setdefault(group.title, []).extend(_declared(character, group, stood_in))
+    declared = {(title, name) for title, names in groups.items() for name in names}
     for entry in character.sheet.all(VALUE):
         found = rules.rule_for(entry.name)
         own = term("Skills" if character.role(entry.name) == "skill" else "Values")
         title = found[1].title if found else own
-        if entry.name not in groups.setdefault(title, []):
-            groups[title].append(entry.name)
+        if (title, entry.name) not in declared:
+            groups.setdefault(title, []).append(entry.name)
     kept = {
         title: [n for n in names if not character.is_track(n)] for title, names in groups.items()
     }

@@ -41,11 +41,11 @@ async def _shortcut(form: Form, who: Character, *, is_first: bool) -> Field | No
     """The field that opens a form from a menu: the first action's target, or a known spell."""
     if not isinstance(form, ActionForm):
         return None
-    if not (is_first or (form.needs(SPELL) and who.sheet.all(SPELL))):
+    if not (is_first or (SPELL in form.required and who.sheet.all(SPELL))):
         return None
-    for field in await form.fields():
+    for field in await form.fields_among(form.required):
         options = tuple(each for each in field.options if each.key != f"{SHEET}{who.id}")
-        if field.required and options and (field.names_characters or field.key == SPELL):
+        if options and (field.names_characters or field.key == SPELL):
             return replace(field, options=options)
     return None
 
@@ -78,7 +78,7 @@ async def home_screen(
     # Learning a spell or spending XP is not something to repeat by a slip of the thumb.
     last = known.get(memory.last_form)
     if last and (last in featured or not isinstance(last, ActionForm)):
-        label = again_label(last, await last.fields(), memory.last_picks)
+        label = again_label(last, await last.fields_among(memory.last_picks), memory.last_picks)
         first.insert(0, button(label, controls.GO, who.id, memory.turn, True, last.id))
     screens = [
         to(msg("Counters"), who.id, COUNTERS),

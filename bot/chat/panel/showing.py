@@ -6,6 +6,7 @@ from functools import partial
 from cachetools import TTLCache
 from msgspec import Struct
 
+from bot.chat.panel.controls import back, to
 from bot.chat.panel.screens import Screen, drawn
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import mark_told, respond, update
@@ -13,6 +14,7 @@ from bot.chat.runtime.client import Astragal, Interaction
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, edit
 from bot.core import workload
+from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Caller, Context
 from bot.render.wording import word
@@ -58,8 +60,12 @@ async def show(interaction: Interaction, context: Context, screen: Screen) -> No
 async def _drawn_now(context: Context, panel: _Open) -> Reply:
     try:
         return await drawn(context, panel.screen)
+    except workload.TooMuchWork as refusal:
+        at = panel.screen
+        again = to(msg("Try again"), at.sheet, at.name, at.page)
+        return Reply(word(refusal.message), [again], private=True)
     except Refusal as refusal:
-        return Reply(word(refusal.message), private=True)
+        return Reply(word(refusal.message), [back(0)], private=True)
 
 
 @listener

@@ -1,5 +1,6 @@
 """The form of one of a game's actions, made from its declared options."""
 
+from collections.abc import Container
 from functools import partial
 from typing import Any
 
@@ -36,7 +37,7 @@ class ActionForm:
         self._game = context.games[who.game.key]
         self.id = f"do {action.name}"
         self.name = action.name
-        self._fields: list[Field] | None = None
+        self._people: tuple[Option, ...] = ()
         self.about: Text = declared(action.description)
         whos = [each for each in action.options if isinstance(each.kind, Who)]
         self._actor = next((each.name for each in whos if _is_actor(each)), "")
@@ -46,19 +47,19 @@ class ActionForm:
             each for each in action.options if each.name not in {self._actor, *for_others}
         ]
 
-    def needs(self, option: str) -> bool:
-        return any(each.name == option and each.required for each in self._options)
+    @property
+    def required(self) -> list[str]:
+        return [each.name for each in self._options if each.required]
 
     async def fields(self) -> list[Field]:
-        """The required ones first, and then those with something to pick."""
-        if self._fields is None:
-            self._fields = await self._read_fields()
-        return self._fields
+        return await self.fields_among([each.name for each in self._options])
 
-    async def _read_fields(self) -> list[Field]:
-        needs_people = any(isinstance(each.kind, Who) for each in self._options)
-        people = await target_options(self._context, self._who) if needs_people else ()
-        fields = [self._field(each, people) for each in self._options]
+    async def fields_among(self, keys: Container[str]) -> list[Field]:
+        """The required ones first, and then those with something to pick."""
+        options = [each for each in self._options if each.name in keys]
+        if not self._people and any(isinstance(each.kind, Who) for each in options):
+            self._people = await target_options(self._context, self._who)
+        fields = [self._field(each, self._people) for each in options]
         return sorted(fields, key=lambda it: (not it.required, not it.options))
 
     def _field(self, option: declaring.Option, people: tuple[Option, ...]) -> Field:

@@ -116,7 +116,8 @@ async def perform(
     context: Context, who: Character, form: Form, turn: int, *, again: bool
 ) -> Played | Record:
     """Do what a form says, or with `again` what it said last time. Each turn is used once."""
-    fields = await form.fields()
+    before = await remembered(context, who)
+    fields = await form.fields_among(before.last_picks if again else before.picks.get(form.id, {}))
     async with _changing(context, who, turn) as held:
         memory = held[0]
         picks = _still_offered(

@@ -1,5 +1,10 @@
 """The form of a plain roll, or of one that a game file declares. It comes to a typed roll."""
 
+from collections.abc import Container
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
+
 from bot.core.message import Text, key_text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -37,7 +42,9 @@ _TO = Field(
 )
 
 
-def things_to_roll(who: Character) -> list[Option]:
+# A character is immutable, and each tap on a long sheet would otherwise list it again.
+@cached(WeakKeyDictionary(), key=lambda who: who)
+def things_to_roll(who: Character) -> tuple[Option, ...]:
     """The sheet's macros, stats and skills. A sheet with no game has dice and its numbers too."""
     options = [Option(spell_name(name), label) for name, label in rollable(who)]
     if (
@@ -45,7 +52,16 @@ def things_to_roll(who: Character) -> list[Option]:
         and who.rules.new_values == "value"
     ):
         options += named(_DICE)
-    return options
+    return tuple(options)
+
+
+@cached(WeakKeyDictionary(), key=lambda who: who)
+def _things_to_add(who: Character) -> tuple[Option, ...]:
+    """Those, and the sheet's other numbers."""
+    things = things_to_roll(who)
+    listed = {each.key for each in things}
+    values = (spell_name(name) for names in shown_values(who).values() for name in names)
+    return things + named(name for name in values if name not in listed)
 
 
 class RollForm:
@@ -56,12 +72,12 @@ class RollForm:
         self.id = f"roll {roll.name}" if roll else WHAT
         self.about: Text = key_text(roll.file.about) if roll else msg("A roll from your sheet")
 
+    async def fields_among(self, keys: Container[str]) -> list[Field]:
+        return [each for each in await self.fields() if each.key in keys]
+
     async def fields(self) -> list[Field]:
         roll, who = self._roll, self._who
-        things = things_to_roll(who)
-        listed = {each.key for each in things}
-        values = (spell_name(name) for names in shown_values(who).values() for name in names)
-        things += named(name for name in values if name not in listed)
+        things = [*_things_to_add(who)]
         if roll and (roll.file.value_is == "die" or not roll.variants[""].pools):
             things = [*named(_THROWN), *(each for each in things if each.key not in _THROWN)]
             things.sort(key=lambda each: name_key(each.key) not in who.macros)

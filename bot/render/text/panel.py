@@ -9,7 +9,7 @@ from bot.dice.notation.spelling import reading
 from bot.dice.tree import Check
 from bot.odds.chance import chance_of
 from bot.play.panel.action_form import ActionForm
-from bot.play.panel.fields import SWITCH, Field
+from bot.play.panel.fields import SWITCH, YES, Field
 from bot.play.panel.forms import Filled, Form
 from bot.render.text.cards import track_lines
 from bot.render.text.changes import entry_text
@@ -94,7 +94,12 @@ def picked_labels(field: Field, picks: Picks) -> list[Text]:
 
 def again_label(form: Form, fields: Sequence[Field], picks: Picks) -> Message:
     """What **Again** would do: the form, and whatever was picked in it."""
-    picked = [plain(label) for field in fields for label in picked_labels(field, picks)]
+    picked: list[str] = []
+    for field in fields:
+        if field.options != SWITCH:
+            picked += map(plain, picked_labels(field, picks))
+        elif YES in picks.get(field.key, ()):
+            picked.append(caption(field.key))
     return msg("↻ {what}", what=shorten(" · ".join([caption(form.name), *picked]), 38))
 
 

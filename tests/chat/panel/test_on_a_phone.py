@@ -6,6 +6,7 @@ import pytest
 
 from bot.chat.panel.menus import in_rows
 from bot.chat.runtime.controls import status
+from bot.core import workload
 from tests.tapping import Thumb
 from tests.world import components, controls, labels, text
 
@@ -146,6 +147,7 @@ async def test_a_weapons_macro_has_its_dice_doubled_by_a_critical(world):
     await thumb.pick("Crit", "Yes")
     world.dice.load(2, 5)
     await thumb.tap("Damage")
+    assert "↻ Damage · Spear damage · Crit" in labels(thumb.panel)
     assert "= **10**" in text(world.last())
 
 
@@ -196,6 +198,19 @@ async def test_none_of_a_long_list_of_usual_rolls_is_out_of_reach(world):
     await gm.pick("🎲 Ask", "More…")
     await gm.pick("🎲 Ask", "CHA save")
     assert "CHA save" in text(world.last())
+
+
+async def test_a_panel_that_was_too_busy_to_draw_can_be_tried_again(table, monkeypatch):
+    async def too_busy(job, when):
+        raise workload.TooMuchWork
+
+    thumb = await Thumb(table, table.ann).open()
+    await thumb.tap("Gear")
+    with monkeypatch.context() as patch:
+        patch.setattr(workload, "off_loop", too_busy)
+        await thumb.tap("◀ Back")
+    await thumb.tap("Try again")
+    assert "Counters" in labels(thumb.panel)
 
 
 @pytest.mark.parametrize("most", [2, 3, 4])

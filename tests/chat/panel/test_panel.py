@@ -6,7 +6,7 @@ import pytest
 
 from bot.games.shipped import SHIPPED
 from tests.tapping import Thumb
-from tests.world import controls, labels, text
+from tests.world import labels, text
 
 
 @pytest.fixture
@@ -108,7 +108,8 @@ async def test_every_tap_checks_rights_afresh(table):
     await table.run(table.admin, "setup gm", who=table.bob, remove=True)
     await thumb.tap("Counters")
     assert "not yours to see" in thumb.text
-    assert not controls(thumb.panel)
+    await thumb.tap("◀ Back")
+    assert thumb.offered("🎭") == ["Brand"]
 
 
 async def test_a_long_sheet_and_a_crowded_fight_stay_within_reach(table):
