@@ -9,7 +9,7 @@ GUILDS, ROLLS = 2_000, 100_000
 
 def new_roll(bot, n):
     who = Person(bot.fake, n % 20_000, n % GUILDS)
-    text = f"{2 + n % 8}d{4 + n % 97}{('', 'kh1', '!')[n % 3]}+{n}{f' vs {n + 9}' * (n % 2)}"
+    text = f"{2 + n % 8}d{4 + n % 59}{('', 'kh1', '!')[n % 3]}+{n}{f' vs {n + 9}' * (n % 2)}"
     return who.slash("roll", expression=text) if n % 5 else who.say(f"[[{text}]]")
 
 
