@@ -43,6 +43,7 @@ SAMPLES = [
     use("setup npcs", mode="ask"),
     use("setup dice", style="pictures"),
     use("setup language", language="auto"),
+    use("setup pings", mode="on"),
     use("setup show"),
     use("sheet new", name="Tamar", game="freeform", values="Might 3, HP 12/12"),
     use("sheet rename", name="Tam"),
@@ -115,6 +116,7 @@ SAMPLES = [
     *twod6.SAMPLES,
     # The table
     use("ask", roll="Notice", target="Challenging", then="Roll"),
+    use("waiting", then="waiting?, waiting_refresh, nudge, nudge_some, mute, mute"),
     use("ask", roll="yze 30", then="Roll, follow-line"),
     use("contest", roll="melee", opponent="Wren 3", then="answer?"),
     use(
@@ -145,6 +147,7 @@ SAMPLES = [
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
     use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
     use("play", then="Party, panel_party, recap, clocks"),
+    use("play", then="Party, waiting_open"),
     use("pad", then="pad, build, +d6, play"),
     use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
     use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),

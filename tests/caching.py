@@ -1,6 +1,7 @@
 """What readers have cached must be what the file holds."""
 
 from bot.store import fights, games, macros, party, settings, sheets
+from bot.store.post import prefixes, waits
 from bot.store.upkeep import expiry
 
 READS = {
@@ -11,6 +12,8 @@ READS = {
     "playing": sheets.playing_in,
     "party": party.marks,
     "fighters": fights._fighters,
+    "waits": waits.in_channel,
+    "prefixes": prefixes.of,
     "sheet": sheets.get,
     "glance": sheets.glance,
     "owned": sheets.owned_by,

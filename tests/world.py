@@ -6,6 +6,7 @@ import discord
 
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR
+from bot.render.text.waiting import BELL
 from tests.loopback.payloads import walk
 
 
@@ -111,8 +112,12 @@ class World:
         return "\n".join(pages)
 
     def last(self, viewer=None, channel=None):
-        """The newest message that a viewer sees, as it stands now; by default, the public's."""
-        return (channel or self.channel).history(viewer=viewer or self.admin)[-1]
+        """The newest message that a viewer sees, as it stands now; by default, the public's.
+
+        A ping that only points to another message is passed over.
+        """
+        shown = (channel or self.channel).history(viewer=viewer or self.admin)
+        return [each for each in shown if not each.content.startswith(BELL)][-1]
 
     def pinged_by(self, message):
         """The ids of the users and roles that a message notified."""

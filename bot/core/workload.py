@@ -90,11 +90,11 @@ class Accounts:
 class Request:
     """One command, click, keystroke or chat message, while it is being answered."""
 
-    __slots__ = ("_accounts", "_free", "_had_worker", "_user", "saved")
+    __slots__ = ("_accounts", "_free", "_had_worker", "saved", "user")
 
     def __init__(self, accounts: Accounts, user: int) -> None:
         self._accounts = accounts
-        self._user = user
+        self.user = user
         self._free = _FREE_SECONDS
         self._had_worker = False
         self.saved = False
@@ -122,19 +122,19 @@ class Request:
     def _charge(self, seconds: float) -> None:
         self._free -= seconds
         if self._free < 0:
-            self._accounts.loop.spend(self._user, -self._free)
+            self._accounts.loop.spend(self.user, -self._free)
             self._free = 0
 
     def check(self) -> None:
         if not self.saved:
-            self._accounts.loop.check(self._user)
+            self._accounts.loop.check(self.user)
 
     def turn(self) -> asyncio.Lock:
-        return self._accounts.turns.setdefault(self._user, asyncio.Lock())
+        return self._accounts.turns.setdefault(self.user, asyncio.Lock())
 
     async def off_loop(self, job: Callable[[], T], admitted: OnAdmission = None) -> T:
         """Only its first job can be refused, so that no work is thrown away half done."""
-        accounts, user = self._accounts, self._user
+        accounts, user = self._accounts, self.user
         refusable = not (self.saved or self._had_worker)
         if refusable and user not in accounts.lines and len(accounts.lines) >= _USERS_IN_LINE:
             raise Refusal("I am busy with other heavy work just now. Ask again in a few seconds.")

@@ -107,6 +107,13 @@ class Fight(Frozen, frozen=True):
     """Its starter's, as far as `order` uses them."""
     simultaneous: bool = False
     """Everyone acts at once."""
+    parent: int = 0
+    """Its channel, or its thread's. The first release did not keep it."""
+    turns: tuple[tuple[int, int], ...] = ()
+    """The round and fighter of the latest turns, none of which pings a second time."""
+    turn_at: int = 0
+    unpinged: tuple[int, ...] = ()
+    """The users who are yet to be told that this turn has begun."""
 
     def lineup(self, cast: Cast) -> list[Fighter]:
         present = [each for each in self.fighters if not each.sheet or each.sheet in cast]
@@ -119,6 +126,13 @@ class Fight(Frozen, frozen=True):
         if self.clock.place == _TOP:
             return next(iter(self._acting(cast)), None)
         return next((each for each in self.lineup(cast) if each.place == self.clock.place), None)
+
+    def to_act(self, cast: Cast) -> list[Fighter]:
+        """Whoever has the turn. Where all act at once, those who have not yet done so."""
+        if not self.simultaneous:
+            return [current] if (current := self.current(cast)) else []
+        acted = {each.sheet for each in self.clock.acts if each.what}
+        return [each for each in self._acting(cast) if each.sheet not in acted]
 
     def is_vacant(self, cast: Cast) -> bool:
         """Whether the fighter who had the turn has left, moved or been deleted."""
@@ -170,7 +184,8 @@ class Fight(Frozen, frozen=True):
             ticked = replace(effect, amount=effect.amount - 1) if effect.amount > 1 else None
             if tick.sheet in cast and cast[tick.sheet].sheet.entry(EFFECT, effect.name) == ticked:
                 restored.append(Put(tick.sheet, effect, base=ticked))
-        return replace(self, clock=self.before, before=None, steps=self.steps + 1), restored
+        back = replace(self, clock=self.before, before=None, steps=self.steps + 1, unpinged=())
+        return back, restored
 
 
 def effects_begun(order: Order) -> list[str]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
 import msgspec
 
@@ -79,3 +80,32 @@ async def ended_since(reader: Reader, channels: Iterable[int], since: int) -> li
         PastFight(rounds, tuple(name for *_, name, npc in fighters if npc))
         for (_, rounds), fighters in groupby(reversed(rows), lambda row: row[:2])
     ]
+
+
+async def _latest(reader: Reader, where: str, limit: int, **values: Any) -> dict[int, Fight]:
+    sql = f"SELECT channel, data FROM fights WHERE guild = :guild AND ({where})"
+    rows = await reader.rows(f"{sql} ORDER BY +rowid DESC LIMIT :limit", limit=limit, **values)
+    return {channel: _FIGHT.decode(data) for channel, data in rows}
+
+
+async def with_user(reader: Reader, user: int, sheets: set[int], limit: int) -> dict[int, Fight]:
+    """By channel, the latest fights that these sheets are in, or the user without one."""
+    return await _latest(
+        reader,
+        "channel IN (SELECT value FROM json_each(:channels)) OR instr(data, :user)",
+        limit,
+        channels=msgspec.json.encode(await channels_of(reader, sheets)).decode(),
+        user=f'"user":{user}',
+    )
+
+
+async def in_homes(reader: Reader, homes: tuple[list[int], bool], limit: int) -> dict[int, Fight]:
+    """Those in these channels, or with True in all but those, and any whose parent is unknown."""
+    return await _latest(
+        reader,
+        "coalesce((json_extract(data, '$.parent') IN (SELECT value FROM json_each(:homes))) "
+        "!= :all_but, true)",
+        limit,
+        homes=msgspec.json.encode(homes[0]).decode(),
+        all_but=homes[1],
+    )

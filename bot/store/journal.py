@@ -43,9 +43,21 @@ _ORDER: msgspec.json.Decoder[Order] = msgspec.json.Decoder(Order)
 class SettingEdit(Frozen, frozen=True):
     """A change to something that is on no sheet. None is "not set"."""
 
-    of: Literal["setting", "gm", "role", "macro", "table", "deck", "party", "clock", "game"]
+    of: Literal[
+        "setting",
+        "gm",
+        "role",
+        "macro",
+        "table",
+        "deck",
+        "party",
+        "clock",
+        "game",
+        "mute",
+        "prefix",
+    ]
     place: int
-    """A channel or campaign, or a macro's user. 0 is the whole server."""
+    """A channel or campaign, or the user whose own it is. 0 is the whole server."""
     key: str
     before: str | None = None
     """For a table, deck or game, this and `after` are the ids of its stored versions."""

@@ -7,9 +7,13 @@ import msgspec
 
 from bot.core.frozen import Frozen
 from bot.rules.procedures.lines import Line, Prompt, Say
+from bot.rules.procedures.waits import Wait, for_answer, for_apply
 from bot.sheets.changes import Change, Revision
 from bot.sheets.sheet import Entry, Sheet
+from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer
+from bot.store.post import waits
+from bot.store.post.waits import Post
 from bot.store.records import To
 
 
@@ -53,6 +57,14 @@ class Play(Frozen, frozen=True):
     to: To = "everyone"
     """Who may view its rolls while it is private, if not its starter alone."""
     again: Again | None = None
+    post: Post = Post()
+
+    @property
+    def waits(self) -> list[Wait]:
+        """A private one has none, since Discord does not keep its message."""
+        if self.private:
+            return []
+        return for_answer(self.prompt, self.step, self.starter) + for_apply(self.proposed)
 
     @property
     def withdrawn(self) -> bool:
@@ -68,12 +80,24 @@ async def get(reader: Reader, id: int) -> Play | None:
     return msgspec.structs.replace(_PLAY.decode(rows[0][0]), id=id) if rows else None
 
 
+def index(statements: Statements, id: int, play: Play) -> None:
+    """Without its channel, there is no telling who may be shown that it waits."""
+    waits.index(statements, id, play.post, play.waits if play.post.channel else ())
+
+
 async def put(writer: Writer, play: Play) -> Play:
-    ((id,),) = await writer.execute(
-        "INSERT OR REPLACE INTO plays VALUES (:id, :guild, :user, :at, :data) RETURNING id",
-        id=play.id or None,
-        user=play.starter,
-        at=int(time.time()),
-        data=msgspec.json.encode(play).decode(),
-    )
-    return msgspec.structs.replace(play, id=id)
+    data = msgspec.json.encode(play).decode()
+
+    def store(statements: Statements) -> int:
+        id = statements.insert(
+            "INSERT OR REPLACE INTO plays VALUES (:id, :guild, :user, :at, :data)",
+            id=play.id or None,
+            user=play.starter,
+            at=int(time.time()),
+            data=data,
+        )
+        if play.id or play.prompt or play.proposed:
+            index(statements, id, play)
+        return id
+
+    return msgspec.structs.replace(play, id=await writer.at_once(store))

@@ -2,6 +2,7 @@
 
 from bot.chat.commands.campaign import clocks, recap
 from bot.chat.commands.campaign.party import party_text
+from bot.chat.commands.campaign.post import waiting
 from bot.chat.panel import controls
 from bot.chat.runtime.controls import Item, Row, button
 from bot.chat.runtime.replies import Reply
@@ -16,6 +17,7 @@ async def party_screen(context: Context, who: Character, page: int) -> Reply:
     items: list[Item] = [*cards]
     # Each of these answers with a message of its own, and leaves the panel as it is.
     items += [button(msg("Recap"), recap.OPEN), button(msg("Clocks"), clocks.LIST)]
+    items.append(button(msg("Waiting"), waiting.OPEN, who.id))
     last = [controls.back(who.id)]
     if not who.sheet.npc:
         is_in = any(each.id == who.id for each in await seating.party(context))

@@ -19,6 +19,7 @@ from bot.rules.tables.table import Draw
 from bot.sheets.changes import Change, applier_of
 from bot.store.journal import NOBODY
 from bot.store.plays import Play
+from bot.store.post.waits import Post
 from bot.store.records import Record
 from bot.store.settings import Gm
 
@@ -189,6 +190,7 @@ def play_without(play: Play, leaver: Leaver, owners: Mapping[int, int]) -> Play 
         if not (left.proposed or left.dismissed or left.applied):
             return None
         kept = Play(NOBODY, left.cast, id=play.id, turn=play.turn, title=Say(message=UNTITLED))
+        kept = replace(kept, post=Post() if play.private else play.post)
         return replace(kept, proposed=left.proposed, dismissed=left.dismissed, applied=left.applied)
     if tied and play.prompt:
         left = _going_on(left, play.prompt, leaver, owners, lost_cast=left.cast != play.cast)

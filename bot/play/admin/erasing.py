@@ -200,6 +200,7 @@ async def _leave_fight(writer: Writer, channel: int, leaver: Leaver) -> None:
         fighters=tuple(each for each in fight.fighters if each not in leaving),
         clock=without_theirs(fight.clock),
         before=fight.before and without_theirs(fight.before),
+        unpinged=tuple(user for user in fight.unpinged if user != leaver.user),
     )
     if fight.user == leaver.user:
         after = replace(after, user=NOBODY, order="", macros={})

@@ -27,6 +27,8 @@ from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.panels import Memory
 from bot.store.plays import Play
+from bot.store.post import pings, prefixes
+from bot.store.post.pings import Reach
 from bot.store.rolls import Record
 from bot.store.settings import Gm, Settings
 from bot.store.upkeep import paging, personal
@@ -51,6 +53,8 @@ class Standing(Frozen, frozen=True):
     fights: list[tuple[int, Fight | None, list[Fighter]]]
     """Its channel, the fight if they started it, and their own fighters."""
     panels: dict[int, Memory]
+    pings: Reach
+    prefixes: dict[str, int]
 
 
 class Journalled(Frozen, frozen=True):
@@ -142,6 +146,8 @@ async def _standing(reader: Reader, user: int, owned: set[int]) -> Standing:
         await sheets.headings(reader, await claims.of(reader, user)),
         fighting,
         await panels.of_user(reader, user),
+        (await pings.of(reader, [user]))[user],
+        await prefixes.of(reader, user),
     )
 
 

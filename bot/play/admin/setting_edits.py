@@ -6,6 +6,8 @@ from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.campaign import clock_edits, founding, membership
+from bot.play.campaign.post import preferences
+from bot.play.campaign.post.pings import PINGS
 from bot.play.characters import ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
@@ -26,13 +28,16 @@ def require_right(context: Context, edit: SettingEdit) -> None:
         return  # Rights go with each stored version or sheet, so `write` checks them.
     if edit.of == "clock":
         clock_edits.require_right(context, edit.place, hidden=clock_edits.has_secret(edit))
+    elif edit.of in ("mute", "prefix"):
+        if edit.place != context.caller.user:
+            raise Refusal("That choice is someone else's to make.")
     elif edit.of == "macro":
         if edit.place == macros.SERVER:
             context.require_gm(msg("A server's macro"))
         elif edit.place != context.caller.user:
             raise Refusal("That macro is someone else's.")
     elif not (context.alone or context.caller.manages_server):
-        if "." not in edit.key and edit.key != "npcs":
+        if "." not in edit.key and edit.key not in ("npcs", PINGS):
             raise Refusal("You need the Manage Server permission for that.")
         if not context.is_gm_of(edit.place):
             raise Refusal(
@@ -55,6 +60,8 @@ async def current(context: Context, edit: SettingEdit) -> str | None:
         return await clock_edits.current(context, edit)
     if edit.of == "party":
         return await membership.current(context, edit)
+    if edit.of in ("mute", "prefix"):
+        return await preferences.current(context, edit)
     if edit.of == "macro":
         entry = (await macros.of(context.reader, edit.place)).get(name_key(edit.key))
         return entry.text if entry else None
@@ -79,6 +86,8 @@ async def write(context: Transaction, edit: SettingEdit) -> None:
         await clock_edits.write(context, edit)
     elif edit.of == "party":
         await membership.write(context, edit)
+    elif edit.of in ("mute", "prefix"):
+        await preferences.write(context, edit)
     elif edit.of == "setting":
         if edit.key == CAMPAIGN and edit.after:
             await founding.bring(context, edit.place, edit.after)

@@ -32,7 +32,7 @@ def _edit(context: Context, reach: Reach, key: str, value: str | None) -> Settin
 async def choose(
     context: Context,
     reach: Reach,
-    key: Literal["game", "inline", "language", "npcs", "dice"],
+    key: Literal["game", "inline", "language", "npcs", "pings", "dice"],
     value: str,
 ) -> None:
     edit = _edit(context, reach, key, None if value == DEFAULT else value)

@@ -12,6 +12,7 @@ from bot.dice.memo import size_of
 from bot.dice.rolling.abridging import abridged
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
+from bot.play.campaign.post import turns
 from bot.play.characters import ledger, rights
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
@@ -63,7 +64,8 @@ async def start(context: Context, joiners: Sequence[Joiner], order: str) -> Join
         if await fights.get(inside.reader, caller.channel):
             raise Refusal("A fight is already on here. See `/fight show`, or `/fight end` it.")
         fight = Fight(caller.request, caller.user, context.game.key if context.game else "", order)
-        fight = replace(fight, macros=await rolling.macros_to_keep(inside, order))
+        macros = await rolling.macros_to_keep(inside, order)
+        fight = replace(fight, macros=macros, parent=caller.parent)
         joined, record = await _add(inside, fight, joiners, "")
     if record:
         context.services.log.add(record)
@@ -135,16 +137,21 @@ async def _record(context: Transaction, thrown: list[tuple[Thrower, Result]]) ->
 
 async def _store(context: Transaction, fight: Fight) -> None:
     """Store a fight whose fighters have changed, passing on a turn that is left with nobody."""
-    if fight.is_vacant(await cast_of(context, fight)):
+    cast = await cast_of(context, fight)
+    if fight.is_vacant(cast):
         fight, _ = await _advance(context, fight)
+    fight = await turns.noting(context, fight, cast)
     await fights.put(context.writer, context.caller.channel, fight)
 
 
-async def fill_turn(context: Context, fight: Fight) -> None:
-    """Pass the turn on if the character who had it has been deleted."""
-    if fight.is_vacant(await cast_of(context, fight)):
+async def fill_turn(context: Context, fight: Fight) -> bool:
+    """Pass the turn on if the character who had it has been deleted. Returns whether it moved."""
+    cast = await cast_of(context, fight)
+    # Until the first Next, the turn is with whoever is at the top, and so moves by itself.
+    if moves := fight.is_vacant(cast) or bool(fight.turns and turns.new_turn(fight, cast)):
         async with context.transaction() as inside:
             await _store(inside, await load(inside, fight.id))
+    return moves
 
 
 async def _throw(context: Context, check: Check) -> Result:
@@ -247,6 +254,7 @@ async def advance(context: Context, id: int | None = None, steps: int | None = N
         if not await _runs(inside, fight, fight.current(cast), cast):
             raise Refusal("That is for whoever has the turn, the GM, or whoever started the fight.")
         fight, done = await _advance(inside, fight)
+        fight = await turns.noting(inside, fight, cast)
         await fights.put(inside.writer, context.caller.channel, fight)
     return done
 

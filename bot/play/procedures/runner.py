@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.play.campaign.post import pings
+from bot.play.campaign.post.pings import Ping
 from bot.play.characters import ledger, rights, undoing
 from bot.play.characters.ledger import Source
 from bot.play.context import Context, Transaction
@@ -21,6 +23,7 @@ from bot.sheets.changes import Change, applier_of
 from bot.sheets.character import Character
 from bot.store import plays, sheets
 from bot.store.plays import Again, Play
+from bot.store.post.waits import Post
 from bot.store.records import Record, To
 
 _DISMISSED = msg("That was dismissed. **Bring back** offers it again.")
@@ -30,7 +33,7 @@ class Played(Frozen, frozen=True):
     """A procedure after one of its steps."""
 
     play: Play
-    ping: tuple[int, ...]
+    pings: tuple[Ping, ...]
     secret_options: bool
     """The options of the command that began it must not show beside the reply."""
     record: Record | None = None
@@ -59,6 +62,7 @@ async def start(
         macros=await rolling.macros_to_keep(context, *step.dictates),
         to=to,
         again=again,
+        post=Post(context.caller.channel, context.caller.parent),
     )
     async with context.transaction() as inside:
         played = await _run(inside, play, step, Answer())
@@ -69,7 +73,7 @@ async def start(
 
 
 async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> Played:
-    stepped = await stepping.run(context, play, step, given)
+    before, stepped = play, await stepping.run(context, play, step, given)
     record, play, last = (
         await stepping.record_of(context, stepped),
         stepped.play,
@@ -78,7 +82,8 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> P
     if play.proposed and stepping.npcs_act_alone(context):
         play = await _applied_to_npcs(context, play)
     made = play.applied[-1].revisions[0].sheet if last.creates else 0
-    return Played(play, last.ping, stepped.scenes[0].secret_options, record, made)
+    owed = await pings.after_step(context, before, play)
+    return Played(play, owed, stepped.scenes[0].secret_options, record, made)
 
 
 async def _applied_to_npcs(context: Transaction, play: Play) -> Play:

@@ -260,6 +260,13 @@ def _setting(edit: SettingEdit, mentions: bool) -> Message:
         return clock_change(
             *(unpacked(data) if data else None for data in (edit.before, edit.after))
         )
+    if edit.of == "mute":
+        return msg("your pings are muted" if edit.after else "your pings are not muted")
+    if edit.of == "prefix":
+        return msg(
+            "the prefix {text:code} is set" if edit.after else "{text:code} is no prefix",
+            text=edit.key,
+        )
     if edit.of == "party":
         return msg("who is in the party is changed")
     place = msg("{id:channel}" if mentions else "one channel", id=edit.place)

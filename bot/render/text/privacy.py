@@ -116,6 +116,9 @@ def _standing(standing: Standing) -> dict[str, Any]:
         ],
         "may_take_back": [{"character": each.id, "name": each.name} for each in standing.claims],
         "panels": [{"character": id, **asdict(each)} for id, each in standing.panels.items()],
+        "pings_muted": standing.pings.muted,
+        "last_nudged": standing.pings.nudged_at and _time(standing.pings.nudged_at),
+        "prefixes": [{"prefix": text, "character": id} for text, id in standing.prefixes.items()],
         "fights": [
             {
                 "channel": str(channel),

@@ -37,6 +37,13 @@ def language_name(code: str) -> Text:
     )
 
 
+PING_MODES = {
+    "on": msg("whoever must act next is pinged"),
+    "off": msg("only a GM's **Nudge** pings"),
+    "default": msg("back to the default"),
+}
+
+
 def with_warning(text: str, warning: Message | None) -> str:
     return f"{text}\n⚠ {word(warning)}" if warning else text
 
@@ -103,6 +110,7 @@ def setup_text(context: Context) -> str:
             "language",
             msg("**Language:** {name}", name=language_name(here.get("language", "auto"))),
         ),
+        setting("pings", msg("**Pings:** {how}", how=PING_MODES[here.get("pings", "on")])),
         setting("npcs", msg("**NPCs:** {how}", how=NPC_MODES[here.get("npcs", "ask")])),
         setting("dice", msg("**Dice:** {how}", how=DICE_STYLES[here.get("dice", "pictures")])),
     ]

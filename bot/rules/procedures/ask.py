@@ -84,7 +84,6 @@ class Ask(Step, frozen=True, tag="ask"):
         scene.title(with_comment(msg("🎲 Roll **{roll}**", roll=roll), remark))
         begun._tell_target(scene, is_personal)
         begun._wait(scene)
-        scene.ping = tuple(dict.fromkeys(each.user for each in self.waiting))
         scene.secret_options = self.secret
 
     def _trial(self, scene: Scene) -> list[Check]:

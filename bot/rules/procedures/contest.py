@@ -111,7 +111,6 @@ class Contest(Step, frozen=True, tag="contest"):
             anyone=opponent is None,
         )
         scene.then = self._sealed(scene)
-        scene.ping = (opponent.user,) if opponent and opponent.user != scene.user else ()
 
     def _sealed(self, scene: Scene) -> "Contest":
         """With the first side rolled, and without its working if that is too long to store."""

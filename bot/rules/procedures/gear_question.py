@@ -50,7 +50,6 @@ class GearQuestion(Step, frozen=True, tag="gear.question"):
         question = msg("⏳ {user:user}, go on when you are ready.", user=self.waiting.user)
         go_on = Option("go", msg("Go on"), chosen=True)
         scene.ask(question, self.waiting, go_on, users=[self.waiting.user])
-        scene.ping = (self.waiting.user,)
         return None
 
 

@@ -48,7 +48,6 @@ class Report:
         self.prompt: Prompt | None = None
         self.then: Struct | None = None
         """The step that takes the prompt's answer."""
-        self.ping: tuple[int, ...] = ()
         self.creates: Sheet | None = None
         """A new character for whoever acted, made at once."""
         self.restart = False
@@ -168,7 +167,7 @@ class Report:
     ) -> None:
         """Wait for a button or a menu, from whoever runs these characters or else the starter.
 
-        A message as the question is for everyone. Owners who are not the one acting are pinged.
+        A message as the question is for everyone.
         """
         asked = _ids(of)
         self.prompt = Prompt(
@@ -182,8 +181,6 @@ class Report:
             is_aside=is_aside,
         )
         self.then = then
-        owners = (self.cast[id].sheet.owner for id in asked if id > 0)
-        self.ping = tuple(dict.fromkeys(owner for owner in owners if owner != self.user))
 
     def go_on(self, then: Struct) -> None:
         """Run another step at once, on the sheets as this one leaves them. Leave rolls to it."""

@@ -18,6 +18,8 @@ Topic: TypeAlias = Literal[
     "owned",
     "removal",
     "games",
+    "waits",
+    "prefixes",
 ]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
@@ -34,6 +36,8 @@ _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("playing", "playing", "channel", "UPDATE"),
     ("party", "party", "campaign", "UPDATE"),
     ("fighters", "fighters", "", "UPDATE"),
+    ("waits", "waits", "channel", "UPDATE"),
+    ("prefixes", "prefixes", "user", "UPDATE"),
     ("removal", "guilds", "", "UPDATE"),
     ("games", "games", "", "UPDATE"),
     ("sheet", "sheets", "id", "UPDATE"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from bot.core.message import Text
+from bot.store import plays
 from bot.store.engine.database import Reader, Writer
 from bot.store.journal import NOBODY, read_title, stored_title
 from bot.store.plays import Play
@@ -44,6 +45,7 @@ async def replace_play(writer: Writer, id: int, play: Play, rewrite: Rewrite) ->
         user=play.starter,
         data=rewrite(msgspec.json.encode(play).decode()),
     )
+    await writer.at_once(lambda statements: plays.index(statements, id, play))
 
 
 async def retitle(reader: Reader, title_for: Callable[[Text, int, int], Text]) -> None:
@@ -152,6 +154,9 @@ async def erase_the_rest(writer: Writer, user: int) -> None:
         # A game in use is the server's, and other people's sheets need it.
         "DELETE FROM games WHERE guild = :guild AND author = :user AND retired",
         f"UPDATE games SET author = {NOBODY} WHERE guild = :guild AND author = :user",
+        "DELETE FROM pings WHERE guild = :guild AND user = :user",
+        "DELETE FROM prefixes WHERE guild = :guild AND user = :user",
+        "DELETE FROM waits WHERE guild = :guild AND who = :user",
         "DELETE FROM gms WHERE guild = :guild AND who = :user AND NOT is_role",
         # Whatever they have made in the meantime must still be found next time.
         "DELETE FROM traces WHERE guild = :guild AND user = :user "

@@ -29,7 +29,7 @@ _BATCHES = {
     "tables_and_decks": 5,
     "games": 5,
 }
-_SMALL_TABLES = ("clocks", "fights", "macros", "gms", "settings", "traces", "guilds")
+_SMALL_TABLES = ("clocks", "fights", "macros", "gms", "settings", "pings", "traces", "guilds")
 """The others follow by their foreign keys."""
 
 
@@ -49,6 +49,8 @@ async def expire(database: Database, now: int) -> None:
         "DELETE FROM plays WHERE id IN (SELECT id FROM plays WHERE at < :before LIMIT :batch)",
         "DELETE FROM past_fighters WHERE rowid IN "
         "(SELECT rowid FROM past_fighters WHERE at < :before LIMIT :batch)",
+        "DELETE FROM pings WHERE (guild, user) IN "
+        "(SELECT guild, user FROM pings WHERE NOT muted AND nudged_at < :before LIMIT :batch)",
     ):
         await _delete_all(database, EVERY_GUILD, sql, before=now - KEEP_DAYS * _DAY)
 

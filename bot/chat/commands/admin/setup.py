@@ -9,6 +9,7 @@ from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Menu, menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
+from bot.chat.runtime.readers import privately
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, game_names, suggester
@@ -22,6 +23,7 @@ from bot.render.text.setup import (
     DICE_STYLES,
     INLINE,
     NPC_MODES,
+    PING_MODES,
     gms_named,
     override_note,
     rule_as_set,
@@ -148,6 +150,23 @@ async def dice(
     await setup.choose(context, scope, "dice", style)
     text = tr("Dice in {where}: {how}.", where=where(context, scope), how=DICE_STYLES[style])
     text = with_warning(text, override_note(context, scope, "dice", cleared=style == DEFAULT))
+    await respond(interaction, Reply(text, private=True))
+
+
+@group.command(description="Choose whether whoever must act next is pinged")
+@app_commands.describe(mode="on: each turn, Apply and ask pings once. off: none does", scope=SCOPE)
+@privately
+async def pings(
+    interaction: Interaction, mode: Literal["on", "off", "default"], scope: Reach = "server"
+) -> None:
+    context = await context_of(interaction)
+    own = msg("To mute only your own, tap **Mute my pings** in `/waiting`.")
+    try:
+        await setup.choose(context, scope, "pings", mode)
+    except Refusal as refusal:
+        raise refusal.plus(own) from None
+    text = tr("Pings in {where}: {how}.", where=where(context, scope), how=PING_MODES[mode])
+    text = with_warning(text, override_note(context, scope, "pings", cleared=mode == DEFAULT))
     await respond(interaction, Reply(text, private=True))
 
 

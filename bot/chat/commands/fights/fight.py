@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from discord import app_commands
 
+from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.fights import tracker
 from bot.chat.commands.fights.tracker import (
     FIGHT_BACK,
@@ -134,7 +135,9 @@ async def leave(interaction: Interaction, characters: str | None = None) -> None
 @group.command(name="next", description="End this turn or round; effects run down")
 async def next_turn(interaction: Interaction) -> None:
     context = await context_of(interaction)
-    await respond(interaction, Reply(turn_text(await fight_view.next_turn(context))))
+    reply = Reply(turn_text(await fight_view.next_turn(context)))
+    head = await pinging.heading(interaction.channel, await tracker.owed_pings(context))
+    await respond(interaction, pinging.headed(head, reply))
     await tracker.keep_current(interaction, context)
 
 
@@ -142,7 +145,6 @@ async def next_turn(interaction: Interaction) -> None:
 async def show(interaction: Interaction) -> None:
     context = await context_of(interaction)
     await tracker.post(interaction, context)
-    await tracker.confide(interaction, context)
 
 
 @group.command(description="End the fight")

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.post import pinging
 from bot.chat.panel.controls import OPEN
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, aside, respond
@@ -19,6 +20,8 @@ from bot.chat.runtime.replies import Reply, persistently
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal
+from bot.play.campaign.post import turns
+from bot.play.campaign.post.pings import Ping
 from bot.play.context import Caller, Context
 from bot.play.fights import fight_view, fighting
 from bot.play.fights.fight_view import FightView
@@ -88,6 +91,7 @@ async def post(interaction: Interaction, context: Context, *, announced: bool = 
     if not reachable and (fight.reachable or not fight.message) and not is_all_private(interaction):
         await aside(interaction, limitation(interaction))
     await refresh(interaction.client, context)
+    await follow_up(interaction, context)
 
 
 async def _drawn(context: Context, id: int) -> Reply | None:
@@ -111,14 +115,30 @@ async def clicked(interaction: Interaction, id: int) -> AsyncIterator[Context]:
         # Not sooner: a token is unknown to Discord until its interaction has been answered.
         live.note_token(message, interaction.edit_original_response)
     await refresh(interaction.client, context)
-    await confide(interaction, context)
+    await follow_up(interaction, context)
 
 
 async def keep_current(interaction: Interaction, context: Context) -> None:
     """After a command's own answer: edit the tracker, or post it if it is out of reach."""
-    if not await refresh(interaction.client, context):
+    if await refresh(interaction.client, context):
+        await follow_up(interaction, context)
+    else:
         await post(interaction, context, announced=True)
-    await confide(interaction, context)
+
+
+async def owed_pings(context: Context) -> tuple[Ping, ...]:
+    """Take them, to send now. If the database fails, they stay owed."""
+    with suppress(Unavailable):
+        return await turns.take_pings(context)
+    return ()
+
+
+async def follow_up(interaction: Interaction, context: Context) -> None:
+    """Ping whoever has a new turn, and `confide`."""
+    if fight := await fights.get(context.reader, context.caller.channel):
+        if fight.unpinged:
+            await pinging.after(interaction, context, await owed_pings(context), fight.message)
+        await confide(interaction, context, fight)
 
 
 async def confide(interaction: Interaction, context: Context, fight: Fight | None = None) -> None:
@@ -137,7 +157,9 @@ async def refresh(client: Astragal, context: Context) -> bool:
     if fight is None:
         return True
     with suppress(Refusal, Unavailable):
-        await fighting.fill_turn(context, fight)
+        channel = client.get_channel(context.caller.channel)
+        if await fighting.fill_turn(context, fight) and channel:
+            await pinging.in_channel(channel, context, await owed_pings(context), fight.message)
 
     async def draw() -> Reply | None:
         """Nothing once an earlier edit has found the message gone."""
@@ -158,15 +180,15 @@ async def retire(client: Astragal, context: Context, fight: Fight, text: str) ->
 
 @listener
 async def on_sheets_changed(client: Astragal, guild: int, sheet_ids: set[int]) -> None:
-    services = client.services
+    services, cause = client.services, workload.current()
+    user = cause.user if cause else 0
 
     async def refresh_all() -> None:
         for channel in await fights.channels_of(services.database.read(guild), sheet_ids):
             await refresh(
-                client, await services.context_for(Caller(guild, channel, channel, 0, ""))
+                client, await services.context_for(Caller(guild, channel, channel, user, ""))
             )
 
     # At the cost of whoever made the change.
-    cause = workload.current()
     with suppress(Refusal):
         await (cause.run(refresh_all()) if cause else refresh_all())

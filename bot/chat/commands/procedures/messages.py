@@ -1,11 +1,13 @@
 """Every procedure's message and buttons. A command needs only to call `begin`."""
 
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
+import discord
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.characters.undo import UNDO
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, respond, update
@@ -19,6 +21,7 @@ from bot.chat.start.guide import guide
 from bot.core.markup import shorten
 from bot.core.message import key_text, msg
 from bot.core.refusal import Refusal
+from bot.play.campaign.post import waiting
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.procedures import actions, procedure_view, runner, stored
@@ -30,6 +33,7 @@ from bot.render.wording import plain, tr
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Step
 from bot.sheets.character import Character
+from bot.store.engine.failures import Unavailable
 from bot.store.plays import Play
 
 ANSWER = Control[int, int, str]("answer")
@@ -65,13 +69,21 @@ async def begin(
 async def answer_with(interaction: Interaction, context: Context, played: Played) -> None:
     """Reply to the command that began a procedure."""
     play = played.play
-    reply = await _reply(context, play, played.ping)
+    reply = await _new_reply(interaction, context, played)
     if play.private or not played.secret_options:
-        await respond(interaction, reply)
-        return
-    # Anyone can read the options of a command whose answer is public.
-    await respond(interaction, await _details(context, play))
-    await announce(interaction, reply)
+        message = await respond(interaction, reply)
+    else:
+        # Anyone can read the options of a command whose answer is public.
+        await respond(interaction, await _details(context, play))
+        message = await announce(interaction, reply)
+    await _note_message(context, play, message)
+
+
+async def _note_message(context: Context, play: Play, message: discord.Message | None) -> None:
+    """Remember the message of a play that waits, for `/waiting` to link to."""
+    if message and not message.flags.ephemeral and message.id != play.post.message and play.waits:
+        with suppress(Unavailable):
+            await waiting.note_message(context, play.id, message.id)
 
 
 def _items(view: PlayView) -> list[Item]:
@@ -163,11 +175,16 @@ def _change_buttons(view: PlayView) -> list[Button]:
     return list(labelled.values())
 
 
-async def _reply(context: Context, play: Play, ping: Sequence[int] = ()) -> Reply:
+async def _new_reply(interaction: Interaction, context: Context, played: Played) -> Reply:
+    head = await pinging.heading(interaction.channel, played.pings)
+    reply = await reply_of(context, played.play, MESSAGE_LIMIT - len(head.text))
+    return pinging.headed(head, reply)
+
+
+async def reply_of(context: Context, play: Play, room: int = MESSAGE_LIMIT) -> Reply:
     view = await procedure_view.view(context, play, public=not play.private)
-    mentions = "".join(f"<@{user}> " for user in ping) + "\n" * bool(ping)
-    text, whole = play_in_chat(context, view, MESSAGE_LIMIT - len(mentions))
-    return Reply(mentions + text, _items(view), play.private, uploads=overflow(whole), ping=ping)
+    text, whole = play_in_chat(context, view, room)
+    return Reply(text, _items(view), play.private, uploads=overflow(whole))
 
 
 async def _details(context: Context, play: Play) -> Reply:
@@ -185,11 +202,11 @@ async def _details(context: Context, play: Play) -> Reply:
 async def drawn(context: Context, id: int, interaction: Interaction) -> Reply | None:
     """Nothing for a message that the procedure has left, by going public or private."""
     play = await stored.find(context, id)
-    return (
-        await _reply(context, play)
-        if play and has_audience(interaction, private=play.private)
-        else None
-    )
+    if play is None or not has_audience(interaction, private=play.private):
+        return None
+    if not play.post.message:
+        await _note_message(context, play, interaction.message)
+    return await reply_of(context, play)
 
 
 @asynccontextmanager
@@ -206,12 +223,16 @@ async def answer(interaction: Interaction, id: int, turn: int, key: str) -> None
     async with _clicked(interaction, id) as context:
         played = await runner.answer(context, id, turn, given)
         play = played.play
-        if not play.private and not has_audience(interaction, private=False):
+        goes_public = not play.private and not has_audience(interaction, private=False)
+        if goes_public:
             made = await finding.load(context, played.made) if played.made else None
             await update(interaction, guide(context, made) if made else Reply(tr("Done.")))
-            await announce(interaction, await _reply(context, play, played.ping))
+            message = await announce(interaction, await _new_reply(interaction, context, played))
+            await _note_message(context, play, message)
         elif play.private and is_public(interaction):
-            await respond(interaction, await _reply(context, play))
+            await respond(interaction, await reply_of(context, play))
+    if interaction.message and not goes_public:
+        await pinging.after(interaction, context, played.pings, interaction.message.id)
 
 
 @CANCEL.handler

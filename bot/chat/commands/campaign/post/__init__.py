@@ -1,0 +1,1 @@
+"""Play by post: `/waiting`, pings and prefixes."""

@@ -1,0 +1,1 @@
+"""Play by post: who must act next, and telling them."""
