@@ -36,6 +36,8 @@ async def move_in(fake, guild):
     others = [person(fake, guild, 1 + number) for number in range(SHEETS - len(GAMES))]
     for number, other in enumerate(others):
         await other.slash("sheet new", name=f"Extra {number}", game="2d6", values="STR 1, AGI 2")
+    await player.slash("sheet prefix", text="me:", character="Raven")
+    await player.slash("ask", roll="3d4", players="Extra 0, Extra 1")
     await drive(slash_roll([player, *others][n % 5], n) for n in range(ROLLS))
 
 

@@ -19,6 +19,7 @@ TYPED_INTO = {"adjusted": {"modifier": "+2"}, "edited": {"notes": "A long story.
 TYPED_INTO["table_rows"] = {"rows": "1-3 Rats\n4-6 [[2d6]] gold and [[table gems]]"}
 TYPED_INTO["make_named"] = {"name": "Perrin"}
 TYPED_INTO["clock_named"] = {"name": "Siege"}
+TYPED_INTO["prefix_typed"] = {"text": "k:"}
 TYPED_INTO["panel_typed"] = {"typed": "AGI"}
 TYPED_INTO["panel_counted"] = {"change": "max"}
 TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
@@ -56,6 +57,7 @@ SAMPLES = [
     use("sheet set", values="Stealth 2, Climb 1"),
     use("sheet unset", names="Climb"),
     use("sheet entry", kind="spell", name="Spark", level=1),
+    use("sheet prefix", text="r:"),
     use("sheet edit", then="edited"),
     use("item", name="arrow", count="20"),
     use("effect", name="Blessed", modifiers="AGI +1", lasts="3 rounds"),
@@ -147,7 +149,7 @@ SAMPLES = [
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
     use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
     use("play", then="Party, panel_party, recap, clocks"),
-    use("play", then="Party, waiting_open"),
+    use("play", then="Party, waiting_open, prefix, prefix_typed"),
     use("pad", then="pad, build, +d6, play"),
     use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
     use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),

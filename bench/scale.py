@@ -23,7 +23,7 @@ from tests.hosting.stored import count
 GUILDS, ROUNDS = 10_000, 10
 _GUILD = f"guild + (n * {ROUNDS} << 22)"
 _STEP = f"n * {ROUNDS * USERS_A_GUILD}"
-_SHEET, _DEED = "n * :sheets", "n * :deeds"
+_SHEET, _DEED, _PLAY = "n * :sheets", "n * :deeds", "n * :plays"
 _COPIES = {
     "gms": f"{_GUILD}, channel, who + {_STEP}, is_role",
     "sheets": f"id + {_SHEET}, {_GUILD}, owner + {_STEP}, name, name_key, game, npc, hidden, home, "
@@ -33,6 +33,10 @@ _COPIES = {
     "deeds": f"id + {_DEED}, {_GUILD}, user + {_STEP}, at, title, undoes, undone, "
     "play, is_cost, redoes, reaches, setting, pruned",
     "revisions": f"deed + {_DEED}, sheet + {_SHEET}, {_GUILD}, data, asked, total",
+    "plays": f"id + {_PLAY}, {_GUILD}, user + {_STEP}, at, data",
+    "waits": f"{_GUILD}, play + {_PLAY}, iif(who > 0, who + {_STEP}, who), channel, parent, "
+    "message, is_ask, at",
+    "prefixes": f"{_GUILD}, user + {_STEP}, prefix, sheet + {_SHEET}",
     "rolls": f"id + n * 4001, {_GUILD}, channel, user + {_STEP}, sheet, at, data",
 }
 
@@ -40,7 +44,7 @@ _COPIES = {
 def multiply(path):
     with closing(sqlite3.connect(path)) as database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000")
-        sizes = {table: count(path, table) for table in ("sheets", "deeds")}
+        sizes = {table: count(path, table) for table in ("sheets", "deeds", "plays")}
         copies = f"SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {GUILDS // ROUNDS}"
         for table, columns in _COPIES.items():
             sql = f"INSERT INTO {table} SELECT {columns} FROM {table}, copies"

@@ -12,7 +12,7 @@ import pytest
 import bot
 from bot.dice.notation.spelling import reading
 from bot.play.characters.editing import drafted
-from bot.play.rolls import inline
+from bot.play.rolls.inline import spotting
 from bot.render.text.cards import card_pages
 from bot.render.text.rolls import fitted, notes_of
 from bot.rules.planning.planner import plan_amount
@@ -76,8 +76,8 @@ def tens_from_zero(result):
 def test_rolls():
     def attempt(text, dice):
         scope = dice.choice([*SCOPES, *NAMED_SCOPES.values()])
-        for found in (*inline.in_brackets(f"[[{text}]]"), *inline.in_prose(text)):
-            inline.is_meant(found.text, scope)
+        for found in (*spotting.in_brackets(f"[[{text}]]"), *spotting.in_prose(text)):
+            spotting.is_meant(found.text, scope)
         results = rolled(text, scope, 1)
         if isinstance(results, bot.Refusal):
             raise results

@@ -27,6 +27,7 @@ async def settle_in(person):
     await person.slash("clock", name="Alarm", size=4)
     await person.slash("party", join="Raven")
     await person.use((await person.slash("waiting")).original, "mute")
+    await person.slash("sheet prefix", text="r:")
     await person.slash("ask", roll="2d6")
     await person.slash("npc add", name="Rat", game="2d6", values="BOD 1")
     await person.slash("2d6 check", skill="Notice", character="Rat")

@@ -96,14 +96,18 @@ async def _applied_to_npcs(context: Transaction, play: Play) -> Play:
     return play
 
 
-async def answer(context: Context, id: int, turn: int, given: Answer) -> Played:
+async def answer(
+    context: Context, id: int, turn: int, given: Answer, *, is_typed: bool = False
+) -> Played:
+    """A typed answer is worked out by the bot, and need not be one that a control offers."""
     async with context.transaction() as inside:
         play = await unwithdrawn(inside, id)
         prompt = play.prompt
         if prompt is None or play.step is None or (turn != play.turn and not prompt.shared):
             raise Refusal("That has already been answered.")
         await _require_say(inside, play, prompt)
-        _require_offered(prompt, given)
+        if not is_typed:
+            _require_offered(prompt, given)
         step, cast = restore_step(play.step), play.cast
         if any(menu.adds_target and menu.key == given.key for menu in prompt.menus):
             cast = tuple(dict.fromkeys([*cast, *map(int, given.values)]))

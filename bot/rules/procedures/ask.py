@@ -1,14 +1,17 @@
 """The GM asks for a roll; each player makes it once, and one message collects the results."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import MAKE_A_CHARACTER, Refusal
+from bot.dice.notation.syntax import RollSyntax
 from bot.dice.tree import Check, Number, Side
 from bot.rules.game import NamedTarget
-from bot.rules.planning.planner import made_by, plan_one
+from bot.rules.planning.planner import made_by, plan_one, plan_syntax
 from bot.rules.planning.scope import Scope
 from bot.rules.procedures.entrants import (
     VALUE_MENU,
@@ -25,7 +28,7 @@ from bot.rules.procedures.scene import Scene, Step
 MOST_ASKED = 25
 _SKILLED = 5
 _LEADING_VS = re.compile(r"^(vs\b\.?|versus\b) *", re.IGNORECASE)
-_CLOSE, _ABSENT, _EXERT = "close", "absent", "exert"
+_CLOSE, ABSENT, _EXERT = "close", "absent", "exert"
 
 
 class Ask(Step, frozen=True, tag="ask"):
@@ -50,14 +53,18 @@ class Ask(Step, frozen=True, tag="ask"):
     def run(self, scene: Scene, answer: Answer) -> None:
         if not answer.key:
             return self._begin(scene)
-        if answer.key in (_CLOSE, _ABSENT) and not scene.is_gm:
+        if answer.key in (_CLOSE, ABSENT) and not scene.is_gm:
             raise Refusal("That is for the GM. To make your own roll, press **Roll**.")
         if answer.key == _CLOSE:
             return self._close(scene)
-        if answer.key == _ABSENT:
+        if answer.key == ABSENT:
             rollers = [each for each in self.waiting if each.key in answer.values]
         else:
             rollers = self._own(scene)
+        if answer.key == ROLL.key and answer.values:
+            rollers = [each for each in rollers if each.key in answer.values]
+        if not rollers:
+            raise Refusal("You have already rolled for this.")
         lines = [self._rolled(scene, each, answer) for each in rollers]
         for roller, line in zip(rollers, lines, strict=True):
             scene.thrown_for[len(scene.lines)] = (roller.thrower(scene),)
@@ -71,6 +78,19 @@ class Ask(Step, frozen=True, tag="ask"):
         )
         is_over = not after.waiting and (not self.open or len(after.done) >= MOST_ASKED)
         return after._close(scene) if is_over else after._wait(scene)
+
+    def readings(self, scope: Scope) -> list[Check]:
+        """The roll as someone might type it. Typing a hidden target must not confirm it."""
+        ways: list[Callable[[], Check]] = [lambda: plan_one(self.roll, scope)]
+        if not self.target:
+            ways.append(lambda: plan_syntax(RollSyntax(scope.parse(self.roll)[0].left), scope))
+        elif not self.secret:
+            ways.append(lambda: plan_one(self.roll, scope, _LEADING_VS.sub("", self.target)))
+        checks = []
+        for way in ways:
+            with suppress(Refusal):
+                checks.append(way())
+        return checks
 
     def _begin(self, scene: Scene) -> None:
         if self.secret and not self.target:
@@ -174,7 +194,7 @@ class Ask(Step, frozen=True, tag="ask"):
             check = exerted(scene, check, scope.character)
             # Undoing one player's cost must not withdraw everyone's rolls.
             scene.is_cost = False
-        shown = msg("{who} (by the GM)", who=label) if answer.key == _ABSENT else label
+        shown = msg("{who} (by the GM)", who=label) if answer.key == ABSENT else label
         is_sheetless = check.left.scheme and not (scope.character and scope.character.id > 0)
         user = entrant.user if is_sheetless else 0
         return Shown(shown, scene.roller.roll(check), secret_target=self.secret, user=user)
@@ -192,7 +212,7 @@ class Ask(Step, frozen=True, tag="ask"):
         if self.waiting:
             options = tuple(map(Option, (each.key for each in self.waiting), labels))
             absent = msg("GM: roll for someone absent")
-            menus.append(Menu(_ABSENT, absent, options, most=len(options)))
+            menus.append(Menu(ABSENT, absent, options, most=len(options)))
         if labels:
             question = msg("⏳ Waiting for {names}", names=labels)
             if self.open:

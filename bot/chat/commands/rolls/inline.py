@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 import discord
@@ -11,6 +11,7 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.post import answers
 from bot.chat.commands.rolls.roll import deliver, notice_reply, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
@@ -29,8 +30,8 @@ from bot.core.markup import shorten
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.core.workload import Request
-from bot.play.rolls import inline
-from bot.play.rolls.inline import Found
+from bot.play.rolls.inline import making, spotting
+from bot.play.rolls.inline.spotting import Found
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import word
 
@@ -57,6 +58,7 @@ class _Answer(Struct, frozen=True):
     refused: frozenset[int] = frozenset()
     """The places of the rolls that were refused."""
     rolled: bool = False
+    afterwards: Callable[[], Awaitable[None]] | None = None
 
 
 _unfinished: LRUCache[int, _Unfinished] = LRUCache(
@@ -79,12 +81,12 @@ def _rolls_in(client: Astragal, message: discord.Message) -> tuple[list[Found], 
         ):
             addressed, content = True, rest.lstrip(" ,:")
     if "[[" in content:
-        return inline.in_brackets(content), "" if addressed else "brackets"
-    if content[:1] in "/!" and (command := inline.after_command(content)):
+        return spotting.in_brackets(content), "" if addressed else "brackets"
+    if content[:1] in "/!" and (command := spotting.after_command(content)):
         return [command], "" if addressed else "command" if content[0] == "/" else "bare"
     if addressed:
-        return [inline.whole(content)], ""
-    return [inline.whole(content)] if inline.may_be_bare(content) else [], "bare"
+        return [spotting.whole(content)], ""
+    return [spotting.whole(content)] if spotting.may_be_bare(content) else [], "bare"
 
 
 @listener
@@ -150,6 +152,8 @@ async def _answer(
         log.warning("Discord refused an inline reply: %s", describe(error))
         if answer.rolled and not sent:
             await own_up_to_roll(message, error)
+    if answer.afterwards:
+        await answer.afterwards()
 
 
 async def _roll(
@@ -173,26 +177,38 @@ async def _roll(
         return _Answer(Reply(word(_HINT)), frozenset([0]))
 
     wanted = (
-        inline.mended(found, earlier.settled, earlier.refused)
+        spotting.mended(found, earlier.settled, earlier.refused)
         if earlier
         else dict(enumerate(found))
     )
-    record, problems = await inline.roll(
-        context, wanted, asked=needs in ("", "command") and "[[" not in message.content
+    made = await making.roll(
+        context,
+        wanted,
+        message.content,
+        asked=needs in ("", "command") and "[[" not in message.content,
     )
-    if problems and needs == "bare":
+    record, problems = made.record, made.problems
+    if problems and needs == "bare" and not made.answers:
         return None
     explanation = _explained(problems, wanted) if problems else ""
     ways = next((offered(why) for at, why in problems.items() if not wanted[at].spoiler), [])
-    if record is None:
+    if record is None and not made.answers:
         return _Answer(Reply(explanation.strip(), ways), frozenset(problems)) if problems else None
-    if record.secret:
+    room = MESSAGE_LIMIT - len(explanation)
+    answered = await answers.text(context, made.answers, room // 2 if record else room)
+    if record is None:
+        reply = Reply()
+    elif record.secret:
         reply = await notice_reply(context, record)
     else:
-        room = MESSAGE_LIMIT - len(explanation)
-        reply = await roll_reply(context, record, public=True, room=room)
-    reply = replace(reply, text=reply.text + explanation, items=[*reply.items, *ways])
-    return _Answer(reply, frozenset(problems), rolled=True)
+        reply = await roll_reply(context, record, public=True, room=room - len(answered))
+    text = (answered + reply.text).rstrip() + explanation
+    return _Answer(
+        replace(reply, text=text, items=[*reply.items, *ways]),
+        frozenset(problems),
+        rolled=True,
+        afterwards=partial(answers.show, client, message.channel, context, made.answers),
+    )
 
 
 def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
@@ -206,5 +222,5 @@ def _explained(problems: dict[int, Refusal], found: dict[int, Found]) -> str:
 @app_commands.context_menu(name="Roll this")
 async def roll_this(interaction: Interaction, message: discord.Message) -> None:
     context = await context_of(interaction)
-    found = inline.in_brackets(message.content) or inline.in_prose(message.content)
-    await deliver(interaction, context, await inline.roll_anothers(context, found))
+    found = spotting.in_brackets(message.content) or spotting.in_prose(message.content)
+    await deliver(interaction, context, await making.roll_anothers(context, found))

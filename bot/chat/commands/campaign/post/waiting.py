@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.commands.campaign.post import pinging
+from bot.chat.commands.campaign.post.prefix import PREFIX
 from bot.chat.runtime.access import channel_in, readable, safe_to_mention
 from bot.chat.runtime.answering import acknowledge, announce, respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
@@ -68,6 +69,7 @@ async def _listing(interaction: Interaction, sheet: int = 0, page: int = 0) -> R
         label = msg("Unmute my pings" if muted else "Mute my pings")
         buttons.append(button(label, MUTE, sheet, not muted))
         text += "\n" + tr("-# Your pings are muted in this server.") if muted else ""
+    buttons += [button(msg("Prefix"), PREFIX, sheet)] * bool(sheet)
     items += [*page_buttons(page, pages, PAGE, sheet), Row(tuple(buttons))]
     return Reply(text, items, private=True)
 
