@@ -164,6 +164,7 @@ SAMPLES = [
     use("damage", amount="99"),
     use("roll", expression="force", then="allow"),
     *bodgers.SAMPLES,
+    use("sheet give", player=FRIEND, character="Jar"),
     use("bodgers melee", target="Jar", then="cancel"),
     # Last, since it deletes the player.
     use("privacy policy"),
