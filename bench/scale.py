@@ -31,7 +31,8 @@ _COPIES = {
     "playing": f"{_GUILD}, channel, user + {_STEP}, sheet + {_SHEET}, chosen",
     "macros": f"{_GUILD}, user + {_STEP}, name_key, name, expression",
     "deeds": f"id + {_DEED}, {_GUILD}, user + {_STEP}, at, title, undoes, undone, "
-    "play, is_cost, redoes, reaches, setting, pruned",
+    # A copy of a setting would name the player, who would then have data in a thousand servers.
+    "play, is_cost, redoes, reaches, NULL, pruned",
     "revisions": f"deed + {_DEED}, sheet + {_SHEET}, {_GUILD}, data, asked, total",
     "plays": f"id + {_PLAY}, {_GUILD}, user + {_STEP}, at, data",
     "waits": f"{_GUILD}, play + {_PLAY}, iif(who > 0, who + {_STEP}, who), channel, parent, "

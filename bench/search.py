@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bench import filling
 from bench.playing import move_in, options_of, play
-from bench.samples import MENUS, SAMPLES
+from bench.samples import MENUS, OFFERS, SAMPLES
 from bot.core.refusal import Refusal
 from bot.games.shipped import SHIPPED
 from bot.play.admin.setup import MAX_RULE_TEXT
@@ -83,11 +83,16 @@ async def _switch_to(watch, game):
 async def samples(watch):
     """Every sample, and the shared ones in each game"""
     await _fill(watch)
+    refused = []
     for sample in SAMPLES:
         if not sample[0].startswith(_LAST):
+            start = len(watch.readings)
             await _play(watch, sample)
+            # Some are refused for the sake of their offers. A full sheet is too large for a game.
+            if not (OFFERS.intersection(sample[2]) or "like" in sample[1]):
+                readings = watch.readings[start:]
+                refused += [f"{each.name}: {each.refusal}" for each in readings if each.refusal]
     shared = {each[0]: each for each in reversed(SAMPLES) if each[0] in _IN_EVERY_GAME}
-    refused = [f"{each.name}: {each.refusal}" for each in watch.readings if each.refusal]
     assert not refused, "\n".join(refused)
     for game in GAMES.values():
         await _switch_to(watch, game)
