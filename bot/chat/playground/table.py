@@ -43,7 +43,7 @@ _SETTING: tuple[tuple[str, str, dict[str, Any]], ...] = (
     (_ONE, "sheet new", _sample("empyrean")),
     (_ONE, "sheet new", _sample("2d6")),
     (_ONE, "item", {"name": "Dagger", "properties": "damage 1"}),
-    (_ONE, "2d6 learn", {"spell": "Fireball", "level": 2, "free": True}),
+    (_ONE, "2d6 learn", {"spell": "Fireball", "free": True}),
     (_TWO, "sheet new", _sample("bodgers")),
     (_TWO, "item", {"name": "Sword", "properties": "damage 3, parry 2"}),
     (_TWO, "sheet new", {"name": "Brand", "game": "2d6", "values": _BRAND}),
