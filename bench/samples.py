@@ -21,6 +21,7 @@ TYPED_INTO["make_named"] = {"name": "Perrin"}
 TYPED_INTO["clock_named"] = {"name": "Siege"}
 TYPED_INTO["prefix_typed"] = {"text": "k:"}
 TYPED_INTO["panel_typed"] = {"typed": "AGI"}
+TYPED_INTO["panel_many_typed"] = {"amount": "2"}
 TYPED_INTO["panel_counted"] = {"change": "max"}
 TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
 """By a modal's control name. Other fields are sent back as they came."""
@@ -150,6 +151,10 @@ SAMPLES = [
     use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
     use("play", then="Party, panel_party, recap, clocks"),
     use("play", then="Party, waiting_open, prefix, prefix_typed"),
+    use("play", then="Party, Stash, Log, panel_thing, Other…, panel_many_typed, panel_take"),
+    use("play", then="Gear, Give, panel_thing, All, panel_to"),
+    use("item", name="Cloak", properties="stowed"),
+    use("play", then="Gear, panel_ready"),
     use("pad", then="pad, build, +d6, play"),
     use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
     use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),

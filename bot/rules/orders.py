@@ -4,6 +4,7 @@ The journal keeps each order, so that an undo can carry the later ones out again
 so their tags and fields are never renamed or removed.
 """
 
+from collections.abc import Iterable
 from typing import ClassVar, TypeAlias
 
 import msgspec
@@ -14,7 +15,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import belongings
 from bot.sheets.applying import apply, too_little
-from bot.sheets.changes import Adjust, Change, Facts, Put, Raise, SetTrack, Shift
+from bot.sheets.changes import Adjust, Change, Facts, Ordered, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character, Resting
 from bot.sheets.goods import moving
 from bot.sheets.pairs import read_pairs
@@ -212,6 +213,19 @@ class Exchange(_Order, frozen=True):
 Order: TypeAlias = (
     Exchange | Changes | Damage | Heal | Rest | Count | SetValues | SetItem | SetEffect
 )
+
+
+def waiting(sheet: int, order: Order) -> Ordered:
+    return Ordered(sheet, msgspec.to_builtins(order))
+
+
+def order_of(sheet: int, changes: Iterable[Change]) -> Order:
+    """What applying a procedure's changes does to one sheet."""
+    own = tuple(each for each in changes if each.sheet == sheet)
+    if len(own) == 1 and isinstance(own[0], Ordered):
+        order: Order = msgspec.convert(own[0].order, Order)
+        return order
+    return Changes(own)
 
 
 def is_heavy(order: Order) -> bool:

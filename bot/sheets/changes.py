@@ -3,7 +3,7 @@
 Changes wait in prompts and edits stay in the journal, so their fields are never renamed or removed.
 """
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from bot.core.frozen import Frozen
 from bot.core.names import strict_key
@@ -96,12 +96,28 @@ class Relabel(_Change, frozen=True):
     value: str | int | bool
 
 
+class Ordered(_Change, frozen=True):
+    """Typed bookkeeping that waits. It is only worked out, as an order, when it is applied."""
+
+    order: dict[str, Any]
+
+
 class Unchanged(_Change, frozen=True):
     """Does nothing. It stands in for a change, so that having none tells nothing."""
 
 
 Change: TypeAlias = (
-    Unchanged | Put | PutIfBelow | Remove | Append | Adjust | Raise | Shift | SetTrack | Relabel
+    Unchanged
+    | Ordered
+    | Put
+    | PutIfBelow
+    | Remove
+    | Append
+    | Adjust
+    | Raise
+    | Shift
+    | SetTrack
+    | Relabel
 )
 
 

@@ -78,6 +78,41 @@ async def test_a_kill_loses_nothing_acknowledged_and_half_applies_nothing(fake, 
     print(f"{KILLS} kills: {len(landed)} landed, {len(landed & unanswered)} of them unacknowledged")
 
 
+async def keep_giving(ann, amounts, gifts):
+    """Each gift has an amount of its own, and moves between three sheets in one deed."""
+    for amount in amounts:
+        gifts[amount] = ann.slash(
+            "give", what=f"{2 * amount} gold", to="Castor, Pollux", character="stash"
+        )
+        await gifts[amount]
+
+
+async def test_a_kill_makes_and_loses_no_gold(fake, tmp_path):
+    ann, chance, amounts, gifts = Person(fake), random.Random(8), itertools.count(1), {}
+    for kill in range(KILLS):
+        async with Process(fake, tmp_path, BACKUPS_KEPT=0) as bot:
+            if not kill:
+                for name in ("Castor", "Pollux"):
+                    await ann.slash("sheet new", name=name, game="freeform", values="HP 1")
+                await ann.slash("track", name="Gold", change=f"+{10**11}", character="stash")
+            enough = len(gifts) + chance.randrange(10, 60)
+            givers = [asyncio.create_task(keep_giving(ann, amounts, gifts)) for _ in range(8)]
+            await bot.until(lambda enough=enough: len(gifts) > enough)
+        for giver in givers:
+            giver.cancel()
+        assert "Traceback" not in bot.log
+
+        stored = snapshot(bot.database)
+        assert_sound(stored)
+        journalled = [sorted(each) for each in journalled_blows(stored)[1:]]
+        landed = {-first for first, *_ in journalled}
+        assert sorted(journalled) == sorted([-each, -each, 2 * each] for each in landed)
+        assert landed >= {amount for amount, act in gifts.items() if act.answers}
+        shares = [sum(landed), sum(landed), 10**11 - 2 * sum(landed)]
+        assert sorted(-each for each in lost_by_each_sheet(stored)) == shares
+    assert not all(act.answers for act in gifts.values()), "no kill came in the middle of a gift"
+
+
 ROWS = 30_000
 REWRITE = "UPDATE guilds SET removed_at = removed_at + 1"
 MIGRATE = f"""

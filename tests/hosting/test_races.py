@@ -55,6 +55,41 @@ async def test_racing_clicks_on_apply_deal_each_blow_once(fake, bot):
     ).text.replace(",", "")
 
 
+async def test_racing_hands_in_the_stash_take_only_what_is_there(fake, bot):
+    fake.answer_within = float("inf")
+    players = {"Raven": Person(fake, 1), "Brand": Person(fake, 2)}
+    for name, who in players.items():
+        await who.slash("sheet new", name=name, game="freeform", values="Gold 30")
+
+    async def race(events):
+        random.Random(8).shuffle(events)
+        for event in events + events[::10]:  # Some are delivered twice.
+            await event.send()
+        await asyncio.gather(*(event.answer() for event in events))
+
+    async def gold():
+        names = (*players, "stash")
+        cards = [await players["Raven"].slash("sheet show", character=name) for name in names]
+        return [int(re.search(r"Gold\s\*\*(\d+)", card.text)[1]) for card in cards]
+
+    # There is no stash yet, and each tries to put in more than they have.
+    puts = [(who, who.slash("give", what="1g", to="stash")) for who in [*players.values()] * 40]
+    await race([act for _, act in puts])
+    assert await gold() == [0, 0, 60]
+    assert count(bot.database, "sheets") == 3
+
+    takes = [
+        who.slash("give", what="1 gold", to=name, character="stash")
+        for name, who in [*players.items()] * 35
+    ]
+    undos = [who.use(act.answers[0], "Undo") for who, act in puts * 2 if "puts" in act.text]
+    await race(takes + undos)
+    moved = sum("gets" in act.text for act in takes) + sum("Undone" in act.text for act in undos)
+    raven, brand, stash = await gold()
+    assert (moved, raven + brand, stash) == (60, 60, 0)
+    assert_sound(bot.database)
+
+
 async def test_a_double_click_on_roll_again_rolls_once(fake, bot):
     ann = Person(fake)
     message = (await ann.slash("roll", expression="d1")).answers[0]

@@ -15,6 +15,7 @@ from bot.sheets.character import Character
 async def party_screen(context: Context, who: Character, page: int) -> Reply:
     text, cards, page, pages = await party_text(context, page)
     items: list[Item] = [*cards]
+    items += [] if context.alone else [controls.to(msg("Stash"), who.id, controls.STASH)]
     # Each of these answers with a message of its own, and leaves the panel as it is.
     items += [button(msg("Recap"), recap.OPEN), button(msg("Clocks"), clocks.LIST)]
     items.append(button(msg("Waiting"), waiting.OPEN, who.id))

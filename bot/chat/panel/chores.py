@@ -70,7 +70,7 @@ async def counted(interaction: Interaction, sheet: int, page: int, counter: str)
     await _move(interaction, sheet, page, counter, filled_in(interaction)["change"])
 
 
-async def _change(
+async def change_things(
     interaction: Interaction, sheet: int, title: Message, order: Callable[[Character], Order]
 ) -> None:
     context = await context_of(interaction)
@@ -82,7 +82,7 @@ async def _change(
 @controls.END_EFFECT.handler
 async def end_effect(interaction: Interaction, sheet: int) -> None:
     (name,) = chosen(interaction)
-    await _change(
+    await change_things(
         interaction,
         sheet,
         msg("Effect"),
@@ -138,9 +138,9 @@ async def _rest(
         resting = [(await finding.load(context, sheet, "change")).sheet]
     if not resting:
         raise Refusal("Nobody here has a character that you run.")
-    done, notes = await bookkeeping.rest(context, finding.exact_names(resting), None, heal=False)
+    booked = await bookkeeping.rest(context, finding.exact_names(resting), None, heal=False)
     await show(interaction, context, Screen(sheet, TABLE if whole_party else COUNTERS))
-    await respond(interaction, done_reply(done, private=False, after=notes))
+    await report(interaction, context, booked)
 
 
 @controls.CHORE_TYPED.handler
@@ -153,9 +153,9 @@ async def chore_typed(interaction: Interaction, sheet: int, what: str) -> None:
         return SetItem(first, typed["count"], typed["properties"], None, tuple(others))
 
     if what == "item":
-        await _change(interaction, sheet, msg("Item"), item)
+        await change_things(interaction, sheet, msg("Item"), item)
     elif what == "effect":
-        await _change(
+        await change_things(
             interaction,
             sheet,
             msg("Effect"),

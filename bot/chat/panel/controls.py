@@ -5,7 +5,7 @@ from bot.chat.runtime.registry import Control
 from bot.core.message import Text, msg
 
 HOME, COUNTERS, THINGS, TABLE, PARTY = "home", "counters", "things", "table", "party"
-OTHERS = "others"
+OTHERS, GIVING, STASH = "others", "giving", "stash"
 """The screens, besides one for each form."""
 
 OPEN = Control[int]("play")
@@ -30,6 +30,13 @@ PASS = Control[int, int, int]("panel_pass")
 """With the fight, and its count of steps when the button was made."""
 HARM = Control[int, int]("panel_harm")
 HARM_TYPED = Control[int, int]("panel_harm_typed")
+READY = Control[int]("panel_ready")
+THING = Control[int, bool, int]("panel_thing")
+"""The flag of this and the next three says that the thing is in the stash."""
+HOW_MANY = Control[int, bool, int, str]("panel_many")
+HOW_MANY_TYPED = Control[int, bool, str]("panel_many_typed")
+HAND_TO = Control[int, bool, int, int, str]("panel_to")
+TAKE = Control[int, int, str]("panel_take")
 
 
 def to(label: Text, sheet: int, screen: str, page: int = 0, *, primary: bool = False) -> Button:

@@ -4,8 +4,20 @@ from collections.abc import Iterator
 
 from bot.chat.panel import controls
 from bot.chat.panel.campaign import party_screen
-from bot.chat.panel.controls import COUNTERS, HOME, OTHERS, PARTY, TABLE, THINGS, back, to
+from bot.chat.panel.controls import (
+    COUNTERS,
+    GIVING,
+    HOME,
+    OTHERS,
+    PARTY,
+    STASH,
+    TABLE,
+    THINGS,
+    back,
+    to,
+)
 from bot.chat.panel.form import form_screen
+from bot.chat.panel.goods import goods_screen
 from bot.chat.panel.home import home_screen, others_screen
 from bot.chat.panel.menus import in_rows
 from bot.chat.panel.table import table_screen
@@ -22,7 +34,7 @@ from bot.render.text.panel import things_text
 from bot.render.wording import tr
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT
+from bot.sheets.sheet import EFFECT, ITEM, STOWED
 
 _ROWS = 4
 """Of a screen's own, above its row of buttons."""
@@ -44,6 +56,8 @@ async def drawn(context: Context, screen: Screen) -> Reply:
         return _counters(who, screen.page)
     if screen.name == PARTY:
         return await party_screen(context, who, screen.page)
+    if screen.name in (GIVING, STASH):
+        return await goods_screen(context, who, screen.name, screen.page, screen.window)
     if screen.name == THINGS:
         return _things(who)
     memory, known = await forms.remembered(context, who), forms.forms_of(context, who)
@@ -88,6 +102,9 @@ def _things(who: Character) -> Reply:
     items: list[Item] = [menu(msg("End an effect…"), effects, controls.END_EFFECT, who.id)] * bool(
         effects
     )
+    stowed = [Option(it.name, it.name) for it in who.sheet.all(ITEM) if it.flag(STOWED)]
+    if stowed:  # The newest are the likeliest to be wanted.
+        items.append(menu(msg("Ready an item…"), stowed[-MOST_OPTIONS:], controls.READY, who.id))
     chores = [
         (msg("Add an item"), "item"),
         (msg("Add an effect"), "effect"),
@@ -95,5 +112,5 @@ def _things(who: Character) -> Reply:
     ]
     chores += [(msg("Remove this NPC"), "remove")] * who.sheet.npc
     buttons = [button(label, controls.CHORE, who.id, chore) for label, chore in chores]
-    rows = in_rows([*buttons, back(who.id)], most=_ROWS)
+    rows = in_rows([*buttons, to(msg("Give"), who.id, GIVING), back(who.id)], most=_ROWS - 1)
     return Reply(things_text(who), [*items, *rows], private=True)

@@ -7,20 +7,19 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.core import workload
-from bot.core.frozen import Frozen
 from bot.core.markup import tidy_name
 from bot.core.message import Message, declared, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
-from bot.dice.rolling.results import Result
-from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check
-from bot.play import audience
 from bot.play.campaign import seating
-from bot.play.characters import finding, ledger
+from bot.play.campaign.goods import stash
+from bot.play.characters import finding, ledger, targets
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
+from bot.play.procedures import offers
+from bot.play.procedures.offers import Booked
 from bot.play.rolls import effort, rolling
 from bot.rules.game import REST
 from bot.rules.helplessness import ALLOWED, allowance
@@ -37,72 +36,58 @@ _OUT_OF = re.compile(r"=? *(-?[0-9]{1,15}) */ *([0-9]{1,15})")
 _Propose = Callable[[Character, int], Order]
 
 
-class Booked(Frozen, frozen=True):
-    done: Done
-    amounts: tuple[Result, ...] = ()
-    """Empty for a plain number, which needs no rolling."""
-    secret: bool = False
-    """An amount was read from a hidden sheet."""
-    notes: tuple[tuple[int, Message], ...] = ()
-    """What the game says of the damage, by sheet."""
+async def ids_for(context: Context, names: str | None, *, or_stash: bool = False) -> list[int]:
+    """Whom a command is for. With `or_stash` it may be the stash instead."""
+    if or_stash and await stash.is_meant(context, names, if_any=True):
+        return [(await stash.find(context, names, "change")).id]
+    return await targets.ids_at_hand(context, names)
 
 
 async def _book(
-    context: Context, title: Message, names: str | None, amount: str, propose: _Propose
+    context: Context,
+    title: Message,
+    names: str | None,
+    amount: str,
+    propose: _Propose,
+    typed: str,
+    *,
+    or_stash: bool = False,
 ) -> Booked:
     """Roll an amount, and change each named character by it.
 
     It is rolled once for all, unless it reads names: those are each character's own.
     """
-    ids = await finding.ids_of(context, names, "change")
-    notes: list[tuple[int, Message]] = []
-
-    def order_for(who: Character, total: int) -> Order:
-        order, said = _assessed(context, who, propose(who, total))
-        notes.extend((who.id, note) for note in said)
-        return order
-
+    ids = await ids_for(context, names, or_stash=or_stash)
     if WHOLE.fullmatch(amount):
-        done = await ledger.change(context, title, ids, lambda who: order_for(who, int(amount)))
-        return Booked(done, notes=tuple(notes))
-    targets = await finding.load_all(context, ids, "change")
+        return await offers.book(context, title, ids, lambda who: propose(who, int(amount)), typed)
+    found = await finding.load_all(context, ids, "target")
     checks = []
-    for each in targets:
-        scope = await rolling.scope_for(context, each, [amount])
+    for each in found:
+        seen = each if context.may_see(each.sheet) else None
+        scope = await rolling.scope_for(context, seen, [amount])
         job = partial(plan_amount, amount, scope)
         checks.append(await rolling.plan_in_turn(job, [amount], scope))
     if not names and "#" not in amount:
         await _refuse_names_in(context, str(checks[0].comment))
     heavy = len(checks) > 1 and effort.is_heavy(checks)
-    distinct = await workload.off_loop(lambda: _distinct(checks, targets), when=heavy)
+    distinct = await workload.off_loop(lambda: _distinct(checks, found), when=heavy)
     results = await rolling.throw_in_turn(context, distinct)
-    totals = {each.id: results[at % len(results)].total for at, each in enumerate(targets)}
-    done = await ledger.change(context, title, totals, lambda who: order_for(who, totals[who.id]))
+    amounts = {each.id: results[at % len(results)] for at, each in enumerate(found)}
+    booked = await offers.book(
+        context, title, ids, lambda who: propose(who, amounts[who.id].total), typed, amounts
+    )
     if checks[0].left.dice:
         who = msg("{name}: {title}", name=context.caller.name, title=title)
         record = replace(rolling.record_of(context, results, None), who=who)
-        context.services.log.add(replace(record, to="me") if done.has_secrets else record)
-    secret = await audience.hidden_among(context, audience.sheets_in(results), public=True)
-    return Booked(done, results, bool(secret), tuple(notes))
+        context.services.log.add(replace(record, to="me") if booked.done.has_secrets else record)
+    return booked
 
 
-def _assessed(context: Context, who: Character, order: Order) -> tuple[Order, tuple[Message, ...]]:
-    """An order that does damage, with what its game's dice and house rules make of that."""
-    if not isinstance(order, Damage | Count):
-        return order, ()
-    amount = order.amount if isinstance(order, Damage) else order.damage_to(who)
-    game, roller = context.games[who.game.key], Roller(context.services.faces)
-    found = game.assess(who, amount, context.house_rules, roller, exact=isinstance(order, Count))
-    if isinstance(order, Damage):
-        return Damage(found.amount, found.facts), found.notes
-    return replace(order, facts=found.facts), found.notes
-
-
-def _distinct(checks: list[Check], targets: list[Character]) -> list[Check]:
+def _distinct(checks: list[Check], found: list[Character]) -> list[Check]:
     """One check for all, if theirs are the same; otherwise each one's own, under their name."""
     if all(each == checks[0] for each in checks[1:]):
         return checks[:1]
-    return [replace(c, comment=each.name) for c, each in zip(checks, targets, strict=True)]
+    return [replace(c, comment=each.name) for c, each in zip(checks, found, strict=True)]
 
 
 async def _refuse_names_in(context: Context, words: str) -> None:
@@ -129,8 +114,8 @@ async def harm(context: Context, names: str | None, amount: str, *, healing: boo
 
     title = msg("Healing" if healing else "Damage")
     if healing and plain in _REFILL:
-        return await _book(context, title, names, "0", lambda who, _: _full_health(who))
-    return await _book(context, title, names, amount, propose)
+        return await _book(context, title, names, "0", lambda who, _: _full_health(who), plain)
+    return await _book(context, title, names, amount, propose, amount)
 
 
 def _full_health(who: Character) -> Order:
@@ -162,9 +147,8 @@ async def track(
             replace(order, to=total) if sign == "=" else replace(order, by=total if sign else None)
         )
 
-    return await _book(
-        context, msg("Track"), names, plain.removeprefix("=") if sign else "0", propose
-    )
+    amount, typed = plain.removeprefix("=") if sign else "0", f"{counter} {plain}".strip()
+    return await _book(context, msg("Track"), names, amount, propose, typed, or_stash=True)
 
 
 def _counter_called(character: Character, typed: str) -> str:
@@ -184,34 +168,30 @@ def _counter_called(character: Character, typed: str) -> str:
     return name
 
 
-async def rest(
-    context: Context, names: str | None, time: str | None, *, heal: bool
-) -> tuple[Done, list[Message]]:
-    """Let time pass, by default for each one's full rest. Returns what is worth a word, too."""
+async def rest(context: Context, names: str | None, time: str | None, *, heal: bool) -> Booked:
+    """Let time pass, by default for each one's full rest."""
     rounds = rounds_in(time) if time else 0
 
     def resting(who: Character) -> Resting:
         needed = context.games[who.game.key].full_rest(context.house_rules)
         return Resting(rounds or needed, (rounds or needed) >= needed, heal)
 
-    ids = await finding.ids_of(context, names, "change")
-    done = await ledger.change(context, msg("Rest"), ids, lambda who: Rest(resting(who)))
-    notes: list[Message] = []
-    for who, _ in done.changed:
+    ids = await ids_for(context, names)
+    booked = await offers.book(
+        context, msg("Rest"), ids, lambda who: Rest(resting(who)), time or ""
+    )
+    notes: dict[Message, int] = {}
+    for who, _ in booked.done.changed:
         game = context.games[who.game.key]
-        notes += game.after_rest(who, resting(who))
+        notes |= dict.fromkeys(game.after_rest(who, resting(who)), who.id)
         if not resting(who).is_full and any(map(who.rests, _not_full(who))):
             full = game.rule(context.house_rules, REST)
-            notes.append(msg("Only a full rest of {time:code} refills counters.", time=full))
-    undecided = [
-        msg(
-            "To have rests refill a counter, say so: {command}.",
-            command=who.command("track", name=name, rests="True"),
-        )
-        for who, _ in done.changed
-        for name in _left_by_rest(who)
-    ]
-    return done, [*dict.fromkeys(notes), *undecided[:1]]
+            notes[msg("Only a full rest of {time:code} refills counters.", time=full)] = who.id
+    undecided = [(who, name) for who, _ in booked.done.changed for name in _left_by_rest(who)]
+    for who, name in undecided[:1]:
+        how = who.command("track", name=name, rests="True")
+        notes[msg("To have rests refill a counter, say so: {command}.", command=how)] = who.id
+    return replace(booked, notes=tuple((id, note) for note, id in notes.items()))
 
 
 def _not_full(who: Character) -> list[str]:

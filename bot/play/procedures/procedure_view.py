@@ -13,6 +13,7 @@ from bot.dice.schemes.scheme import FollowUp
 from bot.play import audience
 from bot.play.context import Context
 from bot.play.procedures import follow_ups, pending_changes
+from bot.rules.orders import order_of
 from bot.rules.procedures.lines import Line, Prompt, Say, Shown
 from bot.sheets.applying import apply
 from bot.sheets.changes import Change, Revision
@@ -100,7 +101,7 @@ def _preview(character: Character, meant: list[Change], hidden: bool) -> Outcome
     if hidden:
         return Outcome(character.name, word=msg("for the GM"))
     try:
-        _, revision = apply(character, [c for c in meant if c.sheet == character.id])
+        _, revision = apply(character, order_of(character.id, meant).changes(character))
     except Refusal as refusal:
         return Outcome(character.name, word=refusal.message)
     return Outcome(character.name, revision)

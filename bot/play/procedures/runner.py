@@ -16,10 +16,10 @@ from bot.play.context import Context, Transaction
 from bot.play.procedures import pending_changes, stepping
 from bot.play.procedures.stored import journal_title, load, store, unwithdrawn
 from bot.play.rolls import rolling
-from bot.rules.orders import Changes
+from bot.rules.orders import order_of
 from bot.rules.procedures.lines import Answer, Prompt, Say
 from bot.rules.procedures.scene import Step, restore_step
-from bot.sheets.changes import Change, applier_of
+from bot.sheets.changes import Change, Ordered, applier_of
 from bot.sheets.character import Character
 from bot.store import plays, sheets
 from bot.store.plays import Again, Play
@@ -87,8 +87,12 @@ async def _run(context: Transaction, play: Play, step: Step, given: Answer) -> P
 
 
 async def _applied_to_npcs(context: Transaction, play: Play) -> Play:
-    """Apply what waits for NPCs as their owners would. What is refused goes on waiting."""
-    waiting = await sheets.headings(context.reader, set(map(applier_of, play.proposed)))
+    """Apply what waits for NPCs as their owners would. What is refused goes on waiting.
+
+    So does typed bookkeeping, which no rule has produced.
+    """
+    ruled = {applier_of(each) for each in play.proposed if not isinstance(each, Ordered)}
+    waiting = await sheets.headings(context.reader, ruled)
     for owner in {each.owner for each in waiting if each.npc}:
         ids = {each.id for each in waiting if each.npc and each.owner == owner}
         with suppress(Refusal):
@@ -150,7 +154,7 @@ async def _applied(
         context,
         journal_title(play),
         ids,
-        lambda who: Changes(tuple(each for each in meant if each.sheet == who.id)),
+        lambda who: order_of(who.id, meant),
         Source(unchecked=frozenset(ids)),
     )
     return await store(context, replace(play, proposed=rest), [done], is_cost=False)

@@ -5,16 +5,25 @@ from collections.abc import Sequence
 from bot.core.message import Message, Text, msg, plural
 from bot.play.campaign.goods.giving import Given
 from bot.play.characters.ledger import Changed
-from bot.render.wording import tr
+from bot.render.text.changes import entry_text, paged
+from bot.render.wording import tr, word
 from bot.sheets.sheet import ITEM, STOWED, Entry
 
 _MOST_NAMED = 6
+_A_LIST = 1_000
 
 
 def lot_text(lot: Entry) -> Text:
     if lot.kind == ITEM and lot.amount == 1:
         return lot.name
     return msg("{count:,} {thing}", count=lot.amount, thing=lot)
+
+
+def goods_text(lots: Sequence[Entry]) -> str:
+    """As many as fit a panel."""
+    parts = (entry_text(it, brief=True) if it.kind == ITEM else word(lot_text(it)) for it in lots)
+    first, *more = paged(parts, _A_LIST)
+    return first.replace("\n", " · ") + " …" * bool(more)
 
 
 def _listed(lots: Sequence[Entry]) -> list[Text]:

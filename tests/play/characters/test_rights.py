@@ -21,8 +21,11 @@ async def test_another_tables_gm_has_rights_only_once_the_player_picks_the_chara
     # Rolling there makes the bot guess at her character, which is no choice of hers.
     await world.run(world.ann, "roll", expression="d1", **there)
     assert "the heir" not in await world.say(world.gm, "sheet show", character="Raven", **there)
-    for command, options in (("damage", {"amount": "1"}), ("sheet give", {"player": world.gm})):
-        refusal = await world.say(world.gm, command, character="Raven", **options, **there)
+    offer = await world.run(world.gm, "damage", amount="1", character="Raven", **there)
+    for refusal in (
+        text(await world.click(world.gm, "Apply", offer.response)),
+        await world.say(world.gm, "sheet give", character="Raven", player=world.gm, **there),
+    ):
         assert "picks it here with `/sheet use`" in refusal
     await world.run(world.ann, "sheet use", character="Raven", **there)
     assert "**9/10**" in await world.say(world.gm, "damage", amount="1", character="Raven", **there)

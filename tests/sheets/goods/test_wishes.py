@@ -3,11 +3,12 @@
 import pytest
 
 from bot.core.refusal import Refusal
+from bot.games.shipped import SHIPPED
 from bot.play.characters.editing import drafted
 from bot.sheets.goods import holdings, wishes
 from bot.sheets.sheet import ITEM, Entry
 from bot.sheets.values import supposing
-from tests.shipped import GAMES, character_of
+from tests.shipped import character_of
 
 GEAR = {
     "Torch": 5,
@@ -25,7 +26,7 @@ GEAR = {
 
 
 def giver(game="freeform", values="Gold 1500, Silver 9, Pearls 3, Grit 2, Hit = Grit+1, HP 5/5"):
-    sheet, _ = drafted(GAMES[game], "Raven", values)
+    sheet, _ = drafted(SHIPPED.by_key[game], "Raven", values)
     return supposing(character_of(sheet), (Entry(ITEM, *each) for each in GEAR.items()))
 
 
@@ -95,7 +96,7 @@ def test_what_is_unclear_is_refused_with_its_cause(typed, why):
         given(typed)
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", SHIPPED.by_key.values(), ids=SHIPPED.by_key)
 def test_every_game_gives_gold_and_none_gives_its_stats_health_or_xp(game):
     who = giver(game.key, game.declared.sample[1] + ', "Gold" 7, XP 9')
     assert given("7 gold", who) == {"Gold": 7}

@@ -1,36 +1,26 @@
 """`/effect`, `/item` and `/sheet entry`."""
 
-from collections.abc import Callable
-
 from discord import app_commands
 
-from bot.chat.commands.characters.bookkeeping import SEVERAL, TARGETS
+from bot.chat.commands.characters.bookkeeping import HOLDERS, SEVERAL, TARGETS, report
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.suggesting import entry_names, from_sheet
-from bot.core.message import Message, msg
+from bot.chat.runtime.suggesting import character_names, entry_names, from_sheet
+from bot.core.message import msg
 from bot.core.names import name_key
-from bot.play.characters import finding, ledger
+from bot.play.characters import bookkeeping, finding, ledger
+from bot.play.procedures import offers
 from bot.rules.orders import Changes, Order, SetEffect, SetItem
 from bot.sheets import belongings
+from bot.sheets.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM
 
 
-async def _change(
-    interaction: Interaction,
-    title: Message,
-    names: str | None,
-    propose: Callable[[Character], Order],
-    private: bool = False,
-) -> None:
-    context = await context_of(interaction)
-    ids = await finding.ids_of(context, names, "change")
-    await respond(
-        interaction, done_reply(await ledger.change(context, title, ids, propose), private=private)
-    )
+def _as_typed(*options: str | None) -> str:
+    return ", ".join(filter(None, options))
 
 
 @app_commands.command(description="Put an effect on a character, or end one")
@@ -50,12 +40,19 @@ async def effect(
     character: str | None = None,
     end: bool = False,
 ) -> None:
+    context = await context_of(interaction)
+
     def propose(who: Character) -> Order:
+        if end and not context.may_see(who.sheet):
+            return Changes((Remove(who.id, EFFECT, name),))
         if end:
             return Changes(tuple(belongings.removal(who, EFFECT, name)))
         return SetEffect(name, modifiers, lasts)
 
-    await _change(interaction, msg("Effect"), character, propose)
+    ids = await bookkeeping.ids_for(context, character)
+    title = msg("End of an effect" if end else "Effect")
+    typed = _as_typed(name, modifiers, lasts)
+    await report(interaction, context, await offers.book(context, title, ids, propose, typed))
 
 
 @app_commands.command(description="Add, change, use up or drop gear")
@@ -66,7 +63,7 @@ async def effect(
     note="Anything else about it",
     character=SEVERAL,
 )
-@app_commands.autocomplete(name=entry_names(ITEM), character=TARGETS)
+@app_commands.autocomplete(name=entry_names(ITEM), character=HOLDERS)
 async def item(
     interaction: Interaction,
     name: str,
@@ -79,7 +76,10 @@ async def item(
         first, *others = belongings.item_names(who, name)
         return SetItem(first, count, properties, note, tuple(others))
 
-    await _change(interaction, msg("Item"), character, propose)
+    context = await context_of(interaction)
+    ids = await bookkeeping.ids_for(context, character, or_stash=True)
+    typed = _as_typed(name, count, properties)
+    await report(interaction, context, await offers.book(context, msg("Item"), ids, propose, typed))
 
 
 @sheet.command(description="Add or remove a spell, talent, Drive or the like")
@@ -94,7 +94,7 @@ async def item(
 @app_commands.autocomplete(
     kind=from_sheet(lambda who: who.listed_kinds),
     name=from_sheet(lambda who: [e.name for e in who.sheet.entries if e.kind in who.listed_kinds]),
-    character=TARGETS,
+    character=character_names("change", several=True),
 )
 async def entry(
     interaction: Interaction,
@@ -111,4 +111,7 @@ async def entry(
         changes = belongings.listed(who, listed, name, level, note)
         return Changes(tuple(belongings.removal(who, listed, name) if remove else changes))
 
-    await _change(interaction, msg("Edit"), character, propose, private=True)
+    context = await context_of(interaction)
+    ids = await finding.ids_of(context, character, "change")
+    done = await ledger.change(context, msg("Edit"), ids, propose)
+    await respond(interaction, done_reply(done, private=True))

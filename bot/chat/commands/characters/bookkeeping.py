@@ -4,6 +4,7 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.chat.commands.characters.undo import done_reply
+from bot.chat.commands.procedures.messages import answer_with
 from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
@@ -11,9 +12,10 @@ from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.core.message import msg, term
+from bot.play.campaign.goods import stash
 from bot.play.characters import bookkeeping, finding
-from bot.play.characters.bookkeeping import Booked
 from bot.play.context import Context
+from bot.play.procedures.offers import Booked
 from bot.render.text.looks import for_chat
 from bot.render.text.rolls import fitted
 from bot.render.wording import tr
@@ -22,11 +24,20 @@ from bot.sheets.character import WHOLE, Character
 
 ALLOW = Control[int](ALLOW_CONTROL)
 SEVERAL = term("One or several, if not yours: Raven, Goblin 2. Goblin alone means every Goblin")
-TARGETS = character_names("change", several=True)
+TARGETS = character_names("change", several=True, at_hand=True)
+HOLDERS = character_names("change", several=True, at_hand=True, more=stash.word_for)
 _AMOUNT = term("A number or a roll: 5, 2d6+1, max hp/2")
 
 
 async def report(interaction: Interaction, context: Context, booked: Booked) -> None:
+    """Say what was done, and then what is on offer."""
+    if booked.done.changed:
+        await _report_done(interaction, context, booked)
+    if booked.offered:
+        await answer_with(interaction, context, booked.offered)
+
+
+async def _report_done(interaction: Interaction, context: Context, booked: Booked) -> None:
     results, done = booked.amounts, booked.done
     check = results[0].check if results else None
     has_working = check and (check.comment or not WHOLE.fullmatch(check.left.reading))
@@ -74,7 +85,7 @@ async def heal(interaction: Interaction, amount: str, character: str | None = No
     character=SEVERAL,
     rests="Whether /rest refills it from now on",
 )
-@app_commands.autocomplete(name=from_sheet(Character.track_names), character=TARGETS)
+@app_commands.autocomplete(name=from_sheet(Character.track_names), character=HOLDERS)
 async def track(
     interaction: Interaction,
     name: str,
@@ -99,8 +110,8 @@ async def rest(
     heal: bool = False,
     time: str | None = None,
 ) -> None:
-    done, notes = await bookkeeping.rest(await context_of(interaction), character, time, heal=heal)
-    await respond(interaction, done_reply(done, private=False, after=notes))
+    context = await context_of(interaction)
+    await report(interaction, context, await bookkeeping.rest(context, character, time, heal=heal))
 
 
 @ALLOW.handler

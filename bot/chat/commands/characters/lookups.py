@@ -29,6 +29,7 @@ _LOGGED = 8
 OPEN = Control[()]("open")
 LIST = Control[int, int]("list")
 LOG = Control[int, int]("log")
+LOG_OF = Control[int]("log_of")
 
 
 def _game_of(context: Context, heading: Sheet) -> Message:
@@ -106,6 +107,11 @@ async def log(interaction: Interaction, character: str | None = None) -> None:
     context = await context_of(interaction)
     found = await stash.find(context, character, "see")
     await respond(interaction, await _log(context, found.id, 0))
+
+
+@LOG_OF.handler
+async def open_log(interaction: Interaction, id: int) -> None:
+    await respond(interaction, await _log(await context_of(interaction), id, 0))
 
 
 @LOG.handler

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.shipped import GAMES
+from bot.games.shipped import SHIPPED
 from tests.world import text
 
 
@@ -27,10 +27,10 @@ async def test_a_gift_moves_between_a_value_and_a_counter_and_is_undone_whole(ta
     assert "Torch" not in brand
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", SHIPPED.by_key)
 async def test_it_works_in_every_game(world, game):
     for actor, name in ((world.ann, "Raven"), (world.bob, "Brand")):
-        await world.make(actor, name, game, GAMES[game].declared.sample[1])
+        await world.make(actor, name, game, SHIPPED.by_key[game].declared.sample[1])
     await world.run(world.ann, "sheet set", values='"Gold" 9')
     await world.run(world.ann, "item", name="Dagger")
     await give(world, world.ann, "4 gold, dagger", "Brand")
