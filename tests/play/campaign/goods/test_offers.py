@@ -130,3 +130,12 @@ async def test_the_party_spends_from_the_stash_which_holds_only_goods(table):
     assert "Gold removed" in await table.say(
         table.bob, "sheet unset", names="Gold", character="stash"
     )
+
+
+async def test_its_owner_is_pinged_and_finds_it_waiting(table):
+    await table.run(table.ann, "damage", amount="3", character="Brand")
+    pinged = [
+        id for each in table.channel.history(viewer=table.bob) for id in table.pinged_by(each)
+    ]
+    assert pinged == [table.bob.id]
+    assert "Brand" in await table.say(table.bob, "waiting")
