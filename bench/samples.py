@@ -22,6 +22,7 @@ TYPED_INTO["clock_named"] = {"name": "Siege"}
 TYPED_INTO["prefix_typed"] = {"text": "k:"}
 TYPED_INTO["panel_typed"] = {"typed": "AGI"}
 TYPED_INTO["panel_many_typed"] = {"amount": "2"}
+TYPED_INTO["panel_harm_typed"] = {"damage": "1"}
 TYPED_INTO["panel_counted"] = {"change": "max"}
 TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
 """By a modal's control name. Other fields are sent back as they came."""
@@ -148,7 +149,8 @@ SAMPLES = [
     use("sheet set", values="HP 11/11"),
     use("play", then="Counters, HP 11/11, panel_counted, panel_step"),
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
-    use("play", then="Table, panel_ask, panel_fight, End the fight, panel_switch"),
+    use("play", then="Table, panel_ask, panel_fight, panel_harm, panel_harm_typed, panel_pass"),
+    use("play", then="Table, End the fight, panel_switch"),
     use("play", then="Party, panel_party, recap, clocks"),
     use("play", then="Party, waiting_open, prefix, prefix_typed"),
     use("play", then="Party, Stash, Log, panel_thing, Other…, panel_many_typed, panel_take"),
@@ -158,6 +160,8 @@ SAMPLES = [
     use("pad", then="pad, build, +d6, play"),
     use("start", then="start_set=2d6, make, make_named, make_sample, make_weapon"),
     use("sheet new", name="Ilsa", game="dnd", then="make_form, make_filled, make_skills"),
+    use("setup game", game="dnd"),
+    use("pad", then="pad_more"),
     use("setup game", game="default"),
     use("sheet new", name="Oriel", then="make_in"),
     use("start", then="make_guide, start_set=2d6"),

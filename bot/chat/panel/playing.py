@@ -131,7 +131,6 @@ async def pass_turn(interaction: Interaction, sheet: int, fight: int, steps: int
     finally:
         await show(interaction, context, Screen(await _whoever_acts(context)))
     await tracker.post(interaction, context, announced=True)
-    await tracker.confide(interaction, context)
 
 
 @controls.PICK.handler
