@@ -24,19 +24,23 @@ RECORDED = [
 WAITING = [(kind, each) for release in RECORDED for kind, each in release["waiting"].items()]
 
 
-def assert_still_offered(old, new, path):
+async def assert_still_offered(world, old, new, path):
     """Whatever could be typed still can, and what was suggested still is."""
     for key in ("type", "min_value", "max_value", "min_length", "max_length"):
         assert old.get(key) == new.get(key), (path, key)
     assert old.get("required") or not new.get("required"), path
     assert new.get("autocomplete") or not old.get("autocomplete"), path
     values = [{choice["value"] for choice in each.get("choices", ())} for each in (old, new)]
+    if new.get("autocomplete"):
+        command, _, option = path.rpartition(" ")
+        for value in values[0]:
+            values[1].update(await world.suggest(world.admin, command, option, value))
     assert values[0] <= values[1], path
     before, now = ({o["name"]: o for o in each.get("options", ())} for each in (old, new))
     assert not [name for name in now if name not in before and now[name].get("required")], path
     for name, option in before.items():
         assert name in now, (path, name)
-        assert_still_offered(option, now[name], f"{path} {name}")
+        await assert_still_offered(world, option, now[name], f"{path} {name}")
 
 
 async def test_every_released_command_keeps_its_options(world):
@@ -44,7 +48,7 @@ async def test_every_released_command_keeps_its_options(world):
     now = {each.name: each.to_dict(tree) for each in tree.get_commands()}
     for release in RECORDED:
         for command in release["commands"]:
-            assert_still_offered(command, now[command["name"]], command["name"])
+            await assert_still_offered(world, command, now[command["name"]], command["name"])
 
 
 async def put_back(world, recorded):

@@ -5,7 +5,11 @@ from discord import app_commands
 from tests.shipped import GAMES
 
 # The other options of the commands whose labels differ from their values.
-OTHERS = {"setup rule": {"name": "2d6.magic", "value": "default"}}
+OTHERS = {
+    "setup rule": {"name": "2d6.magic", "value": "default"},
+    "sheet import": {"file": ("a.txt", b"Zed\nSTR 1")},
+    "npc add": {"name": "Rat"},
+}
 
 
 async def test_every_suggestions_label_does_what_its_value_does(world):
@@ -22,7 +26,8 @@ async def test_every_suggestions_label_does_what_its_value_does(world):
         name = command.qualified_name
         for option in (each.display_name for each in command.parameters if each.autocomplete):
             others = {key: value for key, value in OTHERS.get(name, {}).items() if key != option}
-            offered = await world.gm.autocomplete(world.channel, name, option, "", **others)
+            typed = {key: value for key, value in others.items() if key != "file"}
+            offered = await world.gm.autocomplete(world.channel, name, option, "", **typed)
             for choice in (each for each in offered if each["name"] != each["value"]):
                 differing.add((name, option))
                 # The first may change what the next two find, as an undo does.
