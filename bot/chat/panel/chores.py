@@ -30,7 +30,7 @@ from bot.rules.orders import Changes, Order, SetEffect, SetItem
 from bot.sheets import belongings
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT
-from bot.store import fights
+from bot.store import fights, sheets
 
 _FORMS = {
     "item": (
@@ -195,21 +195,25 @@ async def fight_with(interaction: Interaction, sheet: int) -> None:
 
 
 @controls.HARM.handler
-async def pick_harmed(interaction: Interaction, sheet: int, window: int) -> None:
+async def pick_harmed(interaction: Interaction, sheet: int, window: int, screen: str) -> None:
     context, (picked,) = await context_of(interaction), chosen(interaction)
     if picked == MORE:
-        further = Screen(sheet, TABLE, window=(controls.HARM.name, window + 1))
+        further = Screen(sheet, screen, window=(controls.HARM.name, window + 1))
         return await show(interaction, context, further)
-    who = await finding.load(context, int(picked), "change")
+    fighters = await sheets.fighting_in(context.reader, context.caller.channel)
+    who = next((each for each in fighters if str(each.id) == picked), None)
+    if who is None:
+        await show(interaction, context, Screen(sheet, screen))
+        raise Refusal("That choice is no longer on offer.")
     boxes = [
         Field("damage", msg("Damage"), 60, "5, 2d6+1"),
         Field("healing", msg("Or healing"), 60, "5, d8, max"),
     ]
-    return await ask(interaction, who.name, boxes, controls.HARM_TYPED, sheet, who.id)
+    return await ask(interaction, who.name, boxes, controls.HARM_TYPED, sheet, who.id, screen)
 
 
 @controls.HARM_TYPED.handler
-async def harm(interaction: Interaction, sheet: int, harmed: int) -> None:
+async def harm(interaction: Interaction, sheet: int, harmed: int, screen: str) -> None:
     context, typed = await context_of(interaction), filled_in(interaction)
     damage, healing = typed["damage"].strip(), typed["healing"].strip()
     try:
@@ -219,7 +223,7 @@ async def harm(interaction: Interaction, sheet: int, harmed: int) -> None:
             context, f"#{harmed}", damage or healing, healing=not damage
         )
     finally:
-        await show(interaction, context, Screen(sheet, TABLE))
+        await show(interaction, context, Screen(sheet, screen))
     await report(interaction, context, booked)
 
 

@@ -28,8 +28,9 @@ MOVE = Control[int, bool]("panel_party")
 ASK = Control[int, int]("panel_ask")
 PASS = Control[int, int, int]("panel_pass")
 """With the fight, and its count of steps when the button was made."""
-HARM = Control[int, int]("panel_harm")
-HARM_TYPED = Control[int, int]("panel_harm_typed")
+HARM = Control[int, int, str]("panel_harm")
+HARM_TYPED = Control[int, int, str]("panel_harm_typed")
+"""Both end with the screen to go back to."""
 READY = Control[int]("panel_ready")
 THING = Control[int, bool, int]("panel_thing")
 """The flag of this and the next three says that the thing is in the stash."""

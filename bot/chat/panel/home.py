@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.chat.panel import controls
 from bot.chat.panel.controls import COUNTERS, OTHERS, PARTY, TABLE, THINGS, back, to
 from bot.chat.panel.menus import MORE, in_rows, windowed
-from bot.chat.panel.table import passing
+from bot.chat.panel.table import harming, passing
 from bot.chat.runtime.controls import ROWS, Item, button, menu
 from bot.chat.runtime.replies import Reply
 from bot.core.message import msg
@@ -20,6 +20,7 @@ from bot.render.wording import tr
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
+from bot.store import sheets
 from bot.store.panels import Memory
 
 _MOST_FEATURED = 4
@@ -68,6 +69,10 @@ async def home_screen(
             menus.append(menu(title, shown, controls.AIM, who.id, window, form.id, field.key))
         else:
             opening.append(to(caption(form.name), who.id, form.id, primary=True))
+    if not any(isinstance(form, ActionForm) for form in featured):
+        # No attack of this game works its damage out.
+        fighters = await sheets.fighting_in(context.reader, context.caller.channel)
+        menus += harming(fighters, who.id, controls.HOME, at)
     rest = [to(msg("Roll with…"), who.id, ordinary.id)]
     if _others(context, who, known):
         rest.append(to(msg("More…"), who.id, OTHERS))

@@ -39,6 +39,14 @@ def _people(among: Sequence[Sheet]) -> list[Option]:
     return [Option(str(each.id), each.name, msg("NPC") if each.npc else "") for each in among]
 
 
+def harming(fighters: Sequence[Sheet], sheet: int, screen: str, at: tuple[str, int]) -> list[Menu]:
+    """The menu that picks a fighter to damage or heal, if there are any."""
+    window = at[1] if at[0] == controls.HARM.name else 0
+    lines = windowed(_people(sorted(fighters, key=lambda each: not each.npc)), window)
+    title = msg("💥 Damage or heal…")
+    return [menu(title, lines, controls.HARM, sheet, window, screen)] if lines else []
+
+
 async def table_screen(context: Context, sheet: int, at: tuple[str, int]) -> Reply:
     own = await lookups.owned_by(context, context.caller.user)
     make = button(MAKE_A_CHARACTER.label, MAKE, primary=not context.is_gm)
@@ -59,10 +67,9 @@ async def _for_a_gm(
     npcs = await lookups.npcs(context)
     npcs = [each for each in npcs if each.home in context.homes or each.id in in_fight]
     playable = sorted(npcs, key=lambda each: each.id not in in_fight) + own
-    foes_first = sorted(fighters, key=lambda each: not each.npc)
     menus = [
         *_long_menu(msg("🎭 Play as…"), _people(playable), controls.SWITCH, sheet, at),
-        *_long_menu(msg("💥 Damage or heal…"), _people(foes_first), controls.HARM, sheet, at),
+        *harming(fighters, sheet, controls.TABLE, at),
     ]
     waiting = [Option(str(it.id), it.name) for it in reversed(npcs) if it.id not in in_fight]
     if waiting := waiting[:MOST_OPTIONS]:

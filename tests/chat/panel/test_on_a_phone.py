@@ -80,6 +80,25 @@ async def test_a_form_for_damage_is_no_use_to_someone_who_has_stopped_being_gm(t
     assert "10/10" in await table.card(table.gm, "Rat 1")
 
 
+@pytest.mark.parametrize("mode", ["ask", "auto"])
+async def test_a_player_deals_damage_in_a_game_with_no_attack(world, mode):
+    await world.name_gm()
+    await world.run(world.gm, "setup npcs", mode=mode)
+    await world.make(world.ann, "Ilsa", "dnd", "HP 28/28")
+    await world.make_npc("Orc", "dnd", "HP 15/15")
+    await world.make_npc("Lurker", "dnd", "HP 15/15")
+    await world.run(world.gm, "fight start", characters="Orc, Ilsa")
+    ann = await Thumb(world, world.ann).open()
+    assert ann.offered("💥") == ["Orc", "Ilsa"]
+    said = text(await ann.fill(await ann.pick("💥", "Orc"), damage="7", healing=""))
+    assert "/15" not in said
+    assert "Counters" in labels(ann.panel)
+    # No rule produced the amount, so it waits even where NPCs act alone.
+    assert "**15/15" in await world.card(world.gm, "Orc")
+    await world.click(world.gm, "Apply", world.last())
+    assert "**8/15" in await world.card(world.gm, "Orc")
+
+
 async def test_a_pick_says_what_it_is_for_once(table):
     thumb = await Thumb(table, table.ann).open()
     await thumb.pick("🎯", "Rat 2")
