@@ -9,7 +9,7 @@ how its value is shown:
     {name:code}          in a code span, cut at 80 letters, or at 30 with `code30`
     {title:plain60}      as text without its formatting, cut at 60 letters
     {bonus:+}            with its sign
-    {most:,}             with its thousands marked
+    {most:,}             with its thousands marked, as the language does
     {chance:%}           0.25 as 25%
     {id:user}            a mention; also `role`, `channel`, and `ago` or `date` for a Unix time
     {comment:comment}    a user's text whose mentions and emoji still show
@@ -23,7 +23,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from gettext import NullTranslations
+from gettext import GNUTranslations, NullTranslations
 from string import Formatter
 from typing import Protocol, TypeAlias
 
@@ -39,6 +39,11 @@ _TAGS = {
     "date": "<t:{}:d>",
 }
 _JOINERS = {"lines": "\n", "sentences": " ", "dots": " · ", "arrows": " → "}
+
+
+class Localised(GNUTranslations):
+    marks: dict[int, str]
+    """What the language writes for the point and the comma of `1,250.5`."""
 
 
 class Message(Frozen, frozen=True):
@@ -113,6 +118,11 @@ def key_text(key: str) -> Message:
     return msg("{key:term}", key=key)
 
 
+def figures(number: str) -> Message:
+    """A number that is already written out, such as `1,250.5`, to be shown in the reader's way."""
+    return msg("{number:,}", number=number)
+
+
 def with_texts(text: Text, change: Callable[[str], str]) -> Text:
     """The same, with every text in it that is not ours changed: a name, say, or a comment."""
     if isinstance(text, str):
@@ -177,16 +187,24 @@ def _shown(
         return str(value) if plain else markup.code(str(value), int(style[4:] or 80))
     if style in _TAGS:
         return _TAGS[style].format(value)
+    if style == ",":
+        return with_marks(
+            markup.typeset(value if isinstance(value, str) else f"{value:,}"), language
+        )
     if isinstance(value, str):
         value = language.gettext(value) if style == "term" and value else value
         if plain or style == "raw":
             return value
         return markup.escape_comment(value) if style == "comment" else markup.escape(value)
-    if style == ",":
-        return markup.typeset(f"{value:,}")
     if style == "%":
         return markup.percent(value)
-    return "+" * (style == "+" and value >= 0) + markup.numeral(value)
+    numeral = "+" * (style == "+" and value >= 0) + markup.numeral(value)
+    return with_marks(numeral, language) if "." in numeral else numeral
+
+
+def with_marks(figures: str, language: NullTranslations) -> str:
+    """A number written the English way, with the language's marks for decimals and thousands."""
+    return figures.translate(language.marks) if isinstance(language, Localised) else figures
 
 
 def _listed(parts: list[str], how: tuple[str, ...], language: NullTranslations) -> str:

@@ -57,6 +57,11 @@ def tr_term(key: str) -> str:
     return key and language().gettext(key)
 
 
+def with_marks(figures: str) -> str:
+    """A number written the English way, such as `1,250.5`, as the reader writes it."""
+    return message.with_marks(figures, language())
+
+
 def cached_by_language(function: Callable[[*A], str]) -> Callable[[*A], str]:
     """Remember what a function words, apart for each language. Its arguments must be small."""
 

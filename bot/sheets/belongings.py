@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from bot.core import spoken
 from bot.core.markup import one_line, tidy_name
 from bot.core.message import msg
 from bot.core.names import name_key, near_misses, suggestion
@@ -17,6 +18,9 @@ from bot.sheets.sheet import EFFECT, ITEM, STOWED, Entry, Property
 
 ROUNDS_IN = {"week": 100_800, "day": 14_400, "hour": 600, "minute": 10, "round": 1}
 _DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?\b) *([a-z]*?)s?\.?")
+_IN_ENGLISH = re.compile(r"[0-9]+ *(?:hour|minute|round)?s?")
+_THOUSANDS = re.compile(r"[0-9]+\.[0-9]{3}")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{1,2}(?![0-9]))")
 _UNITS = {"": "round", "turn": "round", "rd": "round", "rnd": "round", "hr": "hour"}
 _TIMES = re.compile(r"(.+) [x×] ?(-?[0-9]{1,15})|(-?[0-9]{1,15}) ?[x×] (.+)", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(r"(^|[,;]) *([-+][0-9]+) +(?:to +)?([^\d,;]+?) *(?=$|[,;])")
@@ -29,7 +33,11 @@ _DECIMAL = re.compile(r"[-+]?[0-9]{0,9}\.[0-9]{1,6}")
 
 def rounds_in(typed: str) -> int:
     """`3`, `3 rounds`, `10 min` or `1h` of game time, in rounds of six seconds."""
-    found = _DURATION.fullmatch(make_plain(typed).lower())
+    plain = make_plain(typed).lower()
+    ours = plain if _IN_ENGLISH.fullmatch(plain) else spoken.in_english("time", plain)
+    # `1.000 Runden` is a thousand, and so is `1,000 rounds`.
+    is_unclear = ours != plain and _THOUSANDS.match(ours)
+    found = None if is_unclear else _DURATION.fullmatch(_DECIMAL_COMMA.sub(".", ours))
     if found and not (found[2] == "" and typed.strip()[-1] in "sS"):
         word = _UNITS.get(found[2], found[2])
         number = Fraction(found[1]) if found[1][0].isdigit() else 1

@@ -196,7 +196,7 @@ class Character:
 
     def proper(self, typed: str, *, prefixes: bool = True) -> str:
         """The one name that was meant, or a refusal that offers the likely ones."""
-        found = self.vocabulary.candidates(typed, prefixes)
+        found = self.vocabulary.meant(typed, prefixes)
         if len(found) == 1:
             return found[0]
         if found:

@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bot.core.names import name_key
+from bot.core import spoken
+from bot.core.names import first_words, name_key
 from bot.dice.schemes.scheme import Formula
 from bot.dice.tree import Role
 from bot.sheets.changes import ABOUT
@@ -123,6 +124,19 @@ class Ruleset(Declared, frozen=True, dict=True, eq=False):
         """The declared name for the key of each name and alias."""
         rules: list[ValueRule | TrackRule] = [*self.tracks, *(r for r, _ in self.values.values())]
         return {name_key(name): rule.name for rule in rules for name in (*rule.aliases, rule.name)}
+
+    @cached_property
+    def translations(self) -> dict[str, list[str]]:
+        """The declared names that the key of a name in another language may mean."""
+        found = {
+            key: [*dict.fromkeys(filter(None, (self.names.get(name_key(it)) for it in meant)))]
+            for key, meant in spoken.meanings("names").items()
+        }
+        return {key: names for key, names in found.items() if names and key not in self.names}
+
+    @cached_property
+    def translations_start(self) -> frozenset[str]:
+        return first_words(self.translations)
 
     @cached_property
     def scored(self) -> dict[str, str]:

@@ -89,7 +89,7 @@ def _refuse_unquoted_text(
 def refuse_signed(character: Character, pairs: Iterable[Pair]) -> None:
     """Refuse `AGI +1` where adding to the value and setting it would differ."""
     for pair in pairs:
-        name = character.vocabulary.same(pair.name)
+        name = character.vocabulary.same(pair.name) or next(iter(_translated(character, pair)), "")
         if not (name and pair.signed) or pair.separator or pair.maximum:
             continue
         now = character.formula(stem_of(name))
@@ -110,7 +110,8 @@ def refuse_signed(character: Character, pairs: Iterable[Pair]) -> None:
 
 def assign_pairs(character: Character, pairs: Iterable[Pair]) -> Assignment:
     given: dict[str, tuple[str, Pair]] = {}
-    warnings = []
+    pairs = with_own_names(character, pairs)
+    warnings = translation_note(character, pairs)
     for pair in pairs:
         name = value_name(character, pair)
         if not pair.value:
@@ -189,12 +190,41 @@ def supposing(character: Character, entries: Iterable[Entry]) -> Character:
     return Character(replace(character.sheet, entries=tuple(index.values())), character.game)
 
 
+def _translated(character: Character, pair: Pair) -> list[str]:
+    return [] if pair.quoted else character.vocabulary.translated(pair.name)
+
+
+def with_own_names(character: Character, pairs: Iterable[Pair]) -> list[Pair]:
+    """Beside `STR 3`, `Force 2` is a value of its own, and not French for the same."""
+    pairs = list(pairs)
+    named = {character.vocabulary.same(pair.name) for pair in pairs}
+    return [
+        replace(pair, quoted=True) if named.intersection(_translated(character, pair)) else pair
+        for pair in pairs
+    ]
+
+
+def translation_note(character: Character, pairs: Iterable[Pair]) -> list[Message]:
+    """Say which names were taken as another language's, in case one was meant as something new."""
+    read = {pair.name: meant[0] for pair in pairs if (meant := _translated(character, pair))}
+    note = msg(
+        "I read {typed:code} as {names:code}. To add something new, put its name in quotes.",
+        typed=read,
+        names=read.values(),
+    )
+    return [note] if read else []
+
+
 def value_name(character: Character, pair: Pair) -> str:
     """The proper name, or the typed one for a new value. A likely slip is refused."""
     vocabulary, rules = character.vocabulary, character.rules
     if name := vocabulary.same(pair.name):
         own = character.is_set(name) or character.is_track(name)
         return name if own else stem_of(name)
+    if meant := _translated(character, pair):
+        if len(meant) > 1:
+            raise Refusal("{typed:code} could be {names:code or}.", typed=pair.name, names=meant)
+        return stem_of(meant[0])
     key = name_key(split_subject(pair.name)[0])
     if not pair.quoted and key not in map(name_key, rules.familiar):
         begun = starting_with(key, rules.names) if len(key) >= MIN_PREFIX - 1 else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from bot.core import spoken
 from bot.core.names import (
     MIN_PREFIX,
     first_words,
@@ -91,6 +92,35 @@ class Vocabulary:
             return [name]
         # `melee` is `Melee (Sword)` on a sheet that has no plain Melee.
         return self._subjects.get(name) or [name]
+
+    def translated(self, typed: str) -> list[str]:
+        """What the game calls this, if it is a name in another language and none of the sheet's."""
+        key = name_key(typed)
+        if key in self.names:
+            return []
+        if found := self._rules.translations.get(key):
+            return found
+        if key.startswith(MAXIMUM):
+            forms = [MAXIMUM + it for it in self._rules.translations.get(stem_of(key), ())]
+        else:
+            skill, subject = split_subject(typed)
+            skills = self._rules.translations.get(name_key(skill), ())
+            forms = [f"{it} ({subject})" for it in skills]
+        return [*filter(None, map(self.same, forms))]
+
+    def meant(self, typed: str, prefixes: bool) -> list[str]:
+        """As `candidates`, or failing those, what it means in another language."""
+        found = self.candidates(typed, prefixes)
+        if found or (not prefixes and name_key(typed) in spoken.also_english()):
+            return found
+        return [each for name in self.translated(typed) for each in self.candidates(name, False)]
+
+    def end_of_translation(self, text: str, start: int) -> int | None:
+        """As `end_of_name`, for a name in another language."""
+        known, starts = self._rules.translations, self._rules.translations_start
+        end = name_end(text, start, lambda key: key if key in known else None, starts)
+        subject = _SUBJECT.match(text, end) if end is not None else None
+        return subject.end() if subject and self.translated(text[start : subject.end()]) else end
 
     @cached_property
     def _subjects(self) -> dict[str, list[str]]:

@@ -14,6 +14,7 @@ CASES = [
         "rolls.toml",
         "notation.toml",
         "habits.toml",
+        "languages.toml",
         "listed.toml",
         "outcomes.toml",
         "games.toml",

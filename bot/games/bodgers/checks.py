@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
-from bot.core.message import declared, msg, plural, term
+from bot.core.message import declared, figures, msg, plural, term
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
 from bot.games.bodgers.advancement.experience import offer_checks
@@ -136,7 +136,7 @@ def move(scene: Scene, *, character: Annotated[Character, actor("Move")]) -> Non
         scene.say("Cannot run: {why}.", why=why)
     else:
         _tell_pace(scene, who, burden)
-    kg, allowance = decimal(carried(who)), number(who, "EA")
+    kg, allowance = figures(decimal(carried(who))), number(who, "EA")
     scene.say("Carrying {kg} kg against EA {ea} · EM {em}", kg=kg, ea=allowance, em=burden)
     if label != "EM":
         scene.say("-# That EM is from a stand-in table. A GM can supply one with `/setup rule`.")
@@ -157,8 +157,9 @@ def _tell_pace(scene: Scene, who: Character, burden: int) -> None:
     speed = max(1, rate * pace + number(who, "Speed"))
     minutes = plural("{count} minute", "{count} minutes", max(0, number(who, "CON") - burden))
     rounds = plural("{count} round", "{count} rounds", max(0, number(who, "STR") - burden))
-    scene.say("Run **{speed} m** a round for {time}", speed=decimal(speed), time=minutes)
-    sprint = decimal(speed * Fraction(3, 2))
+    scene.say("Run **{speed} m** a round for {time}", speed=figures(decimal(speed)), time=minutes)
+    sprint = figures(decimal(speed * Fraction(3, 2)))
     scene.say("Sprint **{speed} m** a round for {time}", speed=sprint, time=rounds)
     scene.say("Then rest a minute for each minute run or round sprinted.")
-    scene.say("-# Move {rate} at {pace} m a point, a house rule.", rate=decimal(rate), pace=pace)
+    move = figures(decimal(rate))
+    scene.say("-# Move {rate} at {pace} m a point, a house rule.", rate=move, pace=pace)

@@ -3,6 +3,7 @@
 import math
 from itertools import product
 
+from bot.core import spoken
 from bot.core.message import msg
 from bot.core.names import MIN_PREFIX, name_key, near_misses, starting_with, suggestion
 from bot.core.refusal import Refusal
@@ -16,13 +17,17 @@ SEVEN = Named("take 7", Number(7), "take7", "dice")
 _ROWS = {name_key(name): name for name in TABLE}
 
 
+def _in_english(typed: str) -> str:
+    return spoken.meaning("difficulties", typed) or typed
+
+
 def rows_like(typed: str) -> list[str]:
-    key = name_key(typed)
+    key = name_key(_in_english(typed))
     return [_ROWS[row] for row in starting_with(key or " ", _ROWS) or near_misses(key, _ROWS)]
 
 
 def row_called(typed: str) -> str:
-    key, like = name_key(typed), rows_like(typed)
+    key, like = name_key(_in_english(typed)), rows_like(typed)
     if len(like) == 1 and len(key) >= MIN_PREFIX and name_key(like[0]).startswith(key):
         return like[0]
     hint = suggestion(like) or msg("They are {names}.", names=TABLE)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from bot.core import spoken
 from bot.core.message import Message, declared, msg, term
 from bot.core.names import MIN_PREFIX, name_key
 from bot.core.refusal import Refusal, Retyping
@@ -172,6 +173,8 @@ class TwoD6(Game):
         if not _is_check(left.node):
             return None
         places = [word for found in _MISPLACED.findall(words) for word in found]
+        # In other languages these are everyday words, as in `2d6 schwer verletzt`.
+        places = [word for word in places if not spoken.meaning("difficulties", word)]
         for row in (row for word in places if len(word) >= MIN_PREFIX for row in rows_like(word)):
             # `east` is a slip away from Easy, so a slip only counts in a word that stands alone.
             if " " not in words or row[:MIN_PREFIX].lower() in words.lower():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.core.message import Message, declared, msg, term
+from bot.core.message import Message, declared, figures, msg, term
 from bot.games.twod6.difficulties import table_text
 from bot.games.twod6.spells import tables
 from bot.games.twod6.spells.tables import EP_A_TIER, INSTANT, SAMPLE, TORATA, time_text
@@ -35,7 +35,7 @@ def _numbered(rows: Iterable[Message]) -> list[Message]:
 
 def _range(row: tables.Range) -> Message:
     name, base, more = declared(row.name), f"{row.metres:,}", f"{row.each_level:,g}"
-    far = msg("{name} {base} m + {more} a level", name=name, base=base, more=more)
+    far = msg("{name} {base} m + {more} a level", name=name, base=figures(base), more=figures(more))
     return far if row.metres else name
 
 

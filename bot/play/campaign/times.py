@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
+from bot.core import spoken
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.belongings import ROUNDS_IN, rounds_in
 
 _SECONDS_A_ROUND = 3600 // ROUNDS_IN["hour"]
-_AROUND = re.compile(r"^(the )?(last|past) | ago$")
+_AROUND = re.compile(r"^(the )?(last|past) |\bago\b")
 _WORDS = {
     "yesterday": "36 hours",
     "today": "12 hours",
@@ -22,7 +23,7 @@ _WORDS |= {"month": "31 days", "1 month": "31 days", "a month": "31 days"}
 
 def time_ago(typed: str, now: int) -> int:
     """`3 days`, `2h ago`, `last week` or a date such as `2026-03-31`, as a Unix time."""
-    plain = _AROUND.sub("", make_plain(typed).lower())
+    plain = _AROUND.sub("", spoken.in_english("time", make_plain(typed).lower())).strip()
     with suppress(ValueError):
         day = date.fromisoformat(plain)
         return max(1, int(datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()))

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.core import workload
+from bot.core import spoken, workload
 from bot.core.markup import tidy_name
 from bot.core.message import Message, declared, msg
 from bot.core.names import name_key
@@ -102,6 +102,10 @@ async def _refuse_names_in(context: Context, words: str) -> None:
             )
 
 
+def _says_refill(plain: str) -> bool:
+    return plain in _REFILL or (plain.isalpha() and bool(spoken.meaning("amounts", plain)))
+
+
 async def harm(context: Context, names: str | None, amount: str, *, healing: bool) -> Booked:
     plain = make_plain(amount).lower()
     if plain.startswith("-"):
@@ -113,7 +117,7 @@ async def harm(context: Context, names: str | None, amount: str, *, healing: boo
         return (Heal if healing else Damage)(max(0, total))
 
     title = msg("Healing" if healing else "Damage")
-    if healing and plain in _REFILL:
+    if healing and _says_refill(plain):
         return await _book(context, title, names, "0", lambda who, _: _full_health(who), plain)
     return await _book(context, title, names, amount, propose, amount)
 
@@ -127,7 +131,7 @@ async def track(
     context: Context, names: str | None, counter: str, change: str, rests: bool | None = None
 ) -> Booked:
     plain = make_plain(change)
-    out_of, refill = _OUT_OF.fullmatch(plain), plain.lower().lstrip("= ") in _REFILL
+    out_of, refill = _OUT_OF.fullmatch(plain), _says_refill(plain.lower().lstrip("= "))
     sign = "" if out_of or refill else plain[:1]
     if not plain and rests is None:
         raise Refusal("Give a `change`: `+3` adds, `-3` spends, `=3` sets it and `max` refills it.")

@@ -102,7 +102,8 @@ async def unset(context: Context, character: Character, names: str) -> Done:
                 continue
             name = current.proper(typed.strip())
             found = unsetting(current, name)
-            if not (current.vocabulary.same(typed) or may_mean(typed, name)):
+            is_known = current.vocabulary.same(typed) or current.vocabulary.translated(typed)
+            if not (is_known or may_mean(typed, name)):
                 name, found = typed.strip(), []
             if not found:
                 raise Refusal("{name:code} is not set on {who}.", name=name, who=current.name)

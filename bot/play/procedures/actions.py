@@ -138,7 +138,7 @@ class _Casting:
         names = how.number_is(self._given) if callable(how.number_is) else how.number_is
         actor = next(iter(self.cast.values()), None)
         # The other side of an opposed roll is given the actor's skill, perhaps by a short name.
-        found = [actor.vocabulary.candidates(name, True) if actor else [] for name in names]
+        found = [actor.vocabulary.meant(name, True) if actor else [] for name in names]
         return [alike[0] if len(alike) == 1 and not self._game.rules.rule_for(name) else name
                 for name, alike in zip(names, found, strict=True)]  # fmt: skip
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bot.core import spoken
 from bot.core.frozen import Frozen
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -21,21 +22,23 @@ from bot.store.rolls import To
 _STRICTNESS: tuple[To, ...] = ("everyone", "gm", "blind", "me")
 _SECRECY = (
     r"(?:(?:in |to: ?)?(?:secret(?:ly)?|blind(?:ly)?|privately)(?: roll)?|gm only"
-    r"|(?:to|for)[: ] ?(?:the )?[gd]m(?: only)?|to: ?me)"
+    rf"|(?:to|for)[: ] ?(?:the )?[gd]m(?: only)?|to: ?me|{spoken.pattern('secrecy')})"
 )
+_BESIDE = spoken.pattern("secrecy_beside")
 # These are common at the end of a comment, so they count only straight after the roll.
-_WEAK_SECRECY = r"(?:[gd]m|hidden|whisper|private|to me)"
-_ENDS = r"(?= *(?:$|[#;,])| +(?:vs|versus|dc|as|adv|dis|character:))"
+_WEAK_SECRECY = rf"(?:[gd]m|hidden|whisper|private|to me|{_BESIDE})"
+_NOTATION = rf"vs|versus|dc|adv|dis|{spoken.pattern('notation')}\b"
+_ENDS = rf"(?= *(?:$|[#;,])| +(?:{_NOTATION}|as|character:))"
 _SAYS_SECRET = re.compile(
-    rf"^ *({_SECRECY})[:,]? +(?![-+*/ ]|vs\b)"
+    rf"^ *({_SECRECY}|{_BESIDE})[:,]? +(?![-+*/ ]|vs\b)"
     rf"|(?<![ ,])[ ,]+\(?(?:({_SECRECY})|({_WEAK_SECRECY}))\)?[.!]?{_ENDS}"
     r"|(?<! ) +(to (?:the )?[gd]m|secretly|in secret)(?= )"
 )
-_MAY_SAY_SECRET = re.compile(r"secret|blind|private|[gd]m|hidden|whisper|to:? ?me", re.IGNORECASE)
+_MAY_SAY_SECRET = re.compile(r"[^\W\d]{4}|[gd]m|to:? ?me", re.IGNORECASE)
 _NOUN_FOLLOWS = re.compile(r"\b(?:the|an?|my|his|her|their|its|vs)$|[-+*/]$")
 _AS = re.compile(
     rf"[ ,]\(?(?:as |character:) *([^#;]+?)\)?"
-    rf"(?= *(?:$|[#;])|[ ,]+\(?(?:vs|versus|dc|adv|dis|{_SECRECY}|{_WEAK_SECRECY})\b)"
+    rf"(?= *(?:$|[#;])|[ ,]+\(?(?:{_NOTATION}|{_SECRECY}|{_WEAK_SECRECY})\b)"
 )
 _BEFORE_COLON = re.compile(rf"(?:{_SECRECY}[:,]? +)?(([^#;:]+): *)(?=\S)")
 _MOST_SAID = 8
@@ -70,7 +73,7 @@ def _has_no_comment(text: str, scope: Names) -> bool:
 
 def secrecy(text: str, scope: Names) -> tuple[str, To]:
     """Take the words that ask for secrecy out of a roll. Return the rest, and who may see it."""
-    if len(text) > MAX_LENGTH or not _MAY_SAY_SECRET.search(text):
+    if len(text) > MAX_LENGTH or text.isalnum() or not _MAY_SAY_SECRET.search(text):
         return text, "everyone"
     text = tidy(text)
     plain = shadow(text)
@@ -82,7 +85,8 @@ def secrecy(text: str, scope: Names) -> tuple[str, To]:
             continue
         if group > 2 and not _has_no_comment(text[: said.start()], scope):
             continue
-        words = said[group]
+        foreign = (spoken.meaning(topic, said[group]) for topic in ("secrecy", "secrecy_beside"))
+        words = next(filter(None, foreign), said[group])
         is_private = "private" in words or words.endswith("me")
         asked.append("blind" if "blind" in words else "me" if is_private else "gm")
         text = text[: said.start()] + text[said.end() :]

@@ -37,7 +37,7 @@ from bot.render.text.odds import (
     share_text,
 )
 from bot.render.text.verdicts import name_of
-from bot.render.wording import plain
+from bot.render.wording import plain, with_marks
 
 _COLOURS = {"failure": GREY, "lose": GREY, "tie": INK, "fumble": ORANGE, "botch": ORANGE}
 _MEASURES: dict[Measure, Message] = {
@@ -185,4 +185,4 @@ def _scale(axes: Axes, bars: Bars) -> None:
     )
     axes.xaxis.set_major_locator(ticks)
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if short else lambda at, _: figure(at))
-    axes.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:.3g}%")
+    axes.yaxis.set_major_formatter(lambda chance, _: with_marks(f"{100 * chance:.3g}%"))

@@ -1,10 +1,11 @@
 """The languages that ship: English, and one for each compiled catalogue in this folder."""
 
 from functools import cache
-from gettext import GNUTranslations, NullTranslations
+from gettext import NullTranslations
 from importlib.resources import files
 
-from bot.core.message import ENGLISH
+from bot.core import spoken
+from bot.core.message import ENGLISH, Localised
 
 _FOLDER = files("bot.render.locales")
 TRANSLATED = sorted(
@@ -25,4 +26,7 @@ def translations(locale: str) -> NullTranslations:
     if code not in TRANSLATED:
         return ENGLISH
     with (_FOLDER / f"{code}.mo").open("rb") as file:
-        return GNUTranslations(file)
+        language = Localised(file)
+    own = spoken.languages().get(code)
+    language.marks = {ord("."): own.decimal, ord(","): own.thousands} if own else {}
+    return language

@@ -11,7 +11,7 @@ from bot.dice.arithmetic import decimal
 from bot.dice.notation.spelling import spell
 from bot.dice.tree import Number
 from bot.render.text.changes import entry_text, gauge_text, paged
-from bot.render.wording import tr, tr_term, word
+from bot.render.wording import tr, tr_term, with_marks, word
 from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.listing import shown_values
 from bot.sheets.sheet import (
@@ -67,9 +67,13 @@ def value_text(character: Character, name: str) -> str:
     if named.unset and not named.boost.value:
         return "–"
     boost = named.boost.value
-    text = f"**{typeset(decimal(named.inner.value))}**" + "▲" * (boost > 0) + "▼" * (boost < 0)
+    text = (
+        f"**{with_marks(typeset(decimal(named.inner.value)))}**"
+        + "▲" * (boost > 0)
+        + "▼" * (boost < 0)
+    )
     if character.rules.counts_as(name):
-        score = typeset(decimal(character.score(name)))
+        score = with_marks(typeset(decimal(character.score(name))))
         text = f"**{score}**\u00a0({'+' * (named.inner.value >= 0)}{text.replace('**', '')})"
     found = character.rules.rule_for(name)
     overridden = found and character.is_set(name) and not WHOLE.fullmatch(found[0].formula or "0")

@@ -52,10 +52,6 @@ _TEXT_EDITS = {
 }
 
 
-def plural(count: int, word: str) -> str:
-    return f"{count:,} {word}{'s' * (count != 1)}"
-
-
 def _duration(rounds: int) -> Message:
     unit, length = next(
         (unit, length)

@@ -5,7 +5,7 @@ from bot.core.message import Message, msg, plural
 from bot.dice.tree import Span
 from bot.play.rolls.fairness import Bar, Fairness
 from bot.play.rolls.luck import MOST_COUNTED, Tally
-from bot.render.wording import plain, tr, tr_plural, word
+from bot.render.wording import plain, tr, tr_plural, with_marks, word
 from bot.store.upkeep.expiry import KEEP_DAYS
 
 _ORDINARY, _RARE = 0.05, 0.001
@@ -49,7 +49,7 @@ def verdict(test: Fairness) -> tuple[Message, Message]:
 
 
 def _mean_text(test: Fairness) -> str:
-    mean, fair = typeset(f"{test.mean:,.2f}"), typeset(f"{test.fair_mean:,g}")
+    mean, fair = (with_marks(typeset(it)) for it in (f"{test.mean:,.2f}", f"{test.fair_mean:,g}"))
     if test.p_value is None or test.mean == test.fair_mean:
         return tr("Average **{mean:raw}**, against a fair {fair:raw}.", mean=mean, fair=fair)
     rank = min(max(test.mean_rank, 0.001), 0.999)
@@ -96,7 +96,7 @@ def luck_text(name: str, tally: Tally, test: Fairness) -> str:
             "χ² {statistic:raw} with {count} degree of freedom.",
             "χ² {statistic:raw} with {count} degrees of freedom.",
             len(test.bars) - 1,
-            statistic=f"{test.chi_square:,.1f}",
+            statistic=with_marks(f"{test.chi_square:,.1f}"),
         )
         small = f"{method} {small}"
     return f"{head}\n**{found}.** {reason}\n{_mean_text(test)}\n-# {small}"

@@ -24,7 +24,7 @@ from bot.odds.forecast import Forecast
 from bot.odds.outcomes import BARELY
 from bot.render.text.rolls import notes_of, reading_text, small_print
 from bot.render.text.verdicts import name_of, versus
-from bot.render.wording import plain, tr, tr_plural, tr_term, word
+from bot.render.wording import plain, tr, tr_plural, tr_term, with_marks, word
 
 Measure: TypeAlias = Literal["margin", "successes", "total"]
 
@@ -44,6 +44,10 @@ def chance_text(chance: float, odds: Forecast) -> str:
     """
     if chance in (0, 1) or not odds.exact:
         return percent(chance)
+    return with_marks(_closely(chance))
+
+
+def _closely(chance: float) -> str:
     if chance < _SMALLEST:
         return f"<{_SMALLEST:.3%}"
     if chance < 0.001:
@@ -53,7 +57,7 @@ def chance_text(chance: float, odds: Forecast) -> str:
 
 def figure(value: float) -> str:
     text = f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) < 1_000 else f"{value:,.0f}"
-    return "0" if text == "-0" else typeset(text)
+    return "0" if text == "-0" else with_marks(typeset(text))
 
 
 def heading(check: Check, *, with_difficulty: bool = True) -> tuple[str, Message | None]:
@@ -152,7 +156,7 @@ def _estimate(odds: Forecast) -> str:
         "Estimated from {count:,} rolls: chances ±{points:raw} points, mean ±{mean:raw} "
         "(95% confidence)",
         odds.rolls,
-        points=f"{100 * odds.chance_error:.1f}",
+        points=with_marks(f"{100 * odds.chance_error:.1f}"),
         mean=mean,
     )
 

@@ -132,7 +132,7 @@ def meanings(character: Character | None, name: Name) -> list[str]:
         return []
     if name.character and (dotted := character.vocabulary.exact(f"{name.character}.{name.text}")):
         return [dotted]
-    return character.vocabulary.candidates(name.text, prefixes=not name.words_after)
+    return character.vocabulary.meant(name.text, prefixes=not name.words_after)
 
 
 def is_new_name(scope: Names, name: Name) -> bool:

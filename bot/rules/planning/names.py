@@ -14,6 +14,7 @@ from bot.core.refusal import Refusal
 from bot.dice.arithmetic import FUNCTIONS
 from bot.dice.notation import arguments
 from bot.dice.notation.macros import Macro
+from bot.dice.notation.other_languages import has_foreign_words, respelled
 from bot.dice.notation.parser import checked, parse_cached
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import KEYWORD, spell_name
@@ -67,9 +68,41 @@ class Names(Struct, frozen=True, kw_only=True):
         return bool(self.macros or (self.character and self.character.macros))
 
     def parse(self, text: str) -> tuple[RollSyntax, ...]:
+        text, plain = self.in_our_words(text)
+        return parse_cached(text, name_spans(plain, self._end_of_any_name), self.known_in(plain))
+
+    def in_our_words(self, text: str) -> tuple[str, str]:
+        """A text as the grammar should read it, whatever its language, and its shadow."""
         text = checked(text)
         plain = shadow(text)
-        return parse_cached(text, name_spans(plain, self.end_of_name), self.known_in(plain))
+        if has_foreign_words(plain):
+            text = respelled(text, self._end_of_target, self._claimed, self.known_in(plain))
+            plain = shadow(text)
+        return text, plain
+
+    def _claimed(self, plain: str, start: int) -> int | None:
+        """Where a name ends that comes before a game's word, or another language's.
+
+        In dictated text the roller's own names do not, or a sheet could change what is rolled.
+        """
+        if start >= len(plain):
+            return None
+        if not (self.dictated and self.character):
+            return self.end_of_name(plain, start)
+        writers = replace(self, character=None).end_of_name(plain, start)
+        return writers or name_end(plain, start, self.character.rules.names.get)
+
+    def _end_of_target(self, plain: str, start: int) -> int | None:
+        return self._claimed(plain, start) or self._end_of_translation(plain, start)
+
+    def _end_of_any_name(self, plain: str, start: int) -> int | None:
+        end = self.end_of_name(plain, start)
+        translated = self._end_of_translation(plain, start)
+        return max(end or 0, translated) if translated else end
+
+    def _end_of_translation(self, plain: str, start: int) -> int | None:
+        who = self.character
+        return who.vocabulary.end_of_translation(plain, start) if who else None
 
     def known_in(self, plain: str) -> tuple[Known, ...]:
         """Where a shadow text has the arguments of macros."""

@@ -13,8 +13,7 @@ from bot.dice.memo import Memo, by_text
 from bot.dice.notation.comments import not_a_comment, vet_comment
 from bot.dice.notation.habits import with_plain_sign
 from bot.dice.notation.macros import Expansion, Macro
-from bot.dice.notation.parser import checked, parse
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.parser import parse
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
@@ -54,8 +53,8 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
 
 
 def _planned_plainly(text: str, scope: Scope) -> tuple[Check, ...]:
-    text = checked(text)
-    return _checks(parse(text, (), scope.known_in(shadow(text))), scope)
+    text, plain = scope.in_our_words(text)
+    return _checks(parse(text, (), scope.known_in(plain)), scope)
 
 
 _plans = Memo[tuple[str, Catalogue, Game | None, HouseRules], tuple[Check, ...]](

@@ -1,7 +1,5 @@
 """All that a roll may draw on: its names, and the games that it may belong to."""
 
-from msgspec.structs import replace
-
 from bot.core.names import name_end
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Invocation, Known, Name, RollSyntax
@@ -50,15 +48,3 @@ class Scope(Names, frozen=True, kw_only=True):
             return None
         words = WordFinder(shadow(entry.text), self.games, self.home, self._claimed).known()
         return next((each.of for each in words), None)
-
-    def _claimed(self, plain: str, start: int) -> int | None:
-        """Where a name ends that comes before a game's word.
-
-        In dictated text the roller's own names do not, or a sheet could change what is rolled.
-        """
-        if start >= len(plain):
-            return None
-        if not (self.dictated and self.character):
-            return self.end_of_name(plain, start)
-        writers = replace(self, character=None).end_of_name(plain, start)
-        return writers or name_end(plain, start, self.character.rules.names.get)

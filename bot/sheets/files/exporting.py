@@ -180,6 +180,8 @@ def _mistakable(name: str, blank: Character, labels: Labels) -> bool:
     key = key_of(name)
     if blank.vocabulary.exact(name) and not needs_quotes(name):
         return False
+    if blank.vocabulary.translated(name):
+        return True
     try:
         value_name(blank, Pair(name, ""))
     except Refusal:

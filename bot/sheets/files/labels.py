@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 
+from bot.core import spoken
 from bot.core.names import name_key
 from bot.dice.notation.plain import make_plain
 from bot.sheets.character import SheetGame
@@ -43,7 +44,9 @@ class Words(Declared, frozen=True):
 WORDS = msgspec.toml.decode(
     files("bot.sheets.files").joinpath("labels.toml").read_bytes(), type=Words
 )
-_SECRET_LABELS = WORDS.secret | WORDS.with_secret
+_FOREIGN = spoken.meanings("private_notes")
+_SECRET = WORDS.secret | {word for word, meant in _FOREIGN.items() if "secret" in meant}
+_SECRET_LABELS = WORDS.secret | WORDS.with_secret | _FOREIGN.keys()
 _FIELDS = {word: field for field, words in WORDS.fields.items() for word in words}
 
 
@@ -57,11 +60,11 @@ def field_of(label: str) -> str:
     # Alone, GM is who runs the game and DM is a damage modifier.
     if len(key) > 3 and hints_at_secret(label) and set(key.split()) <= _SECRET_LABELS:
         return PRIVATE_NOTES
-    return _FIELDS.get(key, "")
+    return _FIELDS.get(key) or spoken.meaning("fields", key)
 
 
 def hints_at_secret(label: str) -> bool:
-    return not WORDS.secret.isdisjoint(key_of(label).split())
+    return not _SECRET.isdisjoint(key_of(label).split())
 
 
 def may_be_private(label: str) -> bool:
@@ -87,6 +90,10 @@ def list_titles(rules: Ruleset) -> dict[str, str]:
     return shared | {rule.kind: rule.title for rule in rules.lists}
 
 
+def _names_of(rules: Ruleset) -> dict[str, str]:
+    return {key: names[0] for key, names in rules.translations.items()} | rules.names
+
+
 class Labels:
     """The labels that any of these games knows."""
 
@@ -96,9 +103,10 @@ class Labels:
         self._headings = set(WORDS.headings)
         self._lists = {word: kind for kind, words in WORDS.lists.items() for word in words}
         for rules in games:
-            self._values |= rules.names.keys()
+            names = _names_of(rules)
+            self._values |= names.keys()
             stats = {rule.name for rule, group in rules.values.values() if group.role == "stat"}
-            self._stats |= {key for key, name in rules.names.items() if name in stats}
+            self._stats |= {key for key, name in names.items() if name in stats}
             self._headings |= {name_key(group.title) for group in rules.groups}
             for rule in rules.lists:
                 self._lists |= dict.fromkeys((name_key(rule.title), rule.kind), rule.kind)
@@ -121,7 +129,7 @@ class Labels:
 
     def is_private(self, heading: str) -> bool:
         """`GM notes` and `Secret gear` are private headings, and `Hidden Blade` is not."""
-        topic = " ".join(word for word in key_of(heading).split() if word not in WORDS.secret)
+        topic = " ".join(word for word in key_of(heading).split() if word not in _SECRET)
         of_a_part = hints_at_secret(heading) and (self.is_heading(topic) or self.list_of(topic))
         return bool(of_a_part) or field_of(heading) == PRIVATE_NOTES
 
@@ -135,7 +143,7 @@ def evident_games(labels: Iterable[str], games: Mapping[str, SheetGame]) -> list
     found = []
     for game, each in games.items():
         rules = each.rules
-        given = {rules.names[key] for key in keys & rules.names.keys()}
+        given = {name for key, name in _names_of(rules).items() if key in keys}
         sets: dict[str, set[str]] = {}
         for rule, group in rules.values.values():
             if group.role == "stat" and not rule.formula:

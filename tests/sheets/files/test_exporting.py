@@ -11,8 +11,19 @@ from bot.core.refusal import Refusal
 from bot.sheets import limits
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
+from bot.sheets.files.exporting import SUFFIXES
 from bot.sheets.sheet import Entry
-from tests.sheets.files.support import SAMPLES, SEEDED, again, essence, made, one, read, written
+from tests.sheets.files.support import (
+    SAMPLES,
+    SEEDED,
+    again,
+    essence,
+    made,
+    one,
+    read,
+    values,
+    written,
+)
 from tests.shipped import GAMES, character_of
 
 FORMS = ["json", "csv", "text"]
@@ -254,3 +265,9 @@ def test_an_effects_number_in_quotes_is_pointed_out():
     quoted = written("json", RAVEN).replace(b'"TOU": 2', b'"TOU": "2"')
     (warning,) = read(quoted, "a.json").warnings
     assert "`TOU` of `Bear’s Heart 2` is text" in str(warning)
+
+
+@pytest.mark.parametrize("form", SUFFIXES)
+def test_a_value_that_is_a_stat_in_another_language_stays_itself(form):
+    who = made("Brand", "2d6", 'AGI 1, "Fuerza" 7, "Nombre" 2')
+    assert values(again(form, who).sheets[0]) == {"AGI": "1", "Fuerza": "7", "Nombre": "2"}

@@ -43,7 +43,7 @@ def improvable(who: Character, typed: str) -> str:
     quoted = typed.strip().startswith(('"', "“"))
     typed = typed.strip(' "“”')
     check_name(typed, rolled=True)
-    found = [] if quoted else who.vocabulary.candidates(typed, True)
+    found = [] if quoted else who.vocabulary.meant(typed, True)
     name = found[0] if len(found) == 1 else value_name(who, Pair(typed, "", quoted=quoted))
     is_new = not (found or quoted or is_called(name, TABLES.words["shield"]))
     if is_new and name_key(name) in SPELLS:

@@ -126,7 +126,7 @@ class Spend(Step, frozen=True, tag="2d6.spend"):
         typed, stat = _name_and_stat(who, self.on)
         check_name(typed)
         same = who.vocabulary.same(typed)
-        values = [same] if same else who.vocabulary.candidates(typed, prefixes=False)
+        values = [same] if same else who.vocabulary.meant(typed, prefixes=False)
         values = [name for name in values if who.role(name) != "item" and name != XP]
         talents = [name for name in TALENTS if name_key(name) == name_key(typed)]
         name = values[0] if len(values) == 1 else next(iter(talents), typed)

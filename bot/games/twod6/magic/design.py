@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import ENGLISH, Message, declared, msg, plural, word
+from bot.core.message import ENGLISH, Message, declared, figures, msg, plural, word
 from bot.core.refusal import Refusal
 from bot.games.twod6.spells.spellbook import SYSTEM
 from bot.games.twod6.spells.tables import INSTANT, Strength, time_text
@@ -81,7 +81,7 @@ class Design(Frozen, frozen=True):
     def range_text(self, level: int) -> Message:
         row = INSTANT.ranges[self.range - 1]
         name, metres = declared(row.name), f"{row.metres + row.each_level * max(0, level):,.10g}"
-        return msg("{name}, {metres} m", name=name, metres=metres) if row.metres else name
+        return msg("{name}, {metres} m", name=name, metres=figures(metres)) if row.metres else name
 
     def area_text(self) -> Message:
         row = INSTANT.areas[self.area - 1]

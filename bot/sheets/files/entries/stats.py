@@ -28,7 +28,7 @@ from bot.sheets.files.labels import is_prose, split_label
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, SHORT, TRACK, VALUE, Entry
 from bot.sheets.validation import check_name, validate
-from bot.sheets.values import assign_pairs, supposing, value_name
+from bot.sheets.values import assign_pairs, supposing, translation_note, value_name
 
 END = re.compile(r"(max|maximum|current|cur) (.+)|(.+) (max|maximum|current|left|now)")
 _NO_FORMULA = msg("Write a number or a formula.")
@@ -82,10 +82,14 @@ class _Values:
         self._blank = blank
         self._report = report
         self._stated: dict[str, _Stated] = {}
+        self._named: set[str | None] = set()
+        """The game's values that the file names in English."""
+        self._typed: list[Pair] = []
 
     def put(self, facts: Iterable[Fact], effects: Iterable[Entry]) -> Character:
         facts = list(facts)
         labels = {strict_key(split_label(fact.label)[0]) for fact in facts}
+        self._named = {self._blank.vocabulary.same(label) for label in labels}
         for fact in facts:
             if stated := self._read(fact, labels.__contains__):
                 self._merge(stated)
@@ -113,7 +117,7 @@ class _Values:
             character, _ = apply(character, [Put(0, effect) for effect in effects])
             # Last, since moving a track or its maximum settles what it is short.
             character, _ = apply(character, self._shortfalls(character))
-        for warning in assignment.warnings:
+        for warning in (*translation_note(self._blank, self._typed), *assignment.warnings):
             self._warn(warning)
         return character
 
@@ -128,17 +132,20 @@ class _Values:
             return None
         typed, stat, quoted = split_label(fact.label)
         typed, end = (typed, "") if quoted else self._split_end(typed, has_label)
+        translated = [] if quoted else self._blank.vocabulary.translated(typed)
+        is_own = quoted or not self._named.isdisjoint(translated)
         declared = self._blank.vocabulary.exact(typed)
         text, remark = split_remark(fact.text)
         try:
             cell = read_cell(text)
             meant = declared or quoted or cell.mark
             wordy = not fact.equation and re.fullmatch(r"[^\d+*/(]*", cell.value)
-            if not meant and (wordy or is_prose(typed) or not name_key(typed)):
+            if not meant and (wordy or (is_prose(typed) and not translated) or not name_key(typed)):
                 self._reject(fact, None, vital=False)
                 return None
             check_name(typed, rolled=True)
-            name = self._name(Pair(typed, cell.value, quoted=quoted))
+            self._typed.append(Pair(typed, cell.value, quoted=is_own))
+            name = self._name(self._typed[-1])
             if stat and self._blank.role(self._blank.proper(stat)) != "stat":
                 raise Refusal("{stat:code} is not a stat.", stat=stat)
         except Refusal as refusal:
@@ -162,6 +169,8 @@ class _Values:
         try:
             return value_name(self._blank, pair)
         except Refusal:
+            if self._blank.vocabulary.translated(pair.name):
+                raise
             like = suggestion(self._blank.vocabulary.like(pair.name))
             raise Refusal(
                 sentences(like, msg("If it is something new, put its name in quotes."))
@@ -174,7 +183,10 @@ class _Values:
             return typed, ""
         key, word = parts[2] or parts[3], parts[1] or parts[4]
         forms = (key, f"max {key}", f"{key} max", f"current {key}", f"{key} current")
-        if not (self._blank.vocabulary.exact(key) or sum(map(has_label, forms)) > 1):
+        vocabulary = self._blank.vocabulary
+        if not (
+            vocabulary.exact(key) or vocabulary.translated(key) or sum(map(has_label, forms)) > 1
+        ):
             return typed, ""
         name = re.sub(rf"(?i)^{word}[\W_]*|[\W_]*{word}\W*$", "", typed, count=1)
         return name, "max" if word.startswith("max") else "current"

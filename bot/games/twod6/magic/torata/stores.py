@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.core.message import msg, plural
+from bot.core.message import figures, msg, plural
 from bot.core.refusal import Refusal
 from bot.games.twod6.game import GAME
 from bot.games.twod6.magic.pledges import SharedCost
@@ -155,7 +155,11 @@ def ritual(
                 "That takes {ep} EP, and {who} holds {has} in Kesshō.", ep=ep, who=who, has=stored
             ).plus(msg("If it comes from another stone, set `elsewhere`."))
         scene.charge(Shift(who.id, KESSHO, -ep, cost=True))
-    scene.say("-# {ep} EP, from at least {grams} g of Kesshō", ep=ep, grams=f"{ep * GRAMS_AN_EP:,}")
+    scene.say(
+        "-# {ep} EP, from at least {grams} g of Kesshō",
+        ep=ep,
+        grams=figures(f"{ep * GRAMS_AN_EP:,}"),
+    )
     dice, dc = TAKE_SEVEN if take7 else TWO_DICE, _RITUAL_DC + ep // _RITUAL_EP_A_POINT
     if not scene.show(scene.attempt(who, dice, "Resolve", modifier, vs=dc)).succeeded:
         scene.announce("Drained and **unconscious**, with 1 INT lost for good.")
