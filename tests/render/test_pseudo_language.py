@@ -23,7 +23,7 @@ from tests.walking import TYPED, Walker
 from tests.world import controls, text
 
 KEPT = re.compile(r"(\{[^{}]*\}|```.*?```|`[^`]*`)", re.DOTALL)
-NO_WORDS = re.compile(r"```.*?```|`[^`]*`|<[^<>]*>", re.DOTALL)
+NO_WORDS = re.compile(r"```.*?```|`[^`]*`|<[^<>]*>|https://discord\.com/[/\w@]+", re.DOTALL)
 WORD = re.compile(r"[A-Za-z]{3,}")
 NOTATION = {"avg", "min", "max", "https"}
 

@@ -33,10 +33,10 @@ async def test_late_commands_clicks_and_forms_change_nothing(party):
         await party.refusal_logged(late, DROPPED, age=3.1)
 
     assert await party.hit_points() == 900
+    assert party.fake.posts == []
     for message in (asked, contest):
         assert not (await ann.use(message, "Roll")).private
     assert "Nobody has joined" in (await ann.slash("fight show")).text
-    assert party.fake.posts == []
 
 
 async def test_a_command_that_is_only_nearly_too_old_is_answered_in_public(party):

@@ -21,7 +21,7 @@ TWINS = {
 }
 INCOMPLETE = "Doom 1"
 VEILED = "Something on the sheet of Ogre stops that."
-IDS = re.compile(r"<[@#t][^>]*>|#\d+")
+IDS = re.compile(r"<[@#t][^>]*>|#\d+|(?<=/channels/)[\d/]+")
 
 
 class SteadyDice:

@@ -14,6 +14,7 @@ from tests.play.campaign.post.posting import (
     thread_of,
     tracker,
 )
+from tests.tapping import Thumb
 from tests.world import labels, text
 
 
@@ -93,6 +94,20 @@ async def test_an_apply_pings_its_owner_once_through_dismissal_and_undo(table):
     for label in ("Dismiss", "Bring back", "Apply", "Undo", "Redo"):
         await table.click(table.bob, label, table.last())
     assert pings() == []
+
+
+async def test_damage_offered_to_another_pings_them_and_waits_in_their_list(table):
+    pings = Pings(table)
+    await table.run(table.ann, "damage", amount="1", character="Brand")
+    assert pings() == ["bob"]
+    assert link(table, table.last()) in await table.say(table.bob, "waiting")
+
+
+async def test_ending_a_turn_on_the_panel_pings_the_next(table):
+    await start_fight(table)
+    pings = Pings(table)
+    await (await Thumb(table, table.ann).open()).tap("End turn")
+    assert pings() == ["gm"]
 
 
 async def test_the_gm_is_pinged_for_an_npc_unless_it_takes_its_damage_by_itself(table):

@@ -1,13 +1,19 @@
 """`/waiting` and Nudge."""
 
+import asyncio
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import discord
 
-from bot.play.campaign.post.waiting import MOST_READ
+from bot.play.campaign.post.waiting import MOST_READ, Pending
+from bot.play.campaign.post.waiting import nudge as take_nudges
+from bot.play.context import Caller
 from bot.store.engine.database import Reader
+from bot.store.post.waits import Post
+from bot.store.upkeep import expiry
 from tests.hosting.stored import count, query
 from tests.play.campaign.post.posting import (
     ASPECTS,
@@ -149,6 +155,28 @@ async def test_a_nudge_spares_the_muted_and_is_not_for_a_former_gm(table):
     listing = (await table.run(table.gm, "waiting")).response
     await table.run(table.admin, "setup gm", who=table.gm, remove=True)
     assert "Nobody is holding" in text(await table.click(table.gm, "Nudge", listing))
+
+
+async def test_two_gms_who_nudge_at_once_get_one_nudge_between_them(table):
+    await table.run(table.admin, "setup gm", who=table.admin)
+    place = table.guild.id, table.channel.id, table.channel.id
+    held = [Pending("turn", "", "", Post(), 0, table.ann.id)]
+    gms = [
+        await table.bot.services.context_for(Caller(*place, each.id, ""))
+        for each in (table.gm, table.admin)
+    ]
+    results = await asyncio.gather(*(take_nudges(each, held) for each in gms))
+    assert [user for each in results for user in each.due] == [table.ann.id]
+
+
+async def test_an_old_nudge_expires_and_a_mute_does_not(table):
+    await table.run(table.gm, "ask", roll="notice")
+    await nudge(table, table.gm)
+    await table.run(table.ann, "waiting")
+    await table.click(table.ann, "Mute my pings")
+    await expiry.expire(table.bot.services.database, int(time.time()) + 91 * 24 * 3600)
+    assert query(table.database, "SELECT user FROM pings") == [(table.ann.id,)]
+    assert count(table.database, "waits") == 0
 
 
 async def test_the_panel_leads_to_the_list_and_the_mute(table):
