@@ -134,7 +134,7 @@ async def restore(context: Context, typed: str | None) -> Done:
     name, id = finding.split_number(typed or "")
     if id:
         found = [s for s in await sheets.headings(context.reader, [id]) if context.may_see(s)]
-        if found and name_key(name) in ("", name_key(found[0].name)):
+        if found and not found[0].is_stash and name_key(name) in ("", name_key(found[0].name)):
             return await ledger.restore(context, id)
     taken = await claims.of(context.reader, context.caller.user)
     found = await lookups.restorable(context, name)

@@ -36,6 +36,8 @@ _AMOUNT_LAST = re.compile(
     r"|(?P<word>all|half))",
     re.IGNORECASE,
 )
+_MEASURED = re.compile(r"[0-9]+(?:['’-]| ?(?:ft|feet|foot|m|lbs?|kg)\b)", re.IGNORECASE)
+"""The start of a name such as `50 ft rope`, whose number is no amount."""
 _FILLER = re.compile(r"^(?:(?:of|the|my|our|his|her|their) )+", re.IGNORECASE)
 _AND = re.compile(r" and | & | \+ |;", re.IGNORECASE)
 _AND_MORE = re.compile(rf"(?: and | & | \+ )(?=d?[0-9]|(?:{_SOME}) )|;", re.IGNORECASE)
@@ -59,20 +61,33 @@ def read(typed: str, giver: Character, *, is_loot: bool = False) -> list[Wish]:
         return not held.isdisjoint(forms(name))
 
     def wish(text: str) -> Wish:
-        return Wish(text) if is_held(text) else _wish(text)
+        if is_held(text) or _MEASURED.match(text):
+            return Wish(text)
+        found = _wish(text)
+        # There is no half of loot, but there is `Half plate`.
+        is_a_name = is_loot and found.amount == "half" and not is_wealth(found.name)
+        return Wish(text) if is_a_name else found
 
     if name_key(typed) in _EVERYTHING and not is_held(typed):
-        return [Wish(pile.name, "all") for pile in possessions(giver)]
+        if is_loot:
+            raise _say_what()
+        if not (every := possessions(giver)):
+            raise Refusal("{who} has nothing to give.", who=giver)
+        return [Wish(pile.name, "all") for pile in every]
     wishes = []
     for part in [typed] if is_held(wish(typed).name) else item_names(giver, typed):
         whole = is_held(wish(part).name)
         pieces = [part] if whole else (_AND_MORE if is_loot else _AND).split(part)
         wishes += [wish(piece.strip()) for piece in pieces if name_key(piece)]
     if not wishes:
-        raise Refusal("Say what to give, as in `10 Gold`, `2 Torch` or `Sword`.")
+        raise _say_what()
     if len(wishes) > MOST_THINGS:
         raise Refusal("List up to {most} items at once.", most=MOST_THINGS)
     return wishes
+
+
+def _say_what() -> Refusal:
+    return Refusal("Say what to give, as in `10 Gold`, `2 Torch` or `Sword`.")
 
 
 def _wish(text: str) -> Wish:

@@ -107,3 +107,18 @@ def test_every_game_gives_gold_and_none_gives_its_stats_health_or_xp(game):
 def test_a_cape_is_no_plural_of_a_cap():
     assert holdings.forms("Capes") & holdings.forms("Cape")
     assert not holdings.forms("Capes") & holdings.forms("Cap")
+
+
+def test_loot_keeps_the_numbers_and_words_that_are_part_of_a_name():
+    nobody = character_of(drafted(SHIPPED.freeform, "Nobody", "")[0])
+    typed = "50 ft rope, 10-foot pole, Half plate, Wand +1, Bow and arrows and 2 maps, 5gp"
+    lots = wishes.loot_for([], wishes.read(typed, nobody, is_loot=True))
+    assert {lot.name: lot.amount for lot in lots} == {
+        "50 ft rope": 1,
+        "10-foot pole": 1,
+        "Half plate": 1,
+        "Wand +1": 1,
+        "Bow and arrows": 1,
+        "Maps": 2,
+        "Gold": 5,
+    }

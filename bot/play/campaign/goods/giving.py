@@ -24,6 +24,7 @@ from bot.sheets.sheet import Entry, Sheet
 
 NOWHERE = "nowhere"
 """As the giver, for a GM's loot."""
+_ME = "me"
 
 
 class Given(Frozen, frozen=True):
@@ -103,6 +104,8 @@ async def _receivers(context: Transaction, to: str) -> list[Character]:
         raise Refusal("Say whom it is for: a character, `stash` or `party`.")
     if await stash.is_meant(context, to):
         return [await stash.opened(context)]
+    if name_key(to) == _ME and not await finding.is_anyone_called(context, _ME):
+        return [await finding.find(context, None, "change")]
     return await finding.load_all(context, await targets.ids_at_hand(context, to), "target")
 
 
@@ -118,7 +121,10 @@ async def _thrown(context: Context, wished: list[Wish]) -> tuple[list[Wish], tup
     if not any(each.dice for each in wished):
         return wished, ()
     scope = context.scope(None, {})
-    checks = [replace(plan_amount(it.dice, scope), comment=it.name) for it in wished if it.dice]
+    named = len(wished) > 1
+    checks = [
+        replace(plan_amount(it.dice, scope), comment=it.name * named) for it in wished if it.dice
+    ]
     rolled = await rolling.throw_in_turn(context, checks)
     totals = (max(0, each.total) for each in rolled)
     return [Wish(it.name, next(totals)) if it.dice else it for it in wished], rolled

@@ -12,7 +12,7 @@ async def test_one_puts_in_another_takes_and_the_log_says_who(table):
     assert "empty" in await table.card(table.bob, "stash")
     await table.run(table.ann, "give", what="30 gold, sword", to="stash")
     await table.restart()
-    await table.run(table.bob, "give", what="10 gold", to="Brand", character="stash")
+    await table.run(table.bob, "give", what="10 gold", to="me", character="stash")
     shown = await table.run(table.admin, "sheet show", character="Stash")
     assert "Gold **20**" in text(shown)
     assert "Sword (damage 2) – Notched" in text(shown)
