@@ -109,6 +109,7 @@ async def test_a_hidden_target_stays_hidden_and_the_other_rolls_are_made_and_log
     assert all(f"**{total}**" in history for total in (10, 17))
     assert count(table.database, "rolls") == 3
     assert "7351" not in said + history
+    assert "%" not in said.partition("Answers")[0]
 
 
 async def test_each_character_answers_for_itself_and_a_gm_for_someone_absent(table):
