@@ -199,7 +199,7 @@ def _with_skills(who: Character, chain: Chain, binding: Binding, as_skills: bool
 
 def _within(side: Side, binding: Binding) -> list[tuple[Character, str]]:
     """The abilities of a check that has none in the open: those in brackets, or a quick NPC's."""
-    names = [part.name for part in walk(side.node) if isinstance(part, Named)]
+    names = dict.fromkeys(part.name for part in walk(side.node) if isinstance(part, Named))
     return [
         (who, name)
         for who in [*binding.read_from.values()][: binding.purpose != "amount"]

@@ -60,7 +60,7 @@ def _lack(who: Character, held: Sequence[Weapon], names: Sequence[str]) -> Messa
 
 def _weapons_meant(who: Character, names: Sequence[str]) -> list[Weapon]:
     """The weapons that a typed roll is made with, going by the skills in it."""
-    held = [weapon for name in names if (weapon := weapons.used_with(who, name))]
+    held = weapons.used_with(who, names)
     is_shot = "Missile" in names
     if not held and (is_shot or "Melee" in names or COMBAT in names):
         held = [weapons.unnamed(who, missile=is_shot)]

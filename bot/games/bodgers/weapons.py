@@ -1,5 +1,6 @@
 """Weapons, shields and armour, as the sheet gives them."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -262,13 +263,17 @@ def weapon_for(who: Character, typed: str = "", *, missile: bool = False) -> Wea
     return replace(_UNARMED, makeshift=bool(best or _lost_items(who)))
 
 
-def used_with(who: Character, skill: str) -> Weapon | None:
-    """The weapon that a roll of this skill is made with, if it is a weapon skill."""
-    if who.rules.rule_for(skill):
-        return None
-    found = [each for each in ready_weapons(who) + _lost_items(who) if each.skill == skill]
-    kind = _kind_by_name(skill)
-    return _preferred(who, found) or (Weapon(skill, kind, skill) if kind else None)
+def used_with(who: Character, names: Sequence[str]) -> list[Weapon]:
+    """The weapons that a roll of these names is made with: one for each weapon skill."""
+    skills = [name for name in names if not who.rules.rule_for(name)]
+    carried = ready_weapons(who) + _lost_items(who) if skills else []
+    used = []
+    for skill in skills:
+        if weapon := _preferred(who, [each for each in carried if each.skill == skill]):
+            used.append(weapon)
+        elif kind := _kind_by_name(skill):
+            used.append(Weapon(skill, kind, skill))
+    return used
 
 
 def unnamed(who: Character, *, missile: bool) -> Weapon:
