@@ -10,6 +10,7 @@ from bot.chat.panel.menus import in_rows
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import A_ROW, ROWS, Item, Row, button, menu
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.tapping import one_at_a_time
@@ -71,10 +72,11 @@ def pad_reply(context: Context, typed: str) -> Reply:
         button(msg("My panel"), OPEN, 0, primary=True),
         button(msg("Other dice…"), BUILD, "", _NEW),
     )
-    text = tr(
-        "🎲 **Tap to roll**, from your own sheet." if typed or usual else "🎲 **Tap to roll.**"
-    )
-    return Reply(text, [*items, Row(own)])
+    with speaking_to(private=False):
+        text = tr(
+            "🎲 **Tap to roll**, from your own sheet." if typed or usual else "🎲 **Tap to roll.**"
+        )
+        return Reply(text, [*items, Row(own)])
 
 
 @app_commands.command(description="Post buttons that anyone can tap to roll; pin it")

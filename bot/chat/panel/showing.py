@@ -2,21 +2,24 @@
 
 from contextlib import suppress
 from functools import partial
+from gettext import NullTranslations
 
 from cachetools import TTLCache
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.chat.panel.controls import back, to
 from bot.chat.panel.screens import Screen, drawn
 from bot.chat.runtime import live
 from bot.chat.runtime.answering import mark_told, respond, update
 from bot.chat.runtime.client import Astragal, Interaction
+from bot.chat.runtime.readers import only
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, edit
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Caller, Context
+from bot.render import wording
 from bot.render.wording import word
 
 
@@ -27,6 +30,8 @@ class _Open(Struct):
     screen: Screen
     caller: Caller
     edit: live.Edit | None = None
+    language: NullTranslations = field(default_factory=wording.language)
+    """Its reader's, since anyone may cause a redraw."""
 
 
 # An interaction's token lasts a quarter of an hour. After that, any tap brings a panel up to date.
@@ -79,7 +84,8 @@ async def on_sheets_changed(client: Astragal, guild: int, sheet_ids: set[int]) -
             )
 
         try:
-            await live.redraw(panel.message, draw, partial(edit, editor))
+            with only(panel.language):
+                await live.redraw(panel.message, draw, partial(edit, editor))
         except UNDELIVERED:
             panel.edit = None
 

@@ -15,6 +15,7 @@ from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.clock import DiscordClock, seconds_since
 from bot.chat.runtime.controls import offered
 from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import (
     UNDELIVERED,
@@ -32,7 +33,7 @@ from bot.core import workload
 from bot.core.message import Message, Text, msg
 from bot.core.refusal import Refusal
 from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.render.wording import tr, word
+from bot.render.wording import speaking, tr, word
 
 log = logging.getLogger(__name__)
 
@@ -294,7 +295,8 @@ async def _post_instead(
     interaction: AnyInteraction, reply: Reply, error: Exception
 ) -> discord.Message:
     """Raises the error again where the channel cannot have the reply either."""
-    signed = "\n".join([reply.text, tr("-# For {user:user}", user=interaction.user.id)]).strip()
+    with speaking(reply.language):
+        signed = "\n".join([reply.text, tr("-# For {user:user}", user=interaction.user.id)]).strip()
     reply = replace(reply, text=signed) if len(signed) <= MESSAGE_LIMIT else reply
     if (
         reply.private
@@ -346,6 +348,7 @@ async def apologise(interaction: AnyInteraction, error: BaseException) -> None:
         except UNDELIVERED as second:
             log.warning("Discord refused an apology: %s", describe(second))
     user = interaction.user.id
-    notice = Reply(f"<@{user}> {word(SAVED)}", ping=[user])
+    with speaking_to(private=False):
+        notice = Reply(f"<@{user}> {word(SAVED)}", ping=[user])
     if untold and (_is_throttled(error) or not await _post(interaction, notice)):
         _untold[interaction.guild_id, user] = True

@@ -5,6 +5,7 @@ edited back into an ordinary one.
 """
 
 from collections.abc import Sequence
+from gettext import NullTranslations
 from typing import Any
 
 import discord
@@ -51,8 +52,15 @@ def _framed(box: Box, rows: list[dict[str, Any]]) -> dict[str, Any]:
 class BoxView(ItemsView):
     """Carries a reply's text and files, and under them its box with the items inside."""
 
-    def __init__(self, text: str, files: Sequence[str], box: Box, items: Sequence[Item]) -> None:
-        super().__init__(items)
+    def __init__(
+        self,
+        text: str,
+        files: Sequence[str],
+        box: Box,
+        items: Sequence[Item],
+        language: NullTranslations,
+    ) -> None:
+        super().__init__(items, language)
         self._box = box
         room = min(MESSAGE_LIMIT, _TEXT_LIMIT - sum(map(len, box.blocks)))
         self._above = [_text(shorten(text, room))] if text else []

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,21 +12,19 @@ from typing import Any, TypeAlias
 import discord
 from discord import app_commands
 
-from bot.chat.runtime import readers
 from bot.chat.runtime.answering import apologise, attend
 from bot.chat.runtime.clock import DiscordClock
 from bot.chat.runtime.reach import require_own_message
+from bot.chat.runtime.readers import address_user
 from bot.chat.runtime.registry import LISTENERS, discover, tell_listeners, use_control
-from bot.chat.runtime.replies import is_public, read_labels_as_values
+from bot.chat.runtime.replies import read_labels_as_values
 from bot.chat.runtime.syncing import sync_if_changed
 from bot.core.refusal import Refusal
 from bot.core.workload import Request
 from bot.dice.rolling.faces import FAIR, Faces
 from bot.games.shipped import SHIPPED
 from bot.play.context import Caller, Context, Services
-from bot.store import settings
 from bot.store.engine.database import Database
-from bot.store.engine.failures import Unavailable
 
 log = logging.getLogger(__name__)
 Interaction: TypeAlias = discord.Interaction["Astragal"]
@@ -156,20 +153,6 @@ class Astragal(discord.AutoShardedClient):
 async def _in_language(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> None:
     await address_user(interaction)
     await handle()
-
-
-async def address_user(interaction: Interaction) -> None:
-    """Choose the languages that an interaction is answered in."""
-    guild, server = interaction.guild_id or -interaction.user.id, interaction.guild_locale
-    channel = getattr(interaction.channel, "parent_id", None) or interaction.channel_id or 0
-    here = {}
-    with suppress(Unavailable):
-        here = (await settings.load(interaction.client.services.database.read(guild))).of(channel)
-    is_keystroke = interaction.type is discord.InteractionType.autocomplete
-    readers.address(
-        readers.readers_of(here, server.value if server else None, interaction.locale.value),
-        private=is_keystroke or not is_public(interaction),
-    )
 
 
 async def _use_control(interaction: Interaction) -> None:

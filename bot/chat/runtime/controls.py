@@ -1,6 +1,7 @@
 """Buttons and menus as plain values, and the discord.py views that carry them."""
 
 from collections.abc import Sequence
+from gettext import NullTranslations
 from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 import discord
@@ -10,7 +11,7 @@ from bot.core.frozen import Frozen
 from bot.core.markup import shorten
 from bot.core.message import Text, msg
 from bot.core.refusal import Refusal
-from bot.render.wording import plain
+from bot.render.wording import plain, speaking
 from bot.rules.procedures.lines import Option
 
 T = TypeVar("T")
@@ -155,12 +156,13 @@ def rows_of(items: Sequence[Item]) -> list[list[Button | Menu]]:
 class ItemsView(discord.ui.View):
     """Carries items to Discord. Clicks are routed by custom id, so it has no widgets or state."""
 
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, items: Sequence[Item], language: NullTranslations) -> None:
         super().__init__(timeout=None)
-        self._rows = rows_of(items)
+        self._rows, self._language = rows_of(items), language
         self.stop()
 
     def to_components(self) -> list[dict[str, Any]]:
-        return [
-            {"type": _ROW, "components": [each.payload() for each in row]} for row in self._rows
-        ]
+        with speaking(self._language):
+            return [
+                {"type": _ROW, "components": [each.payload() for each in row]} for row in self._rows
+            ]

@@ -19,7 +19,8 @@ from bot.chat.runtime.answering import acknowledge, mark_told, update
 from bot.chat.runtime.boxes import contents_of
 from bot.chat.runtime.controls import rows_of
 from bot.chat.runtime.reach import AnyInteraction
-from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, persistently
+from bot.chat.runtime.readers import in_channel, speaking_to
+from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, is_public, persistently
 from bot.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -118,12 +119,17 @@ async def _redraw_if_stale(interaction: AnyInteraction, draw: Draw) -> None:
 @asynccontextmanager
 async def around_click(interaction: AnyInteraction, draw: Draw) -> AsyncIterator[None]:
     """Wrap what a click does. Its message is then redrawn from what is stored."""
+
+    async def for_its_readers() -> Reply | None:
+        with speaking_to(private=not is_public(interaction)):
+            return await draw()
+
     try:
         yield
     except Refusal:
-        await _redraw_if_stale(interaction, draw)
+        await _redraw_if_stale(interaction, for_its_readers)
         raise
-    await _redraw_clicked(interaction, draw)
+    await _redraw_clicked(interaction, for_its_readers)
 
 
 def note_token(message: int, edit_by_token: Edit) -> None:
@@ -134,7 +140,10 @@ def note_token(message: int, edit_by_token: Edit) -> None:
 class LiveMessage:
     """For changing the message when nobody has clicked it."""
 
-    def __init__(self, client: discord.Client, channel: int, id: int, reachable: bool) -> None:
+    def __init__(
+        self, client: discord.Client, guild: int, channel: int, id: int, reachable: bool
+    ) -> None:
+        self._place = client, guild, channel
         self._id = id
         self._message = client.get_partial_messageable(channel).get_partial_message(id)
         self._reachable = reachable
@@ -157,7 +166,8 @@ class LiveMessage:
                 raise
 
         try:
-            await redraw(self._id, draw, write)
+            async with in_channel(*self._place):
+                await redraw(self._id, draw, write)
         except UNDELIVERED as error:
             log.warning("Discord refused to edit a message: %s", describe(error))
             return False

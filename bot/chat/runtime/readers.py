@@ -1,102 +1,118 @@
 """Which language a reply is in: a private one its reader's, and a public one its server's.
 
-A command words in public, and a control in the way of the message that it is on. Whatever may
-answer in the other way is marked with `privately` or `for_its_readers`.
+An interaction is worded for its user. Whatever may be public says so with `speaking_to`,
+`publicly` or `for_its_readers`. The outermost of these decides. Where no interaction is being
+answered, `in_channel` comes first.
 """
 
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AbstractContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import (
+    AbstractContextManager,
+    asynccontextmanager,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from contextvars import ContextVar
 from functools import wraps
 from gettext import NullTranslations
-from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+import discord
+from cachetools import LRUCache
+
+from bot.chat.runtime.reach import AnyInteraction, is_all_private
+from bot.chat.runtime.replies import Reply
 from bot.core.message import ENGLISH
 from bot.render.locales.languages import translations
 from bot.render.wording import language, speak, speaking
+from bot.store import settings
+from bot.store.engine.failures import Unavailable
 
 LANGUAGE, AUTO = "language", "auto"
 """The setting, and its default."""
-
-
-class _Sendable(Protocol):
-    @property
-    def private(self) -> bool: ...
-
-
 P = ParamSpec("P")
 T = TypeVar("T")
-R = TypeVar("R", bound=_Sendable | None)
+
+_public: ContextVar[NullTranslations] = ContextVar("public", default=ENGLISH)
+# Discord tells only interactions the locale of a DM, or of a server that the bot is not in.
+_last_locales: LRUCache[int, discord.Locale] = LRUCache(20_000)
+_AS_IT_IS = nullcontext()
 
 
-class Readers(NamedTuple):
-    public: NullTranslations
-    private: NullTranslations
+async def _chosen(client: Any, guild: int, channel: int) -> str | None:
+    """The language that `/setup language` has set, unless that is `auto`."""
+    with suppress(Unavailable):
+        known = await settings.load(client.services.database.read(guild))
+        if (chosen := known.of(channel).get(LANGUAGE, AUTO)) != AUTO:
+            return chosen
+    return None
 
 
-_ONLY_ENGLISH = Readers(ENGLISH, ENGLISH)
-_readers: ContextVar[Readers] = ContextVar("readers", default=_ONLY_ENGLISH)
-current = _readers.get
+async def address_user(interaction: AnyInteraction) -> None:
+    """Choose the languages that the rest of this task answers an interaction in."""
+    guild = interaction.guild_id or -interaction.user.id
+    channel = getattr(interaction.channel, "parent_id", None) or interaction.channel_id or 0
+    own = interaction.locale
+    server = own if is_all_private(interaction) else interaction.guild_locale or own
+    if interaction.client.get_guild(guild) is None:
+        _last_locales[guild] = server
+    chosen = await _chosen(interaction.client, guild, channel)
+    speak(translations(chosen or own.value))
+    _public.set(translations(chosen or server.value))
 
 
-def readers_of(here: dict[str, str], server: str | None, own: str | None) -> Readers:
-    """From a place's settings, and Discord's locales for the server and the user where known."""
-    if (chosen := here.get(LANGUAGE, AUTO)) != AUTO:
-        server = own = chosen
-    return Readers(translations(server or own or "en"), translations(own or server or "en"))
+@contextmanager
+def only(spoken: NullTranslations) -> Iterator[None]:
+    """Word everything in this language, whatever is marked inside."""
+    token = _public.set(spoken)
+    try:
+        with speaking(spoken):
+            yield
+    finally:
+        _public.reset(token)
 
 
-def address(readers: Readers, *, private: bool) -> None:
-    """For the rest of this task."""
-    _readers.set(readers)
-    speak(readers.private if private else readers.public)
+@asynccontextmanager
+async def in_channel(client: discord.Client, guild: int, channel: int) -> AsyncIterator[None]:
+    """Word for everyone in a channel, whoever has caused the work and wherever they did."""
+    server = client.get_guild(guild)
+    place = server.get_channel_or_thread(channel) if server else None
+    locale = server.preferred_locale if server else _last_locales.get(guild)
+    chosen = await _chosen(client, guild, getattr(place, "parent_id", None) or channel)
+    with only(translations(chosen or (locale.value if locale else "en"))):
+        yield
 
 
 def speaking_to(*, private: bool) -> AbstractContextManager[None]:
-    return speaking(current().private if private else current().public)
+    own, public = language(), _public.get()
+    return _AS_IT_IS if own is public else only(own if private else public)
 
 
-def privately(handle: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Marks a handler or a builder whose words only the user reads."""
+def publicly(build: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Marks a builder or a handler whose words everyone reads."""
 
-    @wraps(handle)
-    async def handling(*arguments: P.args, **named: P.kwargs) -> T:
-        with speaking_to(private=True):
-            return await handle(*arguments, **named)
+    @wraps(build)
+    async def building(*arguments: P.args, **named: P.kwargs) -> T:
+        with speaking_to(private=False):
+            return await build(*arguments, **named)
 
-    return handling
-
-
-def _is_misworded(reply: _Sendable) -> bool:
-    return language() is not (current().private if reply.private else current().public)
+    return building
 
 
-def for_its_readers(build: Callable[P, R]) -> Callable[P, R]:
+def for_its_readers(build: Callable[P, Reply]) -> Callable[P, Reply]:
     """Marks a builder that only learns by building whether its reply is private.
 
     It is run again if that calls for another language, so it must change nothing.
     """
 
     @wraps(build)
-    def building(*arguments: P.args, **named: P.kwargs) -> R:
-        reply = build(*arguments, **named)
-        if reply is None or not _is_misworded(reply):
+    def building(*arguments: P.args, **named: P.kwargs) -> Reply:
+        with speaking_to(private=True):
+            reply = build(*arguments, **named)
+        if reply.private or language() is _public.get():
             return reply
-        with speaking_to(private=reply.private):
+        with speaking_to(private=False):
             return build(*arguments, **named)
-
-    return building
-
-
-def for_its_readers_async(build: Callable[P, Awaitable[R]]) -> Callable[P, Coroutine[Any, Any, R]]:
-    """`for_its_readers`, for a builder that reads what is stored."""
-
-    @wraps(build)
-    async def building(*arguments: P.args, **named: P.kwargs) -> R:
-        reply = await build(*arguments, **named)
-        if reply is None or not _is_misworded(reply):
-            return reply
-        with speaking_to(private=reply.private):
-            return await build(*arguments, **named)
 
     return building

@@ -3,10 +3,12 @@
 import io
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from gettext import NullTranslations
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
+import msgspec
 from discord import app_commands
 from msgspec import Struct
 
@@ -14,6 +16,7 @@ from bot.chat.runtime.boxes import Box, BoxView
 from bot.chat.runtime.controls import Item, ItemsView
 from bot.core.markup import shorten
 from bot.core.message import Text
+from bot.render import wording
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import plain
 from bot.rules.procedures.lines import Option
@@ -43,6 +46,8 @@ class Reply(Struct, frozen=True):
     ping: Sequence[int] = ()
     box: Box | None = None
     """Shown under the text, in place of any embed."""
+    language: NullTranslations = msgspec.field(default_factory=wording.language)
+    """That of its text. Its labels are worded in the same, when it is sent."""
 
 
 def overflow(whole: str | None, spoiler: bool = False) -> list[Upload]:
@@ -166,11 +171,11 @@ def edit(call: Callable[..., Awaitable[T]], reply: Reply) -> Awaitable[T]:
 def _carry(call: Callable[..., Awaitable[T]], reply: Reply, fields: dict[str, Any]) -> Awaitable[T]:
     if reply.box:
         files = [upload.name for upload in reply.uploads]
-        fields["view"] = BoxView(reply.text, files, reply.box, reply.items)
+        fields["view"] = BoxView(reply.text, files, reply.box, reply.items, reply.language)
         return call(content=None, **fields)
     fields["content"] = shorten(reply.text, MESSAGE_LIMIT) or None
     if reply.items:
-        fields["view"] = ItemsView(reply.items)
+        fields["view"] = ItemsView(reply.items, reply.language)
     return call(**fields)
 
 

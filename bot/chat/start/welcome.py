@@ -16,6 +16,7 @@ from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import ROWS, Button, Item, Menu, button, menu, people_menu
 from bot.chat.runtime.reach import is_member, limitation
+from bot.chat.runtime.readers import in_channel
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, chosen, describe, send
 from bot.chat.runtime.tapping import one_at_a_time
@@ -196,10 +197,11 @@ async def on_guild_join(client: Astragal, guild: discord.Guild) -> None:
         known = await settings.load(client.services.database.read(guild.id))
         if known.values or known.gms:
             return
-    hello = Reply(
-        tr("🎲 I roll dice and keep character sheets. Tap **Start**, or type `/start`."),
-        [button(msg("Start"), controls.START, primary=True)],
-    )
+    async with in_channel(client, guild.id, channel.id):
+        hello = Reply(
+            tr("🎲 I roll dice and keep character sheets. Tap **Start**, or type `/start`."),
+            [button(msg("Start"), controls.START, primary=True)],
+        )
     try:
         await send(channel.send, hello, nonce=guild.id)
     except UNDELIVERED as error:

@@ -4,8 +4,8 @@ from discord import app_commands
 
 from bot.chat.commands.admin.setup import SCOPE, group
 from bot.chat.runtime.answering import respond
-from bot.chat.runtime.client import Interaction, address_user, context_of
-from bot.chat.runtime.readers import AUTO, LANGUAGE, speaking_to
+from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import AUTO, LANGUAGE, address_user
 from bot.chat.runtime.replies import Reply
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
@@ -26,10 +26,7 @@ async def language(interaction: Interaction, language: str, scope: Reach = "serv
     context = await context_of(interaction)
     await setup.choose(context, scope, "language", language)
     await address_user(interaction)
-    with speaking_to(private=True):
-        name = language_name(language)
-        text = tr(
-            "The language of {where}: {language}.", where=where(context, scope), language=name
-        )
-        note = override_note(context, scope, LANGUAGE, cleared=language == DEFAULT)
-        await respond(interaction, Reply(with_warning(text, note), private=True))
+    name = language_name(language)
+    text = tr("The language of {where}: {language}.", where=where(context, scope), language=name)
+    note = override_note(context, scope, LANGUAGE, cleared=language == DEFAULT)
+    await respond(interaction, Reply(with_warning(text, note), private=True))

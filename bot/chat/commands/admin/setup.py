@@ -9,7 +9,7 @@ from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Menu, menu
 from bot.chat.runtime.reach import inline_limitation, is_member, limitation
-from bot.chat.runtime.readers import privately
+from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, game_names, suggester
@@ -109,6 +109,7 @@ async def gm(
     await respond(interaction, await gm_reply(context, scope, named, remove=remove))
 
 
+@publicly
 async def gm_reply(context: Context, scope: Reach, named: Gm, *, remove: bool) -> Reply:
     """Name or remove a GM, and say who the GMs now are."""
     gms = await setup.name_gm(context, scope, named, not remove)
@@ -155,7 +156,6 @@ async def dice(
 
 @group.command(description="Choose whether whoever must act next is pinged")
 @app_commands.describe(mode="on: each turn, Apply and ask pings once. off: none does", scope=SCOPE)
-@privately
 async def pings(
     interaction: Interaction, mode: Literal["on", "off", "default"], scope: Reach = "server"
 ) -> None:

@@ -6,6 +6,7 @@ from bot.chat.commands.admin.setup import group
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
 from bot.core.message import msg
@@ -32,6 +33,7 @@ async def campaign_names(
 @group.command(description="Share a game, GMs, party and NPCs with other channels")
 @app_commands.describe(name="A campaign to join or begin, or default to leave")
 @app_commands.autocomplete(name=campaign_names)
+@publicly
 async def campaign(interaction: Interaction, name: str) -> None:
     done = await joining.join_campaign(await context_of(interaction), name)
     now = await context_of(interaction)

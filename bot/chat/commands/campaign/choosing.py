@@ -4,6 +4,7 @@ from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Row, button
+from bot.chat.runtime.readers import for_its_readers
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.core.message import Message, msg
@@ -49,6 +50,7 @@ async def bring(interaction: Interaction, sheet: int) -> None:
     await respond(interaction, moved_reply(moved, is_in=True))
 
 
+@for_its_readers
 def moved_reply(moved: Moved, *, is_in: bool) -> Reply:
     count, who = len(moved.who), moved.who
     if is_in:

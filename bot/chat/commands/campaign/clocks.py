@@ -10,7 +10,7 @@ from bot.chat.runtime import live
 from bot.chat.runtime.answering import ask, respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
-from bot.chat.runtime.readers import for_its_readers, privately, speaking_to
+from bot.chat.runtime.readers import for_its_readers
 from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import Field, Reply, chosen, filled_in, is_public
 from bot.chat.runtime.suggesting import containing, suggester
@@ -68,8 +68,10 @@ async def _post(interaction: Interaction, context: Context, id: int, progress: P
 async def _refresh(client: Astragal, context: Context, clock: ProgressClock | None) -> None:
     """Bring its last public message up to date. `clock` may be from before it was removed."""
     if clock and clock.message:
-        shown = live.LiveMessage(client, clock.channel, clock.message, reachable=True)
-        with speaking_to(private=False), suppress(Unavailable):
+        shown = live.LiveMessage(
+            client, context.caller.guild, clock.channel, clock.message, reachable=True
+        )
+        with suppress(Unavailable):
             await shown.refresh(
                 partial(_drawn, context, clock.id, public=True),
                 partial(clocks.shown_in, context, clock.id, 0),
@@ -83,7 +85,6 @@ def _turned_reply(turned: Turned) -> Reply:
     return Reply(text, undo_button(turned.done), private=bool(shown and shown.hidden))
 
 
-@privately
 async def _listing(context: Context, page: int) -> Reply:
     found, page, pages = page_of(await clocks.visible(context), page, _LISTED)
     options = [Option(str(each.id), each.progress.name) for each in found]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import announce, respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import for_its_readers, speaking_to
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.play.campaign.goods import giving, stash
@@ -16,6 +17,7 @@ from bot.render.text.rolls import fitted
 from bot.sheets.goods import holdings
 
 
+@for_its_readers
 def _reply(given: Given, unseen: set[int]) -> Reply:
     """For those who may see none of the `unseen` sheets."""
     changed = tuple(each for each in given.done.changed if each[0].id not in unseen)
@@ -31,10 +33,12 @@ def _reply(given: Given, unseen: set[int]) -> Reply:
 async def tell(interaction: Interaction, context: Context, given: Given) -> None:
     """Whoever sees a hidden NPC in it is answered in private, and the table is told the rest."""
     hidden = [each for each in (given.giver, *given.receivers) if each and each.hidden]
-    reply = _reply(given, {each.id for each in hidden if not context.may_see(each)})
+    unseen = {each.id for each in hidden if not context.may_see(each)}
     if not any(map(context.may_see, hidden)):
-        await respond(interaction, reply)
+        await respond(interaction, _reply(given, unseen))
         return
+    with speaking_to(private=True):
+        reply = _reply(given, unseen)
     await respond(interaction, replace(reply, private=True))
     if changed := tuple(each for each in given.done.changed if not each[0].sheet.hidden):
         public = replace(given.done, id=0, changed=changed)

@@ -7,8 +7,9 @@ from bot.chat.commands.characters.lookups import LISTED, opener
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, Row, button, page_buttons, page_of
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names
 from bot.core.message import msg
 from bot.core.refusal import Refusal
@@ -57,17 +58,23 @@ async def party(
         moved = await joining.move(context, names, is_in=bool(join))
         await respond(interaction, moved_reply(moved, is_in=bool(join)))
     else:
-        await respond(interaction, await _party(context, 0))
+        with speaking_to(private=not await seating.party(context)):
+            await respond(interaction, await _party(context, 0))
+
+
+async def _redraw(interaction: Interaction, context: Context, page: int) -> None:
+    with speaking_to(private=not is_public(interaction)):
+        await update(interaction, await _party(context, page))
 
 
 @PAGE.handler
 async def party_page(interaction: Interaction, page: int) -> None:
-    await update(interaction, await _party(await context_of(interaction), page))
+    await _redraw(interaction, await context_of(interaction), page)
 
 
 @MOVE.handler
 async def move_own(interaction: Interaction, is_in: bool) -> None:
     context = await context_of(interaction)
     moved = await joining.move(context, None, is_in=is_in)
-    await update(interaction, await _party(context, 0))
+    await _redraw(interaction, context, 0)
     await respond(interaction, moved_reply(moved, is_in=is_in))

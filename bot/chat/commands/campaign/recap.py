@@ -30,9 +30,9 @@ async def _recap(
     found = await recapping.recap(context, channels, since=since, through=through, public=public)
     with speaking_to(private=not public):
         text, whole = recap_text(found)
-    items = [button(msg("Post it"), POST, found.since)]
-    items += [button(msg("Go further back"), EARLIER, found.earlier)] * bool(found.earlier)
-    return Reply(text, [] if public else items, private=not public, uploads=overflow(whole))
+        items = [button(msg("Post it"), POST, found.since)]
+        items += [button(msg("Go further back"), EARLIER, found.earlier)] * bool(found.earlier)
+        return Reply(text, [] if public else items, private=not public, uploads=overflow(whole))
 
 
 @app_commands.command(description="What has happened since the last break in play")

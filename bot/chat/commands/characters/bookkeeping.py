@@ -8,6 +8,7 @@ from bot.chat.commands.procedures.messages import answer_with
 from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import button
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names, from_sheet
@@ -48,7 +49,8 @@ async def _report_done(interaction: Interaction, context: Context, booked: Booke
         reply = done_reply(done, private=booked.secret, before=working, after=notes)
         return reply, bool(whole or reply.uploads)
 
-    await respond(interaction, for_chat(context, results, worded)[0])
+    with speaking_to(private=booked.secret or done.has_secrets):
+        await respond(interaction, for_chat(context, results, worded)[0])
     # The players whose sheets changed should still see it.
     open_changes = tuple(each for each in done.changed if not each[0].sheet.hidden)
     if open_changes and (booked.secret or done.has_secrets):
@@ -123,8 +125,9 @@ async def allow(interaction: Interaction, id: int) -> None:
         if who.sheet.hidden:
             context.require_gm(msg("Letting someone act"))
         await update(interaction, Reply(tr("I have asked the GM.")))
-        question = tr("⏳ May {who} act anyway? That is for the GM to allow.", who=who)
-        await announce(interaction, Reply(question, [button(msg("Allow it"), ALLOW, id)]))
+        with speaking_to(private=False):
+            question = tr("⏳ May {who} act anyway? That is for the GM to allow.", who=who)
+            await announce(interaction, Reply(question, [button(msg("Allow it"), ALLOW, id)]))
         return
     done = await bookkeeping.allow(context, id)
     reply = done_reply(done, private=False, after=[msg("Now try it again.")])

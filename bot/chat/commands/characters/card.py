@@ -7,6 +7,7 @@ from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button, menu, page_buttons
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
@@ -36,6 +37,11 @@ async def card(
     context: Context, character: Character, page: int = 0, *, public: bool = False
 ) -> Reply:
     """One page of a card. The caller must have checked that the audience may see it."""
+    with speaking_to(private=not public):
+        return await _card(context, character, page, public)
+
+
+async def _card(context: Context, character: Character, page: int, public: bool) -> Reply:
     sheet = character.sheet
     controls = not sheet.is_stash and await rights.controls(context, sheet)
     pages, offered = await workload.off_loop(

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button, status
+from bot.chat.runtime.readers import for_its_readers, speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, is_public, overflow
 from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, suggester
@@ -44,14 +45,15 @@ def done_reply(
 
     `before` is Markdown.
     """
-    lines = [before] if before else []
-    lines += [
-        f"**{escape(who.name)}** · {revision_text(revision)}" for who, revision in done.changed
-    ]
-    lines += small_print(after)
-    first, *more = paged(lines, MESSAGE_LIMIT)
-    whole = "\n".join(lines) if more else None
-    return Reply(first, undo_button(done), private or done.has_secrets, uploads=overflow(whole))
+    with speaking_to(private=private or done.has_secrets):
+        lines = [before] if before else []
+        lines += [
+            f"**{escape(who.name)}** · {revision_text(revision)}" for who, revision in done.changed
+        ]
+        lines += small_print(after)
+        first, *more = paged(lines, MESSAGE_LIMIT)
+        whole = "\n".join(lines) if more else None
+        return Reply(first, undo_button(done), private or done.has_secrets, uploads=overflow(whole))
 
 
 def _concerns_everyone(edit: SettingEdit) -> bool:
@@ -71,6 +73,7 @@ async def _reverse(interaction: Interaction, context: Context, id: int) -> Switc
     return switched
 
 
+@for_its_readers
 def _switched_reply(switched: Switched) -> Reply:
     done, edit = switched.done, switched.setting
     if switched.taken_back:
@@ -95,12 +98,15 @@ def _switched_reply(switched: Switched) -> Reply:
 @UNDO.handler
 async def reverse(interaction: Interaction, id: int) -> None:
     switched = await _reverse(interaction, await context_of(interaction), id)
-    reply = _switched_reply(switched)
-    if switched.done.has_secrets and is_public(interaction):
-        await update(interaction, Reply(tr("↪ Done again." if switched.redone else "↩ Undone.")))
-        await respond(interaction, reply)
-    else:
-        await update(interaction, reply)
+    is_secret = switched.done.has_secrets and is_public(interaction)
+    with speaking_to(private=not is_public(interaction)):
+        if is_secret:
+            reply = Reply(tr("↪ Done again." if switched.redone else "↩ Undone."))
+        else:
+            reply = _switched_reply(switched)
+    await update(interaction, reply)
+    if is_secret:
+        await respond(interaction, _switched_reply(switched))
 
 
 @suggester

@@ -1,6 +1,6 @@
 """`/fight`, and the buttons under its tracker."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeAlias
 
 from discord import app_commands
@@ -16,14 +16,15 @@ from bot.chat.commands.fights.tracker import (
 )
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
-from bot.core.message import term
+from bot.core.message import Message, term
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.fights import fight_view, fighting, roster
-from bot.play.fights.fighting import Joiner
+from bot.play.fights.fighting import Joined, Joiner
 from bot.render.text.fights import joined_text, left_text, over_text, turn_text
 
 group = app_commands.Group(name="fight", description="Turn order, rounds and effects")
@@ -54,6 +55,13 @@ async def start(
     )
 
 
+def _joined_reply(
+    context: Context, joined: Joined, notes: Sequence[Message] = (), *, private: bool
+) -> Reply:
+    with speaking_to(private=private):
+        return Reply(joined_text(context, joined, notes), private=private)
+
+
 async def start_fight(
     interaction: Interaction,
     context: Context,
@@ -73,7 +81,7 @@ async def start_fight(
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
     notes = [note for note in (left_out, fallen) if note]
     if answered := private or party or any(result for _, result in joined):
-        await respond(interaction, Reply(joined_text(context, joined, notes), private=private))
+        await respond(interaction, _joined_reply(context, joined, notes, private=private))
     await tracker.post(interaction, context, announced=answered)
 
 
@@ -111,8 +119,8 @@ async def join_fight(
     if first:
         await first()
     private = bool(fallen) or await fight_view.any_hidden(context, joiners, joined)
-    text = joined_text(context, joined, [fallen] if fallen else [])
-    await respond(interaction, Reply(text, private=private))
+    notes = [fallen] if fallen else []
+    await respond(interaction, _joined_reply(context, joined, notes, private=private))
     await tracker.keep_current(interaction, context)
 
 
@@ -128,14 +136,16 @@ async def fighters(context: Context, interaction: Interaction, typed: str) -> li
 async def leave(interaction: Interaction, characters: str | None = None) -> None:
     context = await context_of(interaction)
     names = await fighting.leave(context, characters)
-    await respond(interaction, Reply(left_text(names)))
+    with speaking_to(private=False):
+        await respond(interaction, Reply(left_text(names)))
     await tracker.keep_current(interaction, context)
 
 
 @group.command(name="next", description="End this turn or round; effects run down")
 async def next_turn(interaction: Interaction) -> None:
     context = await context_of(interaction)
-    reply = Reply(turn_text(await fight_view.next_turn(context)))
+    with speaking_to(private=False):
+        reply = Reply(turn_text(await fight_view.next_turn(context)))
     head = await pinging.heading(interaction.channel, await tracker.owed_pings(context))
     await respond(interaction, pinging.headed(head, reply))
     await tracker.keep_current(interaction, context)
@@ -156,7 +166,8 @@ async def end_fight(interaction: Interaction, context: Context, first: First = N
     fight = await fighting.end(context)
     if first:
         await first()
-    over = over_text(fight.clock.round)
+    with speaking_to(private=False):
+        over = over_text(fight.clock.round)
     await respond(interaction, Reply(over))
     await tracker.retire(interaction.client, context, fight, f"-# {over}")
     await tracker.confide(interaction, context, fight)
@@ -181,7 +192,7 @@ async def join_button(interaction: Interaction, id: int) -> None:
         joined = await fighting.join(context, joiners, id=id)
     if any(result for _, result in joined):
         private = await fight_view.any_hidden(context, joiners, joined)
-        await respond(interaction, Reply(joined_text(context, joined), private=private))
+        await respond(interaction, _joined_reply(context, joined, private=private))
 
 
 @FIGHT_REFRESH.handler

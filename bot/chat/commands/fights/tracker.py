@@ -15,6 +15,7 @@ from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import button
 from bot.chat.runtime.live import LiveMessage
 from bot.chat.runtime.reach import is_all_private, limitation, sees_channel
+from bot.chat.runtime.readers import publicly, speaking_to
 from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import Reply, persistently
 from bot.core import workload
@@ -43,6 +44,7 @@ def box_of(view: FightView) -> Box:
     return Box(tracker_blocks(view), _COLOUR)
 
 
+@publicly
 async def _tracker(context: Context, fight: Fight) -> Reply:
     view = await fight_view.view(context, fight, public=True)
     items = [
@@ -66,7 +68,9 @@ async def _tracker(context: Context, fight: Fight) -> Reply:
 
 
 def _live(client: Astragal, context: Context, fight: Fight) -> LiveMessage:
-    return LiveMessage(client, context.caller.channel, fight.message, fight.reachable)
+    return LiveMessage(
+        client, context.caller.guild, context.caller.channel, fight.message, fight.reachable
+    )
 
 
 async def post(interaction: Interaction, context: Context, *, announced: bool = False) -> None:
@@ -85,7 +89,8 @@ async def post(interaction: Interaction, context: Context, *, announced: bool = 
         live.note_token(message.id, message.edit)
     old = await fighting.move_tracker(context, fight.id, message.id, reachable)
     if old and old.message:
-        moved = Reply(tr("-# The tracker has moved down the channel."), box=Box())
+        with speaking_to(private=False):
+            moved = Reply(tr("-# The tracker has moved down the channel."), box=Box())
         await _live(interaction.client, context, old).remove(or_show=moved)
     # Where every reply is private, `attend` gives the same explanation.
     if not reachable and (fight.reachable or not fight.message) and not is_all_private(interaction):
@@ -159,7 +164,9 @@ async def refresh(client: Astragal, context: Context) -> bool:
     with suppress(Refusal, Unavailable):
         channel = client.get_channel(context.caller.channel)
         if await fighting.fill_turn(context, fight) and channel:
-            await pinging.in_channel(channel, context, await owed_pings(context), fight.message)
+            await pinging.in_channel(
+                client, channel, context, await owed_pings(context), fight.message
+            )
 
     async def draw() -> Reply | None:
         """Nothing once an earlier edit has found the message gone."""

@@ -14,6 +14,7 @@ from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import ROWS, Button, Item, button, menu, rows_of, status
 from bot.chat.runtime.reach import has_audience
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.chat.runtime.tapping import one_at_a_time
@@ -183,8 +184,9 @@ async def _new_reply(interaction: Interaction, context: Context, played: Played)
 
 async def reply_of(context: Context, play: Play, room: int = MESSAGE_LIMIT) -> Reply:
     view = await procedure_view.view(context, play, public=not play.private)
-    text, whole = play_in_chat(context, view, room)
-    return Reply(text, _items(view), play.private, uploads=overflow(whole))
+    with speaking_to(private=play.private):
+        text, whole = play_in_chat(context, view, room)
+        return Reply(text, _items(view), play.private, uploads=overflow(whole))
 
 
 async def _details(context: Context, play: Play) -> Reply:

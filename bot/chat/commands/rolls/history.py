@@ -10,6 +10,7 @@ from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
 from bot.chat.runtime.neighbours import readable
+from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
@@ -101,6 +102,7 @@ def _chart(name: str, test: Fairness) -> bytes:
     return luck_chart(name, test)
 
 
+@publicly
 async def _luck(
     context: Context, user: int, name: str, everywhere: bool, die: Span | None
 ) -> Reply:

@@ -16,6 +16,7 @@ from bot.chat.commands.rolls.roll import deliver, notice_reply, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
 from bot.chat.runtime.controls import offered
+from bot.chat.runtime.readers import in_channel
 from bot.chat.runtime.registry import listener
 from bot.chat.runtime.replies import (
     UNDELIVERED,
@@ -95,7 +96,7 @@ async def on_message(client: Astragal, message: discord.Message) -> None:
         return
     found, needs = _rolls_in(client, message)
     if found and not message.is_system() and client.is_first_delivery(message.id):
-        await _answer(client, message, found, needs, None)
+        await _answer_there(client, message, found, needs, None)
 
 
 @listener
@@ -103,7 +104,19 @@ async def on_raw_message_edit(client: Astragal, event: discord.RawMessageUpdateE
     earlier = _unfinished.get(event.message_id)
     if earlier and event.message.content != earlier.content:
         del _unfinished[event.message_id]
-        await _answer(client, event.message, *_rolls_in(client, event.message), earlier)
+        await _answer_there(client, event.message, *_rolls_in(client, event.message), earlier)
+
+
+async def _answer_there(
+    client: Astragal,
+    message: discord.Message,
+    found: Sequence[Found],
+    needs: str,
+    earlier: _Unfinished | None,
+) -> None:
+    guild = message.guild.id if message.guild else -message.author.id
+    async with in_channel(client, guild, message.channel.id):
+        await _answer(client, message, found, needs, earlier)
 
 
 async def _answer(

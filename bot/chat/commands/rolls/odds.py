@@ -7,6 +7,7 @@ from discord import app_commands
 from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.odds.forecast import Forecast
@@ -41,4 +42,5 @@ async def odds(
         return Reply(odds_text(forecasts, question.who), (), question.private, uploads=[picture])
 
     thinking = partial(defer, interaction, private=question.private)
-    await respond(interaction, await answer(question, show, thinking))
+    with speaking_to(private=question.private):
+        await respond(interaction, await answer(question, show, thinking))

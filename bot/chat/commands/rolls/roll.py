@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.chat.runtime.answering import announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import Item, button
+from bot.chat.runtime.readers import publicly, speaking_to
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
@@ -72,7 +73,6 @@ def _follow_up_buttons(record: Record, offers: list[tuple[int, FollowUp]]) -> It
 async def _worded(
     context: Context, record: Record, shown: Record, public: bool, room: int = MESSAGE_LIMIT
 ) -> Reply:
-    text, whole = await _text(context, shown, room)
     items = [_again_button(record)] if record.texts or record.draws else []
     if record.texts:
         items.append(button("±", ADJUST, record.id))
@@ -81,7 +81,9 @@ async def _worded(
         items.append(button(msg("Reveal"), REVEAL, record.id))
     elif shown is not record:
         items.append(button(msg("GM's view"), VIEW, record.id))
-    return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
+    with speaking_to(private=not public):
+        text, whole = await _text(context, shown, room)
+        return Reply(text, items, not public, uploads=overflow(whole, record.spoiler))
 
 
 async def deliver(
@@ -114,6 +116,7 @@ async def deliver(
         await announce(interaction, await notice_reply(context, record))
 
 
+@publicly
 async def notice_reply(context: Context, record: Record) -> Reply:
     """What the channel is told of a secret roll."""
     view = [button(msg("View"), VIEW, record.id)]

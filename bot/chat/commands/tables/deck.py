@@ -7,6 +7,7 @@ from bot.chat.commands.rolls.roll import DRAW_AGAIN, WHO_SEES, deliver, repeat
 from bot.chat.commands.tables.table import paged_reply, table_names
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import containing, suggester
@@ -38,6 +39,7 @@ async def deck_names(context: Context, interaction: Interaction, typed: str) -> 
     table="A table whose rows are the cards",
 )
 @app_commands.autocomplete(table=table_names(readable=True))
+@publicly
 async def new(
     interaction: Interaction, name: str, kind: Pack | None = None, table: str | None = None
 ) -> None:
@@ -75,6 +77,7 @@ async def draw_again(interaction: Interaction, id: int) -> None:
 @group.command(description="Put every card back into a deck")
 @app_commands.describe(name=_WHICH)
 @app_commands.autocomplete(name=deck_names)
+@publicly
 async def shuffle(interaction: Interaction, name: str) -> None:
     deck = await decks.shuffle(await context_of(interaction), name)
     text = tr_plural(
@@ -111,6 +114,7 @@ async def turn_page(interaction: Interaction, name: str, page: int) -> None:
 @group.command(description="Remove a deck")
 @app_commands.describe(name=_WHICH)
 @app_commands.autocomplete(name=deck_names)
+@publicly
 async def remove(interaction: Interaction, name: str) -> None:
     kept = await keeping.remove_deck(await context_of(interaction), name)
     text = tr("Removed the deck **{name}**.", name=kept.name)

@@ -52,6 +52,8 @@ async def show(
     for played in answers:
         id, post = played.play.id, played.play.post
         if post.message:
-            live = LiveMessage(client, post.channel, post.message, reachable=True)
+            live = LiveMessage(
+                client, context.caller.guild, post.channel, post.message, reachable=True
+            )
             await live.refresh(partial(_drawn, context, id), partial(_leave, context, id))
-        await pinging.in_channel(channel, context, played.pings, post.message)
+        await pinging.in_channel(client, channel, context, played.pings, post.message)

@@ -8,9 +8,10 @@ from functools import partial
 import discord
 from msgspec.structs import replace
 
+from bot.chat.runtime import readers
 from bot.chat.runtime.access import safe_to_mention
 from bot.chat.runtime.answering import announce
-from bot.chat.runtime.client import Interaction
+from bot.chat.runtime.client import Astragal, Interaction
 from bot.chat.runtime.reach import is_all_private
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.replies import (
@@ -62,11 +63,12 @@ async def after(
 
 
 async def in_channel(
-    channel: object, context: Context, pings: Sequence[Ping], message: int
+    client: Astragal, channel: object, context: Context, pings: Sequence[Ping], message: int
 ) -> None:
     """The same, where there is no interaction."""
     if pings:
-        await post(channel, await _note(channel, context, pings, message))
+        async with readers.in_channel(client, context.caller.guild, context.caller.channel):
+            await post(channel, await _note(channel, context, pings, message))
 
 
 async def post(channel: object, note: Reply) -> bool:

@@ -7,7 +7,6 @@ from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import ask, respond
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.reach import inline_limitation
-from bot.chat.runtime.readers import privately
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Field, Reply, filled_in
 from bot.chat.runtime.suggesting import (
@@ -40,7 +39,6 @@ async def own_prefixes(context: Context, interaction: Interaction, typed: str) -
     text="What the message starts with: k:", character=WHICH, remove="It stops being a prefix"
 )
 @app_commands.autocomplete(text=own_prefixes, character=character_names("change"))
-@privately
 async def prefix(
     interaction: Interaction, text: str, character: str | None = None, remove: bool = False
 ) -> None:

@@ -14,7 +14,7 @@ from bot.chat.runtime.answering import acknowledge, announce, respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.controls import Item, Row, button, menu, page_buttons, page_of
 from bot.chat.runtime.reach import is_all_private
-from bot.chat.runtime.readers import privately, speaking_to
+from bot.chat.runtime.readers import in_channel
 from bot.chat.runtime.registry import Control, listener
 from bot.chat.runtime.replies import UNDELIVERED, Reply, chosen
 from bot.core.message import msg
@@ -50,7 +50,6 @@ async def _gathered(interaction: Interaction, context: Context) -> Waiting:
     return await waiting.gather(context, among)
 
 
-@privately
 async def _listing(interaction: Interaction, sheet: int = 0, page: int = 0) -> Reply:
     context = await context_of(interaction)
     found = await _gathered(interaction, context)
@@ -114,7 +113,6 @@ async def nudge_some(interaction: Interaction) -> None:
     await _nudge(interaction, [*map(int, chosen(interaction))])
 
 
-@privately
 async def _nudge(interaction: Interaction, only: Collection[int]) -> None:
     """Each is pinged once, in the channel where they are waited for."""
     context = await context_of(interaction)
@@ -139,7 +137,7 @@ async def _send_nudge(interaction: Interaction, id: int, held: dict[int, Pending
     assert guild
     channel = interaction.channel if is_here else await channel_in(guild, id)
     users = await safe_to_mention(channel, [*held])
-    with speaking_to(private=False):
+    async with in_channel(interaction.client, guild.id, id):
         note = Reply(nudge_text(guild.id, {user: held[user] for user in users}), ping=users)
     if not is_here:
         return users if await pinging.post(channel, note) else []
