@@ -36,6 +36,9 @@ async def require_right(
     elif not found.keys() - givers <= controlled:
         if not is_givers:
             raise Refusal("Only whoever gave that, whoever has all of it, or the GM can undo it.")
+        # Whether it can go back would tell what the NPC has done with it.
+        if not all(context.may_see(who.sheet) for id, who in found.items() if id not in givers):
+            raise Refusal("Only the GM can undo a gift to a hidden NPC.")
         if time.time() > deed.at + GIVERS_HOURS * 3600:
             raise Refusal(
                 "A gift can be taken back for {hours} hours. Ask whoever has it, or the GM.",
