@@ -109,7 +109,7 @@ REQUESTS = [
     "2d6+3 vs 9",
     "2d6+3 vs 9",
     "v5 30 hunger 5 vs 15",
-    "genesys proficiency 500 challenge 500; v5 3000 hunger 5 vs 9",
+    "genesys proficiency 30 challenge 30; v5 3000 hunger 5 vs 9",
     "100d100",
     "10000d100",
     "100d100kh50",

@@ -238,7 +238,7 @@ async def odds(watch):
     act = await watch.slash("game import", file=("knot.toml", _costly_game()))
     await _click(watch, act.answers[0], "save_game")
     rolls = ["knot {}", "knot tallies {}", "knot keep {}", "v5 {} hunger 5 vs 9", "cod {} again 8"]
-    rolls += ["genesys proficiency {0} challenge {0}", "savage d{}0", "{}d100kh3 outcomes: 9+ Hit"]
+    rolls += ["genesys {0} ranks 9 challenge 30", "savage d{}0", "{}d100kh3 outcomes: 9+ Hit"]
     for roll in rolls:
         for dice in (4, 30, 4_000):
             text = roll.format(dice)
