@@ -29,6 +29,7 @@ TYPED_INTO["panel_chore_typed"] = {"name": "Torch"}
 OFFERS = {"retry", "allow", "exert"}
 """The buttons under a refusal. A sample that goes on with one of these is meant to be refused."""
 PARTY = "name,STR,AGI\n" + "".join(f"Wren {number},2,1\n" for number in range(10))
+LICH = "STR 1\nNotes: " + "A long story. " * 280 + "\nSecrets: " + "A longer one. " * 280
 OMENS = "; ".join(f"Omen {number}, which takes a good many words to tell" for number in range(50))
 SAGA = 'key = "saga"\ntitle = "Saga"\nsheet.stats = { Might = 1, Wits = 1 }\n' + "".join(
     f'[rolls.deed{letter}]\nroll = "2d6+value"\nabout = "{"A long story. " * 12}"\n'
@@ -86,6 +87,19 @@ SAMPLES = [
     use("macro delete", name="stab"),
     use("npc add", name="Ogre", game="2d6", values="BOD 3"),
     use("npc add", name="Rat", game="2d6", values="BOD 0", count=25),
+    use("npc save", character="Ogre", name="Troll", values="HP 2d8+6"),
+    use("npc add", name="Troll", count=2),
+    use("npc bestiary import", file=("monsters.csv", PARTY.encode()), game="2d6"),
+    use("npc bestiary list", then="shelf"),
+    use("npc bestiary import", file=("Lich.txt", LICH.encode()), game="2d6"),
+    use("npc bestiary show", name="Lich", then="monster"),
+    use("npc bestiary export"),
+    use("npc bestiary remove", name="Lich", then="undo"),
+    use("armoury save", name="Halberd", properties="damage 3", game="2d6"),
+    use("armoury import", file=("arms.csv", b"Item,Damage\nPike,2\nFlail,1\n"), game="2d6"),
+    use("armoury list"),
+    use("armoury export"),
+    use("armoury remove", name="Pike"),
     use("npc list", then="npcs"),
     use("npc reveal", character="Rat 1"),
     use("npc remove", character="Rat 2"),
@@ -151,6 +165,7 @@ SAMPLES = [
     use("play", then="Gear, Add an effect, panel_chore_typed, panel_end, Sheet"),
     use("play", then="Table, panel_ask, panel_fight, panel_harm, panel_harm_typed, panel_pass"),
     use("play", then="Table, End the fight, panel_switch"),
+    use("play", then="Table, Add an NPC, panel_saved, panel_copies"),
     use("play", then="Party, panel_party, recap, clocks"),
     use("play", then="Party, waiting_open, prefix, prefix_typed"),
     use("play", then="Party, Stash, Log, panel_thing, Other…, panel_many_typed, panel_take"),

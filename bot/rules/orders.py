@@ -171,12 +171,15 @@ class SetItem(_Order, frozen=True):
     note: str | None = None
     others: tuple[str, ...] = ()
     """Further items, to each of which the same is done."""
+    stock: tuple[Entry, ...] = ()
+    """Their namesakes in the armoury, as those were when it was given."""
 
     def changes(self, who: Character) -> list[Change]:
-        changes = latest = belongings.item(who, self.name, self.count, self.properties, self.note)
+        how = self.count, self.properties, self.note, self.stock
+        changes = latest = belongings.item(who, self.name, *how)
         for name in self.others:
             who = apply(who, latest)[0]
-            latest = belongings.item(who, name, self.count, self.properties, self.note)
+            latest = belongings.item(who, name, *how)
             changes = changes + latest
         return changes
 

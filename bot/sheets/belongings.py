@@ -1,6 +1,7 @@
 """Typed effects, gear, spells and the like, as changes to a sheet."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from bot.core import spoken
 from bot.core.markup import one_line, tidy_name
 from bot.core.message import msg
-from bot.core.names import name_key, near_misses, suggestion
+from bot.core.names import name_key, near_misses, strict_key, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.sheets.changes import Change, Put, Remove
@@ -115,13 +116,24 @@ def effect(
 
 
 def item(
-    character: Character, name: str, count: str | None, properties: str | None, note: str | None
+    character: Character,
+    name: str,
+    count: str | None,
+    properties: str | None,
+    note: str | None,
+    stock: Iterable[Entry] = (),
 ) -> list[Change]:
-    """Add, alter or drop an item. A count with a sign is added, and one without replaces."""
+    """Add, alter or drop an item. A count with a sign is added, and one without replaces.
+
+    One that is new to the sheet begins as its namesake in `stock`.
+    """
     if not count and not character.sheet.entry(ITEM, name):
         name, count = split_count(name.strip())
         count = count and "+" + count.removeprefix("-")
     entry = _existing(character, ITEM, name)
+    if not character.sheet.entry(ITEM, name):
+        saved = (each for each in stock if strict_key(each.name) == strict_key(name))
+        entry = replace(next(saved, entry), amount=0)
     typed = make_plain(count or "").replace(" ", "").lstrip("x*")
     if typed and not WHOLE.fullmatch(typed):
         raise Refusal("A count is a whole number: `3` sets it, `+5` adds and `-1` uses one.")

@@ -19,7 +19,7 @@ from bot.store.engine.database import Reader, Writer
 
 NOBODY = 0
 """Who did what the rules do by themselves."""
-VERSIONED = ("table", "deck", "game")
+VERSIONED = ("table", "deck", "game", "bestiary", "armoury")
 """What is kept in versions, which a `SettingEdit` names by id."""
 MOST_SINCE = 1_000
 """How many of a sheet's later deeds are looked through."""
@@ -53,6 +53,8 @@ class SettingEdit(Frozen, frozen=True):
         "party",
         "clock",
         "game",
+        "bestiary",
+        "armoury",
         "mute",
         "prefix",
     ]

@@ -30,6 +30,7 @@ async def settle_in(person):
     await person.slash("sheet prefix", text="r:")
     await person.slash("ask", roll="2d6")
     await person.slash("npc add", name="Rat", game="2d6", values="BOD 1")
+    await person.slash("npc save", character="Rat")
     await person.slash("2d6 check", skill="Notice", character="Rat")
     await person.use((await person.slash("play")).original, "panel_roll")
     heir = Person(person.fake, 2)

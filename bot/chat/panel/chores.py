@@ -5,32 +5,36 @@ from collections.abc import Callable
 from bot.chat.commands.campaign.choosing import moved_reply
 from bot.chat.commands.characters.bookkeeping import report
 from bot.chat.commands.characters.card import card
+from bot.chat.commands.characters.npc import notes_on
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.commands.fights import fight
 from bot.chat.commands.procedures.asking import begin_ask
 from bot.chat.panel import controls
 from bot.chat.panel.controls import COUNTERS, TABLE, THINGS
+from bot.chat.panel.library import saved_menu
 from bot.chat.panel.menus import MORE
 from bot.chat.panel.pad import pad_reply
 from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import show
-from bot.chat.runtime.answering import aside, ask, respond
+from bot.chat.runtime.answering import aside, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.replies import Field, chosen, filled_in
 from bot.chat.runtime.tapping import acting, one_at_a_time
+from bot.core.markup import tidy_name
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
 from bot.dice.notation.plain import make_plain
 from bot.play.campaign import joining, seating
+from bot.play.campaign.library import armoury, bestiary, shelves
 from bot.play.characters import bookkeeping, finding, ledger, npcs, rights
 from bot.play.characters.finding import MAX_SEVERAL
 from bot.play.context import Context
 from bot.rules.game import Game
-from bot.rules.orders import Changes, Order, SetEffect, SetItem
+from bot.rules.orders import Changes, Order, SetEffect
 from bot.sheets import belongings
 from bot.sheets.character import Character
-from bot.sheets.sheet import EFFECT
 from bot.store import fights, sheets
+from bot.sheets.sheet import EFFECT, Sheet
 
 _FORMS = {
     "item": (
@@ -100,6 +104,10 @@ async def _npc_game(context: Context) -> Game:
 @one_at_a_time
 async def chore(interaction: Interaction, sheet: int, what: str) -> None:
     context = await context_of(interaction)
+    if what in ("item", "npc") and (saved := await saved_menu(context, sheet, what)):
+        await update(interaction, saved)
+        return
+    what = what.removeprefix("new ")
     if what in _FORMS:
         title, *fields = _FORMS[what]
         await ask(interaction, title, fields, controls.CHORE_TYPED, sheet, what)
@@ -148,12 +156,10 @@ async def chore_typed(interaction: Interaction, sheet: int, what: str) -> None:
     typed = {key: text.strip() or None for key, text in filled_in(interaction).items()}
     name = typed["name"] or ""
 
-    def item(who: Character) -> Order:
-        first, *others = belongings.item_names(who, name)
-        return SetItem(first, typed["count"], typed["properties"], None, tuple(others))
-
+    context = await context_of(interaction)
     if what == "item":
-        await change_things(interaction, sheet, msg("Item"), item)
+        order_for = await armoury.orders(context, name, typed["count"], typed["properties"])
+        await change_things(interaction, sheet, msg("Item"), order_for)
     elif what == "effect":
         await change_things(
             interaction,
@@ -162,20 +168,48 @@ async def chore_typed(interaction: Interaction, sheet: int, what: str) -> None:
             lambda _: SetEffect(name, typed["modifiers"], typed["lasts"]),
         )
     else:
+        game = await _npc_game(context)
         await _add_npcs(
-            interaction, sheet, name, typed["values"] or "", make_plain(typed["count"] or "1")
+            interaction, sheet, game.character(Sheet(tidy_name(name), game.key, npc=True))
         )
 
 
-async def _add_npcs(
-    interaction: Interaction, sheet: int, name: str, values: str, count: str
-) -> None:
+@controls.SAVED.handler
+async def pick_saved(interaction: Interaction, sheet: int, window: int, what: str) -> None:
+    context, (picked,) = await context_of(interaction), chosen(interaction)
+    if picked == MORE:
+        further = await saved_menu(context, sheet, what, window + 1)
+        await (
+            update(interaction, further) if further else show(interaction, context, Screen(sheet))
+        )
+    elif what == "item":
+        order_for = await armoury.orders(context, f'"{picked}"', "+1")
+        await change_things(interaction, sheet, msg("Item"), order_for)
+    else:
+        saved = await shelves.find(context, "bestiary", f"#{picked}")
+        fields = [
+            Field("count", msg("How many"), 2, "1"),
+            Field("values", msg("Any values that differ"), 200, "HP 2d8+6"),
+        ]
+        await ask(interaction, saved.name, fields, controls.COPIES, sheet, saved.id)
+
+
+@controls.COPIES.handler
+async def add_copies(interaction: Interaction, sheet: int, id: int) -> None:
+    context = await context_of(interaction)
+    saved = await shelves.find(context, "bestiary", f"#{id}")
+    await _add_npcs(interaction, sheet, bestiary.as_seen(context, saved))
+
+
+async def _add_npcs(interaction: Interaction, sheet: int, model: Character) -> None:
+    context, typed = await context_of(interaction), filled_in(interaction)
+    count = make_plain(typed["count"].strip() or "1")
     if count not in map(str, range(1, MAX_SEVERAL + 1)):
         raise Refusal("Make 1 to {most} at a time.", most=MAX_SEVERAL)
-    context = await context_of(interaction)
-    _, warnings = await npcs.add(context, await _npc_game(context), name, values, int(count))
+    added = await npcs.add_like(context, model, typed["values"], int(count))
     await show(interaction, context, Screen(sheet, TABLE))
-    await aside(interaction, sentences(*warnings[:10]) if warnings else None)
+    notes = notes_on(added) if added.warnings or any(added.throws) else []
+    await aside(interaction, sentences(*notes) if notes else None)
 
 
 @controls.FIGHT_WITH.handler

@@ -126,16 +126,23 @@ def character_names(
     return suggester(suggest)
 
 
+async def named_sheet(
+    context: Context, interaction: Interaction, option: str = "character"
+) -> Character:
+    """The sheet that another option of the command names, or the user's own."""
+    named = getattr(interaction.namespace, option, None)
+    if await stash.is_meant(context, named, if_any=True):
+        return await stash.find(context, named, "see")
+    return (await finding.find_several(context, named, "see"))[0]
+
+
 def from_sheet(
     names: Callable[[Character], Iterable[str]], option: str = "character"
 ) -> Autocomplete:
     """Names on the sheet that another option of the command names, or on the user's own."""
 
     async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
-        named = getattr(interaction.namespace, option, None)
-        if await stash.is_meant(context, named, if_any=True):
-            return containing(typed, names(await stash.find(context, named, "see")))
-        return containing(typed, names((await finding.find_several(context, named, "see"))[0]))
+        return containing(typed, names(await named_sheet(context, interaction, option)))
 
     return suggester(suggest)
 

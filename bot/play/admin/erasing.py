@@ -76,6 +76,7 @@ async def _erase_in(services: Services, reader: Reader, user: int, names: Collec
     for sheet in leaver.sheets:
         await erasure.erase_sheet(reader, user, sheet)
     await erasure.erase_tables(reader, user)
+    await erasure.erase_library(reader, user)
     await erasure.erase_deeds(reader, user)
     async with services.database.write(reader.guild) as writer:
         await erasure.erase_the_rest(writer, user)

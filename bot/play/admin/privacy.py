@@ -22,7 +22,18 @@ from bot.rules.tables.decks import Deck
 from bot.rules.tables.table import Table
 from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import claims, fights, games, macros, panels, rolls, settings, sheets, tables
+from bot.store import (
+    claims,
+    fights,
+    games,
+    library,
+    macros,
+    panels,
+    rolls,
+    settings,
+    sheets,
+    tables,
+)
 from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.panels import Memory
@@ -89,7 +100,14 @@ class Authored(Frozen, frozen=True):
     in_use: bool
 
 
-Item: TypeAlias = Sheet | Journalled | Record | Played | Made | Authored
+class Shelved(Frozen, frozen=True):
+    """A monster or an item that they saved. A deleted one is kept for an undo."""
+
+    shelf: str
+    what: Sheet
+
+
+Item: TypeAlias = Shelved | Sheet | Journalled | Record | Played | Made | Authored
 """A blind roll has no results or draws."""
 Piece: TypeAlias = Standing | list[Item]
 
@@ -124,6 +142,7 @@ async def gather(services: Services, user: int) -> AsyncIterator[tuple[int, Piec
             _plays(context),
             _tables(context),
             _games(context),
+            _shelved(context),
         ):
             async for items in kind:
                 if items:
@@ -225,6 +244,12 @@ async def _games(context: Context) -> AsyncIterator[list[Item]]:
     columns = "key, text, NOT retired"
     async for page in paging.pages(context.reader, paging.GAMES, context.caller.user, columns):
         yield [Authored(key, text, bool(in_use)) for key, text, in_use in page]
+
+
+async def _shelved(context: Context) -> AsyncIterator[list[Item]]:
+    columns = f"shelf, {library.HEADING}, entries"
+    async for page in paging.pages(context.reader, paging.LIBRARY, context.caller.user, columns):
+        yield [Shelved(shelf, library.unpacked(row)) for shelf, *row in page]
 
 
 async def _plays(context: Context) -> AsyncIterator[list[Item]]:

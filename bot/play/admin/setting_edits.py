@@ -6,6 +6,7 @@ from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.play.campaign import clock_edits, founding, membership
+from bot.play.campaign.library import shelves
 from bot.play.campaign.post import preferences
 from bot.play.campaign.post.pings import PINGS
 from bot.play.characters import ledger
@@ -54,6 +55,8 @@ def _gm(edit: SettingEdit) -> Gm:
 async def current(context: Context, edit: SettingEdit) -> str | None:
     if edit.of == "game":
         return await games.current(context, edit.key)
+    if edit.of == "bestiary" or edit.of == "armoury":
+        return await shelves.current(context, edit.of, edit)
     if edit.of == "table" or edit.of == "deck":
         return await keeping.current(context, edit.of, edit.key)
     if edit.of == "clock":
@@ -74,6 +77,8 @@ async def current(context: Context, edit: SettingEdit) -> str | None:
 async def write(context: Transaction, edit: SettingEdit) -> None:
     if edit.of == "game":
         await games.switch(context, edit)
+    elif edit.of == "bestiary" or edit.of == "armoury":
+        await shelves.switch(context, edit.of, edit)
     elif edit.of in ("table", "deck"):
         await keeping.switch(context, edit)
     elif edit.of == "macro":

@@ -38,7 +38,7 @@ async def export_one(context: Context, name: str | None, form: Format) -> Export
         private = character.sheet.entry(TEXT, PRIVATE_NOTES)
         entries = tuple(entry for entry in character.sheet.entries if entry != private)
         character = Character(replace(character.sheet, entries=entries), character.game)
-    return await _export(context, [character], form)
+    return await export(context, [character], form)
 
 
 async def export_own(context: Context, form: Format) -> Export:
@@ -53,7 +53,7 @@ async def export_own(context: Context, form: Format) -> Export:
         raise Refusal("You have no characters here yet. Make one with `/sheet new`.").offering(
             MAKE_A_CHARACTER
         )
-    return await _export(context, own, form)
+    return await export(context, own, form)
 
 
 def _as_shown(character: Character) -> Character:
@@ -64,7 +64,9 @@ def _as_shown(character: Character) -> Character:
     )
 
 
-async def _export(context: Context, found: list[Character], form: Format) -> Export:
+async def export(
+    context: Context, found: list[Character], form: Format, *, with_dice: bool = False
+) -> Export:
     def write() -> Export:
         shown = [each if context.is_gm_of(each.sheet.home) else _as_shown(each) for each in found]
         secret = any(
@@ -74,20 +76,23 @@ async def _export(context: Context, found: list[Character], form: Format) -> Exp
         shown = [standing_alone(each, context.games.freeform) for each in shown]
         return Export(
             tuple(each.name for each in shown),
-            write_file(shown, form, _labels(context.games)),
+            write_file(shown, form, _labels(context.games), with_dice=with_dice),
             secret,
         )
 
     return await workload.off_loop(write)
 
 
+async def read(context: Context, filename: str, data: bytes, hints: Hints) -> Imported:
+    hints = replace(hints, channel_game=context.game.key if context.game else "")
+    return await workload.off_loop(partial(read_file, data, filename, context.games.by_key, hints))
+
+
 async def import_file(
     context: Context, filename: str, data: bytes, hints: Hints
 ) -> tuple[Done, Imported]:
     """Add a file's characters. A name that the user already has refuses the whole file."""
-    hints = replace(hints, channel_game=context.game.key if context.game else "")
-    reading = partial(read_file, data, filename, context.games.by_key, hints)
-    imported = await workload.off_loop(reading)
+    imported = await read(context, filename, data, hints)
     try:
         return await ledger.create(context, msg("Import"), imported.sheets), imported
     except Refusal as refusal:

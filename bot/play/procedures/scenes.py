@@ -10,6 +10,7 @@ from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import FAIR, unshared
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Check
+from bot.play.campaign.library import armoury
 from bot.play.characters import editing, finding, rights
 from bot.play.context import Context
 from bot.play.rolls import effort, rolling
@@ -29,6 +30,31 @@ _MOST_QUESTIONS = 3
 async def run(
     context: Context, play: Play, step: Step, given: Answer, acted: Mapping[int, str]
 ) -> Scene:
+    """Run a step, and again whenever the armoury has a number that it would have to ask for."""
+    lacks: list[Unanswered] = []
+    try:
+        scene = await _run(context, play, step, given, acted, lacks)
+    except Refusal:
+        if not (lacks and (told := await armoury.answer(context, lacks[0]))):
+            raise
+    else:
+        if not (lacks and (told := await armoury.answer(context, lacks[0]))):
+            return scene
+    scene = await run(context, play, step, given, acted)
+    if not lacks[0].who.sheet.hidden:
+        scene.say(told, about=lacks[0].who)
+    return scene
+
+
+async def _run(
+    context: Context,
+    play: Play,
+    step: Step,
+    given: Answer,
+    acted: Mapping[int, str],
+    lacks: list[Unanswered],
+) -> Scene:
+    """Run a step once. What gear was found to lack is added to `lacks`."""
     caller = context.caller
     together = effort.Together()
     cast = {id: together.add(await _member(context, id, step)) for id in play.cast}
@@ -60,6 +86,7 @@ async def run(
         try:
             step.run(scene, given)
         except Refusal as refusal:
+            lacks.extend([refusal] if isinstance(refusal, Unanswered) else [])
             if isinstance(refusal, Unanswered) and _can_ask(scene, refusal.who):
                 asking = Scene(cast, players, viewpoint, roller)
                 ask_about(asking, refusal, step, given)

@@ -12,7 +12,16 @@ from typing import IO, Any
 import msgspec
 from msgspec.structs import asdict
 
-from bot.play.admin.privacy import Authored, Item, Journalled, Made, Piece, Played, Standing
+from bot.play.admin.privacy import (
+    Authored,
+    Item,
+    Journalled,
+    Made,
+    Piece,
+    Played,
+    Shelved,
+    Standing,
+)
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
 from bot.render.wording import plain, tr, tr_plural
@@ -149,6 +158,8 @@ def _item(item: Item) -> tuple[str, dict[str, Any]]:
     if isinstance(item, Played):
         text = play_text(item.view, sys.maxsize)[0]
         return "procedures", {"at": _time(item.at), "text": text, "macros": _macros(item.macros)}
+    if isinstance(item, Shelved):
+        return "library", {"in": item.shelf} | _item(item.what)[1]
     if isinstance(item, Authored):
         return "games", asdict(item)
     if isinstance(item, Made):

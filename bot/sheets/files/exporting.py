@@ -18,6 +18,7 @@ from bot.sheets.files.entries.stats import END, game_formula, worked_out
 from bot.sheets.files.entries.texts import write_field
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import A_LIST, WORDS, Labels, field_of, is_prose, key_of, list_titles
+from bot.sheets.monsters import ROLLED, dice_of
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import (
     FIELD,
@@ -57,15 +58,18 @@ def standing_alone(character: Character, freeform: SheetGame) -> Character:
     return Character(replace(sheet, game=f"{freeform.key} ({key})"), freeform)
 
 
-def write_file(characters: Sequence[Character], form: Format, labels: Labels) -> bytes:
+def write_file(
+    characters: Sequence[Character], form: Format, labels: Labels, *, with_dice: bool = False
+) -> bytes:
     """Write characters as a file.
 
-    `labels` are those of every game, which a sheet's own names must not be taken for.
+    `labels` are those of every game, which a sheet's own names must not be taken for. `with_dice`
+    writes the dice of a value that is rolled for each copy, in place of its number.
     """
     if form == "json":
         data = write_json(character.sheet for character in characters)
     else:
-        sheets = [list(_lines(character, labels)) for character in characters]
+        sheets = [list(_lines(character, labels, with_dice)) for character in characters]
         text = _csv(sheets) if form == "csv" else guard("\n\n".join(map(_text, sheets)))
         # Without the byte-order mark, Excel takes UTF-8 for its own code page.
         data = text.encode("utf-8-sig")
@@ -114,7 +118,7 @@ def _text(lines: list[_Line]) -> str:
     return "\n".join(out) + "\n"
 
 
-def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
+def _lines(character: Character, labels: Labels, with_dice: bool) -> Iterator[_Line]:
     sheet, rules = character.sheet, character.rules
     yield _Line(_ABOUT, "Name", sheet.name)
     yield _Line(_ABOUT, "Game", sheet.game)
@@ -129,7 +133,7 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
             f'"{entry.name}"' if is_odd or _mistakable(entry.name, blank, labels) else entry.name
         )
         yield _Line(_ABOUT, label, write_field(blank, labels, label, entry))
-    yield from _values(character.unaffected, labels)
+    yield from _values(character.unaffected, labels, with_dice)
     titles = list_titles(rules)
     brought = {kind: f"{it} {A_LIST}" for kind, it in character.lists.items() if kind not in titles}
     for kind, title in (titles | brought).items():
@@ -140,7 +144,7 @@ def _lines(character: Character, labels: Labels) -> Iterator[_Line]:
             yield _Line(part, name.capitalize(), text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _values(character: Character, labels: Labels) -> Iterator[_Line]:
+def _values(character: Character, labels: Labels, with_dice: bool) -> Iterator[_Line]:
     sheet, rules = character.sheet, character.rules
     blank = Character(Sheet(sheet.name, sheet.game), character.game)
     tracks = character.gauges
@@ -155,7 +159,10 @@ def _values(character: Character, labels: Labels) -> Iterator[_Line]:
             text, mark = worked_out(character, name) if shown else "", AUTO
         else:
             text, mark = "", "" if blank.is_track(name) else COUNTER
-        if name in tracks:
+        dice = dice_of(entry) if with_dice else ""
+        if dice:
+            text, mark = f"{dice} {ROLLED}", ""
+        if name in tracks and not (dice and blank.is_track(name)):
             text = f"{tracks[name].current} of {text}" if text else str(tracks[name].current)
         if text:
             label = f'"{name}"' if _mistakable(name, blank, labels) else name

@@ -11,6 +11,7 @@ from bot.core.markup import one_line
 from bot.core.message import Message, declared, msg, plural, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.sheets import monsters
 from bot.sheets.carrying import carried
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
@@ -18,7 +19,16 @@ from bot.sheets.files.decoding import cleaned, decode
 from bot.sheets.files.entries.building import build
 from bot.sheets.files.facts import Fact, Place, Record, Report, at_place, blaming
 from bot.sheets.files.json_format import read_json, restore
-from bot.sheets.files.labels import GAME, NAME, NPC, Labels, evident_games, field_of, key_of
+from bot.sheets.files.labels import (
+    GAME,
+    NAME,
+    NPC,
+    Labels,
+    evident_games,
+    field_of,
+    key_of,
+    split_label,
+)
 from bot.sheets.files.layouts.grid import read_grid
 from bot.sheets.files.layouts.notes import read_notes
 from bot.sheets.files.layouts.tables import read_table
@@ -28,6 +38,7 @@ from bot.sheets.sheet import FIELD, VALUE, Sheet
 from bot.sheets.validation import check_kind, check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+_ROLLED = re.compile(r"(?P<left>\d+ of )?(?P<value>.{1,220}?)(?P<rests> \((?:no rest|rests)\))?")
 _FREEFORM = "freeform"
 _STANDS_ALONE = re.compile(rf"{_FREEFORM} \(([a-z0-9]{{2,20}})\)")
 _SECOND = {
@@ -47,6 +58,8 @@ class Hints(Frozen, frozen=True):
     """The person's, which tells the code page that their Excel saves in."""
     code_page: str = ""
     """The one that they have confirmed."""
+    monsters: bool = False
+    """All are NPCs, and may have values that are rolled for each copy."""
 
 
 class Imported(Frozen, frozen=True):
@@ -73,7 +86,8 @@ def read_file(data: bytes, filename: str, games: Mapping[str, SheetGame], hints:
             "I found no character in that file. It needs names with their values, such as "
             "`STR 3`, in lines, rows or columns."
         )
-    sheets = tuple(_told_apart((character.sheet for character in characters), report))
+    read = (replace(it.sheet, npc=it.sheet.npc or hints.monsters) for it in characters)
+    sheets = tuple(_told_apart(read, report))
     return Imported(sheets, report.all_left_out(), tuple(report.warnings))
 
 
@@ -135,8 +149,9 @@ def _from_records(
         npc, hidden = _standing(record)
         name = hints.name or _name(record, path.stem.replace("_", " ") if len(records) == 1 else "")
         game = _game(record, evident, games, hints)
-        blank = Character(Sheet(name, game, npc=npc, hidden=hidden), games[game])
-        character, stated = build(blank, record.facts, report), _field(record, GAME)
+        blank = Character(Sheet(name, game, npc=npc or hints.monsters, hidden=hidden), games[game])
+        character = (_monster if hints.monsters else build)(blank, record.facts, report)
+        stated = _field(record, GAME)
         characters.append(
             _in_its_game(character, stated.text if stated else "", games, hints, report)
         )
@@ -144,6 +159,21 @@ def _from_records(
             return []
     report.warnings += _text_among_numbers([character.sheet for character in characters])
     return characters
+
+
+def _monster(blank: Character, facts: Iterable[Fact], report: Report) -> Character:
+    """As `build`, where a value may be dice that are rolled for each copy."""
+    plain, dice, one = [], {}, monsters.STAND_IN
+    for fact in facts:
+        name, parts = split_label(fact.label)[0], _ROLLED.fullmatch(fact.text)
+        if parts and (found := monsters.to_roll(blank, name, parts["value"])):
+            is_track = parts["left"] or monsters.has_maximum(blank, blank.spelling(name))
+            number = f"{one} of {one}" if is_track else one
+            dice[name], fact = found, replace(fact, text=f"{number} (fixed){parts['rests'] or ''}")
+        plain.append(fact)
+    character = build(blank, plain, report)
+    read = {name: each for name, each in dice.items() if character.is_set(character.spelling(name))}
+    return monsters.with_dice(character, read)
 
 
 def _text_among_numbers(sheets: list[Sheet]) -> Iterator[Message]:

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-_TABLES = ("clocks", "sheets", "deeds", "plays")
+_TABLES = ("clocks", "library", "sheets", "deeds", "plays")
 _EPOCH = 1_767_225_600
 """The start of 2026, before any release."""
 _IDS_A_SECOND = 1_000

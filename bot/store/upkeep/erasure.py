@@ -12,7 +12,17 @@ from bot.store.plays import Play
 from bot.store.records import Record, encode
 from bot.store.rolls import index_throwers
 from bot.store.upkeep import paging
-from bot.store.upkeep.paging import DEEDS, GAMES, LISTED, REVISIONS, ROLLS, SHEETS, TABLES, listed
+from bot.store.upkeep.paging import (
+    DEEDS,
+    GAMES,
+    LIBRARY,
+    LISTED,
+    REVISIONS,
+    ROLLS,
+    SHEETS,
+    TABLES,
+    listed,
+)
 from bot.store.upkeep.personal import NAMING
 
 Rewrite = Callable[[str], str]
@@ -84,6 +94,8 @@ async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
                 await _rewrite(reader, "revisions", "asked", [(id, a) for id, _, a in rows], by)
     async for page in paging.every_page(reader, TABLES):
         await _rewrite(reader, TABLES.table, "data", page, by)
+    async for page in paging.every_page(reader, LIBRARY):
+        await _rewrite(reader, LIBRARY.table, "entries", page, by)
     async for page in paging.every_page(reader, GAMES):
         await _rewrite(reader, GAMES.table, "text", page, by)
     naming = "guild = :guild AND instr({}, CAST(:user AS TEXT))"
@@ -113,6 +125,24 @@ async def erase_tables(reader: Reader, user: int) -> None:
     async for page in paging.pages(reader, TABLES, user, "id"):
         async with reader.database.write(reader.guild) as writer:
             await delete(writer, TABLES.table, (id for (id,) in page))
+
+
+async def erase_library(reader: Reader, user: int) -> None:
+    """Delete their saved monsters and items, and anyone's deeds that replaced or removed one."""
+    async with reader.database.write(reader.guild) as writer:
+        await writer.execute(
+            "DELETE FROM deeds WHERE id IN (SELECT id FROM deeds INDEXED BY deeds_by_setting "
+            "WHERE guild = :guild AND setting IS NOT NULL "
+            "AND CASE WHEN json_extract(setting, '$.of') IN "
+            "('bestiary', 'armoury') THEN EXISTS (SELECT 1 FROM json_each('[' || "
+            "coalesce(json_extract(setting, '$.before'), 0) || ',' || "
+            "coalesce(json_extract(setting, '$.after'), 0) || ']') "
+            "CROSS JOIN library ON library.id = value WHERE owner = :user) END)",
+            user=user,
+        )
+    async for page in paging.pages(reader, LIBRARY, user, "id"):
+        async with reader.database.write(reader.guild) as writer:
+            await delete(writer, LIBRARY.table, (id for (id,) in page))
 
 
 async def erase_sheet(reader: Reader, user: int, sheet: int) -> None:

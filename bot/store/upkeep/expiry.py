@@ -28,6 +28,7 @@ _BATCHES = {
     "sheets": 5,
     "tables_and_decks": 5,
     "games": 5,
+    "library": 20,
 }
 _SMALL_TABLES = ("clocks", "fights", "macros", "gms", "settings", "pings", "traces", "guilds")
 """The others follow by their foreign keys."""

@@ -38,6 +38,7 @@ TABLES = Walk(
     "owner",
     most_rows=20,
 )
+LIBRARY = Walk("library", "library_by_owner", "id, entries", "length(entries)", "owner")
 GAMES = Walk("games", "games_by_author", "id, text", "length(text)", "author", most_rows=20)
 REVISIONS = Walk(
     "revisions",

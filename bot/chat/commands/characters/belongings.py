@@ -2,21 +2,35 @@
 
 from discord import app_commands
 
+from bot.chat.commands.campaign.shelves import numbers_of
 from bot.chat.commands.characters.bookkeeping import HOLDERS, SEVERAL, TARGETS, report
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.suggesting import character_names, entry_names, from_sheet
+from bot.chat.runtime.suggesting import (
+    MOST,
+    Suggestion,
+    character_names,
+    containing,
+    entry_names,
+    explained,
+    from_sheet,
+    named_sheet,
+    suggester,
+)
 from bot.core.message import msg
 from bot.core.names import name_key
+from bot.play.campaign.library import armoury, shelves
 from bot.play.characters import bookkeeping, finding, ledger
+from bot.play.context import Context
 from bot.play.procedures import offers
-from bot.rules.orders import Changes, Order, SetEffect, SetItem
+from bot.rules.orders import Changes, Order, SetEffect
 from bot.sheets import belongings
 from bot.sheets.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM
+from bot.store import library
 
 
 def _as_typed(*options: str | None) -> str:
@@ -55,6 +69,24 @@ async def effect(
     await report(interaction, context, await offers.book(context, title, ids, propose, typed))
 
 
+@suggester
+async def _item_names(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
+    """What the sheet has, then what the armoury has for its game."""
+    who = (await named_sheet(context, interaction)).sheet
+    own = containing(typed, (each.name for each in who.all(ITEM)))
+    found = await shelves.search(
+        context, "armoury", typed, await armoury.game_of(context, who), MOST
+    )
+    saved = await library.whole(context.reader, shelves.nearest_first(context, found))
+    return [
+        *own,
+        *(
+            explained(f'"{it.name}"' if "," in it.name else it.name, numbers_of(it) or it.game)
+            for it in saved
+        ),
+    ]
+
+
 @app_commands.command(description="Add, change, use up or drop gear")
 @app_commands.describe(
     name="The item, or several with commas between",
@@ -63,7 +95,7 @@ async def effect(
     note="Anything else about it",
     character=SEVERAL,
 )
-@app_commands.autocomplete(name=entry_names(ITEM), character=HOLDERS)
+@app_commands.autocomplete(name=_item_names, character=HOLDERS)
 async def item(
     interaction: Interaction,
     name: str,
@@ -72,11 +104,8 @@ async def item(
     note: str | None = None,
     character: str | None = None,
 ) -> None:
-    def propose(who: Character) -> Order:
-        first, *others = belongings.item_names(who, name)
-        return SetItem(first, count, properties, note, tuple(others))
-
     context = await context_of(interaction)
+    propose = await armoury.orders(context, name, count, properties, note)
     ids = await bookkeeping.ids_for(context, character, or_stash=True)
     typed = _as_typed(name, count, properties)
     await report(interaction, context, await offers.book(context, msg("Item"), ids, propose, typed))

@@ -3,6 +3,7 @@
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.chat.commands.campaign.shelves import saved_names
 from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond, update
@@ -11,9 +12,10 @@ from bot.chat.runtime.controls import page_buttons, page_of
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, game_names
-from bot.core.message import msg, term
+from bot.core.message import Message, msg, term
 from bot.play.characters import finding, lookups, npcs
 from bot.play.characters.finding import MAX_SEVERAL
+from bot.play.characters.npcs import Added
 from bot.play.context import Context
 from bot.render.text.cards import status_line
 from bot.render.wording import tr
@@ -21,26 +23,39 @@ from bot.render.wording import tr
 group = app_commands.Group(name="npc", description="Characters that the GM runs")
 WHICH = term("One or several: Ogre, Goblin 2. Goblin alone means every numbered Goblin")
 _A_PAGE = 10
+_MOST_NOTES = 10
 NPCS = Control[int]("npcs")
+
+
+def notes_on(added: Added) -> list[Message]:
+    """Where new NPCs came from, what was rolled for each, and any warnings."""
+    notes = [msg("Copied from the bestiary.")] * added.from_bestiary
+    for throws in zip(*added.throws, strict=True):
+        totals = [each.total for each in throws]
+        value = f"{throws[0].name} {throws[0].dice}"
+        notes.append(msg("{value:code} rolled {totals}.", value=value, totals=totals))
+    return [*notes, *added.warnings][:_MOST_NOTES]
 
 
 @group.command(description="Make NPCs, hidden from the players until you reveal them")
 @app_commands.describe(
-    name="Its name; several are numbered",
-    game="Which game it is for",
+    name="Its name, or a saved monster's; several are numbered",
+    game="Which game it is for, unless it is saved",
     values="On one line. 2d6: BOD 3, MOV 1, MIN 0, SOC 0. Empyrean: Level 3",
     count="How many",
 )
-@app_commands.autocomplete(game=game_names())
+@app_commands.autocomplete(name=saved_names("bestiary"), game=game_names())
 async def add(
     interaction: Interaction,
     name: str,
-    game: str,
+    game: str = "",
     values: str = "",
     count: app_commands.Range[int, 1, MAX_SEVERAL] = 1,
 ) -> None:
     context = await context_of(interaction)
-    done, warnings = await npcs.add(context, context.games.called(game), name, values, count)
+    rules = context.games.called(game) if game else None
+    added = await npcs.add(context, rules, name, values, count)
+    done = added.done
     first, last = await finding.load(context, done.changed[0][0].id), done.changed[-1][0]
     made = tr(
         "Made **{first}** to **{last}**, hidden until `/npc reveal`."
@@ -49,7 +64,7 @@ async def add(
         first=first,
         last=last,
     )
-    lines = [made, *small_print(warnings[:10])]
+    lines = [made, *small_print(notes_on(added))]
     await respond(interaction, replace(await card(context, first), text="\n".join(lines)))
 
 

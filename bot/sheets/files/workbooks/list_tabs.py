@@ -34,10 +34,20 @@ def list_in_title(title: str, labels: Labels) -> tuple[str, str]:
 
 
 def read_list(
-    rows: list[Row], label: str, names: Collection[str], labels: Labels, report: Report
+    rows: list[Row],
+    label: str,
+    names: Collection[str],
+    labels: Labels,
+    report: Report,
+    *,
+    whole_names: bool = False,
 ) -> Iterator[Listed]:
-    """Read the entries of a tab. `names` are the keys of the workbook's characters."""
-    return _ListTab(label, names, labels, report).read([row for row in rows if any(row.cells)])
+    """Read the entries of a tab. `names` are the keys of the workbook's characters.
+
+    With `whole_names`, `Sword +1` is a name, and not a sword with a bonus.
+    """
+    tab = _ListTab(label, names, labels, report, whole_names)
+    return tab.read([row for row in rows if any(row.cells)])
 
 
 def _filled(row: Row) -> dict[int, str]:
@@ -45,7 +55,10 @@ def _filled(row: Row) -> dict[int, str]:
 
 
 class _ListTab:
-    def __init__(self, label: str, names: Collection[str], labels: Labels, report: Report) -> None:
+    def __init__(
+        self, label: str, names: Collection[str], labels: Labels, report: Report, whole_names: bool
+    ) -> None:
+        self._plain_name = None if whole_names else _PLAIN_NAME
         self._label, self._names, self._labels, self._report = label, names, labels, report
         self._header: dict[int, str] = {}
         self._owner = ""
@@ -175,8 +188,8 @@ class _ListTab:
                 details.append(f"{_quoted(head, _PLAIN_NAME)}={_quoted(cell, _PLAIN_WORD)}")
         name, details = cells[name_at], [amount, *details] if amount else details
         if not (details or notes):
-            return name
-        line = _quoted(name, _PLAIN_NAME) + (f" ({', '.join(details)})" if details else "")
+            return name if self._plain_name else _quoted(name)
+        line = _quoted(name, self._plain_name) + (f" ({', '.join(details)})" if details else "")
         return f"{line}: {_quoted(', '.join(notes))}" if notes else line
 
     def _skip(self, row: Row, is_private: bool = False) -> None:

@@ -1,0 +1,1 @@
+"""What a server keeps to use again: its bestiary and its armoury."""
