@@ -9,9 +9,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.frozen import Frozen
 from bot.core.message import Message
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Number, Side

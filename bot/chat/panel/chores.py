@@ -33,8 +33,8 @@ from bot.rules.game import Game
 from bot.rules.orders import Changes, Order, SetEffect
 from bot.sheets import belongings
 from bot.sheets.character import Character
-from bot.store import fights, sheets
 from bot.sheets.sheet import EFFECT, Sheet
+from bot.store import fights, sheets
 
 _FORMS = {
     "item": (

@@ -102,7 +102,10 @@ async def test_dice_survive_a_file(table, form):
     assert "Saved" in await bring(table, await file.read(), file.filename, table.bob)
     table.dice.load(1, 2, 3, 4, 5)
     said = await table.say(table.bob, "npc add", name="Goblin")
-    assert all(each in said for each in ("`Gold 3d6` rolled 6", "15/15", "1d6+Might"))
+    assert "`Gold 3d6` rolled 6" in said
+    assert "15/15" in said
+    table.dice.load(4)
+    assert "**5**" in await table.say(table.bob, "roll", expression="Bite", character="Goblin")
 
 
 async def test_replacing_and_removing_are_undone(table):
