@@ -55,6 +55,7 @@ SAMPLES = [
     use("sheet restore", character="Tam"),
     use("sheet give", player=FRIEND, character="Tam"),
     use("sheet import", file=("party.csv", PARTY.encode()), game="2d6"),
+    use("sheet import", file=("p.csv", b"name,STR\nWren 9,3"), game="2d6", then="import_update"),
     use("sheet import", file=("a.txt", "Zoë\nSTR 1".encode("cp1252")), game="2d6", then="accents"),
     use("sheet use", character="Raven"),
     use("sheet set", values="Stealth 2, Climb 1"),

@@ -8,8 +8,7 @@ from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.message import msg
 from bot.core.refusal import MAKE_A_CHARACTER, Refusal
-from bot.play.characters import finding, ledger, rights
-from bot.play.characters.ledger import Done
+from bot.play.characters import finding, rights
 from bot.play.context import Context
 from bot.play.rolls.effort import Together
 from bot.rules.catalogue import Catalogue, per_catalogue
@@ -86,14 +85,3 @@ async def export(
 async def read(context: Context, filename: str, data: bytes, hints: Hints) -> Imported:
     hints = replace(hints, channel_game=context.game.key if context.game else "")
     return await workload.off_loop(partial(read_file, data, filename, context.games.by_key, hints))
-
-
-async def import_file(
-    context: Context, filename: str, data: bytes, hints: Hints
-) -> tuple[Done, Imported]:
-    """Add a file's characters. A name that the user already has refuses the whole file."""
-    imported = await read(context, filename, data, hints)
-    try:
-        return await ledger.create(context, msg("Import"), imported.sheets), imported
-    except Refusal as refusal:
-        raise Refusal("Nothing was imported.").plus(refusal.message) from None

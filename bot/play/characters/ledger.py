@@ -162,7 +162,7 @@ async def save(
     deed: Deed,
     befores: Sequence[Character],
     changed: Sequence[Changed],
-    orders: Sequence[Order] = (),
+    orders: Sequence[Order | None] = (),
     switched: Sequence[int] = (),
     *,
     reclaimable: bool | None = None,

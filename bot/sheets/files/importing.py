@@ -16,6 +16,7 @@ from bot.sheets.carrying import carried
 from bot.sheets.character import Character, SheetGame
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
+from bot.sheets.files.entries import players
 from bot.sheets.files.entries.building import build
 from bot.sheets.files.facts import Fact, Place, Record, Report, at_place, blaming
 from bot.sheets.files.json_format import read_json, restore
@@ -150,7 +151,9 @@ def _from_records(
         name = hints.name or _name(record, path.stem.replace("_", " ") if len(records) == 1 else "")
         game = _game(record, evident, games, hints)
         blank = Character(Sheet(name, game, npc=npc or hints.monsters, hidden=hidden), games[game])
-        character = (_monster if hints.monsters else build)(blank, record.facts, report)
+        character = (_monster if hints.monsters else build)(
+            blank, map(players.as_text, record.facts), report
+        )
         stated = _field(record, GAME)
         characters.append(
             _in_its_game(character, stated.text if stated else "", games, hints, report)

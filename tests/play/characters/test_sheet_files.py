@@ -96,7 +96,7 @@ async def test_all_is_ones_own_and_imports_again_despite_namesakes(world):
     assert await names(world, world.bob) == ["Ogre", "Ogre", "Ogre (2)"]
 
 
-async def test_a_name_in_use_refuses_the_whole_file(world):
+async def test_a_name_in_use_holds_up_the_whole_file(world):
     await world.make(world.ann, "ben", "2d6", "STR 5")
     before = await take(world, world.ann, all=True)
     assert "Nothing was imported" in await bring(world, world.ann, PARTY, "party.csv")
