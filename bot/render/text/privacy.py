@@ -22,9 +22,10 @@ from bot.play.admin.privacy import (
     Shelved,
     Standing,
 )
+from bot.core.message import ENGLISH
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
-from bot.render.wording import plain, tr, tr_plural
+from bot.render.wording import plain, speaking, tr, tr_plural
 from bot.rules.tables.rows import written
 from bot.rules.tables.table import Table
 from bot.sheets.sheet import Entry, Sheet
@@ -81,7 +82,8 @@ class ExportFile:
                     self._write(self._opening(guild, key) + _encode(part))
             return
         for item in piece:
-            section, part = _item(item)
+            with speaking(ENGLISH):
+                section, part = _item(item)
             goes_on = (guild, section) == (self._guild, self._section)
             opening = b"," if goes_on else self._opening(guild, section) + b"["
             self._section = section

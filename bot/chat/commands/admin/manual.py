@@ -9,8 +9,8 @@ from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.controls import menu
 from bot.chat.runtime.registry import Control
 from bot.chat.runtime.replies import Reply, chosen
-from bot.chat.runtime.suggesting import MOST, containing, suggester
-from bot.core.message import Message, msg
+from bot.chat.runtime.suggesting import MOST, Suggestion, containing, suggester
+from bot.core.message import ENGLISH, Message, msg
 from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
@@ -21,7 +21,7 @@ from bot.render.text.manual import (
     topic_text,
     topics,
 )
-from bot.render.wording import tr
+from bot.render.wording import language, plain, tr, tr_term
 from bot.rules.declaration import Topic
 from bot.rules.game import Game
 from bot.rules.procedures.lines import Option
@@ -41,16 +41,30 @@ def _label(context: Context, name: str) -> Message:
     return msg("{topic} ({game})", topic=title_of(topic), game=game.title)
 
 
+def _shown_as(context: Context) -> dict[str, str]:
+    """What the reader's language calls each topic."""
+    known, is_english = topics(context.games), language() is ENGLISH
+    return {name: name if is_english else plain(_label(context, name)) for name in known}
+
+
+def _called(typed: str, shown: dict[str, str]) -> list[str]:
+    """The topics with such a word in their name, in the reader's language or in English."""
+    names = {name: name for name in shown} | {label: name for name, label in shown.items()}
+    return [*dict.fromkeys(names[each] for each in containing(typed, names))]
+
+
 @suggester
-async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[str]:
-    known = topics(context.games)
+async def topic_names(context: Context, interaction: Interaction, typed: str) -> list[Suggestion]:
+    known, shown = topics(context.games), _shown_as(context)
     rank = {game: at for at, game in enumerate(await games_here(context))}
-    return sorted(containing(typed, known), key=lambda name: rank.get(known[name][0], len(rank)))
+    found = sorted(_called(typed, shown), key=lambda name: rank.get(known[name][0], len(rank)))
+    return [(shown[name], name) for name in found]
 
 
 def _is_titled(topic: Topic, key: str) -> bool:
     """With or without its brackets, so that `Dispel Magic (Torata)` ties with `Dispel Magic`."""
-    return key in (name_key(topic.title), name_key(topic.title.partition("(")[0]))
+    titles = {topic.title, tr_term(topic.title)}
+    return any(key in (name_key(each), name_key(each.partition("(")[0])) for each in titles)
 
 
 def _topics_for(context: Context, typed: str, ours: list[Game]) -> list[str]:
@@ -58,13 +72,13 @@ def _topics_for(context: Context, typed: str, ours: list[Game]) -> list[str]:
 
     Any match in one of our games, taken in order, comes before those in the rest.
     """
-    key, known = name_key(typed), topics(context.games)
-    if labelled := [name for name in known if name_key(name) == key]:
+    key, known, shown = name_key(typed), topics(context.games), _shown_as(context)
+    if labelled := [name for name in known if key in (name_key(name), name_key(shown[name]))]:
         return labelled
     starts_a_word = re.compile(rf"(?<!\w){re.escape(typed)}", re.IGNORECASE)
     ranks = (
         [name for name, (_, topic) in known.items() if _is_titled(topic, key)],
-        containing(typed, known),
+        _called(typed, shown),
         [name for name, (_, topic) in known.items() if starts_a_word.search(body_of(topic))],
     )
     for games in (*([each] for each in ours), list(context.games)):

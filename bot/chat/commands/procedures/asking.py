@@ -63,7 +63,7 @@ async def begin_ask(
 ) -> None:
     require_company(interaction)
     step, cast = await asking.ask(context, roll, target, hidden, players, _mentioned(interaction))
-    names = {each.user: plain(each.name) for each in step.waiting}
+    names = {each.user: str(each.name) for each in step.waiting}
     await begin(interaction, context, step, cast, players=names)
 
 
@@ -101,5 +101,5 @@ async def contest(
         require_company(interaction)
     step, cast = await asking.contest(context, roll, character, other, against)
     await begin(
-        interaction, context, step, cast, players={other.user: plain(other.name)} if other else {}
+        interaction, context, step, cast, players={other.user: str(other.name)} if other else {}
     )
