@@ -57,6 +57,11 @@ def _rolls_in(typed: str) -> dict[str, str]:
 
 
 def pad_reply(context: Context, typed: str) -> Reply:
+    with speaking_to(private=False):
+        return _pad(context, typed)
+
+
+def _pad(context: Context, typed: str) -> Reply:
     usual = context.game.usual_rolls() if context.game else []
     rolls = _rolls_in(typed) or {roll: roll.removeprefix("stress ") for roll in usual or _DICE}
     lines = [Option(roll, label) for roll, label in rolls.items()]
@@ -72,11 +77,10 @@ def pad_reply(context: Context, typed: str) -> Reply:
         button(msg("My panel"), OPEN, 0, primary=True),
         button(msg("Other dice…"), BUILD, "", _NEW),
     )
-    with speaking_to(private=False):
-        text = tr(
-            "🎲 **Tap to roll**, from your own sheet." if typed or usual else "🎲 **Tap to roll.**"
-        )
-        return Reply(text, [*items, Row(own)])
+    text = tr(
+        "🎲 **Tap to roll**, from your own sheet." if typed or usual else "🎲 **Tap to roll.**"
+    )
+    return Reply(text, [*items, Row(own)])
 
 
 @app_commands.command(description="Post buttons that anyone can tap to roll; pin it")

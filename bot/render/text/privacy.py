@@ -12,6 +12,7 @@ from typing import IO, Any
 import msgspec
 from msgspec.structs import asdict
 
+from bot.core.message import ENGLISH
 from bot.play.admin.privacy import (
     Authored,
     Item,
@@ -22,7 +23,6 @@ from bot.play.admin.privacy import (
     Shelved,
     Standing,
 )
-from bot.core.message import ENGLISH
 from bot.render.text.procedures import play_text
 from bot.render.text.records import record_text
 from bot.render.wording import plain, speaking, tr, tr_plural

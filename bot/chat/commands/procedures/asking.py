@@ -13,7 +13,6 @@ from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.refusal import Refusal
 from bot.play.context import Context
 from bot.play.procedures import asking
-from bot.render.wording import plain
 from bot.rules.procedures.entrants import Entrant
 
 Text = app_commands.Range[str, 1, 200]
