@@ -28,3 +28,17 @@ new MutationObserver(() => {
   const follow = () => window.simcordPreview.ready ? last?.scrollIntoView(false) : setTimeout(follow, 20);
   follow();
 }).observe(document.getElementById("channel-message-list"), { childList: true });
+
+// Discord shows a link to a message as its channel's name, and a tap on it goes to the message.
+const messages = document.getElementById("channel-message-list");
+new MutationObserver(() => {
+  for (const link of messages.querySelectorAll('a[href^="https://discord.com/channels/"]:not(.jump)')) {
+    const id = link.href.split("/").at(-1);
+    link.className = "jump";
+    link.textContent = "#table › 💬";
+    link.onclick = (event) => {
+      event.preventDefault();
+      messages.querySelector(`[data-message-id="${id}"]`)?.scrollIntoView();
+    };
+  }
+}).observe(messages, { childList: true, subtree: true });

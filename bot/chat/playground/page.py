@@ -85,6 +85,8 @@ class Page(Preview):
         """A refusal is an answer. simcord would call it a failure, and keep the command's text."""
         if all(isinstance(each.__cause__, Refusal) for each in self.env.errors_since(cursor)):
             cursor = self.env.error_cursor
+        # Or "2 minutes ago" would be counted from when the playground started.
+        self._advance_presentation_time()
         return super()._finish_action(page, action, settlement, cursor, *rest, **named)
 
     def _answering(self, page: _Page, text: str) -> Any:

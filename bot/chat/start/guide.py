@@ -33,6 +33,8 @@ def guide(
     notes: Sequence[Message] = (),
     more: Sequence[Button] = (),
     window: int = 0,
+    *,
+    is_reported: bool = False,
 ) -> Reply:
     """The next step's button is highlighted, and the text says what it is."""
     game = context.games[who.game.key]
@@ -71,7 +73,7 @@ def guide(
         step = msg("**Ready.** Tap **Play**, or add more first.")
     groups = ([*weapons], extras) if own else ([*weapons, *extras],)
     items += in_rows(*groups, [play, *sample, *more], most=ROWS - len(items))
-    return Reply(guide_text(who, step, notes), items, private=True)
+    return Reply(guide_text(who, step, notes, is_reported=is_reported), items, private=True)
 
 
 def _form(label: Text, who: Character, key: str, *, primary: bool = False) -> Button:

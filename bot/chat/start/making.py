@@ -100,10 +100,8 @@ async def named(interaction: Interaction, key: str) -> None:
     return await _show_new(interaction, context, who)
 
 
-async def _redraw(
-    interaction: Interaction, context: Context, sheet: int, notes: Sequence[Message] = ()
-) -> None:
-    await update(interaction, guide(context, await finding.load(context, sheet), notes))
+async def _redraw(interaction: Interaction, context: Context, sheet: int) -> None:
+    await update(interaction, guide(context, await finding.load(context, sheet)))
 
 
 @controls.GUIDE.handler
@@ -178,6 +176,7 @@ async def filled(interaction: Interaction, sheet: int, key: str) -> None:
                 await building.describe(context, who, typed)
             case _:
                 notes = await building.set_numbers(context, who, typed)
-    await _redraw(interaction, context, sheet, notes)
+    who = await finding.load(context, sheet)
+    await update(interaction, guide(context, who, notes, is_reported=played is not None))
     if played:
         await answer_with(interaction, context, played)

@@ -26,13 +26,22 @@ def goods_text(lots: Sequence[Entry]) -> str:
     return first.replace("\n", " · ") + " …" * bool(more)
 
 
-def _listed(lots: Sequence[Entry]) -> list[Text]:
+def _part_text(lot: Entry) -> Text:
+    """A share or a remainder, where `Potions` alone would not say that it is one."""
+    if lot.kind == ITEM and lot.amount == 1:
+        return msg("{name} ×{count}", name=lot.name, count=1)
+    return lot_text(lot)
+
+
+def _listed(lots: Sequence[Entry], *, are_parts: bool) -> list[Text]:
     more = plural("{count} more", "{count} more", len(lots) - _MOST_NAMED)
-    return [*map(lot_text, lots[:_MOST_NAMED]), *[more] * (len(lots) > _MOST_NAMED)]
+    named = map(_part_text if are_parts else lot_text, lots[:_MOST_NAMED])
+    return [*named, *[more] * (len(lots) > _MOST_NAMED)]
 
 
 def gift_text(given: Given) -> str:
-    giver, who, what = given.giver, given.receivers[0], _listed(given.share)
+    giver, who = given.giver, given.receivers[0]
+    what = _listed(given.share, are_parts=len(given.receivers) > 1)
     if not what:
         return tr("🎁 That is too little to share.")
     if len(given.receivers) > 1:
@@ -52,7 +61,7 @@ def gift_text(given: Given) -> str:
 
 def gift_notes(given: Given, seen: Sequence[Changed]) -> list[Message]:
     """Where a remainder is, and how to ready gear that has numbers."""
-    notes, giver, left = [], given.giver, _listed(given.left)
+    notes, giver, left = [], given.giver, _listed(given.left, are_parts=True)
     if left and giver and not giver.is_stash:
         notes.append(msg("Left over, and still with {who}: {what:and}.", who=giver, what=left))
     elif left:

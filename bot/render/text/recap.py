@@ -43,9 +43,10 @@ def _fight(fight: PastFight, *, is_over: bool) -> Message:
 def _fared(who: Fared) -> str:
     parts = [tr("**{who}**", who=who), *[tr("new")] * who.is_new]
     parts += [tr("took {damage} damage", damage=who.damage)] * bool(who.damage)
+    head = " · ".join(parts)
     if who.net.edits or who.net.gauges:
-        parts.append(revision_text(who.net, _A_CHARACTER))
-    return " · ".join(parts)
+        return f"{head}\n-# {revision_text(who.net, _A_CHARACTER)}"
+    return head
 
 
 def recap_text(recap: Recap) -> tuple[str, str | None]:

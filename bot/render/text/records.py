@@ -75,7 +75,7 @@ def record_within(record: Record, room: int) -> str | None:
         return next((form for form in forms if len(form) <= room), None)
     room -= 4 * record.spoiler
     results, who, marks = record.results, record.who, marks_of(record)
-    text: str | None = rolls_text(results, who, marks, throwers=record.throwers)
+    text: str | None = rolls_text(results, who, marks, throwers=record.throwers, with_degrees=False)
     if text and len(text) > room:
         text = shed(results, who, marks, marks_of(record, brief=True), room, record.throwers)
     return _in_spoiler(text) if text and record.spoiler else text

@@ -41,6 +41,8 @@ from bot.rules.procedures.lines import Thrower
 
 MESSAGE_LIMIT = 2_000
 _MOST_CHANCES = 25
+_TWO_LINES = 80
+"""Letters of small print on a phone."""
 """In one reply. Each is cheap, but a hundred different ones would hold up other servers."""
 _TOO_LONG = msg("working too long to show")
 
@@ -277,12 +279,18 @@ def _shows_all(check: Check) -> bool:
 
 
 @cached_by_language
-def _degree_chances(degrees: tuple[tuple[str, float], ...]) -> str:
-    """The chance of each degree, where that says more than the chance of success does."""
+def _degree_chances(degrees: tuple[tuple[str, float], ...], rolled: frozenset[str | None]) -> str:
+    """The chance of each degree, where that says more than the chance of success does.
+
+    Of a long list, only those that were rolled are kept.
+    """
     rounded = adding_up({name: chance for name, chance in degrees if chance}, 100)
     if rounded.keys() <= {"success", "failure"}:
         return ""
-    return " · ".join(f"{tr_term(name)} {percent(chance)}" for name, chance in rounded.items())
+    parts = {name: f"{tr_term(name)} {percent(chance)}" for name, chance in rounded.items()}
+    if len(whole := " · ".join(parts.values())) <= _TWO_LINES:
+        return whole
+    return " · ".join(part for name, part in parts.items() if name in rolled)
 
 
 def notes_of(check: Check) -> tuple[str, ...]:
@@ -308,6 +316,8 @@ def rolls_text(
     marks: Sequence[Text] = (),
     detail: int = FULL,
     throwers: Throwers = (),
+    *,
+    with_degrees: bool = True,
 ) -> str:
     """Word rolls under `who`. The marks come first in the small print, and are never cut."""
     notes: tuple[str, ...] = ()
@@ -330,8 +340,10 @@ def rolls_text(
             if left.notes or left.abridged or (right and (right.notes or right.abridged)):
                 notes = (*notes, *notes_of(check))
             is_only = left.scheme and check is results[0].check is results[-1].check
-            if is_only and detail == FULL and _shows_all(check):
-                notes = (*filter(None, [_degree_chances(chances_beside(check).degrees)]), *notes)
+            if is_only and with_degrees and detail == FULL and _shows_all(check):
+                rolled = frozenset(each.left.degree for each in results)
+                chances = _degree_chances(chances_beside(check).degrees, rolled)
+                notes = (chances, *notes) if chances else notes
         by: Text = ""
         against: Text = ""
         if throwers and len(throwers[at]) == 2:

@@ -31,8 +31,8 @@ def game_options(context: Context) -> list[Option]:
     ]
 
 
-def guide_text(who: Character, step: Message, notes: Sequence[Message]) -> str:
-    lines = [tr("**{who}** · {game}", who=who, game=key_text(who.game.title))]
+def _so_far(who: Character) -> list[str]:
+    lines = []
     values = [each for each in who.sheet.all(VALUE) if not who.is_track(each.name)]
     if row := [
         msg("{name}\u00a0**{n}**", name=shorten(each.name, 20), n=shorten(each.text, 12))
@@ -43,6 +43,15 @@ def guide_text(who: Character, step: Message, notes: Sequence[Message]) -> str:
     kinds = (FIELD, *who.listed_kinds)
     for entries in ([it for it in who.sheet.entries if it.kind in kinds], who.sheet.all(ITEM)):
         lines += [listed(entries, _A_LIST)] * bool(entries)
+    return lines
+
+
+def guide_text(
+    who: Character, step: Message, notes: Sequence[Message], *, is_reported: bool = False
+) -> str:
+    """`is_reported` leaves the sheet out, since the next message lists it."""
+    lines = [tr("**{who}** · {game}", who=who, game=key_text(who.game.title))]
+    lines += [] if is_reported else _so_far(who)
     kept = [msg("Each step is saved. `/start` brings you back here.")] * is_unbuilt(who)
     small = [f"-# {word(each)}" for each in [*notes[:_MOST_NOTES], *kept]]
     return "\n".join([*lines, "", word(step), *small])

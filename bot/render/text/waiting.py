@@ -44,7 +44,7 @@ def ping_text(pings: Sequence[Ping], link: str) -> str:
         f"{BELL} {mentions(each.user for each in pings if each.kind == kind)} {word(_PINGED[kind])}"
         for kind in dict.fromkeys(each.kind for each in pings)
     ]
-    return "\n".join(lines) + f" {link}"
+    return ("\n".join(lines) + f" {link}").rstrip()
 
 
 def nudge_text(guild: int, held: Mapping[int, Pending]) -> str:

@@ -10,6 +10,7 @@ from bot.rules.written.file.faults import at
 from bot.rules.written.file.shape import CounterFile, SheetFile, Written
 from bot.rules.written.rolls.resolving import Resolver
 from bot.sheets.belongings import rounds_in
+from bot.sheets.character import WHOLE
 from bot.sheets.ruleset import SCORE, GroupRule, ListRule, Ruleset, TrackRule, ValueRule
 from bot.sheets.sheet import ITEM
 from bot.sheets.validation import check_name
@@ -94,9 +95,13 @@ def ruleset_of(sheet: SheetFile) -> Ruleset:
     for alias, name in sheet.aliases.items():
         with at("aliases", alias):
             names.proper(name)
+    # A game may list its stats as formulas, so that they make no roll by themselves.
+    given = tuple(rule for rule in derived if not stats and WHOLE.fullmatch(rule.formula))
+    derived = tuple(rule for rule in derived if rule not in given)
     groups = (
         GroupRule(term("Stats"), "stat", stats, counts_as=_counts_as(sheet.stats_count_as)),
         GroupRule(term("Stats"), "stat", tuple(rolled)),
+        GroupRule(term("Stats"), "value", given),
         GroupRule(term("Derived"), "value", (*derived, *maximums)),
         GroupRule(term("Skills"), "skill", skills, "when set"),
     )

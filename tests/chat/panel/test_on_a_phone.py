@@ -244,3 +244,11 @@ def test_rows_keep_every_button_in_order_within_discords_limits(most):
             assert len(found) <= most
             assert all(1 <= len(row) <= 5 for row in found)
             assert [*chain(*found)] == [*chain(*groups)]
+
+
+async def test_actions_that_make_a_character_are_left_to_start(world):
+    await world.make(world.ann, "Jar", "bodgers")
+    thumb = await Thumb(world, world.ann).open()
+    await thumb.tap("More…")
+    assert "Improve" in thumb.offered("What to do")
+    assert not {"Create", "Convert"} & {*thumb.offered("What to do")}

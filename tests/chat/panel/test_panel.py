@@ -160,6 +160,8 @@ async def test_a_gm_runs_a_fight_without_a_command(table):
     await gm.tap("Table")
     await gm.tap("End the fight")
     assert "The fight is over" in text(table.last())
+    assert sum("The fight is over" in text(it) for it in table.channel.history()) == 1
+    assert not any("Next" in labels(it) for it in table.channel.history())
 
 
 async def test_gear_and_effects(table):

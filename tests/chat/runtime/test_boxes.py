@@ -24,7 +24,7 @@ async def test_a_card_that_was_posted_as_an_embed_is_redrawn(party):
     assert payloads.words(now).startswith("## Raven")
 
 
-async def test_a_tracker_that_was_posted_as_text_is_redrawn_and_ended(party):
+async def test_a_tracker_that_was_posted_as_text_is_redrawn(party):
     await party.make_raven()
     tracker = await party.fight()
     await party.ann.use(tracker, "Join")
@@ -34,6 +34,3 @@ async def test_a_tracker_that_was_posted_as_text_is_redrawn_and_ended(party):
     party.fake.messages.delete(tracker["id"])
     await party.ann.use(old, "Next")
     await party.shows(tracker, "**Round 2**")
-    await party.ann.slash("fight end")
-    await party.shows(tracker, "The fight is over")
-    assert not controls(party.fake.messages.now(tracker))

@@ -82,6 +82,7 @@ async def test_the_games_own_creation_fills_the_begun_sheet_and_keeps_its_gains(
     await world.run(world.ann, "item", name="Rope")
     form, stale = [await thumb.tap("Choose the numbers") for _ in range(2)]
     await thumb.send(form, stats="STR 1\nTOU 2", cost="20", weapon=["Sword"])
+    assert (thumb.text + text(world.last())).count("TOU **2**") == 1
     card = await world.card(world.ann)
     assert all(part in card for part in ("HP **12/12**", "XP **34**", "Rope", "Sword"))
     assert (await world.say(world.ann, "sheet list")).count("Wren") == 1
@@ -96,7 +97,7 @@ async def test_bodgers_form_takes_a_template_and_offers_its_points(world):
     thumb = await begun(world, "bodgers")
     world.dice.load(*(4, 5) * 12)
     await thumb.send(await thumb.tap("Choose the numbers"), sex=["man"], template=["Nomad"])
-    assert all(part in thumb.text for part in ("STR **6**", "Improvement Points **49**"))
+    assert all(part in text(world.last()) for part in ("STR **6**", "**49**"))
     await thumb.tap("Improve")
     assert thumb.menu("Skills")
 

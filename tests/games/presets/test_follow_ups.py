@@ -87,7 +87,9 @@ async def test_what_was_spent_meanwhile_cannot_be_spent_again(world):
     await roll(world, world.ann, "2x str", 2, 3)
     rolled = world.last()
     await world.run(world.ann, "track", name="Inspiration", change="-1")
-    assert "has 0 Inspiration" in await tap(world, world.ann, "Inspiration 2", message=rolled)
+    assert "has 0 Inspiration" in await tap(
+        world, world.ann, "Inspiration (roll 2)", message=rolled
+    )
 
     await make_sample(world, world.bob, "ironsworn", "Momentum 8/10")
     await roll(world, world.bob, "iron", 1, 6, 7)

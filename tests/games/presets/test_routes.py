@@ -250,3 +250,19 @@ async def test_habits_on_a_sheet(world):
     assert "rolls under" in await roll(world, world.bob, "d100 vs 53")
     await tap(world, world.bob, "vs <=", 53)
     assert "**Success**" in text(world.last())
+
+
+async def test_a_long_list_of_chances_keeps_only_the_degree_rolled_and_history_none(world):
+    # With two d12, 3 and 7 differ and the fear die is higher.
+    shown = await roll(world, world.ann, "daggerheart +2 vs 12", 3, 7)
+    assert re.search(r"-# success with fear \d+%$", shown)
+    # 2d6 is 10 or more 6 times in 36, and 7 to 9 fifteen times.
+    assert "strong hit 17% · weak hit 42%" in await roll(world, world.ann, "pbta +0", 3, 4)
+    assert not re.search(r"(fear|hit) \d+%", await world.say(world.ann, "history"))
+
+
+async def test_runequests_characteristics_are_its_stats(world):
+    await make_sample(world, world.ann, "rq")
+    card = await world.card(world.ann)
+    assert "Stats\nSTR **14**" in card
+    assert "Derived" not in card

@@ -43,8 +43,9 @@ async def test_it_sums_up_fights_damage_loot_and_rolls(table):
     await table.run(table.gm, "fight end")
     shown = await table.say(table.bob, "recap")
     assert "A fight with Goblin ×2 · 1 round" in shown
-    (raven,) = [line for line in shown.splitlines() if "took" in line]
-    for part in ("took 7 damage", "HP 12 → **9/12**", "+ Silver key", "XP 0 → **3**", "5 → **25**"):
+    assert shown.count("took") == 1
+    raven = shown.partition("took 7 damage\n")[2].splitlines()[0]
+    for part in ("HP 12 → **9/12**", "+ Silver key", "XP 0 → **3**", "5 → **25**"):
         assert part in raven
     assert "great win" in shown
     assert "great loss" in shown

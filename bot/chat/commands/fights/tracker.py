@@ -182,7 +182,8 @@ async def refresh(client: Astragal, context: Context) -> bool:
 
 
 async def retire(client: Astragal, context: Context, fight: Fight, text: str) -> None:
-    await _live(client, context, fight).end_with(Reply(text, box=Box()))
+    """Take the tracker away. Where it cannot be deleted, it says this."""
+    await _live(client, context, fight).remove(or_show=Reply(text, box=Box()))
 
 
 @listener

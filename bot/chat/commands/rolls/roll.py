@@ -66,7 +66,7 @@ def _follow_up_buttons(record: Record, offers: list[tuple[int, FollowUp]]) -> It
     for at, follow_up in offers:
         label = key_text(follow_up.label)
         if len(record.results) > 1:
-            label = msg("{what} {number}", what=label, number=at + 1)
+            label = msg("{what} (roll {number})", what=label, number=at + 1)
         yield button(label, FOLLOW, record.id, at, follow_up.key, primary=True)
 
 

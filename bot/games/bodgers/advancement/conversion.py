@@ -118,7 +118,7 @@ def _spells(line: str, who: Character) -> list[Entry]:
 def convert(
     scene: Scene,
     *,
-    name: Annotated[str, Parameter("Their name")],
+    name: Annotated[str, Words("Their name", new_character=True)],
     values: Annotated[
         str, Parameter("STR 13, CON 11, …, Dodge 45, Sword attack 70, Sword parry 50")
     ],

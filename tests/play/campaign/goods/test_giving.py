@@ -77,14 +77,14 @@ async def test_the_party_shares_evenly_and_the_giver_keeps_a_share_and_the_rest(
     shown = await give(table, table.ann, "32 gold, sword", "party")
     assert "Shared among 3: 10 Gold each" in shown
     assert "Gold 50 → **30**" in shown
-    assert "still with Raven: 2 Gold and Sword" in shown
+    assert "still with Raven: 2 Gold and Sword ×1" in shown
     assert "too little" in await give(table, table.ann, "2 gold", "party")
 
 
 async def test_rolled_loot_is_shared_and_its_remainder_goes_in_the_stash(table):
     table.dice.load(3, 4)
     shown = await give(table, table.gm, "2d6 gp and 2 torches", "party")
-    assert "3 Gold and Torch each" in shown
+    assert "3 Gold and Torch ×1 each" in shown
     assert "in the stash: 1 Gold" in shown
     assert "Torch 5 → **6**" in shown
     assert "Loot" in await table.say(table.ann, "history")

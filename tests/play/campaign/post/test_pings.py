@@ -22,6 +22,7 @@ async def test_each_new_turn_pings_its_player_but_not_whoever_began_it(table):
     pings = Pings(table)
     await start_fight(table)
     assert pings() == ["ann"]
+    assert text(table.channel.history()[-1]).endswith("It is your turn."), "just under the tracker"
     await table.click(table.ann, "Next", tracker(table))
     assert pings() == ["gm"]
     note = text(table.channel.history()[-1])

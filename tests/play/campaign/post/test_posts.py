@@ -32,6 +32,7 @@ async def test_a_post_answers_an_ask_once_with_its_target_and_the_last_pings_the
     table.dice.load(3, 3)
     said = await post(table, table.ann, "I peer into the dark. [[Notice]]")
     assert "= **10** vs 9" in said
+    assert "✅" in said
     assert link(table, asked()) in said
     assert "= **10** vs 9" in text(asked())
     assert "Waiting for Brand\n" in text(asked())

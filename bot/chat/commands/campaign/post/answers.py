@@ -15,7 +15,7 @@ from bot.play.campaign.post import waiting
 from bot.play.context import Context
 from bot.play.procedures import procedure_view, stored
 from bot.play.procedures.runner import Played
-from bot.render.text.procedures import play_text
+from bot.render.text.procedures import play_in_chat
 from bot.render.text.waiting import link_to
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Shown
@@ -30,7 +30,7 @@ async def text(context: Context, answers: Sequence[Played], room: int) -> str:
         rolled = [line for line in view.lines if isinstance(line, Shown)][-1:]
         alone = replace(view, title=None, lines=tuple(rolled), prompt=None, applied=())
         link = tr("-# Answers {link:raw}", link=link_to(context.caller.guild, played.play.post))
-        shown, whole = play_text(alone, room // len(answers) - len(link) - 2)
+        shown, whole = play_in_chat(context, alone, room // len(answers) - len(link) - 2)
         lines += [link] if whole else [shown, link]
     return "".join(f"{line}\n" for line in lines)
 

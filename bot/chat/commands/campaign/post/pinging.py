@@ -43,7 +43,10 @@ def headed(head: Reply, reply: Reply) -> Reply:
 
 async def _note(channel: object, context: Context, pings: Sequence[Ping], message: int) -> Reply:
     users = await safe_to_mention(channel, [each.user for each in pings])
-    link = link_to(context.caller.guild, Post(context.caller.channel, message=message))
+    newest = getattr(channel, "last_message_id", None)
+    is_just_above = newest is not None and newest <= message
+    post = Post(context.caller.channel, message=message)
+    link = "" if is_just_above else link_to(context.caller.guild, post)
     with speaking_to(private=False):
         return Reply(ping_text([each for each in pings if each.user in users], link), ping=users)
 
