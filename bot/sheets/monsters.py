@@ -28,6 +28,8 @@ STAND_IN = "1"
 """What such a value is until it has been rolled."""
 _DICE, _CAME_TO = "dice", "came to"
 _MARKED = re.compile(r"(.+?) *\(rolled\)", re.IGNORECASE)
+_WITH_AVERAGE = re.compile(r"[0-9]+ *\((.+)\)")
+"""As printed monsters have it: `15 (2d8+6)`."""
 _HAS_DICE = re.compile(r"(?<![^\W\d])d ?[\d%]", re.IGNORECASE)
 
 
@@ -54,6 +56,7 @@ def to_roll(who: Character, name: str, text: str) -> str:
     """The dice in a typed value, if they are marked or must give a counter its maximum."""
     if marked := _MARKED.fullmatch(text.strip()):
         return marked[1]
+    text = printed[1] if (printed := _WITH_AVERAGE.fullmatch(text)) else text
     return text if _HAS_DICE.search(text) and has_maximum(who, who.spelling(name)) else ""
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
+from bot.core.names import name_key
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
@@ -53,7 +54,7 @@ def read_items(
             named = (v for each in entries for k, v in each.data.items() if field_of(k) == GAME)
             game = game_called(str(next(named, "")))
             for entry in read_entries(ITEM, fact.text, game.rules):
-                if not entry.name:
+                if not name_key(entry.name):
                     report.skip(fact.place, fact.text)
                     continue
                 sheet = on_its_own(_typed(entry, game.rules, fact, report), game)

@@ -108,6 +108,12 @@ async def test_dice_survive_a_file(table, form):
     assert "**5**" in await table.say(table.bob, "roll", expression="Bite", character="Goblin")
 
 
+async def test_a_printed_monsters_hit_dice_are_rolled(table):
+    await bring(table, "Name,STR,DEX,HP\nOrc,16,12,15 (2d8 + 6)", game="dnd")
+    table.dice.load(1, 2)
+    assert "9/9" in await table.say(table.gm, "npc add", name="Orc")
+
+
 async def test_replacing_and_removing_are_undone(table):
     await bring(table, MONSTERS)
     assert "replaces 1" in await bring(table, "Name,HP\nOgre,5 of 5", game="freeform")
