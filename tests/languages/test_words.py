@@ -160,3 +160,21 @@ async def test_a_file_in_spanish_is_imported(world):
     card = await world.card(world.bob, "Inés")
     assert "7/12" in card
     assert "traidora" not in card
+
+
+async def test_an_asked_roll_is_read_as_its_writer_meant_it(world):
+    await world.name_gm()
+    await world.make(world.ann, "Brand", "2d6", "STR 3, Nachteil 9, gegen 9, Schwer 1")
+    await world.run(world.gm, "ask", roll="Stärke mit Nachteil gegen Schwer", players="Brand")
+    world.dice.load(6, 6, 1, 2)
+    await world.click(world.ann, "Roll")
+    assert "**6**" in text(world.last())
+    assert "DC 11" in text(world.last())
+
+
+async def test_a_macro_and_the_odds_take_the_same_words(world):
+    await world.make(world.ann, "Brand", "empyrean", "Force 3, Insight 2")
+    await world.run(world.ann, "macro save", name="golpe", expression="d20+$1 con ventaja")
+    assert "**15** vs 14" in await total(world, "golpe Fuerza contra 14", 3, 12)
+    ours = await world.say(world.ann, "odds", expression="insight vs 2")
+    assert await world.say(world.ann, "odds", expression="Einsicht gegen 2") == ours

@@ -16,6 +16,7 @@ from bot.core.names import name_key
 
 Table = dict[str, tuple[str, ...]]
 """For each of our own words, a language's words for it."""
+_WORDS = re.compile("[a-z]{2,}(?<!vs)").findall
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
@@ -69,6 +70,20 @@ def meaning(topic: str, typed: str) -> str:
 @cache
 def also_english() -> frozenset[str]:
     return frozenset(name_key(word) for each in languages().values() for word in each.also_english)
+
+
+@cache
+def _telltales() -> frozenset[str]:
+    """The longest word, without accents, of each phrase that a roll may hold."""
+    topics = ("notation", "secrecy", "secrecy_beside", "names")
+    phrases = (spelling.replace("'", " ") for it in topics for spelling, _ in _spellings(it))
+    return frozenset(max(name_key(each).split(), key=len) for each in phrases)
+
+
+def may_be_in(plain: str) -> bool:
+    """A quick test of a roll in lower case, which spares one in English any further work."""
+    words = _WORDS(plain)
+    return not plain.isascii() or (bool(words) and not _telltales().isdisjoint(words))
 
 
 def _letter(letter: str) -> str:

@@ -14,15 +14,13 @@ from bot.dice.notation.syntax import Known
 
 EndOfName = Callable[[str, int], int | None]
 
-_MAY_HAVE_ANY = re.compile(r"[^\W\d]{5}|[ ,][a-z]{2}[ :]*[0-9]").search
-"""Spares a plain roll from reading the languages' files."""
 _REMARK = re.compile(r"(?<![0-9])#| outcomes:|$")
 _VERBATIM = re.compile(r'\[[^\[\]]*\]|"[^"]*"|(?<=d)\{[^{}]*\}')
 _WORD = re.compile(r"(?<!\w)\w")
 _AWAITS_TERM = re.compile(r"(?:^|[-+*/;{<>=.]|\bvs|(?<!\w)[0-9]+ *[x#])[ (]*$")
 _ENDS_A_TERM = re.compile(r"(?:[0-9]\S*|[])}%!,(]|\bdf) *$")
 _DICE = re.compile(r" +[0-9]*[dw][0-9%]")
-_SURE_TARGET = re.compile(r"[0-9]*d[0-9%f]|[0-9]*w[0-9]|[<>=]|\(? *-?[0-9]+ *[-+*/]|\w+\.[^\W\d]")
+_SURE_TARGET = re.compile(r"[0-9]*d[0-9%f]|[0-9]*w[0-9]|[<>=]|\(? *-?[0-9]+ *[-+*/)]|\w+\.[^\W\d]")
 _NUMBER = re.compile(r"(?:dc *:? *)?-?[0-9]+(?:\.[0-9]+)?(?!\w)")
 _PLURAL = re.compile(r" \w+s\b")
 _COLUMN = re.compile(r"(\w+)(?: *@ *\+?[0-9]+)?")
@@ -45,12 +43,10 @@ def _notation() -> re.Pattern[str]:
 @cache
 def _closes() -> re.Pattern[str]:
     """What may follow a target, short of a comment."""
-    twice = rf"(?:(?:with|{_words('with')}) +)?(?:adv|dis|{_words('adv', 'dis')})"
-    return re.compile(rf" *(?:$|[-+*/;#]|\(?{twice})")
-
-
-def has_foreign_words(plain: str) -> bool:
-    return bool(_MAY_HAVE_ANY(plain) and _notation().search(plain))
+    twice = (
+        rf"(?:(?:with|{_words('with')}) +)?(?:(?:dis)?adv(?:antage)?|dis|{_words('adv', 'dis')})"
+    )
+    return re.compile(rf" *(?:$|[-+*/;#]|, *[0-9]*[dw][0-9]|\(?{twice}(?!\w))")
 
 
 def respelled(
@@ -61,6 +57,8 @@ def respelled(
     A name comes first, and so does whatever is `known`, such as a game's option.
     """
     plain = shadow(text)
+    if not _notation().search(plain):
+        return text
     remark = _REMARK.search(plain)
     plain = _VERBATIM.sub(lambda kept: "]" * len(kept[0]), plain[: remark.start() if remark else 0])
     names = [
@@ -106,17 +104,16 @@ def _opens_target(text: str, found: re.Match[str], end_of_name: EndOfName) -> bo
         return False
     if found["vs"] and _SURE_TARGET.match(plain, at):
         return True
-    if number := _NUMBER.match(plain, at):
-        if _closes().match(plain, number.end()):
-            return True
-        if _PLURAL.match(plain, number.end()):
-            return False
-        advice = msg("Put the target before any words, as in `d20+5 vs 15 to hit`.")
-        words = text[found.start() : len(plain)].strip()
-        raise not_a_comment(words, advice).retyped(words, "vs " + text[at : len(plain)].strip())
     word = _COLUMN.match(plain, at)
-    end = word.end() if word and _is_difficulty(word[1]) else end_of_name(plain, at)
-    return bool(end and _closes().match(plain, end))
+    target = _NUMBER.match(plain, at) or (word if word and _is_difficulty(word[1]) else None)
+    end = target.end() if target else end_of_name(plain, at)
+    if end and _closes().match(plain, end):
+        return True
+    if target is None or _PLURAL.match(plain, target.end()):
+        return False
+    advice = msg("Put the target before any words, as in `d20+5 vs 15 to hit`.")
+    words = text[found.start() : len(plain)].strip()
+    raise not_a_comment(words, advice).retyped(words, "vs " + text[at : len(plain)].strip())
 
 
 def _is_difficulty(word: str) -> bool:

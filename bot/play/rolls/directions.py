@@ -34,7 +34,7 @@ _SAYS_SECRET = re.compile(
     rf"|(?<![ ,])[ ,]+\(?(?:({_SECRECY})|({_WEAK_SECRECY}))\)?[.!]?{_ENDS}"
     r"|(?<! ) +(to (?:the )?[gd]m|secretly|in secret)(?= )"
 )
-_MAY_SAY_SECRET = re.compile(r"[^\W\d]{4}|[gd]m|to:? ?me", re.IGNORECASE)
+_MAY_SAY_SECRET = re.compile(r"secret|blind|private|[gd]m|hidden|whisper|to:? ?me")
 _NOUN_FOLLOWS = re.compile(r"\b(?:the|an?|my|his|her|their|its|vs)$|[-+*/]$")
 _AS = re.compile(
     rf"[ ,]\(?(?:as |character:) *([^#;]+?)\)?"
@@ -73,7 +73,8 @@ def _has_no_comment(text: str, scope: Names) -> bool:
 
 def secrecy(text: str, scope: Names) -> tuple[str, To]:
     """Take the words that ask for secrecy out of a roll. Return the rest, and who may see it."""
-    if len(text) > MAX_LENGTH or text.isalnum() or not _MAY_SAY_SECRET.search(text):
+    lower = text.lower()
+    if len(text) > MAX_LENGTH or not (_MAY_SAY_SECRET.search(lower) or spoken.may_be_in(lower)):
         return text, "everyone"
     text = tidy(text)
     plain = shadow(text)

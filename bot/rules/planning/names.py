@@ -8,13 +8,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.core import spoken
 from bot.core.message import plural
 from bot.core.names import MIN_PREFIX, name_end, name_key, name_spans, starting_with
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import FUNCTIONS
 from bot.dice.notation import arguments
 from bot.dice.notation.macros import Macro
-from bot.dice.notation.other_languages import has_foreign_words, respelled
+from bot.dice.notation.other_languages import respelled
 from bot.dice.notation.parser import checked, parse_cached
 from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import KEYWORD, spell_name
@@ -68,17 +69,16 @@ class Names(Struct, frozen=True, kw_only=True):
         return bool(self.macros or (self.character and self.character.macros))
 
     def parse(self, text: str) -> tuple[RollSyntax, ...]:
-        text, plain = self.in_our_words(text)
-        return parse_cached(text, name_spans(plain, self._end_of_any_name), self.known_in(plain))
-
-    def in_our_words(self, text: str) -> tuple[str, str]:
-        """A text as the grammar should read it, whatever its language, and its shadow."""
         text = checked(text)
-        plain = shadow(text)
-        if has_foreign_words(plain):
-            text = respelled(text, self._end_of_target, self._claimed, self.known_in(plain))
-            plain = shadow(text)
-        return text, plain
+        plain, end_of_name = shadow(text), self.end_of_name
+        if spoken.may_be_in(plain):
+            (text, plain), end_of_name = self.in_our_words(text, plain), self._end_of_any_name
+        return parse_cached(text, name_spans(plain, end_of_name), self.known_in(plain))
+
+    def in_our_words(self, text: str, plain: str) -> tuple[str, str]:
+        """A checked text and its shadow, with the grammar's words for another language's."""
+        text = respelled(text, self._end_of_target, self._claimed, self.known_in(plain))
+        return text, shadow(text)
 
     def _claimed(self, plain: str, start: int) -> int | None:
         """Where a name ends that comes before a game's word, or another language's.
@@ -95,9 +95,9 @@ class Names(Struct, frozen=True, kw_only=True):
     def _end_of_target(self, plain: str, start: int) -> int | None:
         return self._claimed(plain, start) or self._end_of_translation(plain, start)
 
-    def _end_of_any_name(self, plain: str, start: int) -> int | None:
-        end = self.end_of_name(plain, start)
-        translated = self._end_of_translation(plain, start)
+    def _end_of_any_name(self, text: str, start: int) -> int | None:
+        end = self.end_of_name(text, start)
+        translated = self._end_of_translation(text, start)
         return max(end or 0, translated) if translated else end
 
     def _end_of_translation(self, plain: str, start: int) -> int | None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.core import spoken
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
@@ -13,7 +14,8 @@ from bot.dice.memo import Memo, by_text
 from bot.dice.notation.comments import not_a_comment, vet_comment
 from bot.dice.notation.habits import with_plain_sign
 from bot.dice.notation.macros import Expansion, Macro
-from bot.dice.notation.parser import parse
+from bot.dice.notation.parser import checked, parse
+from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
@@ -53,7 +55,10 @@ def plan(text: str, scope: Scope) -> tuple[Check, ...]:
 
 
 def _planned_plainly(text: str, scope: Scope) -> tuple[Check, ...]:
-    text, plain = scope.in_our_words(text)
+    text = checked(text)
+    plain = shadow(text)
+    if spoken.may_be_in(plain):
+        text, plain = scope.in_our_words(text, plain)
     return _checks(parse(text, (), scope.known_in(plain)), scope)
 
 
