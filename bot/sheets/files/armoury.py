@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from bot.core.names import name_key
 from bot.core.message import msg
+from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
