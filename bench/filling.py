@@ -14,6 +14,7 @@ from bot.core.names import name_key
 from bot.dice.limits import MAX_LENGTH
 from bot.play.admin.setting_edits import MAX_MACROS
 from bot.sheets import limits
+from bot.sheets.files.armoury import MAX_ITEMS
 from bot.sheets.sheet import (
     EFFECT,
     ITEM,
@@ -127,3 +128,12 @@ def fill_macros(watch, user, text_of=None):
         text = text_of(name) if text_of else text
         values = watch.player.guild, user, name_key(name), name, text
         watch.sql("INSERT INTO macros VALUES (?, ?, ?, ?, ?)", *values)
+
+
+def fill_library(watch, user, game="2d6"):
+    """A nearly full bestiary, and several hundred items."""
+    for shelf, most in (("bestiary", limits.MAX_NPCS_A_PLAYER), ("armoury", MAX_ITEMS)):
+        for name in names("Qsaved", most - 50):
+            entries = f'[{{"kind":"item","name":"{name}","amount":1,"data":{{"damage":2}}}}]'
+            values = watch.player.guild, shelf, name_key(name), name, game, user, entries
+            watch.sql("INSERT INTO library VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, 0, 0, ?)", *values)

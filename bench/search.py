@@ -47,6 +47,7 @@ async def _fill(watch):
         filling.repeat_last_deed(watch, MOST_SINCE)
     for user in (0, watch.player.id):
         filling.fill_macros(watch, user)
+    filling.fill_library(watch, watch.player.id)
     filling.copy_sheet(watch, "Tamsin", "Horde", limits.MAX_NPCS_A_PLAYER - 60, npc="1")
     filling.copy_sheet(watch, "Tamsin", "Gone", limits.MAX_DELETED_A_PLAYER - 1, deleted="1")
     await _fill_sheets(watch)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.chat.commands.campaign.bestiary import saved_reply
 from bot.chat.commands.campaign.choosing import moved_reply
 from bot.chat.commands.characters.bookkeeping import report
 from bot.chat.commands.characters.card import card
@@ -121,6 +122,8 @@ async def chore(interaction: Interaction, sheet: int, what: str) -> None:
         await ask(interaction, msg("Add an NPC"), fields, controls.CHORE_TYPED, sheet, what)
     elif what == "card":
         await respond(interaction, await card(context, await finding.load(context, sheet)))
+    elif what == "save":
+        await respond(interaction, saved_reply(await bestiary.save(context, f"#{sheet}", "", "")))
     elif what == "remove":
         done = await npcs.relabel(context, msg("Delete"), f"#{sheet}", "deleted", True)
         await show(interaction, context, Screen(0))

@@ -110,7 +110,10 @@ def _things(who: Character) -> Reply:
         (msg("Add an effect"), "effect"),
         (msg("Sheet"), "card"),
     ]
-    chores += [(msg("Remove this NPC"), "remove")] * who.sheet.npc
+    chores += [
+        (msg("Save to bestiary"), "save"),
+        (msg("Remove this NPC"), "remove"),
+    ] * who.sheet.npc
     buttons = [button(label, controls.CHORE, who.id, chore) for label, chore in chores]
     rows = in_rows([*buttons, to(msg("Give"), who.id, GIVING), back(who.id)], most=_ROWS - 1)
     return Reply(things_text(who), [*items, *rows], private=True)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.play.characters.test_sheet_files import answer, take
 from tests.tapping import Thumb
+from tests.world import text
 
 ARMS = (
     "Our weapons\n\nWeapon;Damage;Parry;Range;Mass;Notes\nRapier;2;1;;1,5;Thin\n"
@@ -60,6 +61,19 @@ async def test_it_answers_the_rules_questions(table):
     assert "Rapier has `damage 2`, from the armoury" in said
     assert "⏳" not in said
     assert "Rapier (parry=1, damage=2)" in await gear(table)
+
+
+async def test_a_hidden_defenders_gear_is_answered_without_a_word(table):
+    await table.make_npc("Broo", "bodgers", "Combat 3, HP 7, Damage 2, Parry 1")
+    await table.run(table.gm, "item", name="Chainmail", character="Broo")
+    await table.run(table.gm, "armoury save", name="Chainmail", properties="armour 4")
+    await table.run(table.gm, "armoury save", name="Axe", properties="damage 2, parry 1")
+    await table.run(table.ann, "item", name="Axe")
+    await table.run(table.ann, "bodgers melee", target="Broo", weapon="Axe")
+    await table.click(table.gm, "Fight")
+    assert "Chainmail" not in "".join(map(text, table.channel.history(viewer=table.ann)))
+    _, held = await take(table, table.gm, character="Broo", format="text")
+    assert b"Chainmail (armour=4)" in held
 
 
 async def test_only_the_gm_changes_it_and_types_are_checked(table):

@@ -139,6 +139,9 @@ async def test_the_panel_offers_them(table):
     await thumb.tap("Add an NPC")
     await thumb.send(await thumb.pick("From the bestiary", "Ogre"), count="2")
     assert "Ogre 2" in thumb.text
+    await thumb.pick("🎭 Play as", "Ogre 2")
+    await thumb.tap("Gear")
+    assert "Saved **Ogre**" in text(await thumb.tap("Save to bestiary"))
 
 
 async def test_they_are_exported_and_deleted_with_their_owners_data(table):

@@ -21,6 +21,7 @@ from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core import workload
 from bot.core.message import Message, msg
 from bot.play.campaign.library import bestiary, shelves
+from bot.play.campaign.library.shelves import Kept
 from bot.play.context import Context
 from bot.render.text.cards import card_blocks, card_pages
 from bot.render.wording import word
@@ -49,13 +50,17 @@ def _dice_notes(saved: Sheet) -> Iterator[Message]:
 @app_commands.autocomplete(character=character_names("change"))
 async def save(interaction: Interaction, character: str, name: str = "", values: str = "") -> None:
     kept = await bestiary.save(await context_of(interaction), character, name, values)
+    await respond(interaction, saved_reply(kept))
+
+
+def saved_reply(kept: Kept) -> Reply:
     (saved,) = kept.new
     seen = msg(
         "Only you and its GM can see it. `/npc add` makes fresh copies."
         if saved.hidden
         else "Anyone can see it, as they can the NPC. `/npc add` makes fresh copies."
     )
-    await respond(interaction, kept_reply(kept, [seen, *_dice_notes(saved)]))
+    return kept_reply(kept, [seen, *_dice_notes(saved)])
 
 
 @_group.command(name="list", description="The saved monsters that you can see")
