@@ -114,3 +114,16 @@ async def test_the_game_goes_on(release, fake, tmp_path):
         assert "**12/12**" in (await ann.use(messages["undo"], "undo")).text
         assert "Åsa" in (await ann.slash("fight show")).text
     assert "Traceback" not in bot.log
+
+
+@pytest.mark.parametrize("game", sorted(RELEASES.glob("*.game.toml")), ids=lambda path: path.name)
+async def test_its_game_file_and_exported_sheets_import_whole(world, game):
+    sheets = game.with_name(game.name.replace("game.toml", "sheets.json")).read_bytes()
+    await world.run(world.admin, "game import", file=("ember.toml", game.read_bytes()))
+    await world.click(world.admin, "Add it")
+    await world.run(world.ann, "sheet import", file=("sheets.json", sheets))
+    world.dice.load(3, 4, 3, 4)
+    assert "Blaze" in await world.say(world.ann, "roll", expression="wits+lamp", character="Ida")
+    assert "**12**" in await world.say(world.ann, "roll", expression="agi+stealth", character="Zoë")
+    (file,) = (await world.run(world.ann, "sheet export", all=True)).response.attachments
+    assert_nothing_lost(json.loads(sheets), json.loads(await file.read()))

@@ -1,6 +1,6 @@
 """`python -m tests.hosting.write_release`: have the real bot write this release's database.
 
-Beside it go the messages whose buttons must still work.
+Beside it go the messages whose buttons must still work, a sheet export and a game file.
 """
 
 import asyncio
@@ -48,16 +48,28 @@ async def _known_things(fake):
     }
 
 
+async def _files(fake):
+    """By the ending of each one's name. The sheets are of the game in the game file, and of 2d6."""
+    gm, bob = person(fake, 1), person(fake, 1, 2)
+    await gm.slash("game new", name="Ember", roll="2d6+$1", outcomes="10+ Blaze; 7-9 Spark; else Ash")
+    await bob.slash("sheet new", name="Ida", game="ember", values="Wits 2, HP 6/9, Class: Scout")
+    await bob.slash("item", name="Lamp", count="2", properties="bonus 1")
+    await bob.slash("sheet new", name="Zoë", game="2d6", values="AGI 3, Stealth 2")
+    (sheets,) = (await bob.slash("sheet export", all=True)).files.values()
+    (game,) = (await gm.slash("game export", game="ember")).files.values()
+    return {"sheets.json": sheets, "game.toml": game}
+
+
 async def _write(folder):
     async with FakeDiscord(guilds=2) as fake, Process(fake, folder) as bot:
         await move_in(fake, 0)
         for sample in SAMPLES:
             if not sample[0].startswith("privacy"):
                 await play(fake, 0, sample, lambda name, act: act)
-        messages = await _known_things(fake)
+        messages, files = await _known_things(fake), await _files(fake)
         await bot.logs("Upkeep done")
         assert await bot.stop() == 0
-    return bot.database, messages
+    return bot.database, messages, files
 
 
 def main():
@@ -65,9 +77,11 @@ def main():
     if target.exists():
         raise SystemExit(f"{target} exists. A released one is never written again.")
     with tempfile.TemporaryDirectory() as folder:
-        database, messages = asyncio.run(_write(Path(folder)))
+        database, messages, files = asyncio.run(_write(Path(folder)))
         target.write_bytes(gzip.compress(database.read_bytes(), mtime=0))
     messages_of(target).write_text(json.dumps(messages, indent=1) + "\n")
+    for ending, data in files.items():
+        target.with_name(target.name.replace("db.gz", ending)).write_bytes(data)
 
 
 def messages_of(release):
