@@ -1,6 +1,7 @@
 """What readers have cached must be what the file holds."""
 
-from bot.store import fights, games, macros, party, settings, sheets
+from bot.store import fights, games, macros, settings, sheets
+from bot.store.campaign import party
 from bot.store.post import prefixes, waits
 from bot.store.upkeep import expiry
 

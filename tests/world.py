@@ -6,7 +6,7 @@ import discord
 
 from bot.chat.runtime.client import Astragal
 from bot.dice.rolling.faces import FAIR
-from bot.render.text.waiting import BELL
+from bot.render.text.campaign.waiting import BELL
 from tests.loopback.payloads import walk
 
 

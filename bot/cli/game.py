@@ -16,6 +16,6 @@ def register(subcommands: Subcommands) -> None:
 
 def check(options: argparse.Namespace) -> None:
     from bot.library import game_in
-    from bot.render.text.games import game_lines
+    from bot.render.text.admin.games import game_lines
 
     print(*game_lines(game_in(options.file)), sep="\n")

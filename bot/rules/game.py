@@ -29,9 +29,10 @@ from bot.rules.tables.table import Table
 from bot.rules.written.rolls.roll import Roll
 from bot.sheets.belongings import rounds_in
 from bot.sheets.changes import Change, Facts, SetTrack, Shift
-from bot.sheets.character import Character, Condition, Resting
+from bot.sheets.character import Character
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import TRACK, Sheet
+from bot.sheets.sheet_game import Condition, Resting
 
 UNHURT = Condition(term("unhurt"), is_unhurt=True)
 HURT = Condition(term("hurt"))

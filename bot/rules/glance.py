@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.sheets.character import Character, Condition
+from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, SECRET, Entry, Gauge, Sheet
+from bot.sheets.sheet_game import Condition
 
 
 class Glance(Frozen, frozen=True):

@@ -19,9 +19,10 @@ from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import spell, spell_name
 from bot.dice.tree import Number
 from bot.sheets.changes import Edit, Revision
-from bot.sheets.character import WHOLE, Character, SheetGame
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.limits import MAX_FORMULA
 from bot.sheets.sheet import EFFECT, RESTS, SHORT, TRACK, VALUE, Address, Entry, Gauge
+from bot.sheets.sheet_game import SheetGame
 from bot.sheets.vocabulary import SCORE_OF, stem_of
 
 _KEPT = "_kept"

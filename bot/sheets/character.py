@@ -7,16 +7,14 @@ import re
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Protocol
 
 from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
-from bot.core.message import Message, Text, declared, msg, term
+from bot.core.message import Message, declared, msg, term
 from bot.core.names import (
     may_mean,
     name_key,
-    name_spans,
     near_misses,
     strict_key,
     suggestion,
@@ -24,16 +22,15 @@ from bot.core.names import (
 from bot.core.refusal import Refusal
 from bot.dice.memo import size_of
 from bot.dice.notation.lowering import Lowering
-from bot.dice.notation.parser import checked, parse_cached
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import spell_name
-from bot.dice.notation.syntax import Chain, Name
+from bot.dice.notation.syntax import Name
 from bot.dice.rolling.roller import constant
 from bot.dice.schemes.facts import facts_of, reader
 from bot.dice.tree import Dice, Exact, Named, Node, Number, Role, add
-from bot.sheets.changes import Change, Facts
-from bot.sheets.ruleset import SCORE, Ruleset
+from bot.sheets.formulas import parse_formula
+from bot.sheets.ruleset import SCORE
 from bot.sheets.sheet import EFFECT, ITEM, MACRO, RESTS, SPELL, TRACK, VALUE, Entry, Gauge, Sheet
+from bot.sheets.sheet_game import SheetGame
 from bot.sheets.vocabulary import Vocabulary, stem_of
 
 WHOLE = re.compile(r"[-+]?[0-9]{1,15}")
@@ -51,55 +48,11 @@ class Missing(Refusal):
     """A value that the game knows and this sheet has not been given."""
 
 
-class Condition(Frozen, frozen=True):
-    """One word for how hurt someone is, which gives no number away."""
-
-    word: str
-    """A `term`."""
-    is_unhurt: bool = False
-    is_down: bool = False
-
-
-class Resting(Frozen, frozen=True):
-    rounds: int
-    is_full: bool
-    """It is long enough to count as the game's full rest."""
-    heal: bool = False
-    """Health was asked for as well."""
-
-
 class Computed(Frozen, frozen=True):
     node: Node
     dice: tuple[Dice, ...] = ()
     terms: int = 1
     depth: int = 0
-
-
-class SheetGame(Protocol):
-    """What a sheet needs of its game. `rules.game.Game` is one."""
-
-    key: str
-    is_ours: bool
-
-    @property
-    def title(self) -> str: ...
-
-    @property
-    def rules(self) -> Ruleset: ...
-
-    def damage(
-        self, character: Character, amount: int, facts: Facts | None = None
-    ) -> list[Change]: ...
-
-    def heal(self, character: Character, amount: int) -> list[Change]: ...
-
-    def rest(self, character: Character, resting: Resting) -> list[Change]: ...
-
-    def condition(self, character: Character) -> Condition | None: ...
-
-    def annotate(self, character: Character, name: str) -> Text: ...
-
-    def warnings(self, character: Character) -> list[Message]: ...
 
 
 class Character:
@@ -396,7 +349,7 @@ class Character:
             computed = Computed(Number(int(formula or 0)))
         else:
             lowering = SheetLowering(self, self.rules.tens_from_zero, (*trail, name), level)
-            node = lowering.chain(self._parse_formula(name, formula))
+            node = lowering.chain(parse_formula(name, formula, self.vocabulary))
             computed = Computed(node, tuple(lowering.dice), lowering.terms, lowering.depth - level)
             self._most_terms = max(self._most_terms, lowering.terms if lowering.dice else 0)
         boost = 0 if self.rules.steady_stats and self.role(name) == "stat" else self.boost(name)
@@ -406,31 +359,6 @@ class Character:
             computed = replace(computed, node=add(computed.node, Number.of(boost)))
         self._computed[name] = computed
         return computed
-
-    def _parse_formula(self, name: str, formula: str) -> Chain:
-        text = checked(formula)
-        roll, *more = parse_cached(text, name_spans(shadow(text), self.vocabulary.end_of_name))
-        side = roll.left
-        if roll.words and not side.names:
-            raise Refusal(
-                "I can't read {words:code} in the formula of {name:code}.",
-                words=roll.words,
-                name=name,
-            )
-        if more or roll.right or roll.repeat != 1 or side.style or side.options or side.marks:
-            raise Refusal(
-                "{formula:code} is a whole roll, so it cannot be the value of {name:code}. Save it "
-                "with `/macro save`.",
-                formula=formula,
-                name=name,
-            )
-        if roll.words:
-            raise Refusal(
-                "I can't read {formula:code} as the formula of {name:code}.",
-                formula=formula,
-                name=name,
-            )
-        return side.chain
 
 
 class SheetLowering(Lowering):

@@ -14,8 +14,9 @@ from bot.core import workload
 from bot.core.frozen import Frozen
 from bot.core.names import name_key
 from bot.rules.glance import Glance, glance_at
-from bot.sheets.character import Character, SheetGame
+from bot.sheets.character import Character
 from bot.sheets.sheet import STASH_OWNER, Entry, Sheet
+from bot.sheets.sheet_game import SheetGame
 from bot.store import games
 from bot.store.engine.cache import UNKNOWN
 from bot.store.engine.connection import Statements

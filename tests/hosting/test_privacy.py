@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.chat.commands.admin import privacy as command
 from bot.play.characters import ledger
 from bot.play.context import Caller
-from bot.render.text import privacy as wording
+from bot.render.text.admin import privacy as wording
 from bot.settings import Settings
 from bot.sheets.changes import Append, Put
 from bot.sheets.sheet import Entry

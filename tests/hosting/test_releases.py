@@ -14,7 +14,7 @@ from bot.chat.runtime.registry import discover
 from bot.games.shipped import SHIPPED
 from bot.render.text.cards import card_pages
 from bot.render.text.changes import revision_text
-from bot.render.text.records import record_text
+from bot.render.text.past.records import record_text
 from bot.rules.procedures.scene import restore_step
 from bot.store import fights, journal, plays, rolls, sheets
 from bot.store.engine.database import Database

@@ -30,6 +30,8 @@ async def _known_things(fake):
     await gm.slash("npc add", name="Broo", game="bodgers", values="CON 6, SIZ 6")
     await gm.slash("damage", amount="2", character="Broo")
     await gm.slash("bodgers award", character="Broo", skill="Climb")
+    await person(fake, 1, 2).slash("sheet new", name="Pip", game="freeform", values="grit 1")
+    await gm.slash("sheet give", player=gm, character="Pip")
     await ann.slash(
         "sheet new", name="Åsa", game="freeform", values="grit 4, luck = grit*2, HP 12/12"
     )
@@ -51,7 +53,9 @@ async def _known_things(fake):
 async def _files(fake):
     """By the ending of each one's name. The sheets are of the game in the game file, and of 2d6."""
     gm, bob = person(fake, 1), person(fake, 1, 2)
-    await gm.slash("game new", name="Ember", roll="2d6+$1", outcomes="10+ Blaze; 7-9 Spark; else Ash")
+    await gm.slash(
+        "game new", name="Ember", roll="2d6+$1", outcomes="10+ Blaze; 7-9 Spark; else Ash"
+    )
     await bob.slash("sheet new", name="Ida", game="ember", values="Wits 2, HP 6/9, Class: Scout")
     await bob.slash("item", name="Lamp", count="2", properties="bonus 1")
     await bob.slash("sheet new", name="Zoë", game="2d6", values="AGI 3, Stealth 2")

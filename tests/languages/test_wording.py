@@ -8,8 +8,8 @@ from bot.games.shipped import SHIPPED
 from bot.render.images.canvas import can_write
 from bot.render.locales import update
 from bot.render.locales.languages import TRANSLATED, translations
-from bot.render.text import help, manual
-from bot.render.text.privacy import POLICY
+from bot.render.text.admin import help, manual
+from bot.render.text.admin.privacy import POLICY
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import speaking, word
 from tests.languages.pseudo import READER, Longer

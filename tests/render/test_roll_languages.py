@@ -10,8 +10,8 @@ import bot
 from bot.core.message import msg
 from bot.odds.forecast import forecast
 from bot.render.images.chart import chart
-from bot.render.text.history import csv_file
-from bot.render.text.records import record_text
+from bot.render.text.past.history import csv_file
+from bot.render.text.past.records import record_text
 from bot.render.wording import speaking
 from bot.store.records import Record, decode, encode
 from tests.shipped import plan_plain

@@ -14,7 +14,7 @@ from bot.play.campaign import seating
 from bot.play.campaign.goods import stash
 from bot.play.characters import finding, targets
 from bot.play.context import Context
-from bot.render.text.gifts import goods_text, lot_text
+from bot.render.text.campaign.gifts import goods_text, lot_text
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 from bot.sheets.character import Character

@@ -11,7 +11,7 @@ from bot.play.characters import finding
 from bot.play.context import Context
 from bot.render.wording import tr
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
-from bot.store import library
+from bot.store.campaign import library
 
 _A_WINDOW = MOST_OPTIONS - 1
 

@@ -10,7 +10,7 @@ from bot.chat.start import controls
 from bot.core.markup import shorten_name
 from bot.core.message import Message, Text, declared, key_text, msg
 from bot.play.context import Context
-from bot.render.text.start import guide_text
+from bot.render.text.admin.start import guide_text
 from bot.rules.creation import (
     A_FORM,
     Asked,

@@ -23,7 +23,7 @@ from bot.core.refusal import MAKE_A_CHARACTER, Offer, Refusal
 from bot.play.characters import editing, finding
 from bot.play.context import Context
 from bot.play.creation import building
-from bot.render.text.start import game_options
+from bot.render.text.admin.start import game_options
 from bot.render.wording import tr
 from bot.rules.creation import options_to_ask, own_creation
 from bot.rules.game import Game

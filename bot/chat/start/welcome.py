@@ -27,8 +27,8 @@ from bot.play.admin import setup
 from bot.play.admin.setup import Reach
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.render.text.setup import override_note, with_warning
-from bot.render.text.start import game_options, start_text
+from bot.render.text.admin.setup import override_note, with_warning
+from bot.render.text.admin.start import game_options, start_text
 from bot.render.wording import tr
 from bot.rules.creation import is_ready, is_unbuilt
 from bot.sheets.character import Character

@@ -35,8 +35,9 @@ from bot.rules.game import BADLY_HURT, DOWN, REST, Assessment, Game, Lowered
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
 from bot.sheets.changes import Change, Facts, Remove
-from bot.sheets.character import Character, Condition, Resting
+from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT
+from bot.sheets.sheet_game import Condition, Resting
 
 FUMBLE = Mishap(0, "fumble")
 LEVELS = (

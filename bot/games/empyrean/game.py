@@ -16,9 +16,10 @@ from bot.rules.declaration import Topic
 from bot.rules.game import UNHURT, Game, Lowered
 from bot.rules.planning.binding import Binding
 from bot.sheets.changes import Change, Remove, Shift
-from bot.sheets.character import Character, Condition, Missing, Resting
+from bot.sheets.character import Character, Missing
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT, ITEM, Entry
+from bot.sheets.sheet_game import Condition, Resting
 
 BOTCH = Mishap(-1, "botch")
 ASPECTS = ("Force", "Adeptness", "Fortitude", "Insight", "Spirit")

@@ -24,9 +24,10 @@ from bot.rules.game import DOWN, Game, Lowered, NamedTarget
 from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings, owner_of
 from bot.rules.planning.names import HouseRules
 from bot.sheets.changes import Change, Remove
-from bot.sheets.character import Character, Resting
+from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT
+from bot.sheets.sheet_game import Resting
 
 _QUIET_SKILLS = ("stealth", "sneak")
 _FIGHTING = {"Melee", "Ranged"}

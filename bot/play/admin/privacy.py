@@ -22,18 +22,8 @@ from bot.rules.tables.decks import Deck
 from bot.rules.tables.table import Table
 from bot.sheets.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import (
-    claims,
-    fights,
-    games,
-    library,
-    macros,
-    panels,
-    rolls,
-    settings,
-    sheets,
-    tables,
-)
+from bot.store import claims, fights, games, macros, panels, rolls, settings, sheets, tables
+from bot.store.campaign import library
 from bot.store.engine.database import Reader
 from bot.store.journal import SettingEdit, read_title
 from bot.store.panels import Memory

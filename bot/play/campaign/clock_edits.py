@@ -2,8 +2,8 @@
 
 from bot.core.refusal import Refusal
 from bot.play.context import Context, Transaction
-from bot.store import clocks
-from bot.store.clocks import ProgressClock
+from bot.store.campaign import clocks
+from bot.store.campaign.clocks import ProgressClock
 from bot.store.journal import SettingEdit
 
 MAX_CLOCKS = 100

@@ -16,8 +16,8 @@ from bot.play.characters import ledger
 from bot.play.characters.finding import split_number
 from bot.play.characters.ledger import Done
 from bot.play.context import Context, Transaction
-from bot.store import clocks
-from bot.store.clocks import Progress, ProgressClock
+from bot.store.campaign import clocks
+from bot.store.campaign.clocks import Progress, ProgressClock
 from bot.store.journal import SettingEdit
 
 MAX_NAME, MAX_SIZE, USUAL_SIZE = 60, 40, 6

@@ -3,7 +3,8 @@
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
 from bot.play.context import Context, Transaction
-from bot.store import party, settings, sheets
+from bot.store import settings, sheets
+from bot.store.campaign import party
 from bot.store.settings import NAME, OF_CHANNEL_ALONE
 
 MAX_CAMPAIGNS = 500

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.context import Context, Transaction
-from bot.store import party, sheets
+from bot.store import sheets
+from bot.store.campaign import party
 from bot.store.journal import SettingEdit
 
 MAX_PARTY = 100

@@ -11,7 +11,7 @@ from bot.play.campaign import clocks, seating
 from bot.play.campaign.summing import Fared, Highlight, Highlights, fared
 from bot.play.context import Context
 from bot.store import fights, journal, sheets
-from bot.store.clocks import Progress
+from bot.store.campaign.clocks import Progress
 from bot.store.fights import PastFight
 from bot.store.journal import Deed
 from bot.store.scanning import Scan

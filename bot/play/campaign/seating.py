@@ -5,8 +5,8 @@ from contextlib import suppress
 from bot.core.names import name_key
 from bot.play.context import Context, Transaction
 from bot.sheets.sheet import Sheet
-from bot.store import party as stored_party
 from bot.store import sheets
+from bot.store.campaign import party as stored_party
 from bot.store.engine.failures import Unavailable
 
 PARTY = "party"

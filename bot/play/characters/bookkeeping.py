@@ -26,9 +26,10 @@ from bot.rules.helplessness import ALLOWED, allowance
 from bot.rules.orders import Changes, Count, Damage, Heal, Order, Rest
 from bot.rules.planning.planner import plan_amount
 from bot.sheets.belongings import rounds_in
-from bot.sheets.character import WHOLE, Character, Resting
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, TRACK
+from bot.sheets.sheet_game import Resting
 from bot.sheets.values import value_name, without_accents
 
 _REFILL = ("max", "full", "all")

@@ -24,7 +24,8 @@ from bot.rules.actions import Need
 from bot.rules.game import Game
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import claims, party, sheets
+from bot.store import claims, sheets
+from bot.store.campaign import party
 
 MAX_SEVERAL = 25
 _NUMBERED = re.compile(r"(.*?) *#([0-9]{1,18})")

@@ -9,8 +9,9 @@ from bot.play.context import Context
 from bot.play.fights import fighting, roster
 from bot.play.fights.fighting import Joined, Joiner
 from bot.rules.fight import Fight, Tick
-from bot.sheets.character import Character, Condition
+from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Gauge
+from bot.sheets.sheet_game import Condition
 
 
 class Row(Frozen, frozen=True):

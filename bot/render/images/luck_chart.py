@@ -10,7 +10,7 @@ from bot.core.markup import one_line, shorten
 from bot.core.message import msg, plural
 from bot.play.rolls.fairness import Fairness
 from bot.render.images.canvas import BLUE, INK, ORANGE, SIZE, Canvas, can_write, legibly
-from bot.render.text.luck import bar_label, die_name, verdict
+from bot.render.text.past.luck import bar_label, die_name, verdict
 from bot.render.wording import plain
 
 _NAME_LENGTH = 16

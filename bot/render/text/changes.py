@@ -9,7 +9,7 @@ from bot.core.markup import numeral, shorten
 from bot.core.message import Message, Text, declared, msg
 from bot.core.names import strict_key
 from bot.play.characters.undoing import Undoable
-from bot.render.text.clocks import clock_change
+from bot.render.text.campaign.clocks import clock_change
 from bot.render.wording import plain, tr_term, word
 from bot.sheets.belongings import ROUNDS_IN
 from bot.sheets.changes import ABOUT, Edit, Revision
@@ -32,7 +32,7 @@ from bot.sheets.sheet import (
     Gauge,
     Property,
 )
-from bot.store.clocks import unpacked
+from bot.store.campaign.clocks import unpacked
 from bot.store.journal import NOBODY, VERSIONED, Deed, SettingEdit
 
 _IN_UNITS: dict[str, Callable[[int], Message]] = {

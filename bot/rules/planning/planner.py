@@ -19,10 +19,8 @@ from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
-from bot.rules.checks import Trial, influenced
 from bot.rules.game import Game, Lowered
-from bot.rules.helplessness import bar
-from bot.rules.planning.binding import Binding, Purpose, UnknownName, owner_of
+from bot.rules.planning.binding import UnknownName
 from bot.rules.planning.comments import (
     mistaken_name,
     refuse_exertion,
@@ -37,12 +35,12 @@ from bot.rules.planning.options import (
     with_own_options,
 )
 from bot.rules.planning.scope import Scope
+from bot.rules.planning.sides import lower_side
 from bot.rules.planning.written_habits import mistaken_option, no_target, vet_plain_dice, vet_target
 from bot.sheets.sheet import Entry
 
 # How a fractional target rounds so that whole totals compare as they would with the fraction.
 _TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
-_TENS_FROM_ZERO = msg("d10 reads 0–9")
 
 
 def plan(text: str, scope: Scope) -> tuple[Check, ...]:
@@ -108,7 +106,7 @@ def plan_amount(text: str, scope: Scope) -> Check:
         raise Refusal(
             "{text:code} is not an amount. Give a number or one roll, such as `2d6+1`.", text=text
         )
-    side = _lower(roll.left, scope, None, "amount")[0].side
+    side = lower_side(roll.left, scope, None, "amount")[0].side
     side = replace(side, mishap=None, levels=())
     side = side if side.scheme else with_options(side, roll.left.options, ">=")
     return Check(side, comment=_comment(roll, side, scope))
@@ -198,7 +196,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     if roll.words:
         roll = with_difficulty_read(roll, scope)
     difficulty = _difficulty(roll.right, scope) if roll.right and roll.right.names else None
-    lowered, game, binding = _lower(
+    lowered, game, binding = lower_side(
         roll.left, scope, difficulty[0] if difficulty else None, "check", using, bool(roll.right)
     )
     left, options = lowered.side, roll.left.options
@@ -237,7 +235,7 @@ def _check(roll: RollSyntax, scope: Scope, using: str = "") -> Check:
     right = _target(roll.right, scope)
     if roll.comparison and right.pools and not roll.right.invocation:
         # `d100 <= spot hidden` is against the skill's number, not against a roll of it.
-        right = _lower(roll.right, scope, None, "amount")[0].side
+        right = lower_side(roll.right, scope, None, "amount")[0].side
     if left.sheets and not (left.dice or right.dice) and game is scope.games.freeform:
         raise Refusal(
             "{roll:code} is a number, so nothing would be rolled. Add dice, as in {example:code}, "
@@ -267,7 +265,7 @@ def _written_check(roll: RollSyntax, lowered: Lowered, game: Game, scope: Scope)
         target = None if lowered.usual_target is None else _fixed(lowered.usual_target)
         return Check(left, target, comparison, implied=target is not None, comment=comment)
     try:
-        right = _lower(roll.right, scope, None, "target")[0].side
+        right = lower_side(roll.right, scope, None, "target")[0].side
     except UnknownName as unknown:
         raise unknown if written.takes_target else no_target(left, written) from None
     if right.dice and roll.comparison is None:
@@ -288,7 +286,7 @@ def _written_check(roll: RollSyntax, lowered: Lowered, game: Game, scope: Scope)
 def _target(syntax: SideSyntax, scope: Scope) -> Side:
     """Lower what follows `vs`. The refusal of a lone unknown word lists the difficulties."""
     try:
-        return _lower(syntax, scope, None, "target")[0].side
+        return lower_side(syntax, scope, None, "target")[0].side
     except UnknownName as unknown:
         if len(syntax.chain) == 1 and (names := list(scope.games.target_names)):
             unknown.plus(msg("A difficulty is {names:code or}.", names=names))
@@ -316,78 +314,6 @@ def _difficulty(right: SideSyntax, scope: Scope) -> tuple[Game, Name] | None:
                 )
             return game, name
     return None
-
-
-def _lower(
-    syntax: SideSyntax,
-    scope: Scope,
-    claimed_by: Game | None,
-    purpose: Purpose,
-    using: str = "",
-    has_target: bool = False,
-) -> tuple[Lowered, Game, Binding]:
-    """Choose the side's game, and have it lower the side.
-
-    A game's own notation chooses the game; failing that the sheet does, and then the channel.
-    """
-    setting = [scope.game] if scope.game else []
-    for name in syntax.names[::-1]:
-        if character := owner_of(scope, name):
-            setting.insert(0, scope.games[character.game.key])
-    owners = [scope.games.by_notation[mark] for mark in syntax.marks] if syntax.marks else []
-    if invocation := syntax.invocation:
-        owners.append(scope.games[invocation.game])
-    elif scope.character and not syntax.names and (home := scope.home):
-        setting.insert(0, home)
-    for owner in owners:
-        if claimed_by and claimed_by is not owner:
-            raise Refusal(
-                "That mixes the notation of {one} and {other} in one roll.",
-                one=claimed_by.title,
-                other=owner.title,
-            )
-        claimed_by = owner
-    if claimed_by:
-        if not owners and syntax.names and setting and setting[0].is_written:
-            raise Refusal(
-                "That is a difficulty of {other}. In {game}, give the target as a number.",
-                other=claimed_by.title,
-                game=setting[0].title,
-            )
-        setting.insert(0, claimed_by)
-    game = setting[0] if setting else scope.games.freeform
-    if game is scope.games.freeform and scope.game:
-        game = scope.game
-
-    tens_from_zero = bool(setting) and any(each.rules.tens_from_zero for each in setting)
-    binding = Binding(scope, tens_from_zero, purpose)
-    binding.has_target = has_target
-    lowered = game.lower(syntax, binding)
-    if lowered.abilities:
-        lowered = replace(lowered, side=_as_they_stand(lowered, game, binding, using))
-    if binding.tens_from_zero and any(dice.low == 0 for dice in binding.dice):
-        binding.notes.append(_TENS_FROM_ZERO)
-    if binding.read_from or binding.notes:
-        notes = tuple(dict.fromkeys([*binding.notes, *lowered.side.notes]))
-        side = replace(lowered.side, notes=notes, sheets=tuple(binding.read_from))
-        lowered = replace(lowered, side=side)
-    return lowered, game, binding
-
-
-def _as_they_stand(lowered: Lowered, game: Game, binding: Binding, using: str) -> Side:
-    """The side with what its roller's state does to it. Every route to a check comes here."""
-    who = lowered.abilities[0][0]
-    abilities = tuple(name for whose, name in lowered.abilities if whose is who)
-    if who.game is not game:
-        return lowered.side
-    trial = Trial(who, abilities, frozenset(binding.named), using, binding.scope.house)
-    influence = game.influence(trial)
-    if not binding.scope.involuntary:
-        defends = influence.barred and (binding.purpose == "target" or binding.scope.defending)
-        if defends and game.is_helpless(who) and (left := game.defenceless(who, lowered.side)):
-            return left
-        bar(who, influence.barred)
-    return influenced(lowered.side, influence)
 
 
 def _comment(roll: RollSyntax, left: Side, scope: Scope) -> str:

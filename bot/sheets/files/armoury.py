@@ -12,7 +12,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
-from bot.sheets.character import WHOLE, Character, SheetGame
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
 from bot.sheets.files.entries.cells import guard, is_number, read_cell, split_remark
@@ -25,6 +25,7 @@ from bot.sheets.files.workbooks.list_tabs import read_list
 from bot.sheets.files.workbooks.tabs import is_workbook, read_tabs
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import ITEM, Entry, Property, Sheet
+from bot.sheets.sheet_game import SheetGame
 from bot.sheets.validation import check_properties
 
 MAX_ITEMS = 1_000

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
 from bot.sheets.carrying import carried
-from bot.sheets.character import WHOLE, Character, SheetGame
+from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
 from bot.sheets.files.entries.lists import write_entry
@@ -31,6 +31,7 @@ from bot.sheets.sheet import (
     VALUE,
     Sheet,
 )
+from bot.sheets.sheet_game import SheetGame
 from bot.sheets.values import needs_quotes, value_name
 
 Format: TypeAlias = Literal["json", "csv", "text"]

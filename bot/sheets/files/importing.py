@@ -13,7 +13,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import monsters
 from bot.sheets.carrying import carried
-from bot.sheets.character import Character, SheetGame
+from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
 from bot.sheets.files.entries import players
@@ -36,6 +36,7 @@ from bot.sheets.files.layouts.tables import read_table
 from bot.sheets.files.workbooks.tabs import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import FIELD, VALUE, Sheet
+from bot.sheets.sheet_game import SheetGame
 from bot.sheets.validation import check_kind, check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')

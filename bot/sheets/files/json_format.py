@@ -14,11 +14,12 @@ from bot.core.refusal import Refusal
 from bot.sheets import limits as sheet_limits
 from bot.sheets.applying import apply
 from bot.sheets.changes import Put
-from bot.sheets.character import Character, SheetGame
+from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.facts import Report
 from bot.sheets.sheet import EFFECT, TRACK, VALUE, Address, Entry, Sheet
+from bot.sheets.sheet_game import SheetGame
 
 FORMAT = "astragal-sheets"
 VERSION = 1

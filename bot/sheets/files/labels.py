@@ -10,10 +10,10 @@ import msgspec
 from bot.core import spoken
 from bot.core.names import name_key
 from bot.dice.notation.plain import make_plain
-from bot.sheets.character import SheetGame
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES
+from bot.sheets.sheet_game import SheetGame
 
 NAME: Final = "name"
 GAME: Final = "game"

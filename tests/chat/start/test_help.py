@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.chat.runtime import client
 from bot.games.shipped import SHIPPED
-from bot.render.text.help import TOPICS
+from bot.render.text.admin.help import TOPICS
 from tests.shipped import GAMES
 from tests.world import controls, labels, text
 

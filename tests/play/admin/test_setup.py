@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.games.shipped import SHIPPED
-from bot.render.text.manual import topics
+from bot.render.text.admin.manual import topics
 from tests.shipped import GAMES
 from tests.world import controls, text
 

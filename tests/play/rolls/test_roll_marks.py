@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from bot.play.admin.anonymity import Leaver, without_user
-from bot.render.text.records import record_text
+from bot.render.text.past.records import record_text
 from bot.store import rolls
 from bot.store.records import Record
 from tests.hosting.stored import query

@@ -14,8 +14,8 @@ from bot.dice.schemes.following import costs_of, followed, on_offer
 from bot.dice.tree import Number
 from bot.games.shipped import PRESETS, SHIPPED
 from bot.odds.forecast import forecast
+from bot.render.text.admin.games import game_lines
 from bot.render.text.cards import card_pages
-from bot.render.text.games import game_lines
 from bot.render.text.odds import odds_text
 from bot.render.text.rolls import rolls_text
 from bot.rules.planning.planner import plan

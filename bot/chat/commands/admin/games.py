@@ -18,8 +18,8 @@ from bot.core.refusal import Refusal
 from bot.play.context import Context
 from bot.play.games import keeping
 from bot.play.games.keeping import Proposal
+from bot.render.text.admin.games import game_lines, listed_lines, proposal_lines
 from bot.render.text.changes import paged
-from bot.render.text.games import game_lines, listed_lines, proposal_lines
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_plural
 from bot.rules.written.file.reading import check_size, text_of

@@ -13,7 +13,7 @@ from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import game_names
 from bot.chat.start.controls import START
 from bot.core.message import msg
-from bot.render.text.help import FIRST, first_screen, pages_of, titles
+from bot.render.text.admin.help import FIRST, first_screen, pages_of, titles
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Option
 

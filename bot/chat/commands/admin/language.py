@@ -10,7 +10,7 @@ from bot.chat.runtime.replies import Reply
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.render.locales.languages import CODES
-from bot.render.text.setup import language_name, override_note, where, with_warning
+from bot.render.text.admin.setup import language_name, override_note, where, with_warning
 from bot.render.wording import tr
 
 

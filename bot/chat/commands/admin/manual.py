@@ -15,7 +15,7 @@ from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import Refusal
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.render.text.manual import (
+from bot.render.text.admin.manual import (
     body_of,
     title_of,
     topic_text,

@@ -17,7 +17,7 @@ from bot.core import workload
 from bot.core.message import Message, declared, msg
 from bot.core.refusal import Refusal
 from bot.play.admin import erasing, privacy
-from bot.render.text.privacy import POLICY, ExportFile, warning_text
+from bot.render.text.admin.privacy import POLICY, ExportFile, warning_text
 from bot.render.wording import tr, word
 from bot.store.engine.failures import Unavailable
 from bot.store.upkeep import expiry

@@ -19,7 +19,7 @@ from bot.core.refusal import Refusal
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.play.context import Context
-from bot.render.text.setup import (
+from bot.render.text.admin.setup import (
     DICE_STYLES,
     INLINE,
     NPC_MODES,

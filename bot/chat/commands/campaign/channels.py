@@ -13,7 +13,7 @@ from bot.core.message import msg
 from bot.play.admin.setup import DEFAULT
 from bot.play.campaign import joining, seating
 from bot.play.context import Context
-from bot.render.text.setup import gms_named
+from bot.render.text.admin.setup import gms_named
 from bot.render.wording import tr
 
 _NAMED = 12

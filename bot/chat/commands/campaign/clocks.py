@@ -20,11 +20,11 @@ from bot.dice.notation.plain import make_plain
 from bot.play.campaign import clocks
 from bot.play.campaign.clocks import MAX_NAME, MAX_SIZE, REMOVE, USUAL_SIZE, Turned
 from bot.play.context import Context
-from bot.render.text.clocks import clock_change, clock_line
+from bot.render.text.campaign.clocks import clock_change, clock_line
 from bot.render.wording import tr, word
 from bot.rules.procedures.lines import Option
-from bot.store import clocks as stored
-from bot.store.clocks import Progress, ProgressClock
+from bot.store.campaign import clocks as stored
+from bot.store.campaign.clocks import Progress, ProgressClock
 from bot.store.engine.failures import Unavailable
 from bot.store.journal import SettingEdit
 

@@ -12,7 +12,7 @@ from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.play.campaign.goods import giving, stash
 from bot.play.campaign.goods.giving import NOWHERE, Given
 from bot.play.context import Context
-from bot.render.text.gifts import gift_notes, gift_text
+from bot.render.text.campaign.gifts import gift_notes, gift_text
 from bot.render.text.rolls import fitted
 from bot.sheets.goods import holdings
 

@@ -15,7 +15,7 @@ from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.message import msg
 from bot.play.campaign import recap as recapping
 from bot.play.campaign.times import time_ago
-from bot.render.text.recap import recap_text
+from bot.render.text.campaign.recap import recap_text
 
 OPEN = Control[()]("recap")
 EARLIER = Control[int]("recap_earlier")

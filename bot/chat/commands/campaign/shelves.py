@@ -20,8 +20,8 @@ from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_plural, word
 from bot.sheets.files.importing import Imported
 from bot.sheets.sheet import Sheet
-from bot.store import library
-from bot.store.library import Shelf
+from bot.store.campaign import library
+from bot.store.campaign.library import Shelf
 
 SHELF = Control[bool, int]("shelf")
 """Whether it is the armoury, and the page."""

@@ -30,7 +30,7 @@ from bot.sheets import belongings
 from bot.sheets.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM
-from bot.store import library
+from bot.store.campaign import library
 
 
 def _as_typed(*options: str | None) -> str:

@@ -23,8 +23,8 @@ from bot.play.context import Context
 from bot.play.rolls import effort, history, luck
 from bot.play.rolls.fairness import Fairness, fairness
 from bot.play.rolls.history import Wanted
-from bot.render.text.history import csv_file, page_text, secrets_of
-from bot.render.text.luck import alt_text, die_name, luck_text, nothing_text
+from bot.render.text.past.history import csv_file, page_text, secrets_of
+from bot.render.text.past.luck import alt_text, die_name, luck_text, nothing_text
 from bot.render.wording import tr_plural
 from bot.store.scanning import NEWEST
 

@@ -23,7 +23,7 @@ from bot.play.context import Context
 from bot.play.procedures import follow_ups
 from bot.play.rolls import adjusting, completion, effort, rolling
 from bot.render.text.looks import for_chat
-from bot.render.text.records import notice_text, record_text
+from bot.render.text.past.records import notice_text, record_text
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr
 from bot.store.rolls import Record, To

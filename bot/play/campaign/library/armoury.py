@@ -24,7 +24,7 @@ from bot.sheets.character import Character
 from bot.sheets.files.armoury import on_its_own, read_items, write_items
 from bot.sheets.files.importing import Hints, Imported
 from bot.sheets.sheet import Entry, Sheet
-from bot.store import library
+from bot.store.campaign import library
 
 _CHANGING = msg("Changing the armoury")
 

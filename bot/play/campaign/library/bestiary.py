@@ -23,7 +23,8 @@ from bot.sheets.files.exporting import Format
 from bot.sheets.files.importing import Hints, Imported
 from bot.sheets.sheet import PRIVATE_NOTES, TEXT, Sheet
 from bot.sheets.validation import check_name
-from bot.store import library, sheets
+from bot.store import sheets
+from bot.store.campaign import library
 
 _NUMBERED = re.compile(r"(.+) [0-9]+")
 

@@ -18,10 +18,10 @@ from bot.play.context import Context, Transaction
 from bot.sheets.files.armoury import MAX_ITEMS
 from bot.sheets.limits import MAX_NPCS_A_PLAYER
 from bot.sheets.sheet import Sheet
-from bot.store import library
+from bot.store.campaign import library
+from bot.store.campaign.library import Shelf
 from bot.store.engine.connection import Statements
 from bot.store.journal import SettingEdit
-from bot.store.library import Shelf
 
 _TITLES = {"bestiary": msg("Bestiary"), "armoury": msg("Armoury")}
 _MOST = {"bestiary": MAX_NPCS_A_PLAYER, "armoury": MAX_ITEMS}

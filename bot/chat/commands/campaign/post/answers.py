@@ -15,8 +15,8 @@ from bot.play.campaign.post import waiting
 from bot.play.context import Context
 from bot.play.procedures import procedure_view, stored
 from bot.play.procedures.runner import Played
+from bot.render.text.campaign.waiting import link_to
 from bot.render.text.procedures import play_in_chat
-from bot.render.text.waiting import link_to
 from bot.render.wording import tr
 from bot.rules.procedures.lines import Shown
 from bot.store.engine.failures import Unavailable

@@ -25,7 +25,7 @@ from bot.chat.runtime.replies import (
 )
 from bot.play.campaign.post.pings import Ping
 from bot.play.context import Context
-from bot.render.text.waiting import link_to, mentions, ping_text
+from bot.render.text.campaign.waiting import link_to, mentions, ping_text
 from bot.store.post.waits import Post
 
 log = logging.getLogger(__name__)

@@ -20,7 +20,7 @@ from bot.core.message import msg
 from bot.play.characters import finding
 from bot.play.context import Context
 from bot.play.rolls.inline import prefixes
-from bot.render.text.setup import with_warning
+from bot.render.text.admin.setup import with_warning
 from bot.render.wording import tr
 from bot.sheets.character import Character
 

@@ -23,9 +23,9 @@ from bot.play.admin import setting_edits
 from bot.play.campaign.post import preferences, waiting
 from bot.play.campaign.post.waiting import Pending, Waiting
 from bot.play.context import Caller, Context
+from bot.render.text.campaign.waiting import nudge_text, nudged_text, waiting_lines
 from bot.render.text.changes import paged
 from bot.render.text.rolls import MESSAGE_LIMIT
-from bot.render.text.waiting import nudge_text, nudged_text, waiting_lines
 from bot.render.wording import tr
 from bot.rules.procedures.lines import MOST_OPTIONS, Option
 from bot.store.post import pings, waits

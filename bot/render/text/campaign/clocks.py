@@ -1,7 +1,7 @@
 """Progress clocks, drawn as segments."""
 
 from bot.core.message import Message, msg
-from bot.store.clocks import Progress
+from bot.store.campaign.clocks import Progress
 
 _A_GROUP = 5
 _MOST_UNGROUPED = 8

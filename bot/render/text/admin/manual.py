@@ -2,7 +2,7 @@
 
 from bot.core.markup import shorten
 from bot.core.message import Message, declared, key_text, msg
-from bot.render.text.setup import rule_as_set
+from bot.render.text.admin.setup import rule_as_set
 from bot.render.wording import tr, word
 from bot.rules.catalogue import Catalogue, per_catalogue
 from bot.rules.declaration import HouseRule, Topic

@@ -7,10 +7,10 @@ from functools import partial
 from bot.core.message import Message, Text, msg, plural
 from bot.play.campaign.recap import Recap
 from bot.play.campaign.summing import Fared
+from bot.render.text.campaign.clocks import clock_line
 from bot.render.text.changes import paged, revision_text
-from bot.render.text.clocks import clock_line
 from bot.render.text.looks import signed
-from bot.render.text.records import record_within
+from bot.render.text.past.records import record_within
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import tr, tr_plural, word
 from bot.store.fights import PastFight

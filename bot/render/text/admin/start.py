@@ -6,9 +6,9 @@ from itertools import islice
 from bot.core.markup import shorten
 from bot.core.message import Message, key_text, msg
 from bot.play.context import Context
+from bot.render.text.admin.setup import NPC_MODES, gms_named
 from bot.render.text.cards import track_lines
 from bot.render.text.panel import listed
-from bot.render.text.setup import NPC_MODES, gms_named
 from bot.render.wording import tr, word
 from bot.rules.creation import is_unbuilt
 from bot.rules.procedures.lines import Option

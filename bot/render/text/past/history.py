@@ -10,7 +10,7 @@ from bot.core.message import ENGLISH, Message, msg
 from bot.dice.rolling.results import Result, Rolled
 from bot.play.rolls.history import Page
 from bot.render.text.looks import signed
-from bot.render.text.records import marks_of, record_within
+from bot.render.text.past.records import marks_of, record_within
 from bot.render.text.rolls import MESSAGE_LIMIT, small_print
 from bot.render.wording import plain, speaking, tr, tr_plural
 from bot.rules.tables.table import Draw, Drawn

@@ -23,15 +23,15 @@ from bot.play.admin.privacy import (
     Shelved,
     Standing,
 )
+from bot.render.text.past.records import record_text
 from bot.render.text.procedures import play_text
-from bot.render.text.records import record_text
 from bot.render.wording import plain, speaking, tr, tr_plural
 from bot.rules.tables.rows import written
 from bot.rules.tables.table import Table
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.rolls import Record
 
-POLICY = files("bot.render.text").joinpath("privacy.md").read_text(encoding="utf-8")
+POLICY = files("bot.render.text.admin").joinpath("privacy.md").read_text(encoding="utf-8")
 LARGEST_UNZIPPED = 5 * 2**20
 _MOST_NAMED = 12
 _encode = msgspec.json.Encoder().encode

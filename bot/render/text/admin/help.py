@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 
 from bot.core.markup import code
 from bot.core.message import Message, Text, declared, key_text, msg, term
+from bot.render.text.admin.manual import body_of
+from bot.render.text.admin.setup import with_warning
 from bot.render.text.changes import paged
-from bot.render.text.manual import body_of
-from bot.render.text.setup import with_warning
 from bot.render.wording import plain, tr, word
 from bot.rules.catalogue import Catalogue
 from bot.rules.declaration import Example, Topic, load
 from bot.rules.game import Game
 
-TOPICS = load("bot.render.text", "help.toml", dict[str, list[Topic]])["pages"]
+TOPICS = load("bot.render.text.admin", "help.toml", dict[str, list[Topic]])["pages"]
 FIRST, COMMANDS = term("Start here"), term("All commands")
 A_SCREEN = 1_000
 """The characters on one page of a list."""

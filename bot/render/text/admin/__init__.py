@@ -1,0 +1,1 @@
+"""The words of setting up, of help and of privacy."""

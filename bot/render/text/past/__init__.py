@@ -1,0 +1,1 @@
+"""The words of rolls that have been logged."""
