@@ -1,11 +1,12 @@
 """What readers have cached must be what the file holds."""
 
 from bot.store import fights, games, macros, settings, sheets
-from bot.store.campaign import party
+from bot.store.campaign import library, party
 from bot.store.post import prefixes, waits
 from bot.store.upkeep import expiry
 
 READS = {
+    "library": library.is_begun,
     "removal": expiry.removed_at,
     "settings": settings.load,
     "games": games.catalogue,
@@ -25,7 +26,8 @@ async def assert_cache_is_true(database):
     held = dict(database.cache.things)
     database.cache.clear()
     for (guild, topic, id), (thing, _) in held.items():
-        arguments = () if topic in ("settings", "fighters", "removal", "games") else (id,)
+        is_the_guilds = topic in ("settings", "fighters", "removal", "games", "library")
+        arguments = () if is_the_guilds else (id,)
         stored = await READS[topic](database.read(guild), *arguments)
         if topic == "games":
             thing, stored = thing.by_key, stored.by_key

@@ -13,7 +13,7 @@ import bot
 from bot.dice.notation.spelling import reading
 from bot.play.characters.editing import drafted
 from bot.play.rolls.inline import spotting
-from bot.render.text.cards import card_pages
+from bot.render.text.cards import card_blocks, card_pages
 from bot.render.text.rolls import fitted, notes_of
 from bot.rules.planning.planner import plan_amount
 from bot.sheets.files.exporting import write_file
@@ -84,7 +84,10 @@ def test_rolls():
         first = results[0]
         assert len(fitted(results, "Raven")[0]) <= 2_000
         if len(reading(first.check)) < 900:
-            (again,) = rolled(reading(first.check), scope, 1)
+            # A reading is of the dice and the target. Outcomes stay as they were typed.
+            outcomes = re.search(r"\soutcomes:.*", text, re.IGNORECASE | re.DOTALL)
+            outcomes = outcomes[0] if outcomes and first.check.left.scheme else ""
+            (again,) = rolled(reading(first.check) + outcomes, scope, 1)
             # `(lore)d10` reads as `2d10`: with the name gone, only its note says the die has a 0.
             if tens_from_zero(again) == tens_from_zero(first) or not re.search(
                 r"\)d", text.lower()
@@ -103,9 +106,8 @@ def test_rolls():
 def show(sheet):
     """Whatever is taken must be fit to be shown."""
     character = character_of(sheet)
-    assert all(
-        len(body) <= 1_024 for page in card_pages(character, private_notes=True) for _, body in page
-    )
+    pages = card_pages(character, private_notes=True)
+    assert all(sum(map(len, card_blocks(character, page, 1, 2))) <= 4_000 for page in pages)
     assert all(len(name) <= 100 for name, _ in rollable(character))
 
 

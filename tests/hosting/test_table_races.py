@@ -17,7 +17,7 @@ async def click_at_once(bot, clicks, refused):
     for click in clicks:
         await click.send()
     await bot.until(lambda: all(click.acknowledged for click in clicks))
-    await bot.until(lambda: sum(any(a["flags"] for a in c.answers) for c in clicks) == refused)
+    await bot.until(lambda: sum(click.private for click in clicks if click.answers) == refused)
 
 
 async def test_asks_contests_and_turns_act_once(fake, bot):

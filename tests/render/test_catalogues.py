@@ -21,6 +21,15 @@ def forms(message):
     return [((many, one) if at else (one, many), it) for at, it in enumerate(message.string)]
 
 
+def test_every_catalogue_translates_every_message():
+    wanted = {message.id for message in update.extracted() if message.id}
+    assert sorted(TRANSLATED) == ["de", "es", "fr", "pt-BR"]
+    for code in TRANSLATED:
+        messages = [each for each in update.read(code) if each.id and not each.fuzzy]
+        done = {each.id for each in messages if all(said for _, said in forms(each))}
+        assert done == wanted, code
+
+
 @each_language
 def test_a_catalogue_is_compiled_and_each_translation_keeps_what_it_must(code):
     catalogue, compiled = update.read(code), BytesIO()

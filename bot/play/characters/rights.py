@@ -1,5 +1,7 @@
 """Who may change a character, and read what is private on its sheet."""
 
+from collections.abc import Sequence
+
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.campaign import seating
@@ -19,6 +21,13 @@ async def controls(context: Context, sheet: Sheet) -> bool:
         party = await seating.party(context) if sheet.home in context.homes else []
         return any(each.owner == context.caller.user for each in party)
     return context.is_gm and not sheet.npc and await _is_chosen_here(context, sheet)
+
+
+async def not_controlled(context: Context, ids: Sequence[int]) -> list[Sheet]:
+    """The headings of those that the user does not control. Their own take no read."""
+    own = {each.id for each in await sheets.owned_by(context.reader, context.caller.user)}
+    found = await sheets.at_least_headings(context.reader, (id for id in ids if id not in own))
+    return [found[id] for id in ids if id in found and not await controls(context, found[id])]
 
 
 async def _is_chosen_here(context: Context, sheet: Sheet) -> bool:

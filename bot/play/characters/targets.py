@@ -48,8 +48,7 @@ async def ids_at_hand(context: Context, typed: str | None) -> list[int]:
         unseen = await audience.hidden_among(context, ids, public=False)
         if unseen - {each.id for each in await known_here(context)}:
             raise refusal from None
-    found = (await sheets.at_least_headings(context.reader, ids)).values() if typed else ()
-    others = [it for it in found if context.may_see(it) and not await rights.controls(context, it)]
+    others = [*filter(context.may_see, await rights.not_controlled(context, ids))] if typed else []
     near = await finding.nearby(context, others)
     for sheet in (each for each in others if each not in near):
         await rights.require_control(context, sheet)

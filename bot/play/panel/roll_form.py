@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from cachetools import cached
 
-from bot.core.message import Text, key_text, msg
+from bot.core.message import Text, key_text, msg, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import signed, spell_name
@@ -20,12 +20,12 @@ from bot.sheets.listing import rollable, shown_values
 from bot.store.panels import Picks
 from bot.store.records import Record, To
 
-WHAT = "roll"
+WHAT = term("roll")
 _DICE = ("d20", "2d6", "d100", "d4", "d6", "d8", "d10", "d12")
 _THROWN = ("d4", "d6", "d8", "d10", "d12", "2d6", "2d8")
 """For a roll that has no dice of its own, such as damage."""
 _TWICE = Field(
-    "advantage",
+    term("advantage"),
     msg("Roll twice"),
     (Option("adv", msg("Advantage")), Option("dis", msg("Disadvantage"))),
 )

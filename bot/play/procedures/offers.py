@@ -22,7 +22,6 @@ from bot.rules.procedures.offering import Offering
 from bot.sheets.applying import apply
 from bot.sheets.changes import Ordered
 from bot.sheets.character import Character
-from bot.store import sheets
 
 OrderFor = Callable[[Character], Order]
 Notes = list[tuple[int, Message]]
@@ -52,8 +51,7 @@ async def book(
 
     `typed` says in an offer what was asked for. `amounts` are the rolls for it, by sheet.
     """
-    found = await sheets.at_least_headings(context.reader, ids)
-    others = [id for id in ids if id in found and not await rights.controls(context, found[id])]
+    others = [each.id for each in await rights.not_controlled(context, ids)]
     own = [id for id in ids if id not in others]
     read = audience.sheets_in(amounts.values())
     secret = bool(read and await audience.hidden_among(context, read, public=True))

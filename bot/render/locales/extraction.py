@@ -34,7 +34,9 @@ def _literals(*nodes: ast.expr) -> list[str]:
 
 
 def has_words(template: str) -> bool:
-    return any(map(str.isalpha, _PLACEHOLDER.sub("", template)))
+    """A colon counts, since French puts a space before it."""
+    bare = _PLACEHOLDER.sub("", template)
+    return ": " in bare or any(map(str.isalpha, bare))
 
 
 def _names_in_action(function: ast.FunctionDef) -> Iterator[str]:

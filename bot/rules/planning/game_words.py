@@ -14,6 +14,7 @@ _FIRST_WORD = re.compile(r" *([^\W\d_][^\W_]*)(?![\w.])")
 _WORD = re.compile(r"(?<![\w.])[^\W\d_]+")
 _DICE_FIRST = re.compile(r"[-+( ]*[0-9]*d[0-9%f{]")
 _BEFORE_NUMBER = re.compile(r"( *[:=])? *(?=[-+]? *[0-9(])")
+_BEFORE_OTHERS_VALUE = re.compile(r" +[^\W\d_]\w*(?: [0-9]+)?\.[^\W\d_]")
 _SHORTEST_START = 3
 
 _LEAD_IN = re.compile(r"(?:, *|\bwith +(?:an? +)?)$")
@@ -114,7 +115,7 @@ class WordFinder:
             )
             if name is None or is_operand or claimed > word.end():
                 continue
-            if not options[name].is_switch and (number or self._claimed(plain, word.end() + 1)):
+            if not options[name].is_switch and (number or self._is_name_after(word.end())):
                 reached, awaits_value = (
                     word.end() + len(number[1] or "") if number else word.end(),
                     True,
@@ -123,6 +124,11 @@ class WordFinder:
             elif name == key and (options[name].is_switch or options[name].alone):
                 die = _DIE.match(plain, word.end())
                 yield Known(first, (die or word).end(), "SWITCH", invocation, name)
+
+    def _is_name_after(self, end: int) -> bool:
+        """`Ghoul.dodge` is one even if no Ghoul is in sight, so that it is refused, not skipped."""
+        plain = self._plain
+        return bool(self._claimed(plain, end + 1) or _BEFORE_OTHERS_VALUE.match(plain, end))
 
 
 def _default(game: Game) -> Invocation:

@@ -226,7 +226,7 @@ class Ask(Step, frozen=True, tag="ask"):
         buttons = (
             ROLL,
             *self._exertions(scene, scopes)[:1],
-            Option(_CLOSE, msg("Close") if self.done else msg("Cancel")),
+            Option(_CLOSE, msg("Close it") if self.done else msg("Cancel")),
         )
         scene.prompt = Prompt(
             Say(message=question), buttons, tuple(menus), anyone=True, shared=True

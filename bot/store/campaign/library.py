@@ -8,7 +8,7 @@ import msgspec
 from bot.core.names import name_key
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.connection import Statements
-from bot.store.engine.database import Reader
+from bot.store.engine.database import Reader, cached
 
 Shelf: TypeAlias = Literal["bestiary", "armoury"]
 MOST_RETIRED = 2_000
@@ -35,7 +35,15 @@ async def _headings(reader: Reader, where: str, **values: Any) -> list[Sheet]:
     return list(map(unpacked, rows))
 
 
+@cached("library", size=lambda _: 0)
+async def is_begun(reader: Reader) -> bool:
+    """Most servers have saved nothing, and their `/item` need not look."""
+    return bool(await reader.rows("SELECT 1 FROM library WHERE guild = :guild LIMIT 1"))
+
+
 async def called(reader: Reader, shelf: Shelf, names: Iterable[str]) -> list[Sheet]:
+    if not await is_begun(reader):
+        return []
     keys = _json([*map(name_key, names)])
     return await _headings(reader, f"{_IN_USE} AND name_key IN {_LISTED}", shelf=shelf, listed=keys)
 

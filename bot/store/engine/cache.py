@@ -20,6 +20,7 @@ Topic: TypeAlias = Literal[
     "games",
     "waits",
     "prefixes",
+    "library",
 ]
 Key: TypeAlias = tuple[int, str, int]
 """A guild, a topic, and the id that the topic is about or 0."""
@@ -38,6 +39,7 @@ _SOURCES: tuple[tuple[Topic, str, str, str], ...] = (
     ("fighters", "fighters", "", "UPDATE"),
     ("waits", "waits", "channel", "UPDATE"),
     ("prefixes", "prefixes", "user", "UPDATE"),
+    ("library", "library", "", "UPDATE"),
     ("removal", "guilds", "", "UPDATE"),
     ("games", "games", "", "UPDATE"),
     ("sheet", "sheets", "id", "UPDATE"),

@@ -84,7 +84,7 @@ async def _rewrite(
 
 
 async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
-    """Rewrite the JSON of other people's sheets, journals, settings, tables, games and macros."""
+    """Rewrite what others keep: sheets, journals, settings, tables, games, clocks and macros."""
     async for page in paging.every_page(reader, SHEETS, "id, entries, owner"):
         others = [(id, entries) for id, entries, owner in page if owner != user]
         await _rewrite(reader, "sheets", "entries", others, by)
@@ -102,8 +102,9 @@ async def rewrite_texts(reader: Reader, user: int, by: Rewrite) -> None:
     sql = "SELECT id, setting FROM deeds INDEXED BY deeds_by_setting WHERE setting IS NOT NULL AND "
     edits = await reader.rows(sql + naming.format("setting"), user=user)
     await _rewrite(reader, "deeds", "setting", edits, by)
-    sql = f"SELECT rowid, data FROM fights WHERE {naming.format('data')}"
-    await _rewrite(reader, "fights", "data", await reader.rows(sql, user=user), by)
+    for table in ("fights", "clocks"):
+        sql = f"SELECT rowid, data FROM {table} WHERE {naming.format('data')}"
+        await _rewrite(reader, table, "data", await reader.rows(sql, user=user), by)
     sql = f"SELECT user, name_key, expression FROM macros WHERE {naming.format('expression')}"
     if macros := await reader.rows(sql, user=user):
         async with reader.database.write(reader.guild) as writer:

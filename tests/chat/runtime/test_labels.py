@@ -9,6 +9,9 @@ OTHERS = {
     "setup rule": {"name": "2d6.magic", "value": "default"},
     "sheet import": {"file": ("a.txt", b"Zed\nSTR 1")},
     "npc add": {"name": "Rat"},
+    "armoury save": {"name": "Axe"},
+    "armoury import": {"file": ("a.txt", b"Spear (damage 2)")},
+    "npc bestiary import": {"file": ("a.txt", b"Zed\nSTR 1")},
 }
 
 

@@ -63,7 +63,8 @@ async def test_a_binding_takes_a_pow_for_each_stat(table):
     assert "needs 2 POW" in await ritual(table, **options)
     assert "holds Ghost, stats 2" in await ritual(table, 1, points=2, **options)
     await table.world.make_npc("Shade", "bodgers", "STR 3, SIZ 4, POW 6")
-    assert "3" not in await ritual(table, 1, kind="binding", target="Shade")
+    shown = await ritual(table, 1, kind="binding", target="Shade")
+    assert "3" not in shown.replace(table.world.gm.mention, "")
 
 
 async def test_a_summoning_draws_on_a_store(table):

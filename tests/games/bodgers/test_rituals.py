@@ -100,7 +100,7 @@ async def test_a_grimoire_replaces_the_ritual_and_keeps_its_level_secret(table):
     assert "does not know" in await table.refused(table.ann, "ritual", kind="binding")
     shown = await table.do(table.ann, "ritual", 4, kind="binding", grimoire="Black Book")
     assert "= **11**" in shown
-    assert "7" not in shown
+    assert "7" not in shown.replace(table.world.gm.mention, "")
     assert "[4]" not in shown
 
 

@@ -3,7 +3,7 @@
 from bot.games.shipped import SHIPPED
 from tests.world import labels, text
 
-USUAL_BUTTONS = {"Roll again", "±", "Reveal", "Undo", "Roll", "Close", "Cancel", "GM's view"}
+USUAL_BUTTONS = {"Roll again", "±", "Reveal", "Undo", "Roll", "Close it", "Cancel", "GM's view"}
 
 
 async def make_sample(world, actor, key, more="", name=None):

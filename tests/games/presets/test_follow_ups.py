@@ -163,3 +163,12 @@ async def test_a_follow_up_that_reads_the_target_is_not_offered_when_that_is_hid
         await world.run(world.gm, "ask", roll="yze 1", target=target, players="Rusk", hidden=hidden)
         await tap(world, world.ann, "Roll", 2)
         assert offers(world.last()) == offered
+
+
+async def test_negative_momentum_cancels_an_action_die_that_matches_it(world):
+    await make_sample(world, world.bob, "ironsworn")
+    await world.run(world.bob, "track", name="Momentum", change="=-4")
+    await roll(world, world.bob, "iron", 4, 3, 6)
+    assert all(each in text(world.last()) for each in ("**3**", "Miss", "momentum cancels"))
+    await roll(world, world.bob, "iron", 5, 3, 6)
+    assert all(each in text(world.last()) for each in ("**8**", "Strong hit"))

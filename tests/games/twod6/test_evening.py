@@ -37,6 +37,7 @@ async def test_suggestions_come_from_the_sheet(game):
     assert await game.suggest(game.ann, "2d6 attack", "weapon", target="x") == ["Dagger", "Unarmed"]
     assert await game.suggest(game.ann, "2d6 cast", "source", "", spell="x") == [
         "Kesshō",
+        "party",
         "Raven",
         "Brand",
     ]

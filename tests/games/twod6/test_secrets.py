@@ -98,7 +98,7 @@ async def test_a_hidden_casters_choices_are_private(game):
     assert game.last().id == before
     said = await game.press(game.gm, "Cast", 6, 5, 3, 3)
     assert (
-        said == "**Wight** casts a spell at Brand\n"
+        said == f"{game.bob.mention}\n**Wight** casts a spell at Brand\n"
         "✅ Wight = **14** · **Success**\n> ☐ Brand: + Hindering"
     )
 

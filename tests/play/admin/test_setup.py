@@ -41,7 +41,11 @@ async def test_a_role_can_be_the_gm_and_stop_being_it(world):
     await world.run(world.admin, "setup gm", who=role)
     assert "→" in await world.say(narrator, "damage", amount="1", character="Raven")
     await world.run(world.admin, "setup gm", who=role, remove=True)
-    assert "`/setup gm`" in await world.say(narrator, "damage", amount="1", character="Raven")
+    assert "☐ Raven" in await world.say(narrator, "damage", amount="1", character="Raven")
+    assert "**9/10**" in await world.card(world.ann)
+    assert "`/setup gm`" in await world.say(
+        narrator, "sheet set", values="STR 1", character="Raven"
+    )
 
 
 async def test_a_channel_plays_its_own_game_with_its_own_rules(world):

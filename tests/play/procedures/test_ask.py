@@ -28,7 +28,7 @@ async def test_each_player_rolls_once_from_their_own_sheet_days_later(table):
     assert "= **10** vs 9 · **Success** by 1" in shown
     assert "= **7** vs 9 · **Failure** by 2" in shown
     assert "**1 of 2** succeeded" in shown
-    await table.click(table.gm, "Close")
+    await table.click(table.gm, "Close it")
     assert not labels(table.last())
 
 
@@ -63,7 +63,7 @@ async def test_a_deleted_character_does_not_hold_an_ask_up(table, others_roll):
     if others_roll:
         await table.click(table.bob, "Roll", message)
     (message,) = (each for each in table.channel.history() if each.id == message.id)
-    await table.click(table.gm, "Close" if others_roll else "Cancel", message)
+    await table.click(table.gm, "Close it" if others_roll else "Cancel", message)
     shown = "".join(map(text, table.channel.history()))
     assert ("No roll from Raven" if others_roll else "Cancelled") in shown
 
@@ -98,7 +98,7 @@ async def test_the_gm_rolls_for_the_absent_or_closes(table):
     await table.run(table.gm, "ask", roll="notice", target="8", players="Raven, Brand")
     table.dice.load(2, 2)
     await table.pick(table.gm, "Raven")
-    await table.click(table.gm, "Close")
+    await table.click(table.gm, "Close it")
     shown = text(table.last())
     assert "Raven (by the GM)" in shown
     assert "**1 of 1** succeeded. No roll from Brand." in shown
@@ -155,7 +155,7 @@ async def test_with_no_party_anyone_may_roll_until_it_is_closed(world):
     for who, face in ((world.ann, 10), (world.bob, 11)):
         world.dice.load(face)
         await world.click(who, "Roll")
-    await world.click(world.gm, "Close")
+    await world.click(world.gm, "Close it")
     assert "**1 of 2** succeeded" in text(world.last())
 
 

@@ -100,7 +100,7 @@ async def test_repeats_keep_their_working_when_their_check_is_stored_once(world)
     await world.run(world.ann, "roll", expression="100x d1" + "+1" * 60)
     await adjust(world, world.ann, "+2")
     whole = (await world.last().attachments[0].read()).decode()
-    assert whole.count("[1]" + " + 1" * 60 + " + 2 = **63**") == 100
+    assert whole.count("[1]" + " + 1" * 60 + " + 2 =\u00a0**63**") == 100
 
 
 async def test_adjusting_a_roll_without_its_working_judges_it_again(world):

@@ -145,3 +145,8 @@ async def test_the_chances_of_degrees_tell_nothing_of_a_hidden_npc(
     assert seen_by(world, world.ann) != before
     assert "%" not in seen_by(world, world.ann)
     assert "%" not in await world.say(world.ann, "odds", **options)
+
+
+async def test_an_options_value_from_an_unseen_sheet_is_not_taken_for_a_comment(world):
+    refused = await world.say(world.ann, "roll", expression="coc 50 bonus Ghoul.dodge")
+    assert "no character called `Ghoul`" in refused

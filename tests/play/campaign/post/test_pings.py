@@ -148,7 +148,7 @@ async def test_an_ask_pings_the_players_and_then_the_gm_when_the_last_has_rolled
     pings()
     await table.pick(table.gm, "Raven", "Brand")
     await table.click(table.admin, "Roll")
-    await table.click(table.gm, "Close")
+    await table.click(table.gm, "Close it")
     assert pings() == []
 
 
