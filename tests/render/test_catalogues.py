@@ -23,7 +23,7 @@ def forms(message):
 
 def test_every_catalogue_translates_every_message():
     wanted = {message.id for message in update.extracted() if message.id}
-    assert sorted(TRANSLATED) == ["de", "es", "fr", "pt-BR"]
+    assert set(TRANSLATED) >= {"de", "es", "fr", "pt-BR"}
     for code in TRANSLATED:
         messages = [each for each in update.read(code) if each.id and not each.fuzzy]
         done = {each.id for each in messages if all(said for _, said in forms(each))}

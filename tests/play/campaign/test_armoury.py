@@ -69,7 +69,7 @@ async def test_a_hidden_defenders_gear_is_answered_without_a_word(table):
     await table.run(table.gm, "armoury save", name="Chainmail", properties="armour 4")
     await table.run(table.gm, "armoury save", name="Axe", properties="damage 2, parry 1")
     await table.run(table.ann, "item", name="Axe")
-    table.dice.load(8, 3, 8, 1)
+    table.dice.load(8, 3, 8)
     await table.run(table.ann, "bodgers melee", target="Broo", weapon="Axe")
     assert "Chainmail" not in "".join(map(text, table.channel.history(viewer=table.ann)))
     _, held = await take(table, table.gm, character="Broo", format="text")
