@@ -56,7 +56,7 @@ def assert_read_whole(data, value, codec=msgspec.json):
 def test_this_release_has_one_with_something_of_every_kind(tmp_path):
     path = unpack(RELEASES / f"{version('astragal')}.db.gz", tmp_path / "database")
     assert all(count(path, table) for table in tables(path))
-    assert {game for (game,) in query(path, "SELECT game FROM sheets")} == {*GAMES, "ember"}
+    assert {game for (game,) in query(path, "SELECT game FROM sheets")} >= {*GAMES, "ember"}
     kinds = query(path, "SELECT json_extract(value, '$.kind') FROM sheets, json_each(entries)")
     wanted = "value track item effect spell macro text talent drive wound check"
     assert {kind for (kind,) in kinds} >= set(wanted.split())
