@@ -1,4 +1,4 @@
-"""Mutation fuzzing of the three parsers, and a count of real dice."""
+"""Mutation fuzzing of what reads typed text and files, and a count of real dice."""
 
 import random
 import re
@@ -16,15 +16,20 @@ from bot.play.rolls.inline import spotting
 from bot.render.text.cards import card_blocks, card_pages
 from bot.render.text.rolls import fitted, notes_of
 from bot.rules.planning.planner import plan_amount
+from bot.rules.tables.files import read_text
+from bot.rules.tables.rows import make_table, written
+from bot.sheets.files.armoury import read_items
 from bot.sheets.files.exporting import write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
+from bot.sheets.goods import holdings, moving, wishes
 from bot.sheets.listing import rollable
 from tests.dice.strategies import PIECES
 from tests.dice.test_cases import CASES
 from tests.dice.test_properties import SCOPES, rolled
 from tests.hosting.length import LONG
 from tests.rules.test_names import SCOPES as NAMED_SCOPES
+from tests.sheets.goods.test_wishes import giver
 from tests.shipped import GAMES, character_of
 
 SECONDS = 600
@@ -139,6 +144,48 @@ def test_imports():
     ]
     folder = Path(__file__).parents[1] / "sheets" / "files" / "samples"
     fuzz(samples + [file.read_text("utf-8") for file in sorted(folder.iterdir())], attempt, 400)
+
+
+def test_tables():
+    def attempt(text, dice):
+        table = read_text("Loot", text, is_csv=dice.random() < 0.3).table
+        again = make_table("Loot", written(table))
+        assert (again.dice, again.rows) == (table.dice, table.rows)
+
+    samples = [
+        "Rats; 2 goblins; [[2d6]] bats; [[table weather]]",
+        "2d6\n2-6 Nothing\n7-9 [[d4+1]] gold\n10+ A ruby",
+        "d100,Result\n01-50,Rain\n51-99,Sun\n00,Snow",
+        "3x Copper\n2x Silver\nGold",
+    ]
+    fuzz(samples, attempt, 1_000)
+
+
+def test_gifts():
+    raven = giver()
+
+    def attempt(text, dice):
+        wished = [each for each in wishes.read(text, raven) if not each.dice]
+        lots = moving.summed(wishes.lots_from(raven, wished))
+        for lot in moving.taken(lots):
+            moving.change_for(raven, lot)
+        assert all(0 < lot.amount <= holdings.count_of(raven, lot) for lot in lots)
+
+    samples = ["2 torches, Sword +1 and half Gold", "all", "Silver 4; 10 ft pole", "1,200 gold"]
+    fuzz(samples, attempt, 1_000)
+
+
+def test_armouries():
+    def attempt(text, dice):
+        game, name = dice.choice(list(GAMES.values())), dice.choice(["a.csv", "a.txt"])
+        for sheet in read_items(text.encode(), name, lambda _: game, Hints()).sheets:
+            show(sheet)
+
+    samples = [
+        "Item,Damage,Parry,Mass,Notes\nRapier,2,1,1.5,Thin\nLongbow,1d6,,,",
+        "Spear (damage 2, parry 1)\nJerkin (armour 1): Smells of goat",
+    ]
+    fuzz(samples, attempt, 400)
 
 
 @pytest.mark.parametrize("sides", [2, 6, 10, 12, 20, 100, 129, 1_000])
