@@ -37,10 +37,11 @@ def side_of(text: str) -> Side:
         raise Refusal("Dice in a table may have up to {most} characters.", most=MAX_DICE_TEXT)
     roll, *more = parse(checked(text))
     lowering = _WithoutNames(tens_from_zero=False)
-    node = lowering.chain(roll.left.chain)
+    node = lowering.chain(roll.left.chain) if roll.left.chain else None
     if roll.words or roll.remark:
         raise Refusal("Put words outside the brackets, as in `[[2d6]] gold`.")
-    if more or roll.right or roll.repeat != 1 or roll.left.options or roll.left.style:
+    has_extras = more or roll.right or roll.repeat != 1 or roll.left.options or roll.left.style
+    if node is None or has_extras:
         raise Refusal("Dice in a table give one number, with no target, repeat or option.")
     return Side(node, spell(node), sum(dice.count for dice in lowering.dice))
 

@@ -101,6 +101,8 @@ def test_whatever_could_mean_two_things_is_said(typed, rows, note):
         ("[[d20 vs 9]]", "no target"),
         ("[[2d6; b", "needs its own"),
         ("[[101x table b]]", "up to 100 times"),
+        ("[[calm]] gold", "one number"),
+        ("[[stress]] gold", "one number"),
         ("; ;", "needs rows"),
         pytest.param("a;" * 1_001, "1,000 rows", id="rows"),
         pytest.param("a" * 501, "500 characters", id="a row"),
