@@ -13,7 +13,8 @@ from bot.rules.tables.dice import implied_by, totals_of
 from bot.rules.tables.table import Row, span_text
 
 _BARE = re.compile(r"(?:[-−]?[1-9][0-9]*|0) +")
-_DASH = re.compile(r"^[-–—] +")
+_DASH = re.compile(r"^\\?[-–—] +")
+_BACKSLASHES = re.compile(r"(?<= )\\[\\ ]*$")
 _NUMBER_AND_DASH = re.compile(r"[0-9]+[-–—] +")
 _ENDS_IN_ZEROS = re.compile(r"(?:([0-9]+)[^0-9]+)?(0{2,3})[^0-9]*")
 _LONGEST_OPENING = 80
@@ -40,7 +41,9 @@ def numbered(row: str) -> Numbered | None:
     if found is None:
         return None
     totals, end = found
-    opening = tidy(row)[:end]
+    # A range reads a backslash as a space, but one that opens the text belongs to it.
+    opening = _BACKSLASHES.sub("", tidy(row)[:end])
+    end = len(opening)
     if not row.startswith(opening):  # Tidying has changed its length.
         end = next(at for at in range(len(row) + 1) if tidy(row[:at]) == opening.rstrip())
     text = row[end:].strip()

@@ -28,6 +28,7 @@ def rows_of(table):
         ("1-3 Rats; 4–6 [[2d6]] gold", "d6", "1-3=Rats; 4-6=[[2d6]] gold"),
         ("4 to 6) b; 1. a; 2..3: 5 gold", "d6", "1=a; 2-3=5 gold; 4-6=b"),
         ("1 - Rats; 2 – Bats", "d2", "1=Rats; 2=Bats"),
+        (r"1: \o/; 2 \- Rats; 3\. Bats", "d3", r"1=\o/; 2=Rats; 3=Bats"),
         ("1- Rats; 2- Bats", "d2", "1=Rats; 2=Bats"),
         ("2-6 a; 7-12 b", "2d6", "2-6=a; 7-12=b"),
         ("3-10 a; 11-18 b", "3d6", "3-10=a; 11-18=b"),
