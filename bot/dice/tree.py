@@ -312,6 +312,10 @@ def has_dice(node: Node) -> bool:
     return any(isinstance(part, Dice | OpenDie) for part in walk(node))
 
 
+def names_a_stat(node: Node) -> bool:
+    return any(isinstance(part, Named) and part.role == "stat" for part in walk(node))
+
+
 def terms_of(node: Node) -> list[Node]:
     """What is added up, looking through brackets and labels."""
     if type(node) is Sum:

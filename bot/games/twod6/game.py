@@ -12,7 +12,7 @@ from bot.core.names import MIN_PREFIX, name_key
 from bot.core.refusal import Refusal, Retyping
 from bot.dice.notation.spelling import spell
 from bot.dice.notation.syntax import Name, SideSyntax
-from bot.dice.tree import Dice, Named, Node, Side, add, outer_terms, terms_of, walk
+from bot.dice.tree import Dice, Named, Node, Side, add, names_a_stat, outer_terms, terms_of
 from bot.games.twod6 import difficulties, gear, rolls, states
 from bot.games.twod6.difficulties import SEVEN, TABLE, rows_like
 from bot.games.twod6.spells import sunlight
@@ -213,7 +213,7 @@ def _lacks_weapon(trial: Trial) -> Message | None:
 
 def _governing(who: Character, skill: str, node: Node, binding: Binding) -> list[Node]:
     """The skill's own stat, unless the roll names one."""
-    if any(isinstance(part, Named) and part.role == "stat" for part in walk(node)):
+    if names_a_stat(node):
         return []
     if stat := who.governing_stat(skill):
         return [binding.value_of(who, who.proper(stat))]

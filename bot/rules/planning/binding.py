@@ -41,6 +41,8 @@ class Binding(SheetLowering):
         self.notes: list[Text] = []
         self.named: set[str] = set()
         self._located: dict[Name, tuple[Character, str]] = {}
+        self.sources: dict[str, tuple[Character, str]] = {}
+        """The sheet and proper name of each name that was typed, by its spelling."""
         self.keywords: dict[str, Node] = {}
         """What the game makes of its own words."""
         self.untrained: set[Name] = set()
@@ -75,7 +77,9 @@ class Binding(SheetLowering):
             self.read_from[own.id], self._located[name] = own, (own, name.text)
             return Named(name.text, Number(0), spell_name(name.text), "skill", unset=True)
         located = self._located[name] = locate(self.scope, name)
-        return self.value_of(*located)
+        named = self.value_of(*located)
+        self.sources[named.spelling] = located
+        return named
 
     def value_of(self, character: Character, proper: str) -> Named:
         named = self.read(character, proper)

@@ -16,13 +16,14 @@ from bot.dice.schemes.scheme import VALUE, Scheme, Shown
 from bot.dice.steps import steps_of
 from bot.dice.tree import (
     Dice,
-    Named,
     Node,
     Number,
     Side,
     add,
     has_dice,
+    names_a_stat,
     outer_terms,
+    terms_of,
     walk,
 )
 from bot.rules.game import Game, Lowered
@@ -30,6 +31,7 @@ from bot.rules.planning.binding import Binding
 from bot.rules.written.rolls.pools import dice_of
 from bot.rules.written.rolls.resolving import FROM_SHEET
 from bot.rules.written.rolls.roll import ADV, SIDES, TARGETED, Roll
+from bot.rules.written.rolls.skills import is_skill_term, skills_in
 from bot.rules.written.rolls.values import as_meant, flattened
 from bot.sheets.character import Character
 
@@ -54,7 +56,7 @@ class RollLowering:
             typed = as_meant(
                 typed, roll.variants[""], self._command, self._example(), self._syntax.is_signed
             )
-        node, skill = self._value(typed, abilities)
+        node, skill = self._value(typed)
         if not has_dice(node):
             facts[VALUE] = whole(constant(node))
         elif not scheme.value_last:
@@ -125,9 +127,7 @@ class RollLowering:
             raise Refusal("Give `adv` or `dis` once. If they cancel out, leave out both.")
         return options[0] if options else ""
 
-    def _value(
-        self, typed: Node | None, abilities: list[tuple[Character, str]]
-    ) -> tuple[Node, int]:
+    def _value(self, typed: Node | None) -> tuple[Node, int]:
         """The main value with any governing stat, and the skill if that goes in an option."""
         file = self._roll.file
         if typed is None:
@@ -142,18 +142,29 @@ class RollLowering:
             raise Refusal("{roll:code} takes no value. Type it alone.", roll=self._command)
         if file.value_is == "die":
             return self._without_die(typed), 0
-        terms = list(outer_terms(typed))
-        skills = [each for each in terms if isinstance(each, Named) and each.role == "skill"]
-        if skills and not any(
-            isinstance(each, Named) and each.role == "stat" for each in walk(typed)
-        ):
-            who, skill = abilities[0]
-            if stat := who.governing_stat(skill):
-                terms.insert(0, self._binding.value_of(who, who.proper(stat)))
+        terms = terms_of(typed)
+        skills = [each for each in terms if is_skill_term(each)]
+        if not skills:
+            return typed, 0
+        stat = [] if names_a_stat(typed) else self._governing(skills[0])
         if not file.skill_goes_in:
-            return add(*terms), 0
-        rest = [each for each in terms if each not in skills]
+            return add(*stat, typed), 0
+        skills = [each for each in skills if not has_dice(each)]
+        rest = stat + [each for each in terms if each not in skills]
         return add(*rest or [Number(0)]), whole(sum(map(constant, skills)))
+
+    def _governing(self, term: Node) -> list[Node]:
+        """The stat that the skills in a term bring, if they bring one."""
+        sources = [self._binding.sources.get(each.spelling) for each in skills_in(term)]
+        stats = {who.governing_stat(skill): who for who, skill in filter(None, sources)}
+        if len(stats) > 1:
+            raise Refusal(
+                "The skills in {typed:code} go with different stats. Add the stat that you mean.",
+                typed=spell(term),
+            )
+        return [
+            self._binding.value_of(who, who.proper(stat)) for stat, who in stats.items() if stat
+        ]
 
     def _without_die(self, node: Node) -> Node:
         """Take the one die out of `d8+1`, and tell the formulas its sides."""
