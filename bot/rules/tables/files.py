@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import not_
 from pathlib import PurePath
 
@@ -252,14 +252,17 @@ def _ranged(layout: _Layout) -> list[str]:
     assert layout.key is not None
     heading, key = layout.heading, layout.key
     upto = next((at for at, cell in enumerate(heading) if name_key(cell) in _TO), None)
-    starts = [at for at, cell in enumerate(heading) if cell == heading[key]]
+    starts = [at for at, cell in enumerate(heading[key:]) if cell == heading[key]]
     if not heading:
         starts = [0, *_second_block(layout.body)]
-    width = starts[1] - starts[0] if len(starts) > 1 else len(layout.body[0].cells)
+    width = len(layout.body[0].cells)
+    blocks = [*pairwise([*starts, width])]
+    if any(end - start <= max(key, upto or 1) for start, end in blocks):
+        blocks = [(0, width)]
     texts = []
-    for shift in (start - key for start in starts):
+    for start, end in blocks:
         for row in layout.body:
-            cells = row.cells[shift : shift + width]
+            cells = row.cells[start:end]
             if not any(cells):
                 continue
             totals = _totals_in(row.line, cells[key])

@@ -126,3 +126,15 @@ def test_any_table_is_read_back_from_its_own_lines(rows):
         return
     again = read("\n".join(written(table))).table
     assert (again.dice, again.rows) == (table.dice, table.rows)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rows"),
+    [
+        ("Result,Roll,Result,Roll\na,1,c,3\nb,2,d,4", "1=a; 2=b; 3=c; 4=d"),
+        ("Roll,Result,Roll,Result,Note\n1,a,3,c,x\n2,b,4,d,y", "1=a; 2=b; 3=c · x; 4=d · y"),
+        ("Result,Roll,Roll\na,1,d4\nb,2,d6", "1=a · d4; 2=b · d6"),
+    ],
+)
+def test_no_cell_is_lost_under_a_heading_that_repeats(typed, rows):
+    assert rows_of(read(typed).table) == rows
