@@ -1,4 +1,4 @@
-"""A skill brings its stat however it is written into a roll."""
+"""A skill brings its stat however it is written into a roll, unless it is in brackets."""
 
 import pytest
 
@@ -10,8 +10,9 @@ from tests.games.presets.playing import make_sample, roll
     ("typed", "total"),
     [
         ("Handgun[aimed]", 19),
-        ("cpr (Handgun+1)", 20),
-        ("cpr d10+(Handgun)", 19),
+        ("cpr d10+Handgun[aimed]", 19),
+        ("cpr (Handgun+1)", 12),
+        ("cpr d10+(Handgun)", 11),
         ("cpr Handgun/2", 16),
         ("cpr max(Handgun, Autofire)", 19),
         ("cpr DEX+max(Handgun, Evasion)", 18),
@@ -29,7 +30,7 @@ async def test_skills_of_different_stats_are_not_guessed_between(world):
     assert "different stats" in await roll(world, world.ann, "cpr max(Handgun, Evasion)")
 
 
-@pytest.mark.parametrize("typed", ["Melee[axe]", "yze (Melee)", "yze Strength+max(Melee, 1)"])
+@pytest.mark.parametrize("typed", ["Melee[axe]", "yze Melee[axe]", "yze Strength+max(Melee, 1)"])
 async def test_a_skill_keeps_its_own_dice(world, typed):
     """Strength 4 and Melee 2: a push would count 1s on the first four dice alone."""
     await make_sample(world, world.ann, "yze")

@@ -23,7 +23,6 @@ from bot.dice.tree import (
     has_dice,
     names_a_stat,
     outer_terms,
-    terms_of,
     walk,
 )
 from bot.rules.game import Game, Lowered
@@ -142,7 +141,7 @@ class RollLowering:
             raise Refusal("{roll:code} takes no value. Type it alone.", roll=self._command)
         if file.value_is == "die":
             return self._without_die(typed), 0
-        terms = terms_of(typed)
+        terms = outer_terms(typed)
         skills = [each for each in terms if is_skill_term(each)]
         if not skills:
             return typed, 0

@@ -1,12 +1,14 @@
 """Telling the skills in a roll's main value from its stats and modifiers."""
 
-from bot.dice.tree import Named, Negate, Node, children
+from bot.dice.tree import Group, Named, Negate, Node, children
 
 
 def _typed_names(node: Node) -> list[Named]:
-    """The names as they were typed, without those inside a sheet's formulas."""
+    """The names outside brackets and a sheet's formulas, in which they are only values."""
     if isinstance(node, Named):
         return [node]
+    if isinstance(node, Group):
+        return []
     return [name for child in children(node) for name in _typed_names(child)]
 
 

@@ -4,16 +4,31 @@ from bot.core.refusal import Refusal
 from bot.dice.notation.spelling import spell
 from bot.dice.schemes.scheme import Shown
 from bot.dice.steps import steps_of
-from bot.dice.tree import Dice, Named, Node, Number, Product, add, has_dice, terms_of
+from bot.dice.tree import (
+    Dice,
+    Group,
+    Labelled,
+    Named,
+    Node,
+    Number,
+    Product,
+    add,
+    has_dice,
+    outer_terms,
+    terms_of,
+)
 from bot.rules.written.rolls.pools import dice_of
 from bot.rules.written.rolls.roll import Variant
 
 
 def flattened(node: Node) -> list[Node]:
-    """What is added up, looking into the sheet's formulas that hold dice."""
+    """What is added up, looking into the brackets, labels and formulas that hold dice."""
     found: list[Node] = []
-    for term in terms_of(node):
-        found += flattened(term.inner) if isinstance(term, Named) and has_dice(term) else [term]
+    for term in outer_terms(node):
+        if isinstance(term, Group | Labelled | Named) and has_dice(term):
+            found += flattened(term.inner)
+        else:
+            found.append(term)
     return found
 
 
