@@ -147,6 +147,8 @@ class Run:
     async def repeat(self, step, twin):
         if step.command == "bodgers cast":  # It stands even if its caster would have been down.
             step = Step("track", {"name": "MP", "change": "-1", "character": WHO})
+        if step.command == "empyrean willpower":  # Likewise.
+            step = Step("track", {"name": "Willpower", "change": "-1", "character": WHO})
         if step.command == "2d6 cast" and step.options["character"] is WHO:  # Likewise.
             if step.options["target"] is WHO:
                 await self.do(Step("heal", {"amount": "3", "character": WHO}), twin)
