@@ -23,6 +23,7 @@ from bot.dice.tree import (
     has_dice,
     names_a_stat,
     outer_terms,
+    terms_of,
     walk,
 )
 from bot.rules.game import Game, Lowered
@@ -80,7 +81,7 @@ class RollLowering:
             is_bonus = (
                 Shown("+") in scheme.working
                 and bool(pools)
-                and isinstance(outer_terms(typed)[0], Number | Dice)
+                and isinstance(terms_of(typed)[0], Number | Dice)
                 and roll.file.value_is != "die"
             )
             reading += " " + (signed(spell(typed)) if is_bonus else spell(typed))
