@@ -27,13 +27,13 @@ def lost_by_each_sheet(path):
 
 
 def journalled_blows(path):
-    """Each deed's damage to each sheet."""
+    """Each deed's damage to each sheet. Old deeds make way, so tests gather these at each kill."""
     blows = {}
     for deed, data in query(path, "SELECT deed, data FROM revisions"):
         if not (revision := json.loads(data)).get("created"):
             ((before, after),) = revision["gauges"]
             blows.setdefault(deed, []).append(before["current"] - after["current"])
-    return list(blows.values())
+    return blows
 
 
 async def keep_writing(ann, amounts, blows, secrets):
@@ -47,7 +47,7 @@ async def keep_writing(ann, amounts, blows, secrets):
 
 async def test_a_kill_loses_nothing_acknowledged_and_half_applies_nothing(fake, tmp_path):
     ann, chance, amounts = Person(fake), random.Random(8), itertools.count(1)
-    blows, secrets = {}, []
+    blows, secrets, journalled = {}, [], {}
     for kill in range(KILLS):
         async with Process(fake, tmp_path, BACKUPS_KEPT=0) as bot:
             for name in () if kill else ("Castor", "Pollux"):
@@ -65,10 +65,11 @@ async def test_a_kill_loses_nothing_acknowledged_and_half_applies_nothing(fake, 
 
         stored = snapshot(bot.database)
         assert_sound(stored)
-        journalled = journalled_blows(stored)
-        landed = {first for first, _ in journalled}
-        assert all(first == second for first, second in journalled)
-        assert len(landed) == len(journalled) == count(stored, "deeds") - 2
+        journalled |= journalled_blows(stored)
+        landed = {first for first, _ in journalled.values()}
+        assert all(first == second for first, second in journalled.values())
+        assert len(landed) == len(journalled)
+        assert not count(stored, "deeds WHERE id NOT IN (SELECT deed FROM revisions)")
         assert landed >= {amount for amount, act in blows.items() if act.answers}
         assert lost_by_each_sheet(stored) == [sum(landed)] * 2
         logged = {id for (id,) in query(stored, "SELECT id FROM rolls")}
@@ -89,6 +90,7 @@ async def keep_giving(ann, amounts, gifts):
 
 async def test_a_kill_makes_and_loses_no_gold(fake, tmp_path):
     ann, chance, amounts, gifts = Person(fake), random.Random(8), itertools.count(1), {}
+    journal = {}
     for kill in range(KILLS):
         async with Process(fake, tmp_path, BACKUPS_KEPT=0) as bot:
             if not kill:
@@ -104,7 +106,8 @@ async def test_a_kill_makes_and_loses_no_gold(fake, tmp_path):
 
         stored = snapshot(bot.database)
         assert_sound(stored)
-        journalled = [sorted(each) for each in journalled_blows(stored)[1:]]
+        journal |= journalled_blows(stored)
+        journalled = [sorted(each) for each in [*journal.values()][1:]]
         landed = {-first for first, *_ in journalled}
         assert sorted(journalled) == sorted([-each, -each, 2 * each] for each in landed)
         assert landed >= {amount for amount, act in gifts.items() if act.answers}
