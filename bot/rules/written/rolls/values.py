@@ -50,10 +50,12 @@ def as_meant(value: Node, plain: Variant, command: str, example: str, is_signed:
             roll=command,
             example=example,
         )
+    if is_signed:
+        return value
     first, *rest = flattened(value)
     if isinstance(first, Dice) and _are_its_own(first, plain):
         return add(*rest or [Number(0)])
-    if isinstance(terms_of(value)[0], Dice) and not is_signed:
+    if isinstance(terms_of(value)[0], Dice):
         raise Refusal(
             "{roll:code} throws its own dice. To add more, write {more:code}.",
             roll=command,
