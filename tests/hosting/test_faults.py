@@ -94,16 +94,18 @@ async def test_rate_limits_and_server_errors_are_retried_without_a_second_effect
     assert await hit_points(ann) == 498
     assert "interaction-token" not in bot.log
 
+    # A rate limit ends the matter at the two replies. After a server error the command also
+    # tries an acknowledgement and an apology, and posts its reply and a notice to the channel.
+    routes = {429: {"callback": 1, "send": 1}, 500: {"callback": 3, "send": 3}}
+    tries = 5  # discord.py's own, for each request.
     for status in (429, 500) if LONG else (429,):
-        before, warned = fake.calls.copy(), bot.log.count("Discord refused")
+        before = fake.calls.copy()
+        enough = bot.log.count("Discord refused") + sum(routes[status].values())
         fake.fail("callback|send", status)
         await ann.slash("damage", amount="1").send()
         await ann.say("[[1d6]]").send()
-        # discord.py tries five times. After a server error, so does the apology.
-        apologies = status == 500
-        enough = warned + 2 + apologies
-        await bot.until(lambda enough=enough: bot.log.count("Discord refused") == enough, 90)
-        assert fake.calls - before == {"callback": 5 + 5 * apologies, "send": 5}
+        await bot.until(lambda enough=enough: bot.log.count("Discord refused") >= enough, 150)
+        assert fake.calls - before == {way: n * tries for way, n in routes[status].items()}
         fake.recover()
     assert await hit_points(ann) == 497 - LONG
 
