@@ -1,13 +1,14 @@
 """Numbers, letters and long pages in each language."""
 
 import pytest
+from babel import Locale
 
 from bot.core import spoken
 from bot.core.message import declared, figures, msg
 from bot.games.shipped import SHIPPED
 from bot.render.images.canvas import can_write
 from bot.render.locales import update
-from bot.render.locales.languages import TRANSLATED, translations
+from bot.render.locales.languages import CODES, TRANSLATED, translations
 from bot.render.text.admin import help, manual
 from bot.render.text.admin.privacy import POLICY
 from bot.render.text.rolls import MESSAGE_LIMIT
@@ -25,6 +26,26 @@ def test_two_thousand_is_not_written_as_two(code):
     assert str(numbers) == "2,000; 1.125; 1,250.5; 1,5."
     with speaking(translations(code)):
         assert word(numbers) == "2\u202f000; 1,125; 1\u202f250,5; 1,5."
+
+
+@pytest.mark.parametrize("code", CODES)
+async def test_a_chosen_language_is_called_what_it_calls_itself(world, code):
+    chosen = await world.say(world.admin, "setup language", language=code)
+    assert Locale.parse(code, sep="-").display_name.casefold() in chosen.casefold()
+
+
+@pytest.mark.parametrize(
+    ("code", "title"),
+    [
+        ("de", "Datenschutzerklärung"),
+        ("es", "Política de privacidad"),
+        ("fr", "Politique de confidentialité"),
+        ("pt-BR", "Política de privacidade"),
+    ],
+)
+async def test_the_privacy_policy_is_in_the_readers_language(world, code, title):
+    await world.run(world.admin, "setup language", language=code)
+    assert title in await world.say(world.ann, "privacy policy")
 
 
 async def test_odds_have_the_servers_decimal_mark(world):

@@ -1,6 +1,7 @@
 """Each language's catalogue is whole, keeps its placeholders and fits Discord's limits."""
 
 from io import BytesIO
+from itertools import combinations
 
 import pytest
 from babel.messages.mofile import write_mo
@@ -8,7 +9,7 @@ from babel.messages.mofile import write_mo
 from bot.chat.runtime.syncing import payloads
 from bot.render.locales import update
 from bot.render.locales.languages import TRANSLATED, code_for
-from tests.render.proofing import faults
+from tests.render.proofing import PLACEHOLDER, TYPED, faults
 
 each_language = pytest.mark.parametrize("code", TRANSLATED)
 
@@ -28,6 +29,21 @@ def test_every_catalogue_translates_every_message():
         messages = [each for each in update.read(code) if each.id and not each.fuzzy]
         done = {each.id for each in messages if all(said for _, said in forms(each))}
         assert done == wanted, code
+
+
+def test_no_catalogue_holds_a_passage_of_anothers():
+    """Spanish and Portuguese can share a short sentence, but not one of a dozen words."""
+    passages = {
+        code: {
+            said
+            for message in update.read(code)
+            for english, said in (forms(message) if message.id else ())
+            if said not in english and len(TYPED.sub("", PLACEHOLDER.sub("", said)).split()) >= 12
+        }
+        for code in TRANSLATED
+    }
+    for one, other in combinations(TRANSLATED, 2):
+        assert not passages[one] & passages[other], (one, other)
 
 
 @each_language
