@@ -14,6 +14,7 @@ from bot.core.names import name_key
 from bot.dice.limits import MAX_LENGTH
 from bot.play.admin.setting_edits import MAX_MACROS
 from bot.sheets import limits
+from bot.sheets.changing.validation import validate
 from bot.sheets.files.armoury import MAX_ITEMS
 from bot.sheets.sheet import (
     EFFECT,
@@ -28,7 +29,6 @@ from bot.sheets.sheet import (
     Entry,
     Sheet,
 )
-from bot.sheets.validation import validate
 from tests.shipped import character_of
 
 JAB, COMBO = "d6" + "+x" * 96, "+".join(["Jab"] * 48)

@@ -31,8 +31,8 @@ async def world(tmp_path, caplog, monkeypatch):
     # The simulated clock stands still, so a user's share of the CPU would never come back.
     monkeypatch.setattr("bot.core.workload.BURST_SECONDS", 10**6)
     # Each simulated server gives its messages the same ids.
-    monkeypatch.setattr("bot.chat.runtime.live._shown", {})
-    monkeypatch.setattr("bot.chat.runtime.live._tokens", {})
+    monkeypatch.setattr("bot.chat.runtime.messages.live._shown", {})
+    monkeypatch.setattr("bot.chat.runtime.messages.live._tokens", {})
     world = World(tmp_path / "astragal.sqlite3")
     env = EagerEnv(world.new_bot(), settle_timeout=8)
     await env.start()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from bot.chat.runtime.client import Astragal
-from bot.chat.runtime.replies import UNDELIVERED, describe
+from bot.chat.runtime.messages.replies import UNDELIVERED, describe
 from bot.render.images.die_faces import DICE, DieFace, faces_of
 
 log = logging.getLogger(__name__)

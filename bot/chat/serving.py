@@ -15,7 +15,7 @@ from discord.http import Route
 from bot.chat.chores import Chores
 from bot.chat.runtime.client import Astragal
 from bot.chat.runtime.clock import DiscordClock
-from bot.chat.runtime.reach import invite_link
+from bot.chat.runtime.places.reach import invite_link
 from bot.core.refusal import Refusal
 from bot.library import roll
 from bot.settings import Settings

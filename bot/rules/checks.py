@@ -16,7 +16,7 @@ from bot.dice.notation.syntax import Atom, Chain, Function, Keyword, Link, Name,
 from bot.dice.pools import with_more_dice
 from bot.dice.tree import Dice, Labelled, Negate, Node, Number, Side, add
 from bot.rules.planning.names import HouseRules
-from bot.sheets.changes import Change
+from bot.sheets.changing.changes import Change
 from bot.sheets.character import Character
 
 Term: TypeAlias = tuple[int, str]

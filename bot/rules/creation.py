@@ -9,8 +9,8 @@ from cachetools import cached
 from bot.core.frozen import Frozen
 from bot.rules.actions import Action, Option, Words
 from bot.rules.game import Game
+from bot.sheets.as_typed.pairs import read_pairs
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.ruleset import ListRule
 from bot.sheets.sheet import ITEM, VALUE, Sheet
 

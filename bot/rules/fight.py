@@ -14,7 +14,7 @@ from bot.core.names import strict_key
 from bot.rules.catalogue import Catalogue
 from bot.rules.glance import Glance
 from bot.rules.orders import Changes, Order, SetEffect
-from bot.sheets.changes import Adjust, Change, Put
+from bot.sheets.changing.changes import Adjust, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

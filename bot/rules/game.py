@@ -27,8 +27,8 @@ from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
 from bot.rules.tables.table import Table
 from bot.rules.written.rolls.roll import Roll
-from bot.sheets.belongings import rounds_in
-from bot.sheets.changes import Change, Facts, SetTrack, Shift
+from bot.sheets.as_typed.belongings import rounds_in
+from bot.sheets.changing.changes import Change, Facts, SetTrack, Shift
 from bot.sheets.character import Character
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import TRACK, Sheet

@@ -2,7 +2,7 @@
 
 from bot.core.message import Message, msg, term
 from bot.core.refusal import Offer, Refusal
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

@@ -13,15 +13,15 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.sheets import belongings
-from bot.sheets.applying import apply, too_little
-from bot.sheets.changes import Adjust, Change, Facts, Ordered, Put, Raise, SetTrack, Shift
+from bot.sheets.as_typed import belongings
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.as_typed.values import assign, assign_with_fields, quoted_if_need_be
+from bot.sheets.changing.applying import apply, too_little
+from bot.sheets.changing.changes import Adjust, Change, Facts, Ordered, Put, Raise, SetTrack, Shift
 from bot.sheets.character import Character
 from bot.sheets.goods import moving
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, Entry, Gauge
 from bot.sheets.sheet_game import Resting
-from bot.sheets.values import assign, assign_with_fields, quoted_if_need_be
 
 _LIGHT_BYTES = 600
 

@@ -13,8 +13,8 @@ from bot.core.frozen import Frozen
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.rules.orders import Exchange, Order
-from bot.sheets.applying import apply, apply_edits, edited, entry_at
-from bot.sheets.changes import (
+from bot.sheets.changing.applying import apply, apply_edits, edited, entry_at
+from bot.sheets.changing.changes import (
     ABOUT,
     Adjust,
     Append,

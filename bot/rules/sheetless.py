@@ -7,14 +7,14 @@ from bot.core.markup import shorten, tidy_name
 from bot.core.message import term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.rules.game import Game
-from bot.sheets.applying import apply
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.as_typed.values import assign
+from bot.sheets.changing.applying import apply
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import Sheet
-from bot.sheets.values import assign
 
 _BARE_NUMBER = re.compile(r"(?:^|(?<=[,;])) *([-+]?[0-9]{1,15}) *(?=$|[,;])")
 

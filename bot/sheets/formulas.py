@@ -4,8 +4,8 @@ from bot.core.names import (
     name_spans,
 )
 from bot.core.refusal import Refusal
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.parser import checked, parse_cached
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Chain
 from bot.sheets.vocabulary import Vocabulary
 

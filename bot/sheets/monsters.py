@@ -15,12 +15,12 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.rolling.roller import Roller
 from bot.dice.tree import Number, Side
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, Remove, SetTrack
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.as_typed.values import assign_with_fields, refuse_signed, supposing
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, TRACK, VALUE, Entry
-from bot.sheets.values import assign_with_fields, refuse_signed, supposing
 
 ROLLED = "(rolled)"
 """After any value's dice, it has them rolled once for each copy."""

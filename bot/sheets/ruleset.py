@@ -9,7 +9,7 @@ from bot.core import spoken
 from bot.core.names import first_words, name_key
 from bot.dice.schemes.scheme import Formula
 from bot.dice.tree import Role
-from bot.sheets.changes import ABOUT
+from bot.sheets.changing.changes import ABOUT
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import EFFECT, FIELD, ITEM, MACRO, SPELL, TEXT, TRACK, VALUE
 

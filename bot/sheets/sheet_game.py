@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from bot.core.frozen import Frozen
 from bot.core.message import Message, Text
-from bot.sheets.changes import Change, Facts
+from bot.sheets.changing.changes import Change, Facts
 from bot.sheets.ruleset import Ruleset
 
 if TYPE_CHECKING:

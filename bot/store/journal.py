@@ -12,7 +12,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import Text
 from bot.rules.orders import Order
 from bot.rules.replay import Event
-from bot.sheets.changes import Revision
+from bot.sheets.changing.changes import Revision
 from bot.sheets.sheet import Address
 from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer

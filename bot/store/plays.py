@@ -8,7 +8,7 @@ import msgspec
 from bot.core.frozen import Frozen
 from bot.rules.procedures.lines import Line, Prompt, Say
 from bot.rules.procedures.waits import Wait, for_answer, for_apply
-from bot.sheets.changes import Change, Revision
+from bot.sheets.changing.changes import Change, Revision
 from bot.sheets.sheet import Entry, Sheet
 from bot.store.engine.connection import Statements
 from bot.store.engine.database import Reader, Writer

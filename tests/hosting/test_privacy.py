@@ -12,7 +12,7 @@ from bot.play.characters import ledger
 from bot.play.context import Caller
 from bot.render.text.admin import privacy as wording
 from bot.settings import Settings
-from bot.sheets.changes import Append, Put
+from bot.sheets.changing.changes import Append, Put
 from bot.sheets.sheet import Entry
 from bot.store import records, rolls
 from bot.store.upkeep import backups, expiry

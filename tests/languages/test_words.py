@@ -7,7 +7,7 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.games.shipped import SHIPPED
 from bot.play.campaign.times import time_ago
-from bot.sheets.belongings import rounds_in
+from bot.sheets.as_typed.belongings import rounds_in
 from tests.world import labels, text
 
 DAY = 86_400

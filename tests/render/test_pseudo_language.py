@@ -11,7 +11,7 @@ from importlib import import_module
 import pytest
 from discord import app_commands
 
-from bot.chat.runtime.replies import LABEL_MARK
+from bot.chat.runtime.messages.replies import LABEL_MARK
 from bot.render.text.changes import entry_text
 from bot.render.wording import speaking
 from bot.sheets.sheet import Entry

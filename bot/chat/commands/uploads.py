@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction
-from bot.chat.runtime.controls import button, menu
+from bot.chat.runtime.messages.controls import button, menu
+from bot.chat.runtime.messages.replies import Reply, chosen
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.core.frozen import Frozen
 from bot.core.message import msg, sentences
 from bot.core.refusal import Refusal

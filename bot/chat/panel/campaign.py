@@ -4,8 +4,8 @@ from bot.chat.commands.campaign import clocks, recap
 from bot.chat.commands.campaign.party import party_text
 from bot.chat.commands.campaign.post import waiting
 from bot.chat.panel import controls
-from bot.chat.runtime.controls import Item, Row, button
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import Item, Row, button
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.message import msg
 from bot.play.campaign import seating
 from bot.play.context import Context

@@ -19,12 +19,12 @@ from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import show
 from bot.chat.runtime.answering import aside, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Field, chosen, filled_in
+from bot.chat.runtime.messages.replies import Field, chosen, filled_in
 from bot.chat.runtime.tapping import acting, one_at_a_time
 from bot.core.markup import tidy_name
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.play.campaign import joining, seating
 from bot.play.campaign.library import armoury, bestiary, shelves
 from bot.play.characters import bookkeeping, finding, ledger, npcs, rights
@@ -32,7 +32,7 @@ from bot.play.characters.finding import MAX_SEVERAL
 from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.orders import Changes, Order, SetEffect
-from bot.sheets import belongings
+from bot.sheets.as_typed import belongings
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Sheet
 from bot.store import fights, sheets

@@ -1,6 +1,6 @@
 """The panel's controls. The first argument of each is the id of the sheet that it is for."""
 
-from bot.chat.runtime.controls import Button, button
+from bot.chat.runtime.messages.controls import Button, button
 from bot.chat.runtime.registry import Control
 from bot.core.message import Text, msg
 

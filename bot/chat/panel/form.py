@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from bot.chat.panel import controls
 from bot.chat.panel.controls import back, to
 from bot.chat.panel.menus import TYPE, windowed
-from bot.chat.runtime.controls import ROWS, Item, Row, button, menu, page_of
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import ROWS, Item, Row, button, menu, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.message import msg
 from bot.play.context import Context
 from bot.play.panel import forms

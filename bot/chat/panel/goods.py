@@ -6,8 +6,8 @@ from bot.chat.commands.characters.lookups import LOG_OF
 from bot.chat.panel import controls
 from bot.chat.panel.controls import GIVING, PARTY, STASH, THINGS, to
 from bot.chat.panel.menus import windowed
-from bot.chat.runtime.controls import Item, Row, button, menu
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import Item, Row, button, menu
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.markup import numeral
 from bot.core.message import msg
 from bot.play.campaign import seating

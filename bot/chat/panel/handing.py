@@ -9,7 +9,7 @@ from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import show
 from bot.chat.runtime.answering import ask
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Field, chosen, filled_in
+from bot.chat.runtime.messages.replies import Field, chosen, filled_in
 from bot.chat.runtime.tapping import acting, one_at_a_time
 from bot.core.message import msg
 from bot.play.campaign.goods import giving, stash

@@ -6,8 +6,8 @@ from bot.chat.panel import controls
 from bot.chat.panel.controls import COUNTERS, OTHERS, PARTY, TABLE, THINGS, back, to
 from bot.chat.panel.menus import MORE, in_rows, windowed
 from bot.chat.panel.table import harming, passing
-from bot.chat.runtime.controls import ROWS, Item, button, menu
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import ROWS, Item, button, menu
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.message import msg
 from bot.play.context import Context
 from bot.play.fights import fighting

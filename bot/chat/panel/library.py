@@ -3,8 +3,8 @@
 from bot.chat.commands.campaign.shelves import numbers_of
 from bot.chat.panel import controls
 from bot.chat.panel.menus import MORE
-from bot.chat.runtime.controls import Item, button, menu
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import Item, button, menu
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.message import key_text, msg
 from bot.play.campaign.library import armoury, shelves
 from bot.play.characters import finding

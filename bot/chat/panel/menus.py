@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from bot.chat.runtime.controls import A_ROW, Button, Row, page_of
+from bot.chat.runtime.messages.controls import A_ROW, Button, Row, page_of
 from bot.core.message import msg
 from bot.render.wording import plain
 from bot.rules.procedures.lines import MOST_OPTIONS, Option

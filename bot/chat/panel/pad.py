@@ -9,10 +9,10 @@ from bot.chat.panel.controls import OPEN
 from bot.chat.panel.menus import in_rows
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import A_ROW, ROWS, Item, Row, button, menu
+from bot.chat.runtime.messages.controls import A_ROW, ROWS, Item, Row, button, menu
+from bot.chat.runtime.messages.replies import Reply, chosen
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.markup import one_line, with_sign
 from bot.core.message import msg

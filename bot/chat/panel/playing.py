@@ -14,7 +14,7 @@ from bot.chat.panel.screens import Screen
 from bot.chat.panel.showing import open_panel, show
 from bot.chat.runtime.answering import ask
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Field, chosen, filled_in
+from bot.chat.runtime.messages.replies import Field, chosen, filled_in
 from bot.chat.runtime.suggesting import character_names
 from bot.chat.runtime.tapping import acting
 from bot.core.markup import one_line

@@ -21,8 +21,8 @@ from bot.chat.panel.goods import goods_screen
 from bot.chat.panel.home import home_screen, others_screen
 from bot.chat.panel.menus import in_rows
 from bot.chat.panel.table import table_screen
-from bot.chat.runtime.controls import Button, Item, Row, button, menu, page_of
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import Button, Item, Row, button, menu, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.core.frozen import Frozen
 from bot.core.markup import shorten_name, with_sign
 from bot.core.message import msg

@@ -9,12 +9,12 @@ from msgspec import Struct, field
 
 from bot.chat.panel.controls import back, to
 from bot.chat.panel.screens import Screen, drawn
-from bot.chat.runtime import live
 from bot.chat.runtime.answering import mark_told, respond, update
 from bot.chat.runtime.client import Astragal, Interaction
+from bot.chat.runtime.messages import live
+from bot.chat.runtime.messages.replies import UNDELIVERED, Reply, edit
 from bot.chat.runtime.readers import only
 from bot.chat.runtime.registry import listener
-from bot.chat.runtime.replies import UNDELIVERED, Reply, edit
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal

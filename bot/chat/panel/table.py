@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.chat.panel import controls
 from bot.chat.panel.menus import in_rows, windowed
-from bot.chat.runtime.controls import ROWS, Button, Menu, button, menu
+from bot.chat.runtime.messages.controls import ROWS, Button, Menu, button, menu
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.start.controls import MAKE
 from bot.core.message import Text, msg
 from bot.core.refusal import MAKE_A_CHARACTER

@@ -11,13 +11,10 @@ import discord
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.clock import DiscordClock, seconds_since
-from bot.chat.runtime.controls import offered
-from bot.chat.runtime.reach import AnyInteraction, is_all_private, limitation, sees_channel
-from bot.chat.runtime.readers import speaking_to
-from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import (
+from bot.chat.runtime.messages.boxes import Box
+from bot.chat.runtime.messages.controls import offered
+from bot.chat.runtime.messages.replies import (
     UNDELIVERED,
     Field,
     Reply,
@@ -29,6 +26,9 @@ from bot.chat.runtime.replies import (
     persistently,
     send,
 )
+from bot.chat.runtime.places.reach import AnyInteraction, is_all_private, limitation, sees_channel
+from bot.chat.runtime.readers import speaking_to
+from bot.chat.runtime.registry import Control
 from bot.core import workload
 from bot.core.message import Message, Text, msg
 from bot.core.refusal import Refusal

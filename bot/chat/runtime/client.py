@@ -14,10 +14,10 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import apologise, attend
 from bot.chat.runtime.clock import DiscordClock
-from bot.chat.runtime.reach import require_own_message
+from bot.chat.runtime.messages.replies import read_labels_as_values
+from bot.chat.runtime.places.reach import require_own_message
 from bot.chat.runtime.readers import address_user
 from bot.chat.runtime.registry import LISTENERS, discover, tell_listeners, use_control
-from bot.chat.runtime.replies import read_labels_as_values
 from bot.chat.runtime.syncing import sync_if_changed
 from bot.core.refusal import Refusal
 from bot.core.workload import Request

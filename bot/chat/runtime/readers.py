@@ -21,8 +21,8 @@ from typing import Any, ParamSpec, TypeVar
 import discord
 from cachetools import LRUCache
 
-from bot.chat.runtime.reach import AnyInteraction, is_all_private
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.replies import Reply
+from bot.chat.runtime.places.reach import AnyInteraction, is_all_private
 from bot.core.message import ENGLISH
 from bot.render.locales.languages import translations
 from bot.render.wording import language, speak, speaking

@@ -7,7 +7,7 @@ from typing import Any
 from discord import app_commands
 
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import LABEL_MARK
+from bot.chat.runtime.messages.replies import LABEL_MARK
 from bot.core.markup import shorten
 from bot.core.message import Text, key_text
 from bot.core.names import begins_a_word, name_key

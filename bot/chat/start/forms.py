@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.chat.runtime.replies import Field
+from bot.chat.runtime.messages.replies import Field
 from bot.chat.start import controls
 from bot.core.message import Text, declared, key_text, msg
 from bot.core.refusal import Refusal

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.chat.panel import controls as panel
 from bot.chat.panel.menus import in_rows, windowed
-from bot.chat.runtime.controls import ROWS, Button, Item, Menu, button, menu
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.controls import ROWS, Button, Item, Menu, button, menu
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.start import controls
 from bot.core.markup import shorten_name
 from bot.core.message import Message, Text, declared, key_text, msg

@@ -11,8 +11,8 @@ from bot.chat.commands.procedures.messages import answer_with
 from bot.chat.panel.menus import MORE, windowed
 from bot.chat.runtime.answering import ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import menu
-from bot.chat.runtime.replies import Field, Reply, chosen, filled_in
+from bot.chat.runtime.messages.controls import menu
+from bot.chat.runtime.messages.replies import Field, Reply, chosen, filled_in
 from bot.chat.runtime.tapping import acting, one_at_a_time
 from bot.chat.start import controls
 from bot.chat.start.forms import fields_of
@@ -27,9 +27,9 @@ from bot.render.text.admin.start import game_options
 from bot.render.wording import tr
 from bot.rules.creation import options_to_ask, own_creation
 from bot.rules.game import Game
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME, MAX_NOTE
-from bot.sheets.validation import check_name
 
 # What was typed into refused forms, by user, sheet and form, so that a slip does not cost it.
 _refused: LRUCache[tuple[int, int, str], Mapping[str, str]] = LRUCache(200)

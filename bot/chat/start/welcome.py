@@ -14,11 +14,11 @@ from bot.chat.panel.menus import MORE, in_rows, windowed
 from bot.chat.panel.pad import pad_reply
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
-from bot.chat.runtime.controls import ROWS, Button, Item, Menu, button, menu, people_menu
-from bot.chat.runtime.reach import is_member, limitation
+from bot.chat.runtime.messages.controls import ROWS, Button, Item, Menu, button, menu, people_menu
+from bot.chat.runtime.messages.replies import UNDELIVERED, Reply, chosen, describe, send
+from bot.chat.runtime.places.reach import is_member, limitation
 from bot.chat.runtime.readers import in_channel
 from bot.chat.runtime.registry import listener
-from bot.chat.runtime.replies import UNDELIVERED, Reply, chosen, describe, send
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.chat.start import controls
 from bot.core.message import Message, msg

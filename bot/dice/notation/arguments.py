@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.spelling import KEYWORD
 
 _PLACE = re.compile(r"\$([1-9])")

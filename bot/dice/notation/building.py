@@ -12,10 +12,11 @@ from bot.core.markup import one_line
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
-from bot.dice.notation import habits
-from bot.dice.notation.comments import not_a_comment
-from bot.dice.notation.comparisons import COMPARISONS, split_at_target
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed import habits
+from bot.dice.notation.as_typed.comments import not_a_comment
+from bot.dice.notation.as_typed.comparisons import COMPARISONS, split_at_target
+from bot.dice.notation.as_typed.plain import shadow
+from bot.dice.notation.as_typed.unreadable import unreadable
 from bot.dice.notation.syntax import (
     Braces,
     Chain,
@@ -34,7 +35,6 @@ from bot.dice.notation.syntax import (
     Setting,
     SideSyntax,
 )
-from bot.dice.notation.unreadable import unreadable
 from bot.dice.tree import Number
 
 SIGNS = {"GAME_ROLL": "\x01", "OPTION": "\x02", "SWITCH": "\x03", "ARGUMENT": "\x04"}

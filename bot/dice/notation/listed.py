@@ -5,7 +5,7 @@ import re
 from bot.core.markup import one_line
 from bot.core.refusal import Refusal
 from bot.dice import limits
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import Dice, Face, Span
 
 MAX_FACES = 200

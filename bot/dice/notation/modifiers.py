@@ -9,7 +9,7 @@ from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import Memo, by_key
-from bot.dice.notation.comparisons import (
+from bot.dice.notation.as_typed.comparisons import (
     ambiguous,
     bare_comparison,
     dice_kept,

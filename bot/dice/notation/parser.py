@@ -10,14 +10,14 @@ from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import Memo, by_text
+from bot.dice.notation.as_typed.plain import shadow, tidy
+from bot.dice.notation.as_typed.unreadable import place_of, unreadable
 from bot.dice.notation.building import SIGNS, Source, ToSyntax, being_parsed
 from bot.dice.notation.grammar import parser_for
-from bot.dice.notation.plain import shadow, tidy
 from bot.dice.notation.syntax import (
     Known,
     RollSyntax,
 )
-from bot.dice.notation.unreadable import place_of, unreadable
 
 _SAYS_ROLL = re.compile(r"[/!]?r(oll)? +(?=\d* ?[dx#][ \d%]|stress|calm|aspect)", re.IGNORECASE)
 _BRACKETS = re.compile(r"[({]|[)}]")

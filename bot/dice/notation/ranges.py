@@ -2,8 +2,8 @@
 
 import re
 
-from bot.dice.notation.comparisons import COMPARISONS, span_of
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.comparisons import COMPARISONS, span_of
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import UNBOUNDED, Span
 
 _WHOLE = r"-?[0-9]{1,15}"

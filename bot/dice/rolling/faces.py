@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Protocol
 
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 
 _BYTES_PER_CALL = 512
 

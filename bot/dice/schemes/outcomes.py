@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bot.core.markup import one_line
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import tidy
+from bot.dice.notation.as_typed.plain import tidy
 from bot.dice.notation.ranges import leading_range
 from bot.dice.schemes.scheme import TOTAL, Apply, Degree, Fact, Formula
 from bot.dice.tree import UNBOUNDED, Span

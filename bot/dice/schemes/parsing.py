@@ -12,11 +12,11 @@ from bot.core.names import name_end, name_spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.arithmetic import bounded
-from bot.dice.notation.comparisons import COMPARISONS
+from bot.dice.notation.as_typed.comparisons import COMPARISONS
+from bot.dice.notation.as_typed.plain import shadow
+from bot.dice.notation.as_typed.unreadable import place_of
 from bot.dice.notation.grammar import parser_for
 from bot.dice.notation.parser import blanked, checked
-from bot.dice.notation.plain import shadow
-from bot.dice.notation.unreadable import place_of
 from bot.dice.schemes.scheme import Apply, Fact, Formula
 from bot.dice.tree import Exact
 

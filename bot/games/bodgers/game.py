@@ -34,7 +34,7 @@ from bot.rules.declaration import Topic
 from bot.rules.game import BADLY_HURT, DOWN, REST, Assessment, Game, Lowered
 from bot.rules.planning.binding import Binding
 from bot.rules.planning.names import HouseRules
-from bot.sheets.changes import Change, Facts, Remove
+from bot.sheets.changing.changes import Change, Facts, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT
 from bot.sheets.sheet_game import Condition, Resting

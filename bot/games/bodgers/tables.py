@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.rules.declaration import load
 from bot.rules.gear import is_called
 from bot.rules.tables.rows import read_literally

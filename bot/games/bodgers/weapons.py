@@ -16,7 +16,7 @@ from bot.games.bodgers.tables import TABLES
 from bot.games.bodgers.values import DROPPED, is_dropped, number, one_of, optional
 from bot.rules import gear
 from bot.rules.helplessness import bar
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import BROKEN, EFFECT, ITEM, STOWED, VALUE, Entry

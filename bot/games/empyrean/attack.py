@@ -15,7 +15,7 @@ from bot.games.empyrean.pools import dice_words
 from bot.rules.actions import Parameter, Who, Words, action
 from bot.rules.procedures.lines import CANCEL, Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.applying import apply
+from bot.sheets.changing.applying import apply
 from bot.sheets.character import Character, Missing
 
 Style: TypeAlias = Literal["Force", "Finesse", "Resolve", "Ranged"]

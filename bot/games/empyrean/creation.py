@@ -12,8 +12,8 @@ from bot.games.empyrean.pools import LEVELS, pool_words
 from bot.rules.actions import Words, action
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.sheet import VALUE, Entry, Sheet
 
 _ABOUT = {

@@ -10,7 +10,7 @@ from bot.games.empyrean.game import DRIVE, GAME, RESISTS
 from bot.games.empyrean.pools import dice_words
 from bot.rules.procedures.lines import CANCEL, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 
 MODIFIERS = "modifiers"

@@ -15,7 +15,7 @@ from bot.rules.checks import Exertion, Influence, Trial
 from bot.rules.declaration import Topic
 from bot.rules.game import UNHURT, Game, Lowered
 from bot.rules.planning.binding import Binding
-from bot.sheets.changes import Change, Remove, Shift
+from bot.sheets.changing.changes import Change, Remove, Shift
 from bot.sheets.character import Character, Missing
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT, ITEM, Entry

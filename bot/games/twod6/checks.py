@@ -7,7 +7,7 @@ from typing import Annotated
 
 from bot.core.message import Text, msg, term
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.notation.syntax import Name
 from bot.games.twod6 import difficulties, rolls
 from bot.games.twod6.difficulties import TABLE, bonus_of, column_for

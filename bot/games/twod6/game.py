@@ -23,7 +23,7 @@ from bot.rules.declaration import Topic
 from bot.rules.game import DOWN, Game, Lowered, NamedTarget
 from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings, owner_of
 from bot.rules.planning.names import HouseRules
-from bot.sheets.changes import Change, Remove
+from bot.sheets.changing.changes import Change, Remove
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT

@@ -7,7 +7,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import Text, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.rules.declaration import load
 from bot.rules.gear import in_use, is_called, needed, numbers, whole
 from bot.sheets.character import Character

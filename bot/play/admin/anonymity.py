@@ -16,7 +16,7 @@ from bot.rules.procedures.entrants import VALUE_MENU, Entrant
 from bot.rules.procedures.lines import Line, Option, Prompt, Say, Shown, Thrower
 from bot.rules.procedures.scene import Step, restore_step
 from bot.rules.tables.table import Draw
-from bot.sheets.changes import Change, applier_of
+from bot.sheets.changing.changes import Change, applier_of
 from bot.store.journal import NOBODY
 from bot.store.plays import Play
 from bot.store.post.waits import Post

@@ -14,8 +14,8 @@ from bot.play.admin.anonymity import UNTITLED, Leaver
 from bot.play.characters import ledger
 from bot.play.context import Services, Transaction
 from bot.rules.fight import Clock
-from bot.sheets.applying import apply
-from bot.sheets.changes import Relabel
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Relabel
 from bot.sheets.sheet import Sheet
 from bot.store import fights, plays, rolls, sheets
 from bot.store.engine.database import Reader, Writer

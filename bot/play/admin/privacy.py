@@ -20,7 +20,7 @@ from bot.rules.fight import Fight, Fighter
 from bot.rules.orders import Changes, Order
 from bot.rules.tables.decks import Deck
 from bot.rules.tables.table import Table
-from bot.sheets.changes import Append, Change, Edit, Put, Revision
+from bot.sheets.changing.changes import Append, Change, Edit, Put, Revision
 from bot.sheets.sheet import Entry, Sheet
 from bot.store import claims, fights, games, macros, panels, rolls, settings, sheets, tables
 from bot.store.campaign import library

@@ -9,7 +9,7 @@ from bot.core.markup import tidy_name
 from bot.core.message import msg
 from bot.core.names import begins_a_word, name_key, near_misses, strict_key, suggestion
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.play.admin import setting_edits
 from bot.play.campaign import clock_edits
 from bot.play.characters import ledger

@@ -16,8 +16,8 @@ from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
 from bot.rules.orders import Changes
-from bot.sheets.applying import apply
-from bot.sheets.changes import Relabel, Remove, Revision, creation
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Relabel, Remove, Revision, creation
 from bot.sheets.character import Character
 from bot.sheets.files import updating
 from bot.sheets.files.entries.players import player_of

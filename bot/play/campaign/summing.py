@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.names import strict_key
 from bot.dice.rolling.results import Result
-from bot.sheets.changes import ABOUT, Edit, Revision
+from bot.sheets.changing.changes import ABOUT, Edit, Revision
 from bot.sheets.character import Character
 from bot.sheets.sheet import MACRO, TEXT, Address, Gauge
 from bot.store.journal import Deed

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 
 from bot.core import spoken
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
-from bot.sheets.belongings import ROUNDS_IN, rounds_in
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.belongings import ROUNDS_IN, rounds_in
 
 _SECONDS_A_ROUND = 3600 // ROUNDS_IN["hour"]
 _AROUND = re.compile(r"^(the )?(last|past) |\bago\b")

@@ -11,7 +11,7 @@ from bot.core.markup import tidy_name
 from bot.core.message import Message, declared, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import Check
 from bot.play.campaign import seating
 from bot.play.campaign.goods import stash
@@ -25,12 +25,12 @@ from bot.rules.game import REST
 from bot.rules.helplessness import ALLOWED, allowance
 from bot.rules.orders import Changes, Count, Damage, Heal, Order, Rest
 from bot.rules.planning.planner import plan_amount
-from bot.sheets.belongings import rounds_in
+from bot.sheets.as_typed.belongings import rounds_in
+from bot.sheets.as_typed.pairs import Pair
+from bot.sheets.as_typed.values import value_name, without_accents
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, TRACK
 from bot.sheets.sheet_game import Resting
-from bot.sheets.values import value_name, without_accents
 
 _REFILL = ("max", "full", "all")
 _OUT_OF = re.compile(r"=? *(-?[0-9]{1,15}) */ *([0-9]{1,15})")

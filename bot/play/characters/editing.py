@@ -14,12 +14,12 @@ from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.orders import Changes, SetValues, is_heavy
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Relabel, Remove, SetTrack
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.as_typed.values import Assignment, assign_with_fields, refuse_signed, unsetting
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Relabel, Remove, SetTrack
 from bot.sheets.character import Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import FIELD, Sheet
-from bot.sheets.values import Assignment, assign_with_fields, refuse_signed, unsetting
 from bot.store import claims, sheets
 
 

@@ -17,12 +17,12 @@ from bot.play.characters.ledger import Done, Source
 from bot.play.context import Context
 from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets import limits
-from bot.sheets.applying import edited
-from bot.sheets.changes import Change, Put, Relabel, Remove, SetTrack
+from bot.sheets.as_typed.pairs import Pair, read_pairs
+from bot.sheets.as_typed.values import as_typed, assign_with_fields, quoted_if_need_be, unsetting
+from bot.sheets.changing.applying import edited
+from bot.sheets.changing.changes import Change, Put, Relabel, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, TRACK, VALUE, Entry
-from bot.sheets.values import as_typed, assign_with_fields, quoted_if_need_be, unsetting
 from bot.store import journal
 
 NAME, VALUES = "name", "values"

@@ -16,11 +16,11 @@ from bot.play.context import Context, Transaction
 from bot.play.rolls.effort import Together
 from bot.rules.orders import Changes, Order, is_heavy
 from bot.sheets import limits
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Relabel, Revision, creation
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Relabel, Revision, creation
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.sheets.validation import check_name
 from bot.store import claims, journal, sheets
 from bot.store.engine.connection import Statements
 from bot.store.journal import Deed, SettingEdit

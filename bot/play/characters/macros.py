@@ -21,11 +21,11 @@ from bot.play.rolls import directions, rolling
 from bot.rules.helplessness import Unable
 from bot.rules.planning.binding import UnknownName
 from bot.rules.planning.planner import plan
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put, Remove
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put, Remove
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character, Missing
 from bot.sheets.sheet import MACRO, Entry
-from bot.sheets.validation import check_name
 from bot.store import macros
 from bot.store.journal import SettingEdit
 

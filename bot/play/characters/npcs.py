@@ -19,7 +19,7 @@ from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.orders import SetValues, is_heavy
 from bot.sheets import monsters
-from bot.sheets.changes import Field, Relabel
+from bot.sheets.changing.changes import Field, Relabel
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_BYTES_TOGETHER
 from bot.sheets.monsters import Throw

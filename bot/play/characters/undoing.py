@@ -17,7 +17,7 @@ from bot.play.games import moving
 from bot.play.rolls.effort import Together
 from bot.rules import replay
 from bot.rules.orders import Exchange
-from bot.sheets.changes import ABOUT
+from bot.sheets.changing.changes import ABOUT
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 from bot.store import claims, journal, sheets

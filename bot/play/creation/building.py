@@ -14,8 +14,8 @@ from bot.rules.actions import Action
 from bot.rules.creation import is_unbuilt, lists_to_ask
 from bot.rules.game import Game
 from bot.rules.orders import Changes, SetItem
-from bot.sheets import belongings
-from bot.sheets.changes import Change, Put
+from bot.sheets.as_typed import belongings
+from bot.sheets.changing.changes import Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import FIELD, VALUE, Entry, Sheet
 

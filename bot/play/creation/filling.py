@@ -9,8 +9,8 @@ from bot.play.characters import finding, ledger
 from bot.play.characters.ledger import Done
 from bot.play.context import Context
 from bot.rules.creation import is_unbuilt
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, SetTrack, Shift, creation
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, SetTrack, Shift, creation
 from bot.sheets.character import Character
 from bot.sheets.sheet import TRACK, VALUE, Sheet
 from bot.store import sheets

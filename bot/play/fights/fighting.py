@@ -24,10 +24,10 @@ from bot.rules.fight import Cast, Clock, Fight, Fighter, Tick, effects_begun, pr
 from bot.rules.planning.planner import made_by, plan_one
 from bot.rules.procedures.entrants import names_in, player_of
 from bot.rules.procedures.lines import Thrower
-from bot.sheets.changes import Change
+from bot.sheets.changing.changes import Change
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.sheets.validation import check_name
 from bot.store import fights, journal, sheets
 from bot.store.records import Record
 

@@ -11,9 +11,9 @@ from bot.play.characters import finding, ledger, rights
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
 from bot.rules.game import Game
-from bot.sheets.applying import edited, entry_at
-from bot.sheets.carrying import carried, revision_of
-from bot.sheets.changes import ABOUT, Edit, Revision
+from bot.sheets.changing.applying import edited, entry_at
+from bot.sheets.changing.carrying import carried, revision_of
+from bot.sheets.changing.changes import ABOUT, Edit, Revision
 from bot.sheets.character import Character
 from bot.store import journal, sheets
 from bot.store.journal import Deed

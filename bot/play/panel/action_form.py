@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.core.message import Text, declared, msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import Check
 from bot.play.characters import finding, targets
 from bot.play.context import Context

@@ -19,8 +19,8 @@ from bot.play.procedures import runner
 from bot.play.procedures.runner import Played
 from bot.rules.orders import Count, Damage, Order, is_heavy, waiting
 from bot.rules.procedures.offering import Offering
-from bot.sheets.applying import apply
-from bot.sheets.changes import Ordered
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Ordered
 from bot.sheets.character import Character
 
 OrderFor = Callable[[Character], Order]

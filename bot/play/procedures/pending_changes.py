@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.play.characters import finding
 from bot.play.context import Context
-from bot.sheets.changes import Adjust, Change, Put, Remove, address_of
+from bot.sheets.changing.changes import Adjust, Change, Put, Remove, address_of
 from bot.sheets.sheet import EFFECT, Address
 from bot.store import journal
 

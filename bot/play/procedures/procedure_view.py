@@ -15,8 +15,8 @@ from bot.play.context import Context
 from bot.play.procedures import follow_ups, pending_changes
 from bot.rules.orders import order_of
 from bot.rules.procedures.lines import Line, Prompt, Say, Shown
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Revision
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Revision
 from bot.sheets.character import Character
 from bot.store import sheets
 from bot.store.plays import Applied, Play

@@ -19,7 +19,7 @@ from bot.play.rolls import rolling
 from bot.rules.orders import order_of
 from bot.rules.procedures.lines import Answer, Prompt, Say
 from bot.rules.procedures.scene import Step, restore_step
-from bot.sheets.changes import Change, Ordered, applier_of
+from bot.sheets.changing.changes import Change, Ordered, applier_of
 from bot.sheets.character import Character
 from bot.store import plays, sheets
 from bot.store.plays import Again, Play

@@ -18,7 +18,7 @@ from bot.rules.gear import Unanswered
 from bot.rules.procedures.gear_question import ask_about
 from bot.rules.procedures.lines import Answer, Shown
 from bot.rules.procedures.scene import Player, Scene, Step, Viewpoint
-from bot.sheets.changes import Append, Change, Put
+from bot.sheets.changing.changes import Append, Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, SECRET, Sheet
 from bot.store import sheets

@@ -17,7 +17,7 @@ from bot.play.rolls.throwers import leave_traces, naming_sides, throwers_of
 from bot.rules.fight import Act, Fight
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Option, Prompt, Shown
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.validation import validate
+from bot.sheets.changing.validation import validate
 from bot.store import fights, sightings
 from bot.store.plays import Play
 from bot.store.records import Record

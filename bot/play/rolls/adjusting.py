@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.core import workload
 from bot.core.refusal import Refusal
 from bot.dice import limits
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.rolling.adjusting import adjusted
 from bot.dice.rolling.faces import Faces, unshared
 from bot.dice.rolling.results import Result

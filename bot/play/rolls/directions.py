@@ -9,7 +9,7 @@ from bot.core.frozen import Frozen
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_LENGTH
-from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.dice.notation.syntax import Name
 from bot.play.characters import finding, rights
 from bot.play.context import Context

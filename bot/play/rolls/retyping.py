@@ -3,7 +3,7 @@
 import re
 
 from bot.core.refusal import Offer, Refusal
-from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.play.rolls import directions, effort
 from bot.rules.planning.planner import plan
 from bot.rules.planning.scope import Scope

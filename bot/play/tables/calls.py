@@ -10,7 +10,7 @@ from bot.core.markup import shorten_comment
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_LENGTH
-from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.dice.rolling.faces import EnteredFaces, read_faces, unshared
 from bot.play.context import Context
 from bot.play.rolls import directions

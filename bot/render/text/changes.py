@@ -11,8 +11,8 @@ from bot.core.names import strict_key
 from bot.play.characters.undoing import Undoable
 from bot.render.text.campaign.clocks import clock_change
 from bot.render.wording import plain, tr_term, word
-from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import ABOUT, Edit, Revision
+from bot.sheets.as_typed.belongings import ROUNDS_IN
+from bot.sheets.changing.changes import ABOUT, Edit, Revision
 from bot.sheets.character import WHOLE
 from bot.sheets.sheet import (
     EFFECT,

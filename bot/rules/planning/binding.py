@@ -9,7 +9,7 @@ from bot.core.message import Text, msg
 from bot.core.names import name_key, near_misses, suggestion
 from bot.core.refusal import MAKE_A_CHARACTER, Refusal
 from bot.dice.arithmetic import decimal
-from bot.dice.notation.habits import cautions
+from bot.dice.notation.as_typed.habits import cautions
 from bot.dice.notation.spelling import spell_name
 from bot.dice.notation.syntax import Chain, DiceTerm, Function, Keyword, Link, Minus, Name
 from bot.dice.tree import Dice, Named, Node, Number

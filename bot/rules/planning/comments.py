@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal, Retyping
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, Link, Name, RollSyntax, SideSyntax
 from bot.rules.checks import EXERT_CONTROL
 from bot.rules.game import Game

@@ -14,10 +14,10 @@ from bot.core.names import MIN_PREFIX, name_end, name_key, name_spans, starting_
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import FUNCTIONS
 from bot.dice.notation import arguments
+from bot.dice.notation.as_typed.other_languages import respelled
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.macros import Macro
-from bot.dice.notation.other_languages import respelled
 from bot.dice.notation.parser import checked, parse_cached
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import KEYWORD, spell_name
 from bot.dice.notation.syntax import Known, Name, RollSyntax
 from bot.sheets.character import Character

@@ -11,11 +11,11 @@ from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits
 from bot.dice.memo import Memo, by_text
-from bot.dice.notation.comments import not_a_comment, vet_comment
-from bot.dice.notation.habits import with_plain_sign
+from bot.dice.notation.as_typed.comments import not_a_comment, vet_comment
+from bot.dice.notation.as_typed.habits import with_plain_sign
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.macros import Expansion, Macro
 from bot.dice.notation.parser import checked, parse
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue

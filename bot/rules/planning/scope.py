@@ -1,7 +1,7 @@
 """All that a roll may draw on: its names, and the games that it may belong to."""
 
 from bot.core.names import name_end
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.syntax import Invocation, Known, Name, RollSyntax
 from bot.dice.tree import Number
 from bot.rules.catalogue import Catalogue

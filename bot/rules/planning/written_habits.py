@@ -5,8 +5,8 @@ import re
 from bot.core.message import Message, msg, sentences
 from bot.core.names import name_key, near_misses
 from bot.core.refusal import Refusal
-from bot.dice.notation.comments import not_a_comment
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.comments import not_a_comment
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.syntax import DiceTerm, RollSyntax
 from bot.dice.rolling.roller import constant
 from bot.dice.tree import Side

@@ -12,8 +12,8 @@ from bot.dice.schemes.scheme import FollowUp
 from bot.rules.procedures.lines import Answer, Shown
 from bot.rules.procedures.scene import Scene, Step
 from bot.rules.written.rolls.resolving import FROM_SHEET
-from bot.sheets.applying import too_little
-from bot.sheets.changes import Shift
+from bot.sheets.changing.applying import too_little
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 
 NOT_ON_OFFER = msg("That can no longer be done to this roll.")

@@ -9,7 +9,7 @@ from bot.core.message import msg
 from bot.rules.gear import Unanswered
 from bot.rules.procedures.lines import CANCEL, MOST_OPTIONS, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step, restore_step
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.sheet import ITEM
 
 

@@ -4,7 +4,7 @@ from bot.core.message import Message
 from bot.dice.rolling.results import Result
 from bot.rules.procedures.lines import Answer, Shown
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Ordered
+from bot.sheets.changing.changes import Ordered
 
 
 class Offering(Step, frozen=True, tag="offering"):

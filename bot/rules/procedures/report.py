@@ -13,7 +13,7 @@ from bot.core.message import Message, Text, Value, as_message
 from bot.dice.rolling.results import Result
 from bot.dice.tree import Check
 from bot.rules.procedures.lines import Line, Menu, Option, Prompt, Say, Shown, Thrower
-from bot.sheets.changes import Change, Shift, Unchanged
+from bot.sheets.changing.changes import Change, Shift, Unchanged
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
 

@@ -9,7 +9,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import Text
 from bot.rules.procedures.ask import Ask
 from bot.rules.procedures.lines import Prompt
-from bot.sheets.changes import Change, applier_of
+from bot.sheets.changing.changes import Change, applier_of
 
 Kind: TypeAlias = Literal["turn", "ask", "open", "asked", "defence", "answer", "apply"]
 """An ask is `open` to anyone who has not rolled, and `asked` once those it names all have."""

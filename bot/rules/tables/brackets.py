@@ -5,12 +5,12 @@ import re
 from bot.core.frozen import Frozen
 from bot.core.markup import tidy_name
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import Side
 from bot.odds.reach import reach_of
 from bot.rules.tables.dice import side_of
 from bot.rules.tables.limits import MAX_COUNT
-from bot.sheets.validation import check_name
+from bot.sheets.changing.validation import check_name
 
 _BRACKETS = re.compile(r"\[\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\]")
 _CALL = re.compile(r"(?:(\S+?) ?[x×#] ?)?table[: ] *(.+)", re.IGNORECASE)

@@ -13,7 +13,7 @@ from bot.core.message import Message, msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_SIDES
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.rules.tables import limits
 from bot.rules.tables.numbering import is_numbering, numbered
 from bot.rules.tables.rows import DICE, Reading, read_table, split_rows

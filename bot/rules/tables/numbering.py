@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import tidy
+from bot.dice.notation.as_typed.plain import tidy
 from bot.dice.notation.ranges import leading_range
 from bot.dice.tree import UNBOUNDED, Span
 from bot.rules.tables.dice import implied_by, totals_of

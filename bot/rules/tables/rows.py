@@ -10,7 +10,7 @@ from bot.core.message import Message, msg, sentences
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_SIDES
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.tree import has_dice
 from bot.rules.tables import limits
 from bot.rules.tables.brackets import Inner, check_table_name, pieces_of

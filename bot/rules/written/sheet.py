@@ -9,11 +9,11 @@ from bot.dice.schemes.scheme import Formula
 from bot.rules.written.file.faults import at
 from bot.rules.written.file.shape import CounterFile, SheetFile, Written
 from bot.rules.written.rolls.resolving import Resolver
-from bot.sheets.belongings import rounds_in
+from bot.sheets.as_typed.belongings import rounds_in
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import WHOLE
 from bot.sheets.ruleset import SCORE, GroupRule, ListRule, Ruleset, TrackRule, ValueRule
 from bot.sheets.sheet import ITEM
-from bot.sheets.validation import check_name
 
 FULL_REST = "rest"
 MAX_NAMES = 400

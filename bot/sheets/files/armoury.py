@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
+from bot.sheets.changing.validation import check_properties
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
@@ -26,7 +27,6 @@ from bot.sheets.files.workbooks.tabs import is_workbook, read_tabs
 from bot.sheets.ruleset import Ruleset
 from bot.sheets.sheet import ITEM, Entry, Property, Sheet
 from bot.sheets.sheet_game import SheetGame
-from bot.sheets.validation import check_properties
 
 MAX_ITEMS = 1_000
 _ITEMS = "items"

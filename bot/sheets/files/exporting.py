@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
-from bot.sheets.carrying import carried
+from bot.sheets.as_typed.pairs import Pair
+from bot.sheets.as_typed.values import needs_quotes, value_name
+from bot.sheets.changing.carrying import carried
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import AUTO, COUNTER, FIXED, RESTING, Cell, guard, read_cell
@@ -19,7 +21,6 @@ from bot.sheets.files.entries.texts import write_field
 from bot.sheets.files.json_format import write_json
 from bot.sheets.files.labels import A_LIST, WORDS, Labels, field_of, is_prose, key_of, list_titles
 from bot.sheets.monsters import ROLLED, dice_of
-from bot.sheets.pairs import Pair
 from bot.sheets.sheet import (
     FIELD,
     NOTES,
@@ -32,7 +33,6 @@ from bot.sheets.sheet import (
     Sheet,
 )
 from bot.sheets.sheet_game import SheetGame
-from bot.sheets.values import needs_quotes, value_name
 
 Format: TypeAlias = Literal["json", "csv", "text"]
 SUFFIXES: dict[Format, str] = {"json": ".json", "csv": ".csv", "text": ".txt"}

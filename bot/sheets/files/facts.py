@@ -8,7 +8,7 @@ from typing import Self
 from bot.core.frozen import Frozen
 from bot.core.message import Message, msg, sentences
 from bot.core.refusal import Refusal
-from bot.sheets.pairs import Pair
+from bot.sheets.as_typed.pairs import Pair
 
 
 class Place(Frozen, frozen=True):

@@ -12,7 +12,8 @@ from bot.core.message import Message, declared, msg, plural, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import monsters
-from bot.sheets.carrying import carried
+from bot.sheets.changing.carrying import carried
+from bot.sheets.changing.validation import check_kind, check_name
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.decoding import cleaned, decode
@@ -37,7 +38,6 @@ from bot.sheets.files.workbooks.tabs import is_workbook, read_workbook
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import FIELD, VALUE, Sheet
 from bot.sheets.sheet_game import SheetGame
-from bot.sheets.validation import check_kind, check_name
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
 _ROLLED = re.compile(r"(?P<left>\d+ of )?(?P<value>.{1,220}?)(?P<rests> \((?:no rest|rests)\))?")

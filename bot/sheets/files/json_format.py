@@ -12,8 +12,8 @@ from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.sheets import limits as sheet_limits
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import is_number

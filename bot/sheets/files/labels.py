@@ -9,7 +9,7 @@ import msgspec
 
 from bot.core import spoken
 from bot.core.names import name_key
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.ruleset import Declared, Ruleset, split_subject
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, Remove, SetTrack
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, FIELD, TRACK, VALUE, Entry
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.sheets import limits
-from bot.sheets.changes import Change, Put, Raise, Remove, Shift
+from bot.sheets.changing.changes import Change, Put, Raise, Remove, Shift
 from bot.sheets.character import Character
 from bot.sheets.goods.holdings import (
     as_lot,

@@ -11,14 +11,14 @@ from bot.core.markup import tidy_name
 from bot.core.message import msg
 from bot.core.names import begins_a_word, may_mean, name_key, near_misses, strict_key, suggestion
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.sheets import limits
-from bot.sheets.belongings import item_names
+from bot.sheets.as_typed.belongings import item_names
+from bot.sheets.as_typed.fields import capitalised
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
-from bot.sheets.fields import capitalised
 from bot.sheets.goods.holdings import WORDS, forms, is_wealth, piles, possessions
 from bot.sheets.sheet import ITEM, TRACK, Entry
-from bot.sheets.validation import check_name
 
 MOST_THINGS = 30
 _SHORTEST_START = 3

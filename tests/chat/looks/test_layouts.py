@@ -64,7 +64,7 @@ async def test_a_refused_click_does_not_edit_a_tracker_that_is_up_to_date(table,
     """An edit shows as one, and could tell that a hidden sheet was touched."""
     await table.make_npc("Ogre", "2d6", "BOD 1")
     await table.run(table.gm, "fight start", characters="Ogre")
-    monkeypatch.setattr("bot.chat.runtime.live._shown", {})
+    monkeypatch.setattr("bot.chat.runtime.messages.live._shown", {})
     assert (await table.click(table.bob, "Next", tracker(table))).ephemeral
     assert tracker(table).edited_at is None
 

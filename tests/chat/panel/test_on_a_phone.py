@@ -5,7 +5,7 @@ from itertools import chain, product
 import pytest
 
 from bot.chat.panel.menus import in_rows
-from bot.chat.runtime.controls import status
+from bot.chat.runtime.messages.controls import status
 from bot.core import workload
 from tests.tapping import Thumb
 from tests.world import components, controls, labels, text

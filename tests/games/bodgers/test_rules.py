@@ -15,8 +15,8 @@ from bot.games.bodgers.health import wounds
 from bot.games.bodgers.magic import spells
 from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.rules.sheetless import stand_in
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.sheet import ITEM, Entry
 
 DERIVED = ("CHA", "Evade", "Melee", "Missile", "DM", "HP", "MP", "EA", "Move", "Speak (Own)")

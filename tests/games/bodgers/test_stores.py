@@ -4,7 +4,7 @@ import json
 
 from bot.games.shipped import SHIPPED
 from bot.rules import replay
-from bot.sheets.applying import apply
+from bot.sheets.changing.applying import apply
 from bot.sheets.sheet_game import Resting
 from bot.store import journal, sheets
 from bot.store.engine.database import Database

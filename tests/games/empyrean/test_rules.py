@@ -8,7 +8,7 @@ from bot.games.empyrean.game import ASPECTS
 from bot.games.empyrean.game import GAME as EMPYREAN
 from bot.rules.planning.planner import plan_one
 from bot.rules.sheetless import stand_in
-from bot.sheets.applying import apply
+from bot.sheets.changing.applying import apply
 from tests.shipped import scope_of
 
 

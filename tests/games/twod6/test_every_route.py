@@ -7,8 +7,8 @@ import pytest
 from bot.games.twod6.game import GAME
 from bot.rules.checks import Trial
 from bot.rules.sheetless import stand_in
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.sheet import EFFECT, Entry
 from tests.world import text
 

@@ -8,7 +8,7 @@ from bot.play.admin.anonymity import Leaver, play_without
 from bot.play.characters import ledger
 from bot.play.context import Caller
 from bot.rules.procedures.lines import Menu, Option, Prompt, Say
-from bot.sheets.changes import Append
+from bot.sheets.changing.changes import Append
 from bot.sheets.sheet import Entry
 from bot.store.plays import Play
 from bot.store.upkeep import backups

@@ -10,7 +10,7 @@ from bot.games.shipped import SHIPPED
 from bot.rules.actions import Who, action
 from bot.rules.procedures.lines import Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 from tests.world import labels, text
 

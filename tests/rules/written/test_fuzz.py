@@ -23,7 +23,7 @@ from bot.rules.planning.scope import Scope
 from bot.rules.sheetless import stand_in
 from bot.rules.written.file.drafting import draft_game
 from bot.rules.written.file.reading import read_game
-from bot.sheets.carrying import carried
+from bot.sheets.changing.carrying import carried
 from bot.sheets.listing import rollable
 from tests.hosting.length import LONG
 

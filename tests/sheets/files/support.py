@@ -2,14 +2,14 @@ from pathlib import Path
 
 from hypothesis import settings
 
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.as_typed.values import assign
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.files.decoding import Unconfirmed
 from bot.sheets.files.exporting import SUFFIXES, write_file
 from bot.sheets.files.importing import Hints, read_file
 from bot.sheets.files.labels import Labels
 from bot.sheets.sheet import TRACK, VALUE, Sheet
-from bot.sheets.values import assign
 from tests.shipped import GAMES, character_of
 
 RULES = GAMES

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
 from bot.sheets import limits
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.files.exporting import SUFFIXES
 from bot.sheets.sheet import Entry
 from tests.sheets.files.support import (

@@ -5,9 +5,9 @@ import pytest
 from bot.core.refusal import Refusal
 from bot.games.shipped import SHIPPED
 from bot.play.characters.editing import drafted
+from bot.sheets.as_typed.values import supposing
 from bot.sheets.goods import holdings, wishes
 from bot.sheets.sheet import ITEM, Entry
-from bot.sheets.values import supposing
 from tests.shipped import character_of
 
 GEAR = {

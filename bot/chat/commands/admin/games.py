@@ -9,9 +9,9 @@ from bot.chat.commands.tables.table import paged_reply
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.replies import Reply, Upload, overflow
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core.message import msg, term
 from bot.core.refusal import Refusal

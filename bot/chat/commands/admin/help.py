@@ -6,10 +6,10 @@ from bot.chat.commands.admin.manual import games_here
 from bot.chat.panel.controls import OPEN
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
-from bot.chat.runtime.reach import inline_limitation
+from bot.chat.runtime.messages.controls import Item, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply, chosen
+from bot.chat.runtime.places.reach import inline_limitation
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import game_names
 from bot.chat.start.controls import START
 from bot.core.message import msg

@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.chat.commands.admin.setup import SCOPE, group
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import AUTO, LANGUAGE, address_user
-from bot.chat.runtime.replies import Reply
 from bot.play.admin import setup
 from bot.play.admin.setup import DEFAULT, Reach
 from bot.render.locales.languages import CODES

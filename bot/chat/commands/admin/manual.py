@@ -6,9 +6,9 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import menu
+from bot.chat.runtime.messages.controls import menu
+from bot.chat.runtime.messages.replies import Reply, chosen
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import MOST, Suggestion, containing, suggester
 from bot.core.message import ENGLISH, Message, msg
 from bot.core.names import name_key, near_misses, suggestion

@@ -10,9 +10,9 @@ from discord import app_commands
 from bot.chat.commands.characters.card import COLOUR
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Astragal, Interaction
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.replies import Reply, Upload
 from bot.chat.runtime.registry import Control, listener
-from bot.chat.runtime.replies import Reply, Upload
 from bot.core import workload
 from bot.core.message import Message, declared, msg
 from bot.core.refusal import Refusal

@@ -7,11 +7,11 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Menu, menu
-from bot.chat.runtime.reach import inline_limitation, is_member, limitation
+from bot.chat.runtime.messages.controls import Menu, menu
+from bot.chat.runtime.messages.replies import Reply, chosen
+from bot.chat.runtime.places.reach import inline_limitation, is_member, limitation
 from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, game_names, suggester
 from bot.core.message import declared, msg, term
 from bot.core.names import name_key

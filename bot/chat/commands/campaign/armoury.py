@@ -9,7 +9,7 @@ from bot.chat.commands.campaign.shelves import export_reply, kept_reply, listing
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.suggesting import game_names
 from bot.core.message import msg, term
 from bot.play.campaign.library import armoury

@@ -12,11 +12,11 @@ from bot.chat.commands.characters.card import COLOUR
 from bot.chat.commands.characters.npc import group as npc
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import defer, respond, update
-from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.messages.boxes import Box
+from bot.chat.runtime.messages.controls import page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core import workload
 from bot.core.message import Message, msg

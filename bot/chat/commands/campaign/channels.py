@@ -6,8 +6,8 @@ from bot.chat.commands.admin.setup import group
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import publicly
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import Suggestion, containing, explained, suggester
 from bot.core.message import msg
 from bot.play.admin.setup import DEFAULT

@@ -3,10 +3,10 @@
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Row, button
+from bot.chat.runtime.messages.controls import Row, button
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import for_its_readers
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.core.message import Message, msg
 from bot.play.campaign import joining, seating
 from bot.play.campaign.joining import Moved

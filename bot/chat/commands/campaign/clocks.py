@@ -6,17 +6,17 @@ from functools import partial
 from discord import app_commands
 
 from bot.chat.commands.characters.undo import undo_button
-from bot.chat.runtime import live
 from bot.chat.runtime.answering import ask, respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
-from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages import live
+from bot.chat.runtime.messages.controls import Item, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages.replies import Field, Reply, chosen, filled_in, is_public
 from bot.chat.runtime.readers import for_its_readers
 from bot.chat.runtime.registry import Control, listener
-from bot.chat.runtime.replies import Field, Reply, chosen, filled_in, is_public
 from bot.chat.runtime.suggesting import containing, suggester
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.play.campaign import clocks
 from bot.play.campaign.clocks import MAX_NAME, MAX_SIZE, REMOVE, USUAL_SIZE, Turned
 from bot.play.context import Context

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import announce, respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import for_its_readers, speaking_to
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.play.campaign.goods import giving, stash
 from bot.play.campaign.goods.giving import NOWHERE, Given

@@ -6,10 +6,10 @@ from bot.chat.commands.campaign.choosing import moved_reply
 from bot.chat.commands.characters.lookups import LISTED, opener
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, Row, button, page_buttons, page_of
+from bot.chat.runtime.messages.controls import Item, Row, button, page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply, is_public
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names
 from bot.core.message import msg
 from bot.core.refusal import Refusal

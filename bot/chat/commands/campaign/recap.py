@@ -6,11 +6,11 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
-from bot.chat.runtime.neighbours import readable
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.replies import Reply, overflow
+from bot.chat.runtime.places.neighbours import readable
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, overflow
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.message import msg
 from bot.play.campaign import recap as recapping

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from bot.chat.commands.characters.undo import small_print, undo_button
 from bot.chat.runtime.answering import update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons
+from bot.chat.runtime.messages.controls import page_buttons
+from bot.chat.runtime.messages.replies import Reply, Upload, overflow
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, Upload, overflow
 from bot.chat.runtime.suggesting import MOST, Autocomplete, Suggestion, explained, suggester
 from bot.core.markup import escape
 from bot.core.message import Message, key_text

@@ -26,8 +26,8 @@ from bot.play.characters import bookkeeping, finding, ledger
 from bot.play.context import Context
 from bot.play.procedures import offers
 from bot.rules.orders import Changes, Order, SetEffect
-from bot.sheets import belongings
-from bot.sheets.changes import Remove
+from bot.sheets.as_typed import belongings
+from bot.sheets.changing.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM
 from bot.store.campaign import library

@@ -7,10 +7,10 @@ from bot.chat.commands.characters.undo import done_reply
 from bot.chat.commands.procedures.messages import answer_with
 from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.replies import Reply, is_public
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, is_public
 from bot.chat.runtime.suggesting import character_names, from_sheet
 from bot.core.message import msg, term
 from bot.play.campaign.goods import stash

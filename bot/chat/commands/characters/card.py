@@ -4,12 +4,12 @@ import discord
 
 from bot.chat.commands.rolls.roll import deliver
 from bot.chat.runtime.answering import respond, update
-from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button, menu, page_buttons
+from bot.chat.runtime.messages.boxes import Box
+from bot.chat.runtime.messages.controls import Item, button, menu, page_buttons
+from bot.chat.runtime.messages.replies import Reply, chosen, is_public
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen, is_public
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal

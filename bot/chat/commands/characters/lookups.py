@@ -7,9 +7,9 @@ from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages.controls import Item, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply, chosen
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen
 from bot.chat.runtime.suggesting import character_names
 from bot.chat.start.controls import MAKE
 from bot.core.markup import escape

@@ -8,9 +8,9 @@ from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.undo import done_reply, small_print
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.messages.controls import page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, game_names
 from bot.core.message import Message, msg, term
 from bot.play.characters import finding, lookups, npcs

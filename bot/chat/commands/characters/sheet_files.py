@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.replies import Reply, Upload
+from bot.chat.runtime.messages.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.core.message import msg, plural, sentences
 from bot.core.refusal import Refusal

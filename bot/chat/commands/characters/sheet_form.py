@@ -9,9 +9,9 @@ from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import done_reply
 from bot.chat.runtime.answering import ask, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import button
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.suggesting import character_names
 from bot.core.message import msg
 from bot.core.refusal import Refusal

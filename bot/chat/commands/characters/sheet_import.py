@@ -15,12 +15,12 @@ from bot.chat.commands.characters.card import card
 from bot.chat.commands.characters.sheet import sheet
 from bot.chat.commands.characters.undo import small_print, undo_button
 from bot.chat.commands.uploads import Attached, take_file
-from bot.chat.runtime import members
 from bot.chat.runtime.answering import defer, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Row, button
+from bot.chat.runtime.messages.controls import Row, button
+from bot.chat.runtime.messages.replies import Reply
+from bot.chat.runtime.places import members
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import game_names
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core import workload

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button, status
+from bot.chat.runtime.messages.controls import Item, button, status
+from bot.chat.runtime.messages.replies import Reply, is_public, overflow
 from bot.chat.runtime.readers import for_its_readers, speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, is_public, overflow
 from bot.chat.runtime.suggesting import LONGEST, MOST, Suggestion, containing, suggester
 from bot.core.markup import escape
 from bot.core.message import Message, msg

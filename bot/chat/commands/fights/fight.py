@@ -16,8 +16,8 @@ from bot.chat.commands.fights.tracker import (
 )
 from bot.chat.runtime.answering import respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import speaking_to
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.message import Message, term
 from bot.core.refusal import Refusal

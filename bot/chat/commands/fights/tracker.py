@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.panel.controls import OPEN
-from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, aside, respond
-from bot.chat.runtime.boxes import Box
 from bot.chat.runtime.client import Astragal, Interaction, context_of
-from bot.chat.runtime.controls import button
-from bot.chat.runtime.live import LiveMessage
-from bot.chat.runtime.reach import is_all_private, limitation, sees_channel
+from bot.chat.runtime.messages import live
+from bot.chat.runtime.messages.boxes import Box
+from bot.chat.runtime.messages.controls import button
+from bot.chat.runtime.messages.live import LiveMessage
+from bot.chat.runtime.messages.replies import Reply, persistently
+from bot.chat.runtime.places.reach import is_all_private, limitation, sees_channel
 from bot.chat.runtime.readers import publicly, speaking_to
 from bot.chat.runtime.registry import Control, listener
-from bot.chat.runtime.replies import Reply, persistently
 from bot.core import workload
 from bot.core.message import msg
 from bot.core.refusal import Refusal

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.chat.commands.procedures.messages import begin
 from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.reach import require_company
+from bot.chat.runtime.places.reach import require_company
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.refusal import Refusal
 from bot.play.context import Context

@@ -6,9 +6,9 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.messages.controls import page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names
 from bot.core.markup import shorten, with_sign
 from bot.core.message import declared

@@ -4,11 +4,11 @@ from functools import partial
 
 from bot.chat.commands.procedures.messages import FOLLOW_LINE, answer_with, drawn
 from bot.chat.commands.rolls.roll import FOLLOW, notice_reply, roll_reply, settle_offer
-from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, update
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages import live
+from bot.chat.runtime.messages.replies import is_public
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import is_public
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.play.context import Context
 from bot.play.procedures import follow_ups

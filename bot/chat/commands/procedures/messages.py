@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.characters.undo import UNDO
-from bot.chat.runtime import live
 from bot.chat.runtime.answering import announce, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import ROWS, Button, Item, button, menu, rows_of, status
-from bot.chat.runtime.reach import has_audience
+from bot.chat.runtime.messages import live
+from bot.chat.runtime.messages.controls import ROWS, Button, Item, button, menu, rows_of, status
+from bot.chat.runtime.messages.replies import Reply, chosen, is_public, overflow
+from bot.chat.runtime.places.reach import has_audience
 from bot.chat.runtime.readers import speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, chosen, is_public, overflow
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.chat.start.guide import guide
 from bot.core.markup import shorten

@@ -8,11 +8,11 @@ from discord import app_commands
 from bot.chat.commands.rolls.roll import REVEAL
 from bot.chat.runtime.answering import acknowledge, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button
-from bot.chat.runtime.neighbours import readable
+from bot.chat.runtime.messages.controls import Item, button
+from bot.chat.runtime.messages.replies import Reply, Upload
+from bot.chat.runtime.places.neighbours import readable
 from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.core import workload
 from bot.core.message import msg

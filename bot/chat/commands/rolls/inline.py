@@ -15,10 +15,8 @@ from bot.chat.commands.campaign.post import answers
 from bot.chat.commands.rolls.roll import deliver, notice_reply, roll_reply
 from bot.chat.runtime.answering import APOLOGY, own_up_to_roll
 from bot.chat.runtime.client import Astragal, Interaction, caller_of, context_of
-from bot.chat.runtime.controls import offered
-from bot.chat.runtime.readers import in_channel
-from bot.chat.runtime.registry import listener
-from bot.chat.runtime.replies import (
+from bot.chat.runtime.messages.controls import offered
+from bot.chat.runtime.messages.replies import (
     UNDELIVERED,
     Reply,
     describe,
@@ -27,6 +25,8 @@ from bot.chat.runtime.replies import (
     persistently,
     send,
 )
+from bot.chat.runtime.readers import in_channel
+from bot.chat.runtime.registry import listener
 from bot.core.markup import shorten
 from bot.core.message import msg
 from bot.core.refusal import Refusal

@@ -6,9 +6,9 @@ from bot.chat.commands.characters.undo import undo_button
 from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.messages.controls import page_buttons, page_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import character_names, containing, suggester
 from bot.core.markup import tidy_name
 from bot.core.message import Message, msg, term

@@ -7,8 +7,8 @@ from discord import app_commands
 from bot.chat.commands.rolls.roll import expressions
 from bot.chat.runtime.answering import defer, respond
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply, Upload
 from bot.chat.runtime.readers import speaking_to
-from bot.chat.runtime.replies import Reply, Upload
 from bot.chat.runtime.suggesting import character_names
 from bot.odds.forecast import Forecast
 from bot.play.rolls import rolling

@@ -8,10 +8,10 @@ from discord import app_commands
 
 from bot.chat.runtime.answering import announce, ask, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import Item, button
+from bot.chat.runtime.messages.controls import Item, button
+from bot.chat.runtime.messages.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.readers import publicly, speaking_to
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Field, Reply, filled_in, is_public, overflow
 from bot.chat.runtime.suggesting import character_names, suggester
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core import workload

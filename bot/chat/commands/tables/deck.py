@@ -7,9 +7,9 @@ from bot.chat.commands.rolls.roll import DRAW_AGAIN, WHO_SEES, deliver, repeat
 from bot.chat.commands.tables.table import paged_reply, table_names
 from bot.chat.runtime.answering import respond, update
 from bot.chat.runtime.client import Interaction, context_of
+from bot.chat.runtime.messages.replies import Reply
 from bot.chat.runtime.readers import publicly
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Reply
 from bot.chat.runtime.suggesting import containing, suggester
 from bot.chat.runtime.tapping import one_at_a_time
 from bot.core.message import term

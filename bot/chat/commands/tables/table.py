@@ -13,9 +13,9 @@ from bot.chat.commands.rolls.roll import WHO_SEES, deliver
 from bot.chat.commands.uploads import Attached, take_file
 from bot.chat.runtime.answering import ask, defer, respond, update
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.controls import page_buttons, page_of
+from bot.chat.runtime.messages.controls import page_buttons, page_of
+from bot.chat.runtime.messages.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Field, Reply, Upload, filled_in
 from bot.chat.runtime.suggesting import Autocomplete, containing, suggester
 from bot.core import workload
 from bot.core.markup import tidy_name

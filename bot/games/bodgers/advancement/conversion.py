@@ -16,8 +16,8 @@ from bot.games.bodgers.values import divided
 from bot.rules.actions import Parameter, Words, action
 from bot.rules.gear import is_called
 from bot.rules.procedures.scene import Scene
+from bot.sheets.as_typed.pairs import read_pairs
 from bot.sheets.character import Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import ITEM, RESTS, TRACK, Entry, Property
 
 _HALVED = ("APP", "DEX", "CON", "SIZ", "STR", "INT", "POW")

@@ -14,8 +14,8 @@ from bot.games.bodgers.tables import STATS, TABLES, Birth, Template
 from bot.games.bodgers.values import divided
 from bot.rules.actions import Numeric, Parameter, Pick, Words, action
 from bot.rules.procedures.scene import Scene
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put, Raise
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put, Raise
 from bot.sheets.character import Character
 from bot.sheets.sheet import TRACK, VALUE, Entry, Property, Sheet
 

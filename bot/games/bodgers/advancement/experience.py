@@ -16,7 +16,7 @@ from bot.games.bodgers.rolls import plan, stress
 from bot.rules.actions import Numeric, Typing, Who, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Adjust
+from bot.sheets.changing.changes import Adjust
 from bot.sheets.character import Character
 
 FREE = "Free"

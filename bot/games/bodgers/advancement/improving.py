@@ -21,10 +21,10 @@ from bot.games.bodgers.options import Own
 from bot.games.bodgers.values import divided, number
 from bot.rules.actions import Numeric, Parameter, Words, action
 from bot.rules.procedures.scene import Scene
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, Raise, Shift
+from bot.sheets.as_typed.pairs import Pair, read_pairs
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, Raise, Shift
 from bot.sheets.character import Character
-from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.sheet import SPELL, VALUE, Entry
 
 _BOUGHT = "_bought"

@@ -6,12 +6,12 @@ from bot.games.bodgers.magic.spells import SPELLS
 from bot.games.bodgers.tables import STATS, TABLES
 from bot.games.bodgers.values import SUCCESS, number, optional
 from bot.rules.gear import is_called
-from bot.sheets.changes import Adjust, Change, Raise
+from bot.sheets.as_typed.pairs import Pair
+from bot.sheets.as_typed.values import value_name
+from bot.sheets.changing.changes import Adjust, Change, Raise
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
-from bot.sheets.pairs import Pair
 from bot.sheets.sheet import Entry
-from bot.sheets.validation import check_name
-from bot.sheets.values import value_name
 
 CHECK = "check"
 PROGRESS = "progress"

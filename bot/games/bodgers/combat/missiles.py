@@ -20,7 +20,7 @@ from bot.games.bodgers.weapons import Weapon
 from bot.rules.actions import Numeric, Parameter, Typing, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Remove
+from bot.sheets.changing.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT
 

@@ -14,7 +14,7 @@ from bot.games.bodgers.values import SUCCESS, bonuses, number
 from bot.rules.actions import Pick, action
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 

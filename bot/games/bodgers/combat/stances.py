@@ -16,7 +16,7 @@ from bot.rules.gear import is_called
 from bot.rules.helplessness import is_allowed
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put, Remove
+from bot.sheets.changing.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property
 

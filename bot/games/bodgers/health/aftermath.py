@@ -16,8 +16,8 @@ from bot.games.bodgers.magic import concentration
 from bot.games.bodgers.magic.spells import warded
 from bot.games.bodgers.values import D10, STRESS_DIE
 from bot.rules.game import Assessment
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Facts
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Facts
 from bot.sheets.character import Character
 
 MAJOR = {

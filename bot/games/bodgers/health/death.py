@@ -3,7 +3,7 @@
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 from bot.games.bodgers.tables import TABLES
-from bot.sheets.changes import Change, PutIfBelow
+from bot.sheets.changing.changes import Change, PutIfBelow
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

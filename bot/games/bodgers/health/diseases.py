@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bot.core.message import Message, plural, term
-from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Change, Put
+from bot.sheets.as_typed.belongings import ROUNDS_IN
+from bot.sheets.changing.changes import Change, Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 

@@ -16,7 +16,7 @@ from bot.games.bodgers.values import one_of
 from bot.rules.actions import Parameter, Words, action
 from bot.rules.checks import Term
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Change
+from bot.sheets.changing.changes import Change
 from bot.sheets.character import Character
 
 ARMOUR = term("armour")

@@ -19,10 +19,10 @@ from bot.games.bodgers.values import divided, number, one_of, stat_called
 from bot.rules.actions import Numeric, Parameter, Typing, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Change, Put, Raise, Remove
+from bot.sheets.changing.changes import Change, Put, Raise, Remove
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
-from bot.sheets.validation import check_name
 
 POISON = "Poison"
 """The name of a wound that poison has dealt."""

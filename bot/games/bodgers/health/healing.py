@@ -15,7 +15,7 @@ from bot.games.bodgers.values import divided
 from bot.rules.actions import Parameter, action
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Change, Remove
+from bot.sheets.changing.changes import Change, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

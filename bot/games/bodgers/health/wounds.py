@@ -17,7 +17,7 @@ from bot.games.bodgers.values import divided, optional
 from bot.rules.checks import Term
 from bot.rules.game import DOWN
 from bot.rules.gear import is_called
-from bot.sheets.changes import Adjust, Append, Change, Raise, Remove, Shift
+from bot.sheets.changing.changes import Adjust, Append, Change, Raise, Remove, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property
 from bot.sheets.sheet_game import Condition

@@ -23,7 +23,7 @@ from bot.rules.actions import Fighting, Numeric, Parameter, Typing, Words, actio
 from bot.rules.checks import Term
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.belongings import ROUNDS_IN
+from bot.sheets.as_typed.belongings import ROUNDS_IN
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 

@@ -13,8 +13,8 @@ from bot.games.bodgers.magic.spells import working
 from bot.games.bodgers.values import STRESS_DIE, SUCCESS, optional
 from bot.rules.helplessness import is_allowed
 from bot.rules.procedures.scene import Scene
-from bot.sheets.applying import apply
-from bot.sheets.changes import Append, Change, Put, Remove
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Append, Change, Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property
 

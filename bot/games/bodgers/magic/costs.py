@@ -9,7 +9,7 @@ from bot.games.bodgers.magic.spells import SPENT, Named, Source
 from bot.games.bodgers.options import a_name
 from bot.games.bodgers.values import number, one_of
 from bot.rules.actions import Typing
-from bot.sheets.changes import Adjust, Change, Put, Shift
+from bot.sheets.changing.changes import Adjust, Change, Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL
 

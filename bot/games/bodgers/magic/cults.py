@@ -12,7 +12,7 @@ from bot.games.bodgers.magic.spells import HIGH, NEVER, RECHARGE, SEASONAL, SPEN
 from bot.rules.actions import Pick, Who, action
 from bot.rules.gear import is_called
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import FIELD, SPELL
 

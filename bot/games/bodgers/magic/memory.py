@@ -11,8 +11,8 @@ from bot.games.bodgers.magic import cults, spells
 from bot.games.bodgers.options import Own, a_name
 from bot.rules.actions import Numeric, Parameter, Typing, action
 from bot.rules.procedures.scene import Scene
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, Remove
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Entry
 

@@ -22,7 +22,7 @@ from bot.rules import gear
 from bot.rules.actions import Numeric, Parameter, Typing, Words, action
 from bot.rules.checks import Part
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Append, Change, Put, Raise
+from bot.sheets.changing.changes import Append, Change, Put, Raise
 from bot.sheets.character import Character
 from bot.sheets.sheet import BROKEN, ITEM, RESTS, SPELL, TRACK, VALUE, Entry, Property
 

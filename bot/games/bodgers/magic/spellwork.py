@@ -16,8 +16,8 @@ from bot.games.bodgers.values import bonuses, divided, number
 from bot.rules.checks import Term
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
-from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Change, Put, Raise, Remove
+from bot.sheets.as_typed.belongings import ROUNDS_IN
+from bot.sheets.changing.changes import Change, Put, Raise, Remove
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import BROKEN, EFFECT, ITEM, SECRET, Entry, Property

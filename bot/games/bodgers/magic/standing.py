@@ -19,7 +19,7 @@ from bot.games.bodgers.values import number, one_of, optional, typed_names
 from bot.rules.actions import Who, action
 from bot.rules.checks import Average, Part
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Remove
+from bot.sheets.changing.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT, Entry

@@ -5,18 +5,18 @@ from typing import Annotated
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.games.twod6.advancement.experience import STATS, XP
 from bot.games.twod6.game import GAME
 from bot.rules.actions import Numeric, Pick, Words, action
 from bot.rules.procedures.scene import Scene
-from bot.sheets import belongings
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put, SetTrack
+from bot.sheets.as_typed import belongings
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.as_typed.values import assign, assign_pairs
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put, SetTrack
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import ITEM, VALUE, Entry, Sheet
-from bot.sheets.values import assign, assign_pairs
 
 _AT_ZERO = ", ".join(f"{stat} 0" for stat in STATS)
 _DERIVED = ("HP", "EP", "Athletics", "Notice", "Resolve", "Speech")

@@ -14,10 +14,10 @@ from bot.games.twod6.spells.spellbook import TALENT, TALENTS, has_talent
 from bot.rules.actions import Numeric, Who, Words, action
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Change, Put, Raise, Shift
+from bot.sheets.changing.changes import Change, Put, Raise, Shift
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import VALUE, Entry
-from bot.sheets.validation import check_name
 
 XP = "XP"
 STATS = ("STR", "AGI", "DEX", "TOU", "INT", "WIL", "CHA", "EMP")

@@ -15,7 +15,7 @@ from bot.games.twod6.spells.tables import MAX_LEVEL
 from bot.rules.actions import Numeric, Parameter, Typing, Words, action
 from bot.rules.procedures.lines import CANCEL, Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Entry
 

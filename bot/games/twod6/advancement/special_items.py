@@ -15,10 +15,10 @@ from bot.games.twod6.spells.spellbook import casts_freely
 from bot.rules.actions import Parameter, Pick, Words, action
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, Entry
-from bot.sheets.validation import check_name
 
 _USUAL_QUALITIES = 3
 _STARTING_XP = 3

@@ -21,7 +21,7 @@ from bot.rules.gear import in_use, ready
 from bot.rules.planning.planner import made_by, plan_amount
 from bot.rules.procedures.lines import Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Adjust
+from bot.sheets.changing.changes import Adjust
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import ITEM, Entry

@@ -15,7 +15,7 @@ from bot.games.twod6.spells.spellbook import known_tiers
 from bot.games.twod6.spells.tables import EP_A_TIER, USES
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Remove
+from bot.sheets.changing.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

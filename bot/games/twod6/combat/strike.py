@@ -11,7 +11,7 @@ from bot.games.twod6.combat import defence
 from bot.games.twod6.game import GAME
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene, Step, restore_step
-from bot.sheets.changes import Put
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

@@ -26,11 +26,11 @@ from bot.games.twod6.spells.tables import INSTANT
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets import limits
-from bot.sheets.changes import Put, Shift
+from bot.sheets.changing.changes import Put, Shift
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import EFFECT, SPELL, Entry, Property
-from bot.sheets.validation import check_name
 
 
 def schools(caster: Character) -> list[str]:

@@ -13,7 +13,7 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step, restore_step
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 
 _AGREE = Option("agree", msg("Agree"), chosen=True)
 _GO_ON = Option("go", msg("Go on"), chosen=True)

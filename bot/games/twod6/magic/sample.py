@@ -17,7 +17,7 @@ from bot.games.twod6.spells.spellbook import casts_freely, has_talent, not_learn
 from bot.games.twod6.spells.tables import MAX_LEVEL, SAMPLE, Pace, magnitude
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, ITEM, SPELL, Entry
 

@@ -6,7 +6,7 @@ from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.games.twod6.spells.spellbook import castable_tiers, casts_freely, not_learned
 from bot.games.twod6.spells.tables import EP_A_TIER, KESSHO, USES
-from bot.sheets.changes import Shift
+from bot.sheets.changing.changes import Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import SPELL, Gauge
 

@@ -12,7 +12,7 @@ from bot.dice.tree import Side
 from bot.games.twod6.rolls import TWO_DICE, two_dice
 from bot.games.twod6.states import is_salted
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Put, Remove
+from bot.sheets.changing.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import EFFECT, SECRET, Entry

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from bot.core.message import Message, msg
 from bot.games.twod6.spells.energy import stone
 from bot.games.twod6.spells.tables import KESSHO
-from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Change, Put, Shift
+from bot.sheets.as_typed.belongings import ROUNDS_IN
+from bot.sheets.changing.changes import Change, Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, TRACK
 

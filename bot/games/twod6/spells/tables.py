@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from bot.core.message import Message, declared, plural, term
 from bot.rules.declaration import load
-from bot.sheets.belongings import ROUNDS_IN
+from bot.sheets.as_typed.belongings import ROUNDS_IN
 from bot.sheets.ruleset import Declared
 
 System: TypeAlias = Literal["sample", "instant", "torata"]

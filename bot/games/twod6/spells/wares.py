@@ -10,7 +10,7 @@ from bot.core.frozen import Frozen
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.games.twod6 import gear
 from bot.games.twod6.spells import spellbook
 from bot.games.twod6.spells.tables import TORATA, USES

@@ -15,7 +15,7 @@ from bot.play.context import Context, Transaction
 from bot.rules.actions import Need
 from bot.rules.orders import Exchange
 from bot.sheets import limits
-from bot.sheets.applying import apply
+from bot.sheets.changing.applying import apply
 from bot.sheets.character import Character
 from bot.sheets.goods import holdings, moving
 from bot.sheets.sheet import STASH_OWNER, Sheet

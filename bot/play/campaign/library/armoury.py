@@ -18,8 +18,8 @@ from bot.play.context import Context
 from bot.rules.game import Game
 from bot.rules.gear import Unanswered
 from bot.rules.orders import SetItem
-from bot.sheets import belongings
-from bot.sheets.changes import Put
+from bot.sheets.as_typed import belongings
+from bot.sheets.changing.changes import Put
 from bot.sheets.character import Character
 from bot.sheets.files.armoury import on_its_own, read_items, write_items
 from bot.sheets.files.importing import Hints, Imported

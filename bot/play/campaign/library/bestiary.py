@@ -18,11 +18,11 @@ from bot.play.context import Context
 from bot.play.rolls.effort import Together
 from bot.rules.game import Game
 from bot.sheets import monsters
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.files.exporting import Format
 from bot.sheets.files.importing import Hints, Imported
 from bot.sheets.sheet import PRIVATE_NOTES, TEXT, Sheet
-from bot.sheets.validation import check_name
 from bot.store import sheets
 from bot.store.campaign import library
 

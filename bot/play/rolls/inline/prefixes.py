@@ -4,7 +4,7 @@ import re
 
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.play.admin import setting_edits
 from bot.play.characters import finding, rights
 from bot.play.characters.ledger import Done

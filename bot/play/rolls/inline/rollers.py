@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.play.characters import rights
 from bot.play.context import Context
 from bot.play.rolls import directions, rolling

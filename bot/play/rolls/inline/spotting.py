@@ -11,7 +11,7 @@ from bot.core.frozen import Frozen
 from bot.core.names import name_key, near_misses
 from bot.core.refusal import Refusal
 from bot.dice.limits import MAX_ROLLS
-from bot.dice.notation.plain import shadow, tidy
+from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.rules.planning.names import Names
 from bot.rules.planning.planner import plan
 from bot.rules.planning.scope import Scope

@@ -15,7 +15,7 @@ from bot.rules.written.file.faults import Fault
 from bot.rules.written.file.reading import checked_game
 from bot.rules.written.file.trying import check_key
 from bot.rules.written.game import WrittenGame
-from bot.sheets.carrying import carried
+from bot.sheets.changing.carrying import carried
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.sheet import FIELD, VALUE
 

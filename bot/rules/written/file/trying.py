@@ -16,10 +16,10 @@ from bot.rules.tables.rolling import survey
 from bot.rules.written.file.faults import at
 from bot.rules.written.game import WrittenGame
 from bot.rules.written.rolls.pools import dice_of
-from bot.sheets.belongings import rounds_in
+from bot.sheets.as_typed.belongings import rounds_in
+from bot.sheets.changing.validation import check_name
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.sheets.validation import check_name
 
 _KEY = re.compile(r"[a-z][a-z0-9]{1,19}")
 _TAKEN = ("table", "secret", "blind", "roll", "default", "party")

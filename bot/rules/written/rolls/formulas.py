@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from bot.core.names import name_end, name_key, name_spans
 from bot.core.refusal import Refusal
 from bot.dice.notation.arguments import filled_in, wanted
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.parser import checked, parse
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import KEYWORD
 from bot.dice.schemes.parsing import negated
 from bot.dice.schemes.scheme import MARGIN, TARGET, TOTAL, VALUE, Apply, Fact, Formula

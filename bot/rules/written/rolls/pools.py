@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice.memo import Memo, by_key
-from bot.dice.notation.comparisons import parts_of
+from bot.dice.notation.as_typed.comparisons import parts_of
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.modifiers import build_dice, with_modifiers
 from bot.dice.notation.parser import checked, parse
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.syntax import Atom, Chain, DiceTerm, Function, Minus, Modifier, Name, Parens
 from bot.dice.schemes.parsing import negated, number
 from bot.dice.schemes.scheme import Apply, Fact, Formula

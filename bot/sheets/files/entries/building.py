@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
+from bot.sheets.changing.validation import validate
 from bot.sheets.character import Character
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import is_number
@@ -19,9 +21,7 @@ from bot.sheets.files.entries.texts import is_marked, read_field
 from bot.sheets.files.facts import Fact, Report, at_place, blaming
 from bot.sheets.files.labels import Labels, field_of, split_label
 from bot.sheets.limits import MAX_ENTRIES, MAX_MARKS
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, NOTES, PORTRAIT, PRIVATE_NOTES, TEXT, Address, Entry
-from bot.sheets.validation import validate
 
 
 def build(blank: Character, facts: Iterable[Fact], report: Report) -> Character:

@@ -6,7 +6,7 @@ from typing import Final
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.sheets.character import WHOLE
 from bot.sheets.limits import MAX_FORMULA
 

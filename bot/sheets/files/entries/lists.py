@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.core.markup import one_line
 from bot.core.refusal import Refusal
-from bot.sheets.belongings import split_count
+from bot.sheets.as_typed.belongings import split_count
 from bot.sheets.character import WHOLE
 from bot.sheets.files.entries.cells import is_number
 from bot.sheets.files.labels import field_of

@@ -10,9 +10,12 @@ from bot.core.message import Message, msg, sentences
 from bot.core.names import name_key, strict_key, suggestion
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
-from bot.dice.notation.plain import make_plain
-from bot.sheets.applying import apply
-from bot.sheets.changes import Change, Put, SetTrack
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.pairs import Pair
+from bot.sheets.as_typed.values import assign_pairs, supposing, translation_note, value_name
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Change, Put, SetTrack
+from bot.sheets.changing.validation import check_name, validate
 from bot.sheets.character import WHOLE, Character, Missing
 from bot.sheets.files.entries.cells import (
     ABSENT,
@@ -25,10 +28,7 @@ from bot.sheets.files.entries.cells import (
 )
 from bot.sheets.files.facts import Fact, Report, at_place, blaming
 from bot.sheets.files.labels import is_prose, split_label
-from bot.sheets.pairs import Pair
 from bot.sheets.sheet import RESTS, SHORT, TRACK, VALUE, Entry
-from bot.sheets.validation import check_name, validate
-from bot.sheets.values import assign_pairs, supposing, translation_note, value_name
 
 END = re.compile(r"(max|maximum|current|cur) (.+)|(.+) (max|maximum|current|left|now)")
 _NO_FORMULA = msg("Write a number or a formula.")

@@ -5,9 +5,9 @@ import re
 
 from bot.core.markup import one_line
 from bot.core.names import name_key
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.fields import PLAIN_WORDS, capitalised, holds_a_number, is_name, is_words
 from bot.sheets.character import Character
-from bot.sheets.fields import PLAIN_WORDS, capitalised, holds_a_number, is_name, is_words
 from bot.sheets.files.entries.cells import ABSENT, has_mark
 from bot.sheets.files.entries.lists import unquoted
 from bot.sheets.files.facts import Fact

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from bot.core.message import plural
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.pairs import MAX_LINE, Pair, read_pairs
 from bot.sheets.files import limits
 from bot.sheets.files.entries.cells import is_number, split_remark, unguard
 from bot.sheets.files.entries.lists import BULLET
@@ -30,7 +31,6 @@ from bot.sheets.files.layouts.passages import (
     private_from_heading,
 )
 from bot.sheets.limits import MAX_NAME
-from bot.sheets.pairs import MAX_LINE, Pair, read_pairs
 from bot.sheets.sheet import NOTES, PRIVATE_NOTES
 
 _RULE = re.compile(r"```\w*|[-=_*~|: ]{3,}")

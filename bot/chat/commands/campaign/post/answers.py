@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.procedures.messages import reply_of
 from bot.chat.runtime.client import Astragal
-from bot.chat.runtime.live import LiveMessage
-from bot.chat.runtime.replies import Reply
+from bot.chat.runtime.messages.live import LiveMessage
+from bot.chat.runtime.messages.replies import Reply
 from bot.play.campaign.post import waiting
 from bot.play.context import Context
 from bot.play.procedures import procedure_view, stored

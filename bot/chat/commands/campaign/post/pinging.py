@@ -9,12 +9,9 @@ import discord
 from msgspec.structs import replace
 
 from bot.chat.runtime import readers
-from bot.chat.runtime.access import safe_to_mention
 from bot.chat.runtime.answering import announce
 from bot.chat.runtime.client import Astragal, Interaction
-from bot.chat.runtime.reach import is_all_private
-from bot.chat.runtime.readers import speaking_to
-from bot.chat.runtime.replies import (
+from bot.chat.runtime.messages.replies import (
     UNDELIVERED,
     Reply,
     describe,
@@ -23,6 +20,9 @@ from bot.chat.runtime.replies import (
     persistently,
     send,
 )
+from bot.chat.runtime.places.access import safe_to_mention
+from bot.chat.runtime.places.reach import is_all_private
+from bot.chat.runtime.readers import speaking_to
 from bot.play.campaign.post.pings import Ping
 from bot.play.context import Context
 from bot.render.text.campaign.waiting import link_to, mentions, ping_text

@@ -6,9 +6,9 @@ from bot.chat.commands.characters.sheet import WHICH, sheet
 from bot.chat.commands.characters.undo import undo_button
 from bot.chat.runtime.answering import ask, respond
 from bot.chat.runtime.client import Interaction, context_of
-from bot.chat.runtime.reach import inline_limitation
+from bot.chat.runtime.messages.replies import Field, Reply, filled_in
+from bot.chat.runtime.places.reach import inline_limitation
 from bot.chat.runtime.registry import Control
-from bot.chat.runtime.replies import Field, Reply, filled_in
 from bot.chat.runtime.suggesting import (
     Suggestion,
     character_names,

@@ -9,14 +9,14 @@ from discord import app_commands
 
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.campaign.post.prefix import PREFIX
-from bot.chat.runtime.access import channel_in, readable, safe_to_mention
 from bot.chat.runtime.answering import acknowledge, announce, respond, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
-from bot.chat.runtime.controls import Item, Row, button, menu, page_buttons, page_of
-from bot.chat.runtime.reach import is_all_private
+from bot.chat.runtime.messages.controls import Item, Row, button, menu, page_buttons, page_of
+from bot.chat.runtime.messages.replies import UNDELIVERED, Reply, chosen
+from bot.chat.runtime.places.access import channel_in, readable, safe_to_mention
+from bot.chat.runtime.places.reach import is_all_private
 from bot.chat.runtime.readers import in_channel
 from bot.chat.runtime.registry import Control, listener
-from bot.chat.runtime.replies import UNDELIVERED, Reply, chosen
 from bot.core.message import msg
 from bot.core.refusal import Refusal
 from bot.play.admin import setting_edits

@@ -19,7 +19,7 @@ from bot.games.twod6.spells.tables import EP_A_TIER, USES, TorataSpell, Use
 from bot.rules.gear import ready
 from bot.rules.procedures.lines import CANCEL, MOST_OPTIONS, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Adjust, Shift
+from bot.sheets.changing.changes import Adjust, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 

@@ -16,7 +16,7 @@ from bot.games.twod6.spells import lingering
 from bot.games.twod6.spells.lingering import CASTER, RANK
 from bot.games.twod6.spells.tables import USES, TorataSpell, Use
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Change
+from bot.sheets.changing.changes import Change
 from bot.sheets.character import Character
 from bot.sheets.limits import MAX_NAME
 from bot.sheets.sheet import EFFECT, SECRET, Entry, Property

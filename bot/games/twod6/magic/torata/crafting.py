@@ -11,7 +11,7 @@ from bot.games.twod6.spells.tables import EP_A_TIER, GRAMS_AN_EP, USES
 from bot.games.twod6.spells.wares import CANDLE_MINUTES, HEAVY_SHOT, LIGHT_SHOT, Ware
 from bot.rules.actions import Numeric, Pick, action
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Adjust
+from bot.sheets.changing.changes import Adjust
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM
 

@@ -8,7 +8,7 @@ from bot.core.refusal import Refusal
 from bot.games.twod6.magic.torata.casting import Casting
 from bot.games.twod6.spells.lingering import CASTER, TO_BEAT, TOUCHES
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Remove
+from bot.sheets.changing.changes import Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

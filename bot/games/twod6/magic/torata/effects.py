@@ -15,7 +15,7 @@ from bot.games.twod6.magic.torata.casting import Casting
 from bot.games.twod6.spells.energy import energy
 from bot.games.twod6.spells.lingering import DEFENDS_WITH, WILL, ward_on
 from bot.games.twod6.spells.tables import EP_A_TIER
-from bot.sheets.changes import Put, Shift
+from bot.sheets.changing.changes import Put, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property
 

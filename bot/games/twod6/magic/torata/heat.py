@@ -12,7 +12,7 @@ from bot.games.twod6.magic.torata.casting import Casting, Terms
 from bot.games.twod6.spells.lingering import TOUCHES
 from bot.rules.procedures.lines import Answer, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Put, Remove
+from bot.sheets.changing.changes import Put, Remove
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from bot.core.frozen import Frozen
 from bot.core.message import msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.games.twod6.magic.torata.casting import Casting
 from bot.games.twod6.spells import spellbook
 from bot.games.twod6.spells.lingering import WILL
 from bot.games.twod6.spells.tables import EP_A_TIER
-from bot.sheets.changes import Append
+from bot.sheets.changing.changes import Append
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, Entry, Property
 

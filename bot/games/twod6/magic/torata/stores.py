@@ -19,7 +19,7 @@ from bot.games.twod6.spells.tables import GRAMS_AN_EP, KESSHO
 from bot.rules.actions import Numeric, Parameter, Pick, Who, Words, action
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
-from bot.sheets.changes import Put, Raise, Remove, SetTrack, Shift
+from bot.sheets.changing.changes import Put, Raise, Remove, SetTrack, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, RESTS, TRACK, VALUE, Entry, Gauge
 

@@ -14,7 +14,7 @@ from bot.games.twod6.spells.tables import EP_A_TIER
 from bot.rules.actions import Who, action
 from bot.rules.procedures.lines import MOST_OPTIONS, Answer, Menu, Option
 from bot.rules.procedures.scene import Scene, Step
-from bot.sheets.changes import Remove, Shift
+from bot.sheets.changing.changes import Remove, Shift
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, SECRET, Entry
 

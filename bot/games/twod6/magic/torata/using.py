@@ -24,8 +24,8 @@ from bot.rules.actions import Around, Parameter, Who, Words, action
 from bot.rules.gear import is_called, ready
 from bot.rules.procedures.lines import Answer
 from bot.rules.procedures.scene import Scene
-from bot.sheets.belongings import ROUNDS_IN
-from bot.sheets.changes import Adjust
+from bot.sheets.as_typed.belongings import ROUNDS_IN
+from bot.sheets.changing.changes import Adjust
 from bot.sheets.character import Character
 from bot.sheets.sheet import ITEM, Entry
 

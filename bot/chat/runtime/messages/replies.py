@@ -12,8 +12,8 @@ import msgspec
 from discord import app_commands
 from msgspec import Struct
 
-from bot.chat.runtime.boxes import Box, BoxView
-from bot.chat.runtime.controls import Item, ItemsView
+from bot.chat.runtime.messages.boxes import Box, BoxView
+from bot.chat.runtime.messages.controls import Item, ItemsView
 from bot.core.markup import shorten
 from bot.core.message import Text
 from bot.render import wording

@@ -16,12 +16,18 @@ from bot.core.names import (
     suggestion,
 )
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.dice.notation.spelling import spell_name
-from bot.sheets.changes import Change, Put, Remove, SetTrack
+from bot.sheets.as_typed.fields import (
+    PLAIN_WORDS,
+    capitalised,
+    holds_a_number,
+    slip_warning,
+    typed_field,
+)
+from bot.sheets.as_typed.pairs import Pair, read_pairs
+from bot.sheets.changing.changes import Change, Put, Remove, SetTrack
 from bot.sheets.character import WHOLE, Character, Missing
-from bot.sheets.fields import PLAIN_WORDS, capitalised, holds_a_number, slip_warning, typed_field
-from bot.sheets.pairs import Pair, read_pairs
 from bot.sheets.ruleset import split_subject
 from bot.sheets.sheet import FIELD, TRACK, VALUE, Entry
 from bot.sheets.vocabulary import MAXIMUM, stem_of

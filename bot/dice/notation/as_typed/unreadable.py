@@ -5,9 +5,9 @@ import re
 from lark import UnexpectedInput, UnexpectedToken
 
 from bot.core.refusal import Refusal
-from bot.dice.notation import habits
-from bot.dice.notation.comments import advice_on
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed import habits
+from bot.dice.notation.as_typed.comments import advice_on
+from bot.dice.notation.as_typed.plain import shadow
 
 
 def place_of(error: UnexpectedInput, text: str) -> int:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.core.frozen import Frozen
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain, shadow
+from bot.dice.notation.as_typed.plain import make_plain, shadow
 from bot.sheets import limits
 
 MAX_LINE = 20_000

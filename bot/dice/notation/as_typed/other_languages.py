@@ -8,8 +8,8 @@ from bot.core import spoken
 from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
-from bot.dice.notation.comments import not_a_comment
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.comments import not_a_comment
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.syntax import Known
 
 EndOfName = Callable[[str, int], int | None]

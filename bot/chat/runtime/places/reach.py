@@ -4,8 +4,8 @@ from typing import Any, TypeAlias
 
 import discord
 
+from bot.chat.runtime.messages.replies import is_public
 from bot.chat.runtime.registry import listener
-from bot.chat.runtime.replies import is_public
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
 

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import ComponentType
 
-from bot.chat.runtime.controls import Item, ItemsView
+from bot.chat.runtime.messages.controls import Item, ItemsView
 from bot.core.frozen import Frozen
 from bot.core.markup import shorten
 from bot.render.text.rolls import MESSAGE_LIMIT

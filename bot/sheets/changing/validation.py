@@ -9,7 +9,7 @@ from bot.core.message import declared, term
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits as roll_limits
-from bot.dice.notation.plain import make_plain
+from bot.dice.notation.as_typed.plain import make_plain
 from bot.sheets import limits
 from bot.sheets.character import Character, Missing
 from bot.sheets.ruleset import PropertyType

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from bot.core.names import name_key, strict_key
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
+from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.parser import checked
-from bot.dice.notation.plain import shadow
 from bot.dice.notation.spelling import spell, spell_name
 from bot.dice.tree import Number
-from bot.sheets.changes import Edit, Revision
+from bot.sheets.changing.changes import Edit, Revision
 from bot.sheets.character import WHOLE, Character
 from bot.sheets.limits import MAX_FORMULA
 from bot.sheets.sheet import EFFECT, RESTS, SHORT, TRACK, VALUE, Address, Entry, Gauge

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.core.names import strict_key
 from bot.core.refusal import Refusal
 from bot.dice.arithmetic import decimal
-from bot.sheets.changes import (
+from bot.sheets.changing.changes import (
     ABOUT,
     Adjust,
     Append,
@@ -23,9 +23,9 @@ from bot.sheets.changes import (
     SetTrack,
     Shift,
 )
+from bot.sheets.changing.validation import check_kind, check_properties, validate
 from bot.sheets.character import Character
 from bot.sheets.sheet import EFFECT, SHORT, TRACK, VALUE, Address, Entry, Gauge, Sheet
-from bot.sheets.validation import check_kind, check_properties, validate
 
 
 def entry_at(sheet: Sheet, address: Address) -> Entry | None:

@@ -6,9 +6,9 @@ from collections.abc import Container
 from bot.core.message import Message, msg
 from bot.core.names import name_key, near_misses, strict_key
 from bot.core.refusal import Refusal
+from bot.sheets.as_typed.pairs import Pair
 from bot.sheets.character import Character
 from bot.sheets.files.labels import NAME, field_of, hints_at_secret
-from bot.sheets.pairs import Pair
 from bot.sheets.sheet import FIELD, NOTES, PORTRAIT, PRIVATE_NOTES, Entry
 
 PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*")

@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.core.refusal import Refusal
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put, Raise, Remove
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put, Raise, Remove
 from bot.sheets.sheet import EFFECT, ITEM, VALUE, Entry, Sheet
 from tests.shipped import GAMES
 

@@ -16,11 +16,18 @@ import discord
 from cachetools import LRUCache, TTLCache
 
 from bot.chat.runtime.answering import acknowledge, mark_told, update
-from bot.chat.runtime.boxes import contents_of
-from bot.chat.runtime.controls import rows_of
-from bot.chat.runtime.reach import AnyInteraction
+from bot.chat.runtime.messages.boxes import contents_of
+from bot.chat.runtime.messages.controls import rows_of
+from bot.chat.runtime.messages.replies import (
+    UNDELIVERED,
+    Reply,
+    describe,
+    edit,
+    is_public,
+    persistently,
+)
+from bot.chat.runtime.places.reach import AnyInteraction
 from bot.chat.runtime.readers import in_channel, speaking_to
-from bot.chat.runtime.replies import UNDELIVERED, Reply, describe, edit, is_public, persistently
 from bot.core.refusal import Refusal
 
 log = logging.getLogger(__name__)

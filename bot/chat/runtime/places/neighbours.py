@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.chat.runtime.reach import AnyInteraction
+from bot.chat.runtime.places.reach import AnyInteraction
 from bot.play.context import Context
 
 _MOST = 100

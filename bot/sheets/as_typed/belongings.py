@@ -11,10 +11,10 @@ from bot.core.markup import one_line, tidy_name
 from bot.core.message import msg
 from bot.core.names import name_key, near_misses, strict_key, suggestion
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
-from bot.sheets.changes import Change, Put, Remove
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.pairs import read_pairs
+from bot.sheets.changing.changes import Change, Put, Remove
 from bot.sheets.character import WHOLE, Character
-from bot.sheets.pairs import read_pairs
 from bot.sheets.sheet import EFFECT, ITEM, STOWED, Entry, Property
 
 ROUNDS_IN = {"week": 100_800, "day": 14_400, "hour": 600, "minute": 10, "round": 1}

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from bot.core.message import Message, Text, declared, msg, sentences
 from bot.core.refusal import Refusal, Retyping
-from bot.dice.notation.plain import shadow
+from bot.dice.notation.as_typed.plain import shadow
 
 _WHERE = {"opening": "^", "word": r"\b(?=\w)", "anywhere": ""}
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import discord
 
-from bot.chat.runtime.reach import AnyInteraction
-from bot.chat.runtime.replies import UNDELIVERED
+from bot.chat.runtime.messages.replies import UNDELIVERED
+from bot.chat.runtime.places.reach import AnyInteraction
 
 Channel: TypeAlias = discord.abc.GuildChannel | discord.Thread
 _MOST_FETCHED = 20

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.core.message import Message, msg
 from bot.core.refusal import Refusal
-from bot.dice.notation.comments import not_a_comment, vet_comment
-from bot.dice.notation.comparisons import parts_of
+from bot.dice.notation.as_typed.comments import not_a_comment, vet_comment
+from bot.dice.notation.as_typed.comparisons import parts_of
 from bot.dice.notation.spelling import KEYWORD
 from bot.dice.notation.syntax import Chain, DiceTerm, Doubt, Link, Modifier, RollSyntax, SideSyntax
 from bot.dice.tree import Dice, Number

@@ -5,13 +5,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bot.core.refusal import Refusal
-from bot.dice.notation.plain import make_plain
-from bot.sheets.applying import apply
-from bot.sheets.changes import Put
+from bot.dice.notation.as_typed.plain import make_plain
+from bot.sheets.as_typed.pairs import MAX_LINE, read_pairs
+from bot.sheets.as_typed.values import as_typed, assign
+from bot.sheets.changing.applying import apply
+from bot.sheets.changing.changes import Put
 from bot.sheets.limits import MAX_ENTRIES
-from bot.sheets.pairs import MAX_LINE, read_pairs
 from bot.sheets.sheet import VALUE, Entry, Sheet
-from bot.sheets.values import as_typed, assign
 from tests.shipped import GAMES
 
 SEEDED = settings(max_examples=300)

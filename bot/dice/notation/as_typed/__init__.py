@@ -1,0 +1,1 @@
+"""Rolls as people really type them: stray characters, comments, habits and mistakes."""

@@ -1,0 +1,1 @@
+"""Reading typed names, values, gear and text as changes to a sheet."""
