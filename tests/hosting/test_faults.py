@@ -104,7 +104,7 @@ async def test_rate_limits_and_server_errors_are_retried_without_a_second_effect
         fake.fail("callback|send", status)
         await ann.slash("damage", amount="1").send()
         await ann.say("[[1d6]]").send()
-        await bot.until(lambda enough=enough: bot.log.count("Discord refused") >= enough, 150)
+        await bot.until(lambda enough=enough: bot.log.count("Discord refused") == enough, 150)
         assert fake.calls - before == {way: n * tries for way, n in routes[status].items()}
         fake.recover()
     assert await hit_points(ann) == 497 - LONG

@@ -68,13 +68,6 @@ def continuing(typed: str, names: Iterable[str]) -> list[str]:
     return [f"{done}, {name}" if comma else name for name in containing(last, names)]
 
 
-def from_list(names: Callable[[], Iterable[str]]) -> Autocomplete:
-    async def suggest(context: Context, interaction: Interaction, typed: str) -> list[str]:
-        return containing(typed, names())
-
-    return suggester(suggest)
-
-
 def game_names(
     fits: Callable[[Game], bool] = lambda game: True, words: Iterable[str] = ()
 ) -> Autocomplete:
