@@ -23,6 +23,7 @@ from bot.rules.declaration import Topic
 from bot.rules.game import DOWN, Game, Lowered, NamedTarget
 from bot.rules.planning.binding import Binding, UnknownName, is_new_name, meanings, owner_of
 from bot.rules.planning.names import HouseRules
+from bot.rules.planning.skills import skill_behind
 from bot.sheets.changing.changes import Change, Remove
 from bot.sheets.character import Character
 from bot.sheets.ruleset import split_subject
@@ -215,6 +216,8 @@ def _governing(who: Character, skill: str, node: Node, binding: Binding) -> list
     """The skill's own stat, unless the roll names one."""
     if names_a_stat(node):
         return []
+    for each in outer_terms(node):
+        skill_behind(each, binding)  # Refuses `max(Melee, Notice)`, which has no one stat.
     if stat := who.governing_stat(skill):
         return [binding.value_of(who, who.proper(stat))]
     binding.notes.append(rolls.without_stat(skill))

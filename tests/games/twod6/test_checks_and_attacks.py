@@ -17,6 +17,17 @@ async def test_an_item_named_like_a_skill_gives_its_own_bonus(game):
     assert "= **10** vs Easy at +4, DC 8" in said
 
 
+async def test_the_better_of_two_skills_does_not_take_the_others_stat(game):
+    """Melee 1 goes with AGI 2, and Spellcasting 2 with WIL 3."""
+    game.dice.load()
+    assert "different stats" in await game.say(
+        game.ann, "roll", expression="max(Melee, Spellcasting)"
+    )
+    for typed, total in (("WIL+max(Melee, Spellcasting)", 12), ("max(Melee, 2)", 11)):
+        game.dice.load(3, 4)
+        assert f"= **{total}**" in await game.say(game.ann, "roll", expression=typed)
+
+
 async def test_ways_to_give_a_dc(game):
     for dc, shown in {"9": "vs 9", "DC 9": "vs 9", "easy@0": "DC 4", "vs Easy": "DC 7"}.items():
         assert shown in await game.do(game.ann, "check", 1, 2, skill="notice", dc=dc)

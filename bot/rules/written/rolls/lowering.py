@@ -28,10 +28,10 @@ from bot.dice.tree import (
 )
 from bot.rules.game import Game, Lowered
 from bot.rules.planning.binding import Binding
+from bot.rules.planning.skills import is_skill_term, skill_behind
 from bot.rules.written.rolls.pools import dice_of
 from bot.rules.written.rolls.resolving import FROM_SHEET
 from bot.rules.written.rolls.roll import ADV, SIDES, TARGETED, Roll
-from bot.rules.written.rolls.skills import is_skill_term, skills_in
 from bot.rules.written.rolls.values import as_meant, flattened
 from bot.sheets.character import Character
 
@@ -155,16 +155,11 @@ class RollLowering:
 
     def _governing(self, term: Node) -> list[Node]:
         """The stat that the skills in a term bring, if they bring one."""
-        sources = [self._binding.sources.get(each.spelling) for each in skills_in(term)]
-        stats = {who.governing_stat(skill): who for who, skill in filter(None, sources)}
-        if len(stats) > 1:
-            raise Refusal(
-                "The skills in {typed:code} go with different stats. Add the stat that you mean.",
-                typed=spell(term),
-            )
-        return [
-            self._binding.value_of(who, who.proper(stat)) for stat, who in stats.items() if stat
-        ]
+        if not (source := skill_behind(term, self._binding)):
+            return []
+        who, skill = source
+        stat = who.governing_stat(skill)
+        return [self._binding.value_of(who, who.proper(stat))] if stat else []
 
     def _without_die(self, node: Node) -> Node:
         """Take the one die out of `d8+1`, and tell the formulas its sides."""
