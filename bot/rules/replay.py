@@ -53,11 +53,12 @@ class InTheWay(Exception):
 
 
 def switched(
-    now: Character, events: Sequence[Event], ids: Collection[int]
+    now: Character, events: Sequence[Event], ids: Collection[int], last_turn: int = 0
 ) -> tuple[Character, Revision]:
     """Undo those of `ids` that stand, and redo the others.
 
     `events` is the journal, oldest first, from before anything that an undo in it has touched.
+    `last_turn` is the sheet's latest deed when its fight last moved on.
     """
     if any(event.revision.carried for event in events):
         raise Refusal("{who}'s game has changed since then. Change it back by hand.", who=now)
@@ -85,10 +86,32 @@ def switched(
             raise InTheWay(event.id, refusal.message) from None
     edits = _difference(actual, other, history)
     _require_sense(now, edits, events, ids)
+    _require_no_missed_turn(edits, [each for each in events if min(ids) <= each.id <= last_turn])
     character, revision = apply_edits(now, edits, actual.gauges.values())
     for event in (each for each in events if each.id in ids):
         _require_conserved(now, character, event, events)
     return character, replace(revision, renumbered=tuple(sorted(renumbered)))
+
+
+def _rounds_left(entry: Entry | None) -> int:
+    return entry.amount if entry and entry.kind == EFFECT else 0
+
+
+def _require_no_missed_turn(edits: list[Edit], since: Sequence[Event]) -> None:
+    """Refuse to give time back to an effect that a fight would have run down while it was gone.
+
+    `since` is the journal from the switched deed to the last turn of a fight.
+    """
+    earlier = (edit for event in since for edit in event.revision.edits)
+    ended = {edit.entry.address for edit in earlier if not _rounds_left(edit.after)}
+    for edit in edits:
+        effect = edit.entry
+        if effect.address in ended and _rounds_left(edit.after) > _rounds_left(edit.before):
+            raise Refusal(
+                "A fight has moved on since {name:code} ended, so I cannot tell how long it has "
+                "left. Put it back with `/effect`.",
+                name=effect.name,
+            )
 
 
 def _require_conserved(

@@ -47,6 +47,22 @@ async def channels_of(reader: Reader, sheets: set[int]) -> list[int]:
     return sorted({channel for channel, sheet in await _fighters(reader) if sheet in sheets})
 
 
+async def note_turn(writer: Writer, sheets: Iterable[int]) -> None:
+    """Mark the place in each sheet's journal at which its fight moves on."""
+    await writer.execute(
+        "INSERT OR REPLACE INTO last_turns SELECT sheets.id, guild, "
+        "coalesce((SELECT max(deed) FROM revisions WHERE sheet = sheets.id), 0) "
+        "FROM json_each(:sheets) CROSS JOIN sheets ON sheets.id = value WHERE guild = :guild",
+        sheets=str([*sheets]),
+    )
+
+
+async def last_turn(reader: Reader, sheet: int) -> int:
+    """The sheet's latest deed when a fight that it was in last moved on, or 0."""
+    sql = "SELECT deed FROM last_turns WHERE guild = :guild AND sheet = :sheet"
+    return next((deed for (deed,) in await reader.rows(sql, sheet=sheet)), 0)
+
+
 class PastFight(Frozen, frozen=True):
     rounds: int
     foes: tuple[str, ...]

@@ -22,6 +22,7 @@ async def settle_in(person):
     await person.slash("game new", name="Hearth", roll="2d6+$1")
     await person.slash("2d6 check", skill="Notice")
     await person.slash("fight start", characters="Raven")
+    await person.slash("fight next")
     await person.slash("fight end")
     await person.slash("fight start", characters="Raven")
     await person.slash("clock", name="Alarm", size=4)

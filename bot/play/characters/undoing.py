@@ -20,7 +20,7 @@ from bot.rules.orders import Exchange
 from bot.sheets.changing.changes import ABOUT
 from bot.sheets.character import Character
 from bot.sheets.sheet import Sheet
-from bot.store import claims, journal, sheets
+from bot.store import claims, fights, journal, sheets
 from bot.store.journal import Deed, SettingEdit
 
 _LIGHT_REPLAY = 10
@@ -194,7 +194,7 @@ async def _replayed(context: Context, who: Character, deeds: Sequence[Deed]) -> 
         raise Refusal(
             "That is over {most:,} changes ago, too far back to undo.", most=journal.MOST_SINCE
         )
-    job = partial(replay.switched, who, events, ids)
+    job = partial(replay.switched, who, events, ids, await fights.last_turn(context.reader, who.id))
     try:
         return await workload.off_loop(job, when=who.is_heavy or len(events) > _LIGHT_REPLAY)
     except replay.InTheWay as obstacle:

@@ -259,7 +259,7 @@ async def advance(context: Context, id: int | None = None, steps: int | None = N
     return done
 
 
-async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
+async def _advance(context: Transaction, fight: Fight) -> tuple[Fight, Done]:
     cast = await cast_of(context, fight)
     timed = sum(bool(effect.amount) for each in cast.values() for effect in each.sheet.entries)
     if timed > MOST_TIMED_EFFECTS:
@@ -269,6 +269,7 @@ async def _advance(context: Context, fight: Fight) -> tuple[Fight, Done]:
             most=MOST_TIMED_EFFECTS,
         )
     fight = fight.advanced(cast, await _renewed(context, fight))
+    await fights.note_turn(context.writer, cast)
     bearers = await _bearers(context, fight.clock.ticks)
     ticks = tuple(
         replace(tick, effect=bearers[tick.sheet].sheet.index[tick.effect.address])

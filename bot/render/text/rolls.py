@@ -41,9 +41,9 @@ from bot.rules.procedures.lines import Thrower
 
 MESSAGE_LIMIT = 2_000
 _MOST_CHANCES = 25
+"""In one reply. Each is cheap, but a hundred different ones would hold up other servers."""
 _TWO_LINES = 80
 """Letters of small print on a phone."""
-"""In one reply. Each is cheap, but a hundred different ones would hold up other servers."""
 _TOO_LONG = msg("working too long to show")
 
 Throwers = Sequence[Sequence[Thrower]]

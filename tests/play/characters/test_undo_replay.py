@@ -2,7 +2,7 @@
 
 import random
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pytest
 
@@ -49,8 +49,6 @@ class Step:
     """None where the dice change no sheet."""
     deed: int = 0
     stands: bool = True
-    ticked: list = field(default_factory=list)
-    """For a round: the effects that it ran down, and so the only ones that it runs down again."""
 
 
 def any_change(rng, game):
@@ -122,7 +120,6 @@ class Run:
         """Returns the deed that it made on that character, or 0 if it was refused."""
         world, before = self.world, await self.latest(name)
         if step.command == ROUND:
-            step.ticked = list(await self.timed_effects(name))
             await world.run(world.ann, "fight start", characters=name, order="1")
             await world.run(world.ann, "fight next")
             await world.run(world.ann, "fight end")
@@ -160,23 +157,24 @@ class Run:
             assert done or is_removal, text(self.world.last(self.world.ann))
             return
         for effect, left in (await self.timed_effects(twin)).items():
-            if effect in step.ticked:
-                rest = {"lasts": str(left - 1)} if left > 1 else {"end": True}
-                await self.world.run(self.world.ann, "effect", name=effect, character=twin, **rest)
+            rest = {"lasts": str(left - 1)} if left > 1 else {"end": True}
+            await self.world.run(self.world.ann, "effect", name=effect, character=twin, **rest)
 
 
 async def history_with_switches(run, rng):
     """Yields the history, and a step of it to undo or redo, as the history grows."""
-    history = []
+    history, deeds = [], []
     for _ in range(10 * CHANGES):
         step = any_change(rng, run.game)
         step.deed = await run.do(step, "Raven")
-        if step.deed:
+        if step.deed or step.command == ROUND:  # A round passes even if it runs nothing down.
             history.append(step)
-            if len(history) > CHANGES - SWITCHES:
-                undone = [each for each in history if not each.stands]
-                yield history, rng.choice(undone if undone and rng.random() < 0.3 else history)
-        if len(history) == CHANGES:
+        if step.deed:
+            deeds.append(step)
+            if len(deeds) > CHANGES - SWITCHES:
+                undone = [each for each in deeds if not each.stands]
+                yield history, rng.choice(undone if undone and rng.random() < 0.3 else deeds)
+        if len(deeds) == CHANGES:
             return
     raise AssertionError("nearly every change was refused")
 
@@ -196,6 +194,9 @@ async def test_undo_and_redo_equal_a_replay_or_change_nothing(world, game, seed)
                 named = int(later[1])
                 assert named > step.deed, answer
                 assert any(each.deed == named and each.stands for each in history), answer
+            elif "A fight has moved on" in answer:
+                since = history[history.index(step) + 1 :]
+                assert any(each.command == ROUND for each in since), answer
             else:
                 assert not step.stands, answer
                 assert "cannot be done again" in answer

@@ -201,6 +201,32 @@ async def test_a_freeform_fight_is_ordered_by_any_roll(world):
     assert r"\*\*Rising\*\* tide" in text(tracker(world))
 
 
+@pytest.mark.parametrize("afterwards", ["show", "leave", "end"])
+@pytest.mark.parametrize("redo", [False, True])
+async def test_an_effect_that_has_missed_turns_is_not_brought_back(table, redo, afterwards):
+    await table.run(table.ann, "effect", name="Haste", lasts="3 rounds")
+    if redo:
+        await table.run(table.ann, "undo")
+    else:
+        await table.run(table.ann, "effect", name="Haste", end=True)
+    gone = table.last(table.ann)
+    for _ in range(6):
+        await press(table, table.gm)
+    await table.run(table.gm if afterwards == "end" else table.ann, f"fight {afterwards}")
+    refused = await table.click(table.ann, "Redo" if redo else "Undo", gone)
+    assert "moved on since `Haste` ended" in text(refused)
+    assert "Haste" not in await table.card(table.ann)
+
+
+async def test_an_effect_that_was_ended_in_this_turn_comes_back_as_it_was(table):
+    await table.run(table.ann, "effect", name="Haste", lasts="3 rounds")
+    for _ in range(3):
+        await press(table, table.gm)
+    await table.run(table.ann, "effect", name="Haste", end=True)
+    await table.run(table.ann, "undo")
+    assert "Haste (2" in text(tracker(table))
+
+
 @pytest.mark.parametrize("undone", [False, True])
 async def test_an_effect_applied_again_lasts_from_then(table, undone):
     await table.run(table.ann, "effect", name="Haste", lasts="1 round")
