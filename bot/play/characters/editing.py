@@ -17,7 +17,7 @@ from bot.rules.orders import Changes, SetValues, is_heavy
 from bot.sheets.as_typed.pairs import read_pairs
 from bot.sheets.as_typed.values import Assignment, assign_with_fields, refuse_signed, unsetting
 from bot.sheets.changing.applying import apply
-from bot.sheets.changing.changes import Change, Relabel, Remove, SetTrack
+from bot.sheets.changing.changes import Change, Relabel, SetTrack
 from bot.sheets.character import Character
 from bot.sheets.sheet import FIELD, Sheet
 from bot.store import claims, sheets
@@ -98,7 +98,7 @@ async def unset(context: Context, character: Character, names: str) -> Done:
         changes: list[Change] = []
         for typed in [names] if whole else filter(str.strip, re.split("[,;]", names)):
             if field := _field_called(current, typed):
-                changes.append(Remove(current.id, FIELD, field))
+                changes += unsetting(current, field)
                 continue
             name = current.proper(typed.strip())
             found = unsetting(current, name)

@@ -186,8 +186,12 @@ def _with_what_is_left(character: Character, name: str, pair: Pair) -> Pair:
 
 def unsetting(character: Character, name: str) -> list[Change]:
     """The changes that return a value to the game's own, or remove a counter or a text field."""
-    kinds = [VALUE] if name_key(name) in character.rules.track_rules else [VALUE, TRACK, FIELD]
-    return [Remove(character.id, kind, name) for kind in kinds if character.sheet.entry(kind, name)]
+    is_the_games = name_key(name) in character.rules.track_rules
+    kinds = [VALUE, FIELD] if is_the_games else [VALUE, TRACK, FIELD]
+    if not any(character.sheet.entry(kind, name) for kind in kinds):
+        return []
+    # Every kind goes, since after an undo the name may be a counter where it is now a value.
+    return [Remove(character.id, kind, name) for kind in kinds]
 
 
 def supposing(character: Character, entries: Iterable[Entry]) -> Character:

@@ -244,3 +244,13 @@ async def test_the_journal_keeps_to_its_size(table, monkeypatch):
     assert "no longer in the journal" in text(await table.click(table.gm, "Undo", first))
     assert "HP **10/11**" in await table.card(table.bob)
     assert "XP 30 → **29**" in await table.say(table.ann, "undo")
+
+
+async def test_what_was_unset_stays_gone_whatever_an_undo_makes_of_it(table):
+    await table.run(table.ann, "sheet set", values="Gold 10")
+    counter = await done(table, table.ann, "sheet set", values="Gold 7/7")
+    await table.click(table.ann, "Undo", counter)
+    undone = table.last(table.ann)
+    await table.run(table.ann, "sheet unset", names="Gold")
+    await table.click(table.ann, "Redo", undone)
+    assert "Gold" not in await table.card(table.ann)
