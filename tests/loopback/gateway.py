@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from tests.loopback import payloads
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
+AUTHENTICATION_FAILED = 4004
 
 
 class Gateway:
@@ -25,6 +26,7 @@ class Gateway:
         self.accepting = asyncio.Event()
         """While it is clear, the bot cannot resume."""
         self.accepting.set()
+        self._token_is_reset = False
         self._beat = asyncio.Event()
         self._sequence = 0
         self._recent = deque(maxlen=1_000)
@@ -57,6 +59,7 @@ class Gateway:
         await self._send(INVALID_SESSION, False)
 
     async def close(self, code):
+        self._token_is_reset |= code == AUTHENTICATION_FAILED
         self.connected.clear()
         await self._socket.close(code=code)
 
@@ -71,6 +74,8 @@ class Gateway:
                 if said["op"] == HEARTBEAT:
                     self._beat.set()
                     await self._send(ACK, None)
+                elif said["op"] in (IDENTIFY, RESUME) and self._token_is_reset:
+                    await self.close(AUTHENTICATION_FAILED)
                 elif said["op"] == IDENTIFY:
                     await self._identify(said["d"])
                 elif said["op"] == RESUME:
