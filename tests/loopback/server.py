@@ -62,6 +62,9 @@ class FakeDiscord:
         """Messages sent to a channel that reply to nothing."""
         self.calls = Counter()
         """By the name of the method that handles them, failed ones too."""
+        self.last_callback = None
+        self.echoes = 0
+        """How many first responses asked to be sent their message."""
         self._faults = []
         self._lag = random.Random(0)
 
@@ -175,6 +178,10 @@ class FakeDiscord:
             raise Refused(*rules.UNKNOWN_INTERACTION)
         kind = body["type"]
         message = self.messages.respond(self.exchanges[id], kind, body.get("data") or {}, files)
+        self.last_callback = body
+        if request.query.get("with_response") not in ("1", "true"):
+            return web.Response(status=204)
+        self.echoes += 1
         resource = {"type": kind} | ({"message": message} if message else {})
         return _json({"interaction": {"id": id, "type": 2}, "resource": resource})
 

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from bot.chat.panel.controls import back, to
 from bot.chat.panel.screens import Screen, drawn
-from bot.chat.runtime.answering import mark_told, respond, update
+from bot.chat.runtime.answering import mark_told, respond_and_keep, update
 from bot.chat.runtime.client import Astragal, Interaction
 from bot.chat.runtime.messages import live
 from bot.chat.runtime.messages.replies import UNDELIVERED, Reply, edit
@@ -43,7 +43,7 @@ _showing: TTLCache[int, _Open] = TTLCache(5_000, 14 * 60)
 
 async def open_panel(interaction: Interaction, context: Context, screen: Screen) -> None:
     reply = await drawn(context, screen)
-    if message := await respond(interaction, reply):
+    if message := await respond_and_keep(interaction, reply):
         live.note_shown(message.id, reply)
         _open[context.caller.guild, screen.sheet] = _showing[message.id] = _Open(
             message.id, screen, context.caller, message.edit

@@ -5,13 +5,15 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Literal, TypeVar, TypeVarTuple
+from functools import partial
+from typing import Any, Literal, TypeVar, TypeVarTuple
 
 import discord
 from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot.chat.runtime.clock import DiscordClock, seconds_since
+from bot.chat.runtime.messages import first_response
 from bot.chat.runtime.messages.boxes import Box
 from bot.chat.runtime.messages.controls import offered
 from bot.chat.runtime.messages.replies import (
@@ -194,10 +196,17 @@ async def ask(
         raise Refusal("Discord was too slow just now for me to open the form. Try again.")
 
 
-async def _respond(interaction: AnyInteraction, reply: Reply) -> discord.Message | None:
+async def _respond(
+    interaction: AnyInteraction, reply: Reply, wants_message: bool = False
+) -> discord.Message | None:
     progress = _progress(interaction)
+    call: Callable[..., Awaitable[discord.InteractionCallbackResponse[Any] | None]] = (
+        interaction.response.send_message
+        if wants_message
+        else partial(first_response.send_message, interaction)
+    )
     first, sent = await _respond_first(
-        interaction, lambda: send(interaction.response.send_message, reply, ephemeral=reply.private)
+        interaction, lambda: send(call, reply, ephemeral=reply.private)
     )
     if first:
         resource = sent.resource if sent else None
@@ -218,10 +227,21 @@ async def _respond(interaction: AnyInteraction, reply: Reply) -> discord.Message
     return followed
 
 
-async def respond(interaction: AnyInteraction, reply: Reply) -> discord.Message | None:
+async def respond(interaction: AnyInteraction, reply: Reply) -> None:
     """Send a new message. A public one that Discord turns down is posted to the channel."""
+    await _deliver(interaction, reply, wants_message=False)
+
+
+async def respond_and_keep(interaction: AnyInteraction, reply: Reply) -> discord.Message | None:
+    """`respond`, for a message that is edited or linked to later. None if its echo was lost."""
+    return await _deliver(interaction, reply, wants_message=True)
+
+
+async def _deliver(
+    interaction: AnyInteraction, reply: Reply, wants_message: bool
+) -> discord.Message | None:
     try:
-        message = await _respond(interaction, reply)
+        message = await _respond(interaction, reply, wants_message)
     except UNDELIVERED as error:
         message = await _post_instead(interaction, reply, error)
     progress = _progress(interaction)
@@ -236,7 +256,7 @@ async def update(interaction: AnyInteraction, reply: Reply) -> None:
         reply = replace(reply, box=Box())
     try:
         first, _ = await _respond_first(
-            interaction, lambda: edit(interaction.response.edit_message, reply)
+            interaction, lambda: edit(partial(first_response.edit_message, interaction), reply)
         )
         if not first:
             await persistently(lambda: edit(interaction.edit_original_response, reply))

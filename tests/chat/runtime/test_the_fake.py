@@ -25,7 +25,7 @@ async def code_of(fake, path, body):
         aiohttp.ClientSession() as session,
         session.post(f"{fake.url}/api/{path}", json=body) as response,
     ):
-        return (await response.json()).get("code")
+        return None if response.status == 204 else (await response.json()).get("code")
 
 
 async def addresses(fake, age=0):

@@ -6,7 +6,7 @@ from functools import partial
 from discord import app_commands
 
 from bot.chat.commands.characters.undo import undo_button
-from bot.chat.runtime.answering import ask, respond, update
+from bot.chat.runtime.answering import ask, respond, respond_and_keep, update
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.messages import live
 from bot.chat.runtime.messages.controls import Item, button, menu, page_buttons, page_of
@@ -58,7 +58,7 @@ async def _drawn(context: Context, id: int, *, public: bool) -> Reply:
 
 async def _post(interaction: Interaction, context: Context, id: int, progress: Progress) -> None:
     reply = _clock_reply(id, progress)
-    message = await respond(interaction, reply)
+    message = await respond_and_keep(interaction, reply)
     if message and not reply.private:
         live.note_shown(message.id, reply)
         with suppress(Unavailable):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.panel.controls import OPEN
-from bot.chat.runtime.answering import announce, aside, respond
+from bot.chat.runtime.answering import announce, aside, respond_and_keep
 from bot.chat.runtime.client import Astragal, Interaction, context_of
 from bot.chat.runtime.messages import live
 from bot.chat.runtime.messages.boxes import Box
@@ -81,7 +81,7 @@ async def post(interaction: Interaction, context: Context, *, announced: bool = 
     if announced:
         message = await announce(interaction, reply)
     else:
-        message = await respond(interaction, reply) or await persistently(
+        message = await respond_and_keep(interaction, reply) or await persistently(
             interaction.original_response
         )
     live.note_shown(message.id, reply)

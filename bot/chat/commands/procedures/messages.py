@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.chat.commands.campaign.post import pinging
 from bot.chat.commands.characters.undo import UNDO
-from bot.chat.runtime.answering import announce, respond, update
+from bot.chat.runtime.answering import announce, respond, respond_and_keep, update
 from bot.chat.runtime.client import Interaction, context_of
 from bot.chat.runtime.messages import live
 from bot.chat.runtime.messages.controls import ROWS, Button, Item, button, menu, rows_of, status
@@ -72,7 +72,7 @@ async def answer_with(interaction: Interaction, context: Context, played: Played
     play = played.play
     reply = await _new_reply(interaction, context, played)
     if play.private or not played.secret_options:
-        message = await respond(interaction, reply)
+        message = await respond_and_keep(interaction, reply)
     else:
         # Anyone can read the options of a command whose answer is public.
         await respond(interaction, await _details(context, play))
