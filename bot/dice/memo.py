@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import Check, Side
 
 K = TypeVar("K")
@@ -40,7 +41,7 @@ class Memo(dict[K, V]):
         work: Callable[[K], V],
         size: Callable[[K, V], int],
         most_bytes: int = 4_000_000,
-        shared: Callable[[K], Sequence[object]] | None = None,
+        shared: Callable[[K, V], Sequence[object]] | None = None,
     ) -> None:
         self._work = work
         self._size = size
@@ -55,7 +56,7 @@ class Memo(dict[K, V]):
         if size <= self._most_bytes // 4:
             if self._bytes + size > self._most_bytes:
                 self.clear()
-            for part in self._shared(key) if self._shared else ():
+            for part in self._shared(key, value) if self._shared else ():
                 if id(part) not in self._counted:
                     self._counted[id(part)] = part
                     size += 2 * size_of(part)
@@ -71,16 +72,22 @@ class Memo(dict[K, V]):
 
 def by_side(work: Callable[[Side], V]) -> Memo[Side, V]:
     """A memo whose values are no larger than their sides."""
-    return Memo(work, _size_of_side, shared=lambda side: (side.scheme,) if side.scheme else ())
+    return Memo(work, _size_of_side, shared=lambda side, _: (side.scheme,) if side.scheme else ())
 
 
 def by_check(work: Callable[[Check], V]) -> Memo[Check, V]:
-    def size(check: Check, _: object) -> int:
-        if not (check.left.scheme or (check.right and check.right.scheme)):
-            return 2 * size_of(check)
-        return sum(map(_size_of_side, check.sides)) + 2 * size_of((check.comment, check.difficulty))
+    return Memo(work, size_of_check, shared=lambda check, _: schemes_in(check))
 
-    return Memo(work, size, shared=lambda check: [s.scheme for s in check.sides if s.scheme])
+
+def size_of_check(check: Check, _: object = None) -> int:
+    """Without its schemes, which are shared."""
+    if not (check.left.scheme or (check.right and check.right.scheme)):
+        return 2 * size_of(check)
+    return sum(map(_size_of_side, check.sides)) + 2 * size_of((check.comment, check.difficulty))
+
+
+def schemes_in(*checks: Check) -> list[Scheme]:
+    return [side.scheme for check in checks for side in check.sides if side.scheme]
 
 
 def _size_of_side(side: Side, _: object = None) -> int:

@@ -28,7 +28,6 @@ class Catalogue:
         self.by_key = {game.key: game for game in games}
         self.freeform = self.by_key[FREEFORM]
         self.written = {key: game for key, game in self.by_key.items() if game.is_written}
-        self.has_own = not all(game.is_ours for game in self)
         self.coded = [game for game in self if not game.is_written]
         """Only these have notation and difficulties. Asking the others would read their files."""
         self.by_notation = {mark: game for game in self.coded for mark in game.declared.notation}
@@ -39,7 +38,8 @@ class Catalogue:
     @property
     def own_size(self) -> int:
         """Roughly the bytes that a server's own games take, with this catalogue of them."""
-        return self.has_own * _BYTES + sum(game.size for game in self if not game.is_ours)
+        own = [game.size for game in self if not game.is_ours]
+        return _BYTES + sum(own) if own else 0
 
     @cached_property
     def house_rules(self) -> dict[str, tuple[Game, HouseRule]]:

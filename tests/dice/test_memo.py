@@ -11,7 +11,7 @@ def test_a_memo_keeps_no_more_than_its_bytes():
 
 def test_a_part_that_keys_share_is_counted_once_and_one_of_their_own_each_time():
     def filled(part_of):
-        memo = Memo(len, lambda *_: 0, most_bytes=100_000, shared=lambda key: key[1:])
+        memo = Memo(len, lambda *_: 0, most_bytes=100_000, shared=lambda key, _: key[1:])
         for number in range(100):
             memo[number, part_of(number)]
         return len(memo)

@@ -21,6 +21,13 @@ class Scope(Names, frozen=True, kw_only=True):
         own = self.games.written.get(self.character.game.key) if self.character else None
         return own or (self.game if self.game and self.game.is_written else None)
 
+    @property
+    def is_sheet_alone(self) -> bool:
+        """Whether it has nothing but a place and a character: no other names, and no mode."""
+        return self == Scope(
+            games=self.games, game=self.game, house=self.house, character=self.character
+        )
+
     def bears_on(self, roll: RollSyntax) -> bool:
         """Whether the names here, or the sheet's written game, could change what a roll means."""
         left, right = roll.left, roll.right
