@@ -17,7 +17,7 @@ from statistics import median
 
 import bot
 from bench.ratios import list_times
-from bot.dice.memo import Memo
+from bot.dice.memo import Kept
 
 PEER = "bcdice@4.9.0"
 ROUNDS, ROLLS, WARM_UP = 5, 150, 1_500
@@ -73,7 +73,7 @@ def _ours(form, values):
 
 def forget_all():
     for each in gc.get_objects():
-        if type(each) is Memo:
+        if issubclass(type(each), Kept):
             each.clear()
 
 

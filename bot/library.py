@@ -47,7 +47,7 @@ def games_for(named: str | None) -> tuple[Catalogue, Game | None]:
 
 def roll(expression: str, game: str | None = None, faces: Iterable[int] | None = None) -> Rolls:
     """Roll as in a channel of that game, with fair dice or the given faces. Raises `Refusal`."""
-    checks = plan_plain(expression, *games_for(game))
+    checks = plan_plain(expression, *games_for(game)) if game else plan_plain(expression, SHIPPED)
     if faces is None:
         return Rolls(map(Roller().roll, checks))
     entered = EnteredFaces(faces)

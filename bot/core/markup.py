@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 # Control and direction characters could break a line or reverse what follows it.
@@ -55,6 +56,7 @@ class _Numerals(dict[float, str]):
 numeral = _Numerals({number: str(number) for number in range(1001)}).__getitem__
 
 
+@lru_cache(maxsize=1024)
 def percent(chance: float) -> str:
     """Never 0% or 100% for something that is merely near them."""
     if chance in (0, 1):

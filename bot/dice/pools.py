@@ -69,13 +69,18 @@ def with_dice_times(node: Node, times: int) -> Node:
 
 def has_lone_d20(dice: Sequence[Dice]) -> bool:
     """Whether just one d20 counts among these dice, so that its 20 or 1 is worth a mark."""
-    twenties = [each for each in dice if each.high == 20 and each.low == 1]
-    if len(twenties) != 1:
+    die = None
+    for each in dice:
+        if each.high == 20 and each.low == 1:
+            if die:
+                return False
+            die = each
+    if die is None or die.explode or die.listed or die.counted_by:
         return False
-    die, count = twenties[0], twenties[0].count
+    count = die.count
     for keep in die.keeps:
         count = keep.leaves(count)
-    return count == 1 and not (die.explode or die.listed or die.counted_by)
+    return count == 1
 
 
 def symbols_on(node: Node, dice: Sequence[Dice]) -> Literal["", "too", "only"]:

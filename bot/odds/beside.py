@@ -56,4 +56,4 @@ def _totals(side: Side) -> Distribution | None:
     return totals if len(totals) <= _MAX_TOTALS else None
 
 
-_known_totals = Memo(_totals, lambda side, totals: 2 * size_of(side) + 16 * len(totals or ()))
+_known_totals = Memo(_totals, lambda side, totals: (2 * size_of(side) + 16 * len(totals or ()), ()))

@@ -74,6 +74,6 @@ def _take_bonus(node: Node, negative: bool, others: list[Node]) -> int:
     return 0
 
 
-chances_beside = by_check(_chances_beside).__getitem__
-chance_of = by_check(_chance_of).__getitem__
+chances_beside = Memo(_chances_beside, by_check).__getitem__
+chance_of = Memo(_chance_of, by_check).__getitem__
 _chances = Memo(_chance, by_key)

@@ -12,11 +12,8 @@ from bot.core.message import Text, Value, msg, plural
 
 A = TypeVarTuple("A")
 
-_language: ContextVar[NullTranslations | None] = ContextVar("language", default=None)
-
-
-def language() -> NullTranslations:
-    return _language.get() or message.ENGLISH
+_language: ContextVar[NullTranslations] = ContextVar("language", default=message.ENGLISH)
+language = _language.get
 
 
 def speak(translations: NullTranslations) -> None:

@@ -10,6 +10,8 @@ from cachetools import cached
 
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
+from bot.dice.memo import Kept
+from bot.dice.tree import Check
 from bot.rules.declaration import HouseRule
 from bot.rules.game import Game
 from bot.sheets.character import Character
@@ -17,8 +19,9 @@ from bot.sheets.sheet import Sheet
 
 T = TypeVar("T")
 FREEFORM = "freeform"
-_BYTES = 100_000
-"""With what is cached under it."""
+_SHIPPED_PLANS_BYTES, _OWN_PLANS_BYTES = 12_000_000, 100_000
+_BYTES = 100_000 + _OWN_PLANS_BYTES
+"""Of a server's own catalogue, with what is cached under it."""
 
 
 class Catalogue:
@@ -34,6 +37,11 @@ class Catalogue:
         self.by_omen_dice = {g.declared.omens.dice: g for g in self.coded if g.declared.omens}
         self.target_names = [name for game in self.coded for name in game.target_names()]
         self.game_word = re.compile(rf"\b(?:{'|'.join(self.written) or '(?!)'})\b")
+        is_shipped = all(game.is_ours for game in self)
+        self.plans = Kept[object, tuple[Check, ...]](
+            _SHIPPED_PLANS_BYTES if is_shipped else _OWN_PLANS_BYTES
+        )
+        """What the planner has made of texts."""
 
     @property
     def own_size(self) -> int:

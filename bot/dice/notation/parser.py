@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.core.names import Spans
 from bot.core.refusal import Refusal
 from bot.dice import limits
-from bot.dice.memo import Memo, by_text
+from bot.dice.memo import BYTES_A_LETTER, Memo
 from bot.dice.notation.as_typed.plain import shadow, tidy
 from bot.dice.notation.as_typed.unreadable import place_of, unreadable
 from bot.dice.notation.building import SIGNS, Source, ToSyntax, being_parsed
@@ -80,7 +80,7 @@ def _with_outcomes(
 
 
 _parsed = Memo[tuple[str, Spans, tuple[Known, ...]], tuple[RollSyntax, ...]](
-    lambda key: parse(*key), lambda key, _: by_text(key[0]), 8_000_000
+    lambda key: parse(*key), lambda key, _: (BYTES_A_LETTER * len(key[0]), ()), 8_000_000
 )
 
 

@@ -93,6 +93,8 @@ class Roller:
         if side.scheme:
             return self.pooled(side, side.scheme)
         node = side.node
+        if type(node) is Number and node.denominator == 1:
+            return Attempt(node.numerator, [])
         value = self._sum(node) if type(node) is Sum else self.value(node)
         throws, self._throws = self._throws, []
         if type(value) is int and not self._options:

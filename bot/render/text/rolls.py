@@ -71,7 +71,7 @@ def _frame(side: Side) -> tuple[str, list[str]]:
 
 
 _frames: defaultdict[NullTranslations, Memo[Side, tuple[str, list[str]]]] = defaultdict(
-    lambda: by_side(_frame)
+    lambda: Memo(_frame, by_side)
 )
 """For each language, since a working holds labels."""
 _note = cached_by_language(plain)
@@ -85,9 +85,8 @@ def _adds_value(side: Side) -> bool:
     )
 
 
-def _working(side: Side, attempt: Attempt, pieces: list[str], struck: bool = False) -> str:
-    if not side.scheme:
-        return _sum_working(side, attempt, pieces, struck)
+def _scheme_working(side: Side, attempt: Attempt, pieces: list[str], struck: bool) -> str:
+    assert side.scheme
     text = (_pools_working if side.pools else _sum_working)(side, attempt, pieces, struck)
     return (
         text + addends_text(side.scheme.addends, dict(side.given)) if side.scheme.addends else text
@@ -150,7 +149,9 @@ def side_text(side: Side, rolled: Rolled, detail: int = FULL) -> str:
     if detail == NO_DICE or side.abridged:
         return f"{code(side.reading, 60)}{again} {total}"
     reading, pieces = _frames[language()][side]
-    text = _working(side, rolled.attempts[rolled.kept], pieces)
+    text = (_scheme_working if side.scheme else _sum_working)(
+        side, rolled.attempts[rolled.kept], pieces, False
+    )
     if rolled.replaced:
         reading += _struck(side, rolled.replaced.attempts, pieces) + again
     if side.twice:
@@ -178,8 +179,9 @@ def _times(rolled: Rolled, name: str) -> str:
 
 def _struck(side: Side, attempts: Sequence[Attempt], pieces: list[str]) -> str:
     """The attempts that did not count, struck through."""
+    working = _scheme_working if side.scheme else _sum_working
     texts = (
-        f"{_working(side, each, pieces, True)[1:]} = {numeral(each.total)}" for each in attempts
+        f"{working(side, each, pieces, True)[1:]} = {numeral(each.total)}" for each in attempts
     )
     return "".join(f" ~~{text.replace('~~', '')}~~ ·" for text in texts)
 
@@ -316,44 +318,48 @@ def rolls_text(
     marks: Sequence[Text] = (),
     detail: int = FULL,
     throwers: Throwers = (),
-    *,
     with_degrees: bool = True,
 ) -> str:
     """Word rolls under `who`. The marks come first in the small print, and are never cut."""
     notes: tuple[str, ...] = ()
     lines = [f"**{escape(plain(who))}**"] if who else []
-    comment: Text = ""
     previous = None
     for at, result in enumerate(results):
         check = result.check
         if check is not previous:
-            previous = check
-            if check.comment and check.comment != comment and detail != TOTALS:
+            is_new = check.comment and not (previous and previous.comment == check.comment)
+            if is_new and detail != TOTALS:
                 said = plain(check.comment)
                 shown = escape_comment(shorten_comment(said, 60) if detail else said)
-                if who and result is results[0]:
+                if who and not at:
                     lines[0] += f" · {shown}"
                 else:
                     lines.append(f"*{shown}*")
-            comment = check.comment
-            left, right = check.left, check.right
+            previous, left, right = check, check.left, check.right
             if left.notes or left.abridged or (right and (right.notes or right.abridged)):
-                notes = (*notes, *notes_of(check))
-            is_only = left.scheme and check is results[0].check is results[-1].check
-            if is_only and with_degrees and detail == FULL and _shows_all(check):
-                rolled = frozenset(each.left.degree for each in results)
-                chances = _degree_chances(chances_beside(check).degrees, rolled)
-                notes = (chances, *notes) if chances else notes
-        by: Text = ""
-        against: Text = ""
+                notes += notes_of(check)
+            if left.scheme and with_degrees and detail == FULL:
+                notes = _odds_of_only(check, results) + notes
+        with_chance = len(lines) <= _MOST_CHANCES
         if throwers and len(throwers[at]) == 2:
-            by, against = (each.name for each in throwers[at])
-        lines.append(result_text(result, detail, len(lines) <= _MOST_CHANCES, against, by))
+            by, against = throwers[at]
+            lines.append(result_text(result, detail, with_chance, against.name, by.name))
+        else:
+            lines.append(result_text(result, detail, with_chance))
     if notes:
         marks = (*marks, shorten(" · ".join(dict.fromkeys(notes)), 300))
     if marks:
         lines.append(small_print(marks))
     return "\n".join(lines)
+
+
+def _odds_of_only(check: Check, results: Sequence[Result]) -> tuple[str, ...]:
+    """The chances of its degrees, if all of the results are of this check."""
+    if not (check is results[0].check is results[-1].check and _shows_all(check)):
+        return ()
+    rolled = frozenset([each.left.degree for each in results])
+    chances = _degree_chances(chances_beside(check).degrees, rolled)
+    return (chances,) if chances else ()
 
 
 def shed(

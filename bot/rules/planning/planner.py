@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TypeAlias
 from weakref import ref
 
 from msgspec.structs import replace
@@ -12,14 +11,13 @@ from bot.core.message import msg
 from bot.core.names import name_key
 from bot.core.refusal import Refusal
 from bot.dice import limits
-from bot.dice.memo import Memo, by_text, schemes_in, size_of_check
+from bot.dice.memo import BYTES_A_LETTER, by_check
 from bot.dice.notation.as_typed.comments import not_a_comment, vet_comment
 from bot.dice.notation.as_typed.habits import with_plain_sign
 from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.macros import Expansion, Macro
 from bot.dice.notation.parser import checked, parse
 from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
-from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game, Lowered
@@ -40,7 +38,6 @@ from bot.rules.planning.options import (
 from bot.rules.planning.scope import Scope
 from bot.rules.planning.sides import lower_side
 from bot.rules.planning.written_habits import mistaken_option, no_target, vet_plain_dice, vet_target
-from bot.sheets.character import Character
 from bot.sheets.sheet import Entry
 
 # How a fractional target rounds so that whole totals compare as they would with the fraction.
@@ -49,17 +46,20 @@ _TARGET_ROUNDING: dict[Comparison, Rounding] = {">=": "up", "<": "up"}
 
 def plan(text: str, scope: Scope) -> tuple[Check, ...]:
     """The checks that a text asks for, a repeated one as many times."""
-    if scope.character and scope.is_sheet_alone:
-        game = ref(scope.game) if scope.game else None
-        return _sheet_plans[text, ref(scope.games), game, scope.house, ref(scope.character)]
-    return _planned(text, scope)
-
-
-def plan_plain(
-    text: str, games: Catalogue, game: Game | None = None, house: HouseRules = ()
-) -> tuple[Check, ...]:
-    """Plan a text with no sheet or macros."""
-    return _plain_plans[text, ref(games), ref(game) if game else None, house, None]
+    if not (scope.character and scope.is_sheet_alone):
+        return _planned(text, scope)
+    # A changed sheet is a new character. The key holds it weakly, since it is not weighed.
+    key = text, scope.game, scope.house, ref(scope.character)
+    if checks := scope.games.plans.get(key):
+        return checks
+    checks = _planned(text, scope)
+    # A name may stand for a long formula, so the checks are weighed too.
+    size = (
+        BYTES_A_LETTER * len(text)
+        + 8 * len(checks)
+        + sum(by_check(each)[0] for each in set(checks))
+    )
+    return scope.games.plans.keep(key, checks, size)
 
 
 def _planned(text: str, scope: Scope) -> tuple[Check, ...]:
@@ -70,49 +70,19 @@ def _planned(text: str, scope: Scope) -> tuple[Check, ...]:
     return plan_plain(text, scope.games, scope.game, scope.house)
 
 
-_Asked: TypeAlias = (
-    "tuple[str, ref[Catalogue], ref[Game] | None, HouseRules, ref[Character] | None]"
-)
-"""A text and its scope. Games and characters never change, so it always means the same checks.
-
-They are held weakly, since the caches do not weigh them.
-"""
-
-
-def _planned_anew(asked: _Asked) -> tuple[Check, ...]:
-    text, catalogue, game, house, character = asked
-    games = catalogue()
-    assert games
-    scope = Scope(
-        games=games,
-        game=game() if game else None,
-        house=house,
-        character=character() if character else None,
-    )
-    if character:
-        return _planned(text, scope)
-    text = checked(text)
-    plain = shadow(text)
+def plan_plain(
+    text: str, games: Catalogue, game: Game | None = None, house: HouseRules = ()
+) -> tuple[Check, ...]:
+    """Plan a text with no sheet or macros."""
+    key = text, game, house
+    if checks := games.plans.get(key):
+        return checks
+    scope, typed = Scope(games=games, game=game, house=house), checked(text)
+    plain = shadow(typed)
     if spoken.may_be_in(plain):
-        text, plain = scope.in_our_words(text, plain)
-    return _checks(parse(text, (), scope.known_in(plain)), scope)
-
-
-def _size_of_plain(asked: _Asked, checks: tuple[Check, ...]) -> int:
-    return by_text(asked[0]) + 8 * len(checks)
-
-
-def _size_with_sheet(asked: _Asked, checks: tuple[Check, ...]) -> int:
-    """A name may stand for a long formula, so the text is no measure of it."""
-    return len(asked[0]) + 8 * len(checks) + sum(map(size_of_check, set(checks)))
-
-
-def _schemes(_: _Asked, checks: tuple[Check, ...]) -> list[Scheme]:
-    return schemes_in(*checks)
-
-
-_plain_plans = Memo(_planned_anew, _size_of_plain, shared=_schemes)
-_sheet_plans = Memo(_planned_anew, _size_with_sheet, shared=_schemes)
+        typed, plain = scope.in_our_words(typed, plain)
+    checks = _checks(parse(typed, (), scope.known_in(plain)), scope)
+    return games.plans.keep(key, checks, BYTES_A_LETTER * len(text) + 8 * len(checks))
 
 
 def plan_one(text: str, scope: Scope, target: str = "") -> Check:

@@ -40,6 +40,8 @@ class Scope(Names, frozen=True, kw_only=True):
 
     def known_in(self, plain: str) -> tuple[Known, ...]:
         """Where a shadow text has the arguments of macros, and the words of written games."""
+        if not (self.character or self.macros or self.game or self.games.game_word.search(plain)):
+            return ()
         arguments, home = super().known_in(plain), self.home
         of_macro = self._roll_of_macro if self.has_macros and " " in plain else None
         if not (home or of_macro or self.games.game_word.search(plain)):

@@ -42,4 +42,5 @@ def shadow(text: str) -> str:
     """
     if "<" in text:
         text = MENTION.sub(lambda mention: "§" * len(mention[0]), text)
-    return text.translate(_PLAIN_LOWER)
+    is_plain = text.isascii() and text.isprintable() and "\\" not in text
+    return text.lower() if is_plain else text.translate(_PLAIN_LOWER)
