@@ -11,7 +11,8 @@ from bot.dice.tree import Check, Comparison, Exact, Keep, Outcome, Rounding, Sid
 
 def half_up(value: Exact) -> int:
     """Round with halves going towards plus infinity, which Python's `round` does not do."""
-    return (2 * value + 1) // 2
+    top, bottom = value.as_integer_ratio()
+    return (2 * top + bottom) // (2 * bottom)
 
 
 ROUNDINGS: dict[Rounding, Callable[[Exact], int]] = {

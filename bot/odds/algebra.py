@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from bot.core.refusal import Refusal
 from bot.dice.arithmetic import bounded
 from bot.dice.tree import Rounding
 from bot.odds.distribution import (
+    Chances,
     Distribution,
     Values,
     aligned,
@@ -24,6 +25,8 @@ from bot.odds.distribution import (
 )
 from bot.odds.work import MAX_ARRAY, STEP, Work
 
+T = TypeVar("T")
+_SHORT_RUN = 500
 ZERO = certain(0)
 Join: TypeAlias = Callable[[Distribution, Distribution, Work], Distribution]
 """A way of putting two independent things together, of which `add` is the usual one."""
@@ -78,12 +81,24 @@ def repeated(one: Distribution, times: int, work: Work, join: Join = add) -> Dis
     """The sum of `times` independent copies, found by doubling."""
     if times == 0:
         return ZERO
+    if join is add and times > 1 and one.width * times <= _SHORT_RUN:
+        run = _doubled(one.run(), times, work, _convolved)
+        return from_run(one.first * times, run, one.denominator)
+    return _doubled(one, times, work, join)
+
+
+def _doubled(one: T, times: int, work: Work, join: Callable[[T, T, Work], T]) -> T:
     total = one
     for bit in bin(times)[3:]:
         total = join(total, total, work)
         if bit == "1":
             total = join(total, one, work)
     return total
+
+
+def _convolved(left: Chances, right: Chances, work: Work) -> Chances:
+    work.spend(STEP / 2 + len(left) * len(right) // 4 + 20 * (len(left) + len(right)))
+    return np.convolve(left, right)
 
 
 def multiply(left: Distribution, right: Distribution, work: Work) -> Distribution:
@@ -153,9 +168,10 @@ def lower(left: Distribution, right: Distribution, work: Work) -> Distribution:
 
 def best_of(one: Distribution, times: int, highest: bool, work: Work) -> Distribution:
     """The highest, or the lowest, of `times` independent copies."""
-    if highest:
-        return best_of(one.negated(), times, False, work).negated()
     work.spend(1.5 * STEP + 25 * len(one))
-    none_before = np.maximum(1 - one.cumulative(), 0) ** times
-    chances = none_before[:-1] - none_before[1:]
+    # Summed from the best value, since the errors of a long sum grow with the power.
+    order = slice(None, None, -1 if highest else 1)
+    none_before = np.maximum(1 - Distribution(one.values, one.chances[order]).cumulative(), 0)
+    none_before **= times
+    chances = (none_before[:-1] - none_before[1:])[order]
     return Distribution(one.values, chances, one.denominator).part(chances > 0)

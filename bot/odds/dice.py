@@ -1,6 +1,7 @@
 """One term of dice, in the roller's order: reroll, explode, clamp, keep, score."""
 
 import math
+from functools import partial
 from typing import assert_never
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from bot.dice.limits import MAX_DICE
 from bot.dice.rolling.throwing import points_of
 from bot.dice.steps import Clamp, Keeping, Listing, Scoring, steps_of
-from bot.dice.tree import UNBOUNDED, Dice, Explode, OpenDie, Reroll, Span
+from bot.dice.tree import Dice, Explode, OpenDie, Reroll, Span
 from bot.odds.algebra import ZERO, Join, add, best_of, repeated
 from bot.odds.distribution import Distribution, Values, certain, evenly, gathered, merged
 from bot.odds.keeping import keep_dice, ranks_kept
@@ -22,10 +23,13 @@ TAIL = 1e-16
 _FEW_DROPPED = 40
 
 
-def dice_total(dice: Dice, count: int, work: Work) -> Distribution:
+def dice_total(
+    dice: Dice, count: int, work: Work, throws: list[Distribution] | None = None
+) -> Distribution:
+    """`throws` is those of `throws_of`, if they are at hand."""
     if count == 0:
         return ZERO
-    throws = throws_of(dice, work)
+    throws = throws or throws_of(dice, work)
     if dice.keeps:
         return _kept(dice, throws, count, work)
     if dice.scores:
@@ -144,30 +148,26 @@ def _chain(
             return chain
 
 
-def worth(dice: Dice, values: Values) -> Values:
+def worth(dice: Dice, values: Values, work: Work) -> Values:
     if not dice.scores:
         return values
-    edges = {-UNBOUNDED}
-    for score in dice.scores:
-        edges |= {score.values[0], score.values[1] + 1}
-    starts = sorted(edges)
-    points = np.array([points_of(start, dice.scores) for start in starts])
-    return points[np.array(starts[1:]).searchsorted(values, "right")]
+    work.spend(len(dice.scores) * (STEP / 2 + 5 * len(values)))
+    return points_of(values, dice.scores)  # type: ignore[no-any-return]
 
 
 def _scored(dice: Dice, die: Distribution, work: Work) -> Distribution:
-    work.spend(STEP + 200 * len(dice.scores) ** 2 + 15 * len(die))
-    return gathered(worth(dice, die.values), die.chances, 1, work)
+    return gathered(worth(dice, die.values, work), die.chances, 1, work)
 
 
 def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Distribution:
-    work.spend(STEP + 200 * len(dice.scores) ** 2 + 100 * count * len(dice.keeps))
+    work.spend(STEP + 100 * count * len(dice.keeps))
     keep, *more = dice.keeps
+    worths = partial(worth, dice, work=work)
     if len(throws) > 1:
         most = most_dice(count, throws[1].mass)
         if more or most > MAX_DICE:
             raise TooHard
-        return keep_by_threshold(throws, lambda each: worth(dice, each), count, most, keep, work)
+        return keep_by_threshold(throws, worths, count, most, keep, work)
     die, ranks = throws[0], ranks_kept(count, dice.keeps)
     if not ranks:
         return ZERO
@@ -175,10 +175,10 @@ def _kept(dice: Dice, throws: list[Distribution], count: int, work: Work) -> Dis
         best = best_of(die, count, ranks.start > 0, work)
         return _scored(dice, best, work) if dice.scores else best
     if len(die) == 1:
-        return certain(len(ranks) * worth(dice, die.values).item())
+        return certain(len(ranks) * worths(die.values).item())
     if not more and keep.drop and count > _FEW_DROPPED * keep.number:
-        return keep_by_threshold(throws, lambda each: worth(dice, each), count, count, keep, work)
-    return keep_dice(die.chances, worth(dice, die.values), count, ranks, work)
+        return keep_by_threshold(throws, worths, count, count, keep, work)
+    return keep_dice(die.chances, worths(die.values), count, ranks, work)
 
 
 def most_dice(count: int, again: float) -> int:

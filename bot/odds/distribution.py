@@ -17,8 +17,9 @@ Values: TypeAlias = NDArray[Any]
 """Whole numbers: 64-bit, or Python's own where those would overflow."""
 Chances: TypeAlias = NDArray[np.float64]
 
-_NEGLIGIBLE = 1e-20
+_NEGLIGIBLE = np.array(1e-20)
 _LONG = 1_000
+_NEAR_ZERO = 100
 _FITS = 2**61
 # numpy keeps the interpreter's lock while it handles Python's numbers.
 _MAX_LONG_NUMBERS = 20_000
@@ -77,10 +78,12 @@ class Distribution(Struct, frozen=True, eq=False, gc=False):
 
     def run(self) -> Chances:
         """A chance for every number from the first value to the last."""
-        if (width := self.width) == len(self.values):
+        values = self.values
+        first = values.item(0)
+        if (width := values.item(-1) - first + 1) == len(values):
             return self.chances
         run = np.zeros(width)
-        run[(self.values - self.first).astype(np.intp, copy=False)] = self.chances
+        run[(values - first if first else values).astype(np.intp, copy=False)] = self.chances
         return run
 
     def cumulative(self) -> Chances:
@@ -116,7 +119,7 @@ def certain(value: Exact) -> Distribution:
 def from_run(first: int, run: Chances, denominator: int = 1) -> Distribution:
     at = (run > _NEGLIGIBLE).nonzero()[0]
     values = at if abs(first) < _FITS else at.astype(object)
-    return Distribution(values + first, run if len(at) == len(run) else run[at], denominator)
+    return Distribution(values + first if first else values, run[at], denominator)
 
 
 def denoised(run: Chances) -> Chances:
@@ -136,8 +139,9 @@ def gathered(values: Values, chances: Chances, denominator: int, work: Work) -> 
         starts = np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
         values, chances = values[starts], np.add.reduceat(chances, starts)
     first, last = span_of(values)
-    if values.dtype != object and last - first < 1_000 + 2 * len(values):
-        run: Any = np.bincount(values - first, chances)
+    if last - first < 1_000 + 2 * len(values) and not values.dtype.hasobject:
+        first = 0 if 0 <= first < _NEAR_ZERO else first
+        run: Any = np.bincount(values - first if first else values, chances)
         return from_run(first, run, denominator)
     work.spend(4 * STEP + 80 * len(values))
     distinct, places = np.unique(values, return_inverse=True)
@@ -145,12 +149,17 @@ def gathered(values: Values, chances: Chances, denominator: int, work: Work) -> 
     return Distribution(distinct, sums, denominator).trimmed()
 
 
-def merged(parts: Sequence[Distribution], work: Work) -> Distribution:
-    """Parts that exclude each other, over one denominator, put together."""
+def stacked(parts: Sequence[Distribution], work: Work) -> Distribution:
+    """The rows of all the parts, which are left out of order."""
     work.spend(STEP / 3, sum(map(len, parts)))
     values = np.concatenate([part.values for part in parts])
-    chances = np.concatenate([part.chances for part in parts])
-    return gathered(values, chances, parts[0].denominator, work)
+    return Distribution(values, np.concatenate([part.chances for part in parts]))
+
+
+def merged(parts: Sequence[Distribution], work: Work) -> Distribution:
+    """Parts that exclude each other, over one denominator, put together."""
+    rows = stacked(parts, work)
+    return gathered(rows.values, rows.chances, parts[0].denominator, work)
 
 
 def with_room(values: Values, largest: int, work: Work, results: int = 0) -> Values:

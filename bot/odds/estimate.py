@@ -3,7 +3,6 @@
 import math
 import time
 from collections import Counter
-from itertools import takewhile
 
 import numpy as np
 from msgspec import Struct
@@ -11,11 +10,12 @@ from msgspec import Struct
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces
 from bot.dice.rolling.roller import Roller
-from bot.dice.schemes.scheme import Degree, Scheme
+from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import Check, Outcome
 from bot.odds.distribution import Chances, Distribution, Values, gathered
 from bot.odds.outcomes import outcomes_of
-from bot.odds.schemes.degrees import Shares
+from bot.odds.schemes.compiling import shown_order, told
+from bot.odds.schemes.degrees import Graded
 from bot.odds.work import TURN, Work, pause
 
 MAX_ROLLS = 100_000
@@ -31,16 +31,14 @@ class Sample(Struct, frozen=True, eq=False):
     degrees: list[str]
     flags: Counter[str]
 
-    def by_degree(self, check: Check, scheme: Scheme, totals: Distribution) -> Shares:
-        places = totals.values.searchsorted(self.left)
-        names, outcomes = np.array(self.degrees), np.array(self.outcomes)
-        found: dict[Degree, Chances] = {}
-        for each in takewhile(lambda each: check.right or not each.needs_target, scheme.degrees):
-            seen = places[(names == each.name) & (outcomes == each.verdict)]
-            # Two degrees of one name and verdict cannot be told apart, so the first takes both.
-            is_first = (each.name, each.verdict) not in {(d.name, d.verdict) for d in found}
-            found[each] = is_first * np.bincount(seen, minlength=len(totals)) / len(places)
-        return Shares(totals, [*found.items()])
+    def graded(self, check: Check, scheme: Scheme) -> Graded:
+        degrees = told(scheme, check.right is not None)
+        degrees = [degrees[at] for at in shown_order(degrees)]
+        # Two degrees of one name and verdict cannot be told apart, so one takes both.
+        place_of: dict[object, int] = {(d.name, d.verdict): at for at, d in enumerate(degrees)}
+        seen = zip(self.degrees, self.outcomes, strict=True)
+        places = np.array([place_of.get(each, len(degrees)) for each in seen])
+        return Graded(degrees, self.left, places, np.full(len(places), 1 / len(places)))
 
     def shares(self, check: Check, totals: Distribution) -> dict[Outcome, Chances]:
         """How often each of the left side's `totals` came with each outcome of the check."""

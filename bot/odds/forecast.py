@@ -1,7 +1,8 @@
 """All that `/odds` tells of one check. It can take a while: call it off the event loop."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec import Struct
 from bot.core.refusal import Refusal
 from bot.dice.rolling.faces import Faces, FairFaces
 from bot.dice.rolling.roller import Roller
-from bot.dice.schemes.scheme import TOTAL, Fact, Scheme
+from bot.dice.schemes.scheme import Scheme
 from bot.dice.tree import UNBOUNDED, Check, Outcome, Side
 from bot.odds.algebra import ZERO, add
 from bot.odds.distribution import Chances, Distribution, certain, gathered, total_of
@@ -21,7 +22,7 @@ from bot.odds.outcomes import (
     outcome_chances,
     summed_chances,
 )
-from bot.odds.schemes.degrees import Question, Shares
+from bot.odds.schemes.degrees import Graded, Question
 from bot.odds.second_chances import endings_of, final_margins, final_shares
 from bot.odds.totals import totals_of
 from bot.odds.work import STEP, TooHard, Work
@@ -29,7 +30,6 @@ from bot.odds.work import STEP, TooHard, Work
 BUDGET = 250_000_000
 ESTIMATE_SECONDS = 0.25
 _NINETY_FIVE = 1.96
-_PLACES = {None: 0, "success": 0, "tie": 1, "failure": 2}
 
 
 class Forecast(Struct, frozen=True, eq=False):
@@ -46,8 +46,7 @@ class Forecast(Struct, frozen=True, eq=False):
     shares: dict[Outcome, Chances] | None = None
     """`by_total`, where a second chance makes the totals depend on the target."""
     degrees: dict[str, float] = {}
-    degree_shares: dict[str, Chances] = {}
-    """The chance of each of `totals`, shared out among the degrees."""
+    graded: Graded | None = None
 
     @property
     def exact(self) -> bool:
@@ -80,9 +79,20 @@ class Forecast(Struct, frozen=True, eq=False):
 
     def by_total(self) -> dict[Outcome, Chances]:
         """The chance of each of `totals`, shared out among the outcomes."""
+        if self.graded:
+            shares = _by_name_and_verdict(
+                self.check, self.graded, self.graded.by_total(self.totals)
+            )
+            if shares[1]:
+                return shares[1]
         if self.target is None or self.shares:
             return self.shares or {}
         return by_total(self.check, self.totals, self.target)
+
+    def by_degree(self) -> dict[str, Chances]:
+        """The chance of each of `totals`, shared out among the degrees."""
+        assert self.graded
+        return _by_name_and_verdict(self.check, self.graded, self.graded.by_total(self.totals))[0]
 
 
 def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:
@@ -128,10 +138,7 @@ def _compared(side: Side, in_contest: bool, work: Work) -> Distribution:
     """A side's totals, or in a contest whatever its scheme compares."""
     if side.scheme is None:
         return totals_of(side, work)
-    score = side.scheme.contest if in_contest else None
-    return Question(side, side.scheme, None, work).distribution(
-        Fact(TOTAL) if score is None else score
-    )
+    return Question(side, side.scheme, None, work).compared(in_contest)
 
 
 def _margins(check: Check, leads: Distribution) -> Distribution:
@@ -141,43 +148,46 @@ def _margins(check: Check, leads: Distribution) -> Distribution:
 
 
 def _graded(check: Check, scheme: Scheme, work: Work, with_flags: bool) -> Forecast:
-    target = Roller().roll_side(check.right).total if check.right else None
+    target = Roller().attempt(check.right).total if check.right else None
     question = Question(check.left, scheme, target, work)
-    shares = question.shares()
-    flags = {each.name: question.chance_of_flag(each.times) for each in scheme.flags if with_flags}
-    return _with_degrees(check, shares, None if target is None else certain(target), flags)
+    graded = question.graded()
+    totals = gathered(graded.totals, graded.chances, 1, work)
+    flags = question.flags() if with_flags and scheme.flags else {}
+    return _with_degrees(check, graded, totals, None if target is None else certain(target), flags)
 
 
 def _with_degrees(
     check: Check,
-    shares: Shares,
+    graded: Graded,
+    totals: Distribution,
     target: Distribution | None,
     flags: dict[str, float],
     rolls: int = 0,
 ) -> Forecast:
     """Assemble the odds of a side with a scheme. With no degrees, it is judged as any roll is."""
-    totals = shares.totals
-    if not (check.left.scheme and check.left.scheme.degrees):
+    side = check.left
+    if not (side.scheme and side.scheme.degrees):
         outcomes = outcome_chances(check, totals, target, not rolls) if target else {}
         return Forecast(check, totals, target, outcomes, flags, rolls)
-    by_name: dict[str, Chances] = {}
-    by_verdict: dict[Outcome, Chances] = {}
-    is_whole = len(shares.degrees) == len(check.left.scheme.degrees)
-    for degree, share in sorted(shares.degrees, key=lambda each: _PLACES[each[0].verdict]):
+    by_name, by_verdict = _by_name_and_verdict(check, graded, graded.by_degree())
+    outcomes = degree_chances(side, by_verdict, not rolls)
+    degrees = degree_chances(side, by_name, not rolls)
+    return Forecast(check, totals, target, outcomes, flags, rolls, None, degrees, graded)
+
+
+def _by_name_and_verdict(
+    check: Check, graded: Graded, shares: Sequence[Any]
+) -> tuple[dict[str, Any], dict[Outcome, Any]]:
+    """Add up each degree's share. Verdicts need every degree to be told."""
+    assert check.left.scheme
+    is_whole = len(graded.degrees) == len(check.left.scheme.degrees)
+    by_name: dict[str, Any] = {}
+    by_verdict: dict[Outcome, Any] = {}
+    for degree, share in zip(graded.degrees, shares, strict=True):
         by_name[degree.name] = by_name.get(degree.name, 0) + share
         if degree.verdict and is_whole:
             by_verdict[degree.verdict] = by_verdict.get(degree.verdict, 0) + share
-    return Forecast(
-        check,
-        totals,
-        target,
-        degree_chances(check.left, by_verdict, not rolls),
-        flags,
-        rolls,
-        by_verdict,
-        degree_chances(check.left, by_name, not rolls),
-        by_name,
-    )
+    return by_name, by_verdict
 
 
 def _with_second_chances(
@@ -200,7 +210,7 @@ def _estimated(check: Check, faces: Faces) -> Forecast:
     target = tally(rolled.right) if check.right else None
     if scheme := check.left.scheme:
         flags = {each.name: rolled.flags[each.name] / rolls for each in scheme.flags}
-        return _with_degrees(check, rolled.by_degree(check, scheme, own), target, flags, rolls)
+        return _with_degrees(check, rolled.graded(check, scheme), own, target, flags, rolls)
     shares = rolled.shares(check, own) if check.has_second_chance else None
     return _assembled(check, own, own, target, rolls, shares)
 

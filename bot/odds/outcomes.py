@@ -14,11 +14,15 @@ from bot.odds.reach import rarest, reach_of
 
 # Anything smaller may be rounding noise or a cut tail.
 _TRUSTED = 1e-10
-# Rounded to this, 99 faces of a d100 make 99%, and not a hair over it.
-_PLACES = 13
+# Rounded to so many parts, 99 faces of a d100 make 99%, and not a hair over it.
+_PARTS = 1e13
 BARELY, _NEARLY = 1e-300, math.nextafter(1, 0)
 K = TypeVar("K")
 _ORDER: tuple[Outcome, ...] = ("success", "failure", "fumble", "botch", "win", "tie", "lose")
+
+
+def _rounded(chance: float) -> float:
+    return round(chance * _PARTS) / _PARTS
 
 
 def _cases(check: Check) -> Sequence[tuple[Span, list[Outcome]]]:
@@ -115,7 +119,7 @@ def _tidied(check: Check, found: dict[Outcome, float], exact: bool) -> dict[Outc
     An outcome that an estimate never met may still be possible.
     """
     assert check.right
-    found = {outcome: round(chance, _PLACES) for outcome, chance in found.items()}
+    found = {outcome: _rounded(chance) for outcome, chance in found.items()}
     if min(found.values()) < _TRUSTED:
         possible = {outcome for outcome, chance in found.items() if chance >= _TRUSTED}
         if not exact or rarest(check.left) * rarest(check.right) < 2 * _TRUSTED:
@@ -125,17 +129,19 @@ def _tidied(check: Check, found: dict[Outcome, float], exact: bool) -> dict[Outc
     return {outcome: found[outcome] for outcome in _ORDER if outcome in found}
 
 
-def degree_chances(side: Side, shares: dict[K, Chances], exact: bool) -> dict[K, float]:
-    """Add up the share of each degree or verdict.
+def degree_chances(side: Side, found: dict[K, float], exact: bool) -> dict[K, float]:
+    """Round the chance of each degree or verdict, and keep off 0 and 1 what is only near them.
 
     No bounds say which degrees can come up. So where a throw can be too rare to measure, one that
     was not met is taken to be possible.
     """
-    found = {name: total_of(share) for name, share in shares.items()}
-    doubt = 0 in found.values() and (not exact or rarest(side) < 2 * _TRUSTED)
-    is_open = doubt or sum(map(bool, found.values())) > 1
-    least, most = BARELY * doubt, _NEARLY if is_open and len(found) > 1 else 1
-    return {name: min(most, round(n, _PLACES)) or n or least for name, n in found.items()}
+    met = len(found) - [*found.values()].count(0)
+    doubt = met < len(found) and (not exact or rarest(side) < 2 * _TRUSTED)
+    least, most = BARELY * doubt, _NEARLY if (doubt or met > 1) and len(found) > 1 else 1
+    return {
+        name: (near if (near := _rounded(chance)) < 1 else most) or chance or least
+        for name, chance in found.items()
+    }
 
 
 def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
@@ -154,7 +160,7 @@ def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:
 
 def chance_within(side: Side, totals: Distribution, span: Span, exact: bool = True) -> float:
     """The chance that the side's total falls in the span."""
-    chance = round(totals.part(_positions(totals, span)).mass, _PLACES)
+    chance = _rounded(totals.part(_positions(totals, span)).mass)
     if _TRUSTED <= chance <= 1 - _TRUSTED:
         return chance
     if exact and rarest(side) >= 2 * _TRUSTED:

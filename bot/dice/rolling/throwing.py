@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import assert_never
+from typing import Any, assert_never
 
 from bot.dice.arithmetic import kept
 from bot.dice.rolling.results import (
@@ -147,8 +147,14 @@ def _test(spans: tuple[Span, ...]) -> Callable[[int], bool]:
     return (range(spans[0][0], spans[0][1] + 1) if spans else range(0)).__contains__
 
 
-def points_of(value: int, scores: tuple[Score, ...]) -> int:
-    return sum(score.points for score in scores if score.values[0] <= value <= score.values[1])
+def points_of(value: Any, scores: tuple[Score, ...]) -> Any:
+    """What a die's value scores. The odds give it an array of values, and get an array."""
+    total = None
+    for score in scores:
+        low, high = score.values
+        points = (value == low if low == high else (value >= low) & (value <= high)) * score.points
+        total = points if total is None else total + points
+    return total
 
 
 @lru_cache(maxsize=64)

@@ -86,7 +86,7 @@ def reader(formula: Formula) -> Reader:
         if test and isinstance(edge, int):
             subject = reader(formula.arguments[0])
             return lambda facts: test(subject(facts), edge)
-        return _applying(formula.function, [*map(reader, formula.arguments)])
+        return applying(formula.function, [*map(reader, formula.arguments)])
     if type(formula) is Tally:
         return _tallying(formula)
     if isinstance(formula, int):
@@ -94,7 +94,7 @@ def reader(formula: Formula) -> Reader:
     assert_never(formula)
 
 
-def _applying(function: str, parts: list[Reader]) -> Reader:
+def applying(function: str, parts: list[Reader]) -> Reader:
     """`if`, `and` and `or` read no further than they need to."""
     first, last = parts[0], parts[-1]
     if test := TESTS.get(function):

@@ -94,14 +94,14 @@ def _draw_degrees(canvas: Canvas, bars: Bars, odds: Forecast) -> None:
     """Stack the degrees: cool colours for those that succeed, and warm ones for those that fail."""
     assert odds.check.left.scheme
     verdicts = {each.name: each.verdict for each in reversed(odds.check.left.scheme.degrees)}
-    texts = degree_texts(odds)
+    texts, shares = degree_texts(odds), odds.by_degree()
     # The commonest failure is grey, as in any chart.
     failures = [name for name in texts if verdicts[name] == "failure"]
     warm = dict(zip(sorted(failures, key=lambda name: -odds.degrees[name]), cycle(_WARM)))
     floor, keys, cool = np.zeros(bars.count), [], cycle(_COOL)
     for place, (name, text) in enumerate(texts.items(), 1):
         colour = INK if verdicts[name] == "tie" else warm.get(name) or next(cool)
-        top = floor + bars.heights(odds.totals.values, odds.degree_shares[name])
+        top = floor + bars.heights(odds.totals.values, shares[name])
         _fill(canvas.axes, bars, floor, top, colour)
         floor = top
         keys.append((text if can_write(text) else f"#{place} {text.split()[-1]}", colour))
