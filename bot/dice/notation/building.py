@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from lark import Token, Transformer
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.markup import one_line
@@ -49,28 +50,17 @@ _OTHER_LETTERS = re.compile("[wtкКдД]")
 _ANY_DICE = re.compile(r"(?<![a-z_])d[0-9%]")
 
 
-class Source:
+class Source(Struct, gc=False):
     """The text being parsed, and what has been seen of the current side."""
 
-    __slots__ = (
-        "compares",
-        "doubt",
-        "has_bare_label",
-        "known",
-        "marks",
-        "names",
-        "shadow",
-        "typed",
-    )
-
-    def __init__(self, typed: str, shadowed: str, known: tuple[Known, ...]) -> None:
-        self.typed = typed
-        self.known = known
-        self.shadow = shadowed
-        self.marks: tuple[str, ...] = ()
-        self.names: tuple[Name, ...] = ()
-        self.compares = self.has_bare_label = False
-        self.doubt: Doubt | None = None
+    typed: str
+    shadow: str
+    known: tuple[Known, ...]
+    marks: tuple[str, ...] = ()
+    names: tuple[Name, ...] = ()
+    compares: bool = False
+    has_bare_label: bool = False
+    doubt: Doubt | None = None
 
 
 being_parsed: ContextVar[Source] = ContextVar("source")
@@ -117,10 +107,12 @@ class ToSyntax(Transformer[Token, tuple[RollSyntax, ...]]):
     def stray_semicolon(self, parts: list[Any]) -> Any:
         return parts[0]
 
+    def lone_chain(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
+        side, source = self.plain_side(parts), being_parsed.get()
+        return self.roll([side]) if source.compares or source.doubt else (RollSyntax(side),)
+
     def roll(self, parts: list[Any]) -> tuple[RollSyntax, ...]:
         source = being_parsed.get()
-        if len(parts) == 1 and not (source.compares or source.doubt):
-            return (RollSyntax(parts[0]),)
         earlier: tuple[RollSyntax, ...] = ()
         sides: list[SideSyntax] = []
         tokens: dict[str, Token] = {}

@@ -67,6 +67,9 @@ class Lowering:
                 label=f"[{link.bare_label}]",
             )
 
+    def check_modifiers(self, term: DiceTerm, dice: Dice) -> None:
+        """Take note of any that may not do what was meant."""
+
     def reach(self, depth: int, terms: int) -> None:
         """Count a depth and some more terms towards their limits, and refuse past either."""
         self.terms += terms
@@ -82,8 +85,7 @@ class Lowering:
         self.reach(self.level, len(chain))
         terms: list[Node] = []
         factors: list[Node] = []
-        operators = ""
-        negative = False
+        operators = sign = ""
         for link in chain:
             atom = link.atom
             node = atom if type(atom) is Number else self.atom(atom)
@@ -94,12 +96,14 @@ class Lowering:
                 factors.append(node)
                 operators += link.operator
                 continue
-            if factors:
-                terms.append(_term(factors, operators, negative))
-            factors, operators, negative = [node], "", link.operator == "-"
+            if operators:
+                terms[-1], operators = _product(factors, operators, sign), ""
+            factors, sign = [node], link.operator
+            terms.append(Negate(node) if sign == "-" else node)
+        if operators:
+            terms[-1] = _product(factors, operators, sign)
         self.level -= 1
-        last = _term(factors, operators, negative)
-        return Sum((*terms, last)) if terms else last
+        return Sum(tuple(terms)) if len(terms) > 1 else terms[0]
 
     def atom(self, atom: Atom) -> Node:
         if type(atom) is DiceTerm:
@@ -132,6 +136,8 @@ class Lowering:
             raise limits.too_many_dice()
         dice = build_dice(term, count, counted_by, self.tens_from_zero)
         self.dice.append(dice)
+        if term.modifiers:
+            self.check_modifiers(term, dice)
         return dice
 
     def _digits(self, term: DiceTerm) -> Named:
@@ -176,6 +182,6 @@ class Lowering:
         )
 
 
-def _term(factors: list[Node], operators: str, negative: bool) -> Node:
-    node = Product(tuple(factors), operators) if operators else factors[0]
-    return Negate(node) if negative else node
+def _product(factors: list[Node], operators: str, sign: str) -> Node:
+    product = Product(tuple(factors), operators)
+    return Negate(product) if sign == "-" else product

@@ -42,31 +42,41 @@ def checked(text: str) -> str:
     return text[said.end() :] if (said := _SAYS_ROLL.match(text)) else text
 
 
-def blanked(text: str, names: Spans) -> str:
-    """The text's shadow, with underscores for the names that the grammar cannot delimit."""
-    shadowed = shadow(text)
+def blanked(shadowed: str, names: Spans) -> str:
+    """A text's shadow, with underscores for the names that the grammar cannot delimit."""
     for start, end in names:
         shadowed = shadowed[:start] + "_" * (end - start) + shadowed[end:]
-    if len(text) > 2 * limits.MAX_DEPTH:
+    if len(shadowed) > 2 * limits.MAX_DEPTH:
         _refuse_deep_brackets(shadowed)
     return shadowed
 
 
-def parse(text: str, names: Spans = (), known: tuple[Known, ...] = ()) -> tuple[RollSyntax, ...]:
-    """Parse a `checked` text, given where it has awkward names and the words of games."""
-    if ":" in text and (at := shadow(text).find(OUTCOMES)) > 0:
+def parse(
+    text: str, names: Spans = (), known: tuple[Known, ...] = (), plain: str = ""
+) -> tuple[RollSyntax, ...]:
+    """Parse a `checked` text, given where it has awkward names and the words of games.
+
+    `plain` is its shadow, if that is at hand.
+    """
+    plain = plain or shadow(text)
+    if ":" in text and (at := plain.find(OUTCOMES)) > 0:
         return _with_outcomes(text, at, names, known)
-    shadowed = blanked(text, names)
-    for each in known:
-        signs = SIGNS[each.terminal] * (each.end - each.start)
-        shadowed = shadowed[: each.start] + signs + shadowed[each.end :]
-    shadowed = _BEFORE_ARGUMENT.sub(" ", shadowed) if known else shadowed
+    shadowed = blanked(plain, names)
+    if known:
+        shadowed = _with_signs(shadowed, known)
     being_parsed.set(Source(text, shadowed, known))
     try:
         rolls: tuple[RollSyntax, ...] = _lark().parse(shadowed)  # type: ignore[assignment]
     except UnexpectedInput as error:
         raise unreadable(text, place_of(error, text)) from None
     return rolls
+
+
+def _with_signs(shadowed: str, known: tuple[Known, ...]) -> str:
+    for each in known:
+        signs = SIGNS[each.terminal] * (each.end - each.start)
+        shadowed = shadowed[: each.start] + signs + shadowed[each.end :]
+    return _BEFORE_ARGUMENT.sub(" ", shadowed)
 
 
 def _with_outcomes(

@@ -30,7 +30,7 @@ class FairFaces:
             if low < 0 or high > 255:
                 return self._draw_unbuffered(low, high, count)
             stream = self._streams[low, high] = _byte_stream(low, high)
-        return [*islice(stream, count)]
+        return [next(stream)] if count == 1 else [*islice(stream, count)]
 
     def _draw_unbuffered(self, low: int, high: int, count: int) -> list[int]:
         sides = high - low + 1

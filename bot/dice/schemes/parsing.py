@@ -78,7 +78,7 @@ def parse_formula(text: str, names: Mapping[str, str]) -> Formula:
     spans = name_spans(shadow(text), lambda plain, at: name_end(plain, at, names.get))
     _text.set(text)
     try:
-        formula: Formula = _lark().parse(blanked(text, spans))  # type: ignore[assignment]
+        formula: Formula = _lark().parse(blanked(shadow(text), spans))  # type: ignore[assignment]
     except UnexpectedInput as error:
         rest = text[place_of(error, text) :]
         raise Refusal(

@@ -52,6 +52,8 @@ def throw_text(throw: Throw, struck: bool = False) -> str:
     if pictures and (drawn := pictures.get((throw.low, throw.high))) and _can_be_drawn(throw):
         return _pictured(throw, drawn[struck], drawn[True])
     if throw.marks is None:
+        if len(throw.faces) == 1:
+            return f"[{numeral(throw.faces[0])}]"
         return f"[{', '.join(map(numeral, throw.faces))}]"
     faces: Sequence[int | str] = throw.faces
     if throw.listed:

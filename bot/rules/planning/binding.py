@@ -34,7 +34,7 @@ class Binding(SheetLowering):
     has_target = False
 
     def __init__(self, scope: Names, tens_from_zero: bool, purpose: Purpose) -> None:
-        super().__init__(scope.character, tens_from_zero)
+        SheetLowering.__init__(self, scope.character, tens_from_zero)
         self.scope = scope
         self.purpose = purpose
         self.read_from: dict[int, Character] = {}
@@ -63,11 +63,8 @@ class Binding(SheetLowering):
                     sum=f"{link.atom.text}+{stat}",
                 )
 
-    def dice_term(self, term: DiceTerm) -> Dice:
-        dice = super().dice_term(term)
-        if term.modifiers:
-            self.notes += cautions(term.modifiers, dice)
-        return dice
+    def check_modifiers(self, term: DiceTerm, dice: Dice) -> None:
+        self.notes += cautions(term.modifiers, dice)
 
     def keyword(self, keyword: Keyword) -> Node:
         return self.keywords.get(keyword.word) or super().keyword(keyword)

@@ -81,7 +81,7 @@ def plan_plain(
     plain = shadow(typed)
     if spoken.may_be_in(plain):
         typed, plain = scope.in_our_words(typed, plain)
-    checks = _checks(parse(typed, (), scope.known_in(plain)), scope)
+    checks = _checks(parse(typed, (), scope.known_in(plain), plain), scope)
     return games.plans.keep(key, checks, BYTES_A_LETTER * len(text) + 8 * len(checks))
 
 
