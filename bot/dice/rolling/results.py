@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
+from msgspec.structs import replace
+
 from bot.core.frozen import Frozen
 from bot.dice.arithmetic import margin_of, outcome_of
 from bot.dice.tree import GOOD, Check, Face, Outcome
@@ -89,6 +91,9 @@ class Rolled(Frozen, frozen=True):
         return [throw for each in self.rolls for made in each.attempts for throw in made.throws]
 
 
+_FOR_THE_OTHER: dict[Outcome | None, Outcome] = {"win": "lose", "lose": "win"}
+
+
 class Result(Frozen, frozen=True):
     check: Check
     left: Rolled
@@ -115,6 +120,14 @@ class Result(Frozen, frozen=True):
     @property
     def succeeded(self) -> bool:
         return self.outcome in GOOD
+
+    def turned(self) -> "Result":
+        """A contest as its other side sees it."""
+        assert self.check.right
+        assert self.right
+        check = replace(self.check, left=self.check.right, right=self.check.left)
+        outcome = _FOR_THE_OTHER.get(self.outcome, self.outcome)
+        return Result(check, self.right, self.left, self.margin and -self.margin, outcome)
 
     @property
     def second_chances(self) -> int:

@@ -21,23 +21,34 @@ _Die = tuple[int, int]
 def _facts(result: Result) -> Facts:
     side = result.check.left
     assert side.scheme
-    return facts_about(side, side.scheme, result.left, result.target)
+    target = None if result.check.contest else result.target
+    return facts_about(side, side.scheme, result.left, target)
 
 
 def on_offer(result: Result) -> list[FollowUp]:
-    """The follow-ups that would do something about this roll. A contest has none."""
-    side = result.check.left
-    if not (side.scheme and side.scheme.follow_ups) or result.check.contest:
+    """The follow-ups that would do something about this roll, or a contest's first side."""
+    side, is_contest = result.check.left, result.check.contest
+    if not (side.scheme and side.scheme.follow_ups) or (is_contest and result.check.abridged):
         return []
     facts = _facts(result)
     # A veiled target has no attempts. What depends on it would give it away.
-    has_target = bool(result.right and result.right.attempts)
+    has_target = bool(result.right and result.right.attempts) and not is_contest
     return [
         each
         for each in side.scheme.follow_ups
         if (each.repeats or not facts[each.key]) and (has_target or not each.needs_target)
+        if each.in_contests or not is_contest
         if reader(each.when)(facts) and (not each.reroll or _rerolled(each, facts))
     ]
+
+
+def closed(result: Result) -> Result:
+    """The same roll with nothing more on offer. In a contest the other side keeps its own."""
+    side = result.check.left
+    assert side.scheme
+    never = tuple(replace(each, when=0) for each in side.scheme.follow_ups)
+    side = replace(side, scheme=replace(side.scheme, follow_ups=never))
+    return replace(result, check=replace(result.check, left=side))
 
 
 def costs_of(

@@ -94,6 +94,7 @@ class FollowUp(Frozen, frozen=True):
     needs_target: bool = False
     only_pays: bool = False
     """It moves counters, and leaves the roll as it was."""
+    in_contests: bool = False
 
 
 class Shown(Frozen, frozen=True):

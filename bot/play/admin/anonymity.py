@@ -172,7 +172,7 @@ def involves(play: Play, leaver: Leaver) -> bool:
     """Whether an id ties the play to the user or to one of their characters."""
     users = {play.starter, *play.players, *(each.user for each in entrants_of(play))}
     shown = [line for line in play.lines if isinstance(line, Shown)]
-    users |= {line.user for line in shown if line.user}
+    users |= {user for line in shown for user in (line.user, line.other_user) if user}
     rolled = audience.sheets_in(line.result for line in shown)
     changed = [each.sheet for each in play.proposed + play.dismissed]
     changed += [revision.sheet for each in play.applied for revision in each.revisions]
@@ -201,8 +201,8 @@ def play_without(play: Play, leaver: Leaver, owners: Mapping[int, int]) -> Play 
             return _reworded(line, leaver, tied)
         unnamed = partial(leaver.unnamed, tied=tied)
         label, against, by = (with_texts(x, unnamed) for x in (line.label, line.against, line.by))
-        user = 0 if line.user == leaver.user else line.user
-        return replace(line, label=label, against=against, by=by, user=user)
+        user, other = (0 if x == leaver.user else x for x in (line.user, line.other_user))
+        return replace(line, label=label, against=against, by=by, user=user, other_user=other)
 
     if prompt := left.prompt:
         left = _without_targets(left, prompt, leaver.sheets)

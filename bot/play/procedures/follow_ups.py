@@ -1,13 +1,13 @@
 """Following a roll up, once, whether it was typed or made in a procedure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.core.message import Text
 from bot.core.refusal import Refusal
 from bot.dice.rolling.results import Result
-from bot.dice.schemes.following import on_offer
+from bot.dice.schemes.following import closed, on_offer
 from bot.dice.schemes.scheme import FollowUp
 from bot.play import audience
 from bot.play.characters import finding, rights
@@ -15,11 +15,13 @@ from bot.play.context import Context
 from bot.play.procedures import runner, stored
 from bot.play.procedures.runner import Played
 from bot.play.rolls import rolling
+from bot.rules.planning.planner import made_by
 from bot.rules.procedures.exerting import Exerting
 from bot.rules.procedures.follow_up import NOT_ON_OFFER, Following, open_to
 from bot.rules.procedures.lines import Line, Shown
 from bot.sheets.character import Character
 from bot.store import plays, rolls, sheets
+from bot.store.plays import Play
 from bot.store.records import Record, To
 
 _MOST_OFFERED = 5
@@ -44,11 +46,36 @@ async def offered_for(context: Context, record: Record) -> list[tuple[int, Follo
 async def offered_in(context: Context, lines: Iterable[Line]) -> tuple[FollowUp, ...]:
     """Each kind that any of a procedure's rolls offers."""
     offers: dict[str, FollowUp] = {}
-    for line in lines:
-        if isinstance(line, Shown) and _allowed(line):
-            payable = open_to(line.result, await _roller(context, line))
-            offers |= {each.key: each for each in _allowed(line) if each in payable}
+    for seat in _seats(lines):
+        who = await _roller(context, seat.line)
+        if who or seat.line.user:
+            payable = open_to(seat.line.result, who)
+            offers |= {each.key: each for each in seat.allowed if each in payable}
     return tuple(offers.values())
+
+
+class _Seat(Struct, frozen=True):
+    """A side that can be followed up, with its line turned so that it comes first."""
+
+    at: int
+    line: Shown
+    is_turned: bool
+    allowed: list[FollowUp]
+
+
+def _seats(lines: Iterable[Line]) -> Iterator[_Seat]:
+    for at, line in enumerate(lines):
+        if isinstance(line, Shown):
+            for each in (line, line.turned()) if _has_two_rollers(line) else (line,):
+                if allowed := _allowed(each):
+                    yield _Seat(at, each, each is not line, allowed)
+
+
+def _has_two_rollers(line: Shown) -> bool:
+    left, right = line.result.check.left, line.result.check.right
+    if not (line.result.check.contest and right and right.scheme) or line.secret_target:
+        return False
+    return bool(line.other_user) or right.sheets[:1] != left.sheets[:1]
 
 
 def _allowed(line: Shown) -> list[FollowUp]:
@@ -67,7 +94,7 @@ async def follow_record(context: Context, id: int, at: int, key: str) -> tuple[R
         who = await finding.load(inside, record.sheet, "change") if record.sheet else None
         if who is None and record.user != context.caller.user:
             raise Refusal("Only whoever made that roll can do that.")
-        result = _as_made_by(result, who.id) if who else result
+        result = replace(result, check=made_by(result.check, who.id)) if who else result
         step = Following(result, key, record.who, private=record.secret)
         played = await runner.start(
             inside, step, [who] if who else [], to=record.to if record.secret else "everyone"
@@ -77,34 +104,42 @@ async def follow_record(context: Context, id: int, at: int, key: str) -> tuple[R
     return record, played
 
 
-def _as_made_by(result: Result, sheet: int) -> Result:
-    """With the roller's sheet first among those that it read, so that the next is theirs too."""
-    left = result.check.left
-    left = replace(left, sheets=tuple(dict.fromkeys([sheet, *left.sheets])))
-    return replace(result, check=replace(result.check, left=left))
-
-
 async def follow_line(context: Context, id: int, key: str) -> Played:
     """Follow up the user's own roll in a procedure, or for a GM the only one that they could."""
     async with context.transaction() as inside:
-        play, user = await stored.unwithdrawn(inside, id), context.caller.user
-        theirs: dict[int, tuple[Shown, Character | None]] = {}
-        for at, line in enumerate(play.lines):
-            if isinstance(line, Shown) and key in [each.key for each in _allowed(line)]:
-                who = await _roller(inside, line)
-                if await rights.controls(inside, who.sheet) if who else line.user == user:
-                    theirs[at] = line, who
-        own = [at for at, (_, who) in theirs.items() if not who or who.sheet.owner == user]
-        if not own and len(theirs) != 1:
-            raise Refusal("You have no roll here that this can be done to.")
-        at = (own or [*theirs])[0]
-        line, who = theirs[at]
-        name: Text = who.name if who else context.caller.name
-        step = Following(line.result, key, name, line.secret_target, play.private)
+        play = await stored.unwithdrawn(inside, id)
+        seat, who = await _seat_of_user(inside, play, key)
+        line, name = seat.line, who.name if who else context.caller.name
+        step = Following(
+            line.result, key, name, line.secret_target, play.private, line.against, line.other_user
+        )
         played = await runner.start(inside, step, [who] if who else [], to=play.to)
-        lines = (*play.lines[:at], replace(line, followed=True), *play.lines[at + 1 :])
+        lines = (*play.lines[: seat.at], _after(seat, key), *play.lines[seat.at + 1 :])
         await plays.put(inside.writer, replace(play, lines=lines))
     return played
+
+
+async def _seat_of_user(context: Context, play: Play, key: str) -> tuple[_Seat, Character | None]:
+    user, theirs = context.caller.user, []
+    for seat in _seats(play.lines):
+        if key in [each.key for each in seat.allowed]:
+            who = await _roller(context, seat.line)
+            if await rights.controls(context, who.sheet) if who else seat.line.user == user:
+                theirs.append((seat, who))
+    own = [(seat, who) for seat, who in theirs if not who or who.sheet.owner == user]
+    if not own and len(theirs) != 1:
+        raise Refusal("You have no roll here that this can be done to.")
+    return (own or theirs)[0]
+
+
+def _after(seat: _Seat, key: str) -> Shown:
+    """A line once it is followed up. A payment leaves a contest open to its other side."""
+    only_pays = any(each.only_pays for each in seat.allowed if each.key == key)
+    if only_pays and seat.line.result.check.contest:
+        line = replace(seat.line, result=closed(seat.line.result))
+    else:
+        line = replace(seat.line, followed=True)
+    return line.turned() if seat.is_turned else line
 
 
 async def exert(context: Context, sheet: int, to: To, text: str) -> Played:

@@ -24,7 +24,7 @@ def naming_sides(line: Line, names: Mapping[int, str]) -> Line:
     check = line.result.check
     if not (check.contest or right.dice):
         return line
-    by = names.get(_sheet_of(check.left), "") if check.contest else ""
+    by = names.get(_sheet_of(check.left), line.by) if check.contest else ""
     return replace(line, by=by, against=line.against or names.get(_sheet_of(right), ""))
 
 

@@ -120,10 +120,11 @@ def plan_amount(text: str, scope: Scope) -> Check:
 
 
 def made_by(check: Check, sheet: int) -> Check:
-    """Count the roll as that sheet's, even if it read nothing from it."""
-    if sheet in check.left.sheets:
+    """Count the roll as that sheet's, by putting it first among those that were read."""
+    read = check.left.sheets
+    if read[:1] == (sheet,):
         return check
-    return replace(check, left=replace(check.left, sheets=(sheet, *check.left.sheets)))
+    return replace(check, left=replace(check.left, sheets=tuple(dict.fromkeys([sheet, *read]))))
 
 
 def opposed(left: Side, right: Side, comment: str = "") -> Check:

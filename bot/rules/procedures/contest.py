@@ -18,7 +18,16 @@ from bot.rules.procedures.entrants import (
     require_undeleted,
     standing_in,
 )
-from bot.rules.procedures.lines import CANCEL, ROLL, Answer, Prompt, Say, Thrower, with_comment
+from bot.rules.procedures.lines import (
+    CANCEL,
+    ROLL,
+    Answer,
+    Prompt,
+    Say,
+    Shown,
+    Thrower,
+    with_comment,
+)
 from bot.rules.procedures.scene import Scene, Step
 from bot.sheets.character import Character
 
@@ -64,7 +73,12 @@ class Contest(Step, frozen=True, tag="contest"):
         self._title(scene, other)
         first = Thrower(player_of(challenger, scene.starter), self.name)
         scene.thrown_for[len(scene.lines)] = first, opponent.thrower(scene)
-        scene.show(result, self.name, against=other, verdict=False)
+        shown = Shown(self.name, result, verdict=False, against=other, by=self.name)
+        if self.side.scheme and not challenger:
+            shown = replace(shown, user=scene.starter)
+        if right.scheme and not opponent.scope(scene).character:
+            shown = replace(shown, other_user=opponent.user)
+        scene.lines.append(shown)
         return scene.announce(verdict(result, self.name, other, msg("🟡 **A tie.**")))
 
     def _challenger(self, scene: Scene) -> Character | None:

@@ -9,7 +9,8 @@ from bot.core.refusal import Refusal
 from bot.dice.rolling.results import Result
 from bot.dice.schemes.following import costs_of, followed, on_offer
 from bot.dice.schemes.scheme import FollowUp
-from bot.rules.procedures.lines import Answer, Shown
+from bot.rules.procedures.entrants import player_of
+from bot.rules.procedures.lines import Answer, Shown, Thrower
 from bot.rules.procedures.scene import Scene, Step
 from bot.rules.written.rolls.resolving import FROM_SHEET
 from bot.sheets.changing.applying import too_little
@@ -27,6 +28,9 @@ class Following(Step, frozen=True, tag="follow_up"):
     name: Text
     secret_target: bool = False
     private: bool = False
+    against: Text = ""
+    other_user: int = 0
+    """With `against`, a contest's other side, as in `Shown`."""
 
     def run(self, scene: Scene, answer: Answer) -> None:
         follow_up = next((each for each in on_offer(self.result) if each.key == self.key), None)
@@ -49,6 +53,12 @@ class Following(Step, frozen=True, tag="follow_up"):
             return
         made, standing = followed(self.result, follow_up, scene.roller.faces)
         shown = Shown("", made, self.secret_target, user=0 if who else scene.user)
+        if made.check.contest:
+            shown = replace(shown, label=self.name, by=self.name, against=self.against)
+            shown = replace(shown, other_user=self.other_user)
+            # The other side's dice are an earlier roll's, so they count for nobody's luck again.
+            first = Thrower(player_of(who, scene.user), self.name)
+            scene.thrown_for[len(scene.lines)] = first, Thrower(0, self.against)
         scene.lines.append(replace(shown, followed=standing is not made))
         if standing is not made:
             stands = msg("The better roll stands:")

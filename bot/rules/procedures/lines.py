@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from bot.core.frozen import Frozen
 from bot.core.message import Message, Text, msg
 from bot.dice.rolling.results import Result
@@ -49,6 +51,19 @@ class Shown(Frozen, frozen=True, tag=True, tag_field="is"):
     """A follow-up has taken its place, so it offers no other."""
     user: int = 0
     """Who may follow it up, where it was made with no sheet."""
+    other_user: int = 0
+    """The same for the other side of a contest."""
+
+    def turned(self) -> Shown:
+        """A contest with its other side first."""
+        return replace(
+            self,
+            result=self.result.turned(),
+            against=self.by,
+            by=self.against,
+            user=self.other_user,
+            other_user=self.user,
+        )
 
 
 class Thrower(Frozen, frozen=True):

@@ -61,6 +61,15 @@ async def test_an_open_contest_can_be_taken_up_and_a_finished_one_loses_the_name
     assert "**Brand** wins by **5**" in text(await table.click(table.ann, "Roll", waiting))
 
 
+async def test_a_contest_forgets_who_could_follow_up_its_other_side(table):
+    table.dice.load(2, 3)
+    await table.run(table.ann, "contest", roll="yze 1", player=table.zelda)
+    await table.click(table.zelda, "Roll", table.last())
+    table.dice.load(4)
+    await table.click(table.ann, "Push", table.last())
+    await leave(table)
+
+
 async def test_their_waiting_blow_can_be_applied_and_the_log_loses_their_names(table):
     await table.make(table.zelda, "Zelig", "2d6", "STR 1")
     await table.run(table.zelda, "item", name="Zelblade", properties="damage 3")

@@ -76,6 +76,7 @@ class FollowUpFile(Declared, frozen=True):
     cost: Annotated[dict[Name, Written], Few] = {}
     keeps_better: bool = False
     repeats: bool = False
+    opposed: bool = True
     not_for: Annotated[list[Name], Few] = []
 
 

@@ -140,4 +140,5 @@ def _follow_up(roll: RollFormulas, name: str, file: FollowUpFile) -> FollowUp:
         file.keeps_better,
         file.repeats,
         roll.needs_target(when, adds, most or 0, *(amount for _, amount in costs)),
+        in_contests=file.opposed,
     )
