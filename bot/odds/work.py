@@ -21,17 +21,17 @@ def pause() -> None:
 
 
 class Work:
-    __slots__ = ("_left", "_pause_at")
+    __slots__ = ("_pause_at", "left")
 
     def __init__(self, units: float) -> None:
-        self._left = units
+        self.left = units
         self._pause_at = units - TURN * 1e9
 
     def spend(self, units: float, array: int = 0) -> None:
         """Pay before doing something, naming the longest array that it needs."""
-        self._left -= units
-        if self._left < 0 or array > MAX_ARRAY:
+        self.left -= units
+        if self.left < 0 or array > MAX_ARRAY:
             raise TooHard
-        if self._left < self._pause_at:
-            self._pause_at = self._left - TURN * 1e9
+        if self.left < self._pause_at:
+            self._pause_at = self.left - TURN * 1e9
             pause()

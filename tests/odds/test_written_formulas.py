@@ -6,6 +6,7 @@ import random
 import pytest
 
 from bot.games.shipped import SHIPPED
+from bot.odds.beside import of_degrees
 from bot.odds.forecast import computed, forecast
 from bot.odds.work import TooHard, Work
 from bot.rules.planning.planner import plan_plain
@@ -106,3 +107,19 @@ def test_a_sum_past_64_bits_is_not_wrapped_round(start):
     with pytest.raises(TooHard):
         computed(check, Work(1e9))
     assert forecast(check).degrees["vast"] > 0.999
+
+
+def test_formulas_that_are_too_much_for_a_reply_are_so_before_and_after_their_odds():
+    """Each formula adds to the last, so writing all of them out is the square of the work."""
+    pools = "\n".join(f'dice.pool{letter} = "d2"' for letter in "abcdefghijkl")
+    sums = (" + ".join(f"count(dice = {4 * n + k})" for k in range(4)) for n in range(24))
+    chain = "\n".join(f'formulas.f{n + 1}x = "f{n}x + {each}"' for n, each in enumerate(sums))
+    games = game(f"""
+    {pools}
+    {chain.replace("f0x", "value")}
+    degrees = [{{ success = "all", when = "f24x = 12" }}, {{ failure = "not" }}]
+    """)
+    check = plan_plain("made 0", games)[0]
+    assert of_degrees(check) == (None, ())
+    assert forecast(check).degrees == {"all": 1, "not": 0}
+    assert of_degrees(check) == (None, ())

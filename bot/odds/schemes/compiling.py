@@ -9,15 +9,15 @@ from typing import assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.dice.memo import Memo, size_of
+from bot.dice.memo import Kept, size_of
 from bot.dice.schemes.facts import Reader, reader
 from bot.dice.schemes.scheme import TOTAL, VALUE, Apply, Degree, Fact, Formula, Scheme, Tally
 from bot.odds.schemes.columns import Read
 from bot.odds.schemes.features import Feature, Needs, Reading, all_of
 from bot.odds.schemes.terms import Linear, Term, applied, forked, known, shared
+from bot.odds.work import TooHard, Work
 
-_A_TERM = 150
-"""The work of a term that reads no dice."""
+_TO_READ_A_TERM, _TO_COMPILE_A_TERM, _TO_COMPILE_A_TALLY = 150, 4_000, 2_000
 _PLACES = {None: 0, "success": 0, "tie": 1, "failure": 2}
 _BYTES_A_LETTER, _BYTES_A_READING = 40, 600
 
@@ -43,14 +43,16 @@ class Compiled(Struct, frozen=True, eq=False):
     without_target: Grading
     flags: tuple[Term, ...]
     """Whether each is shown."""
-    work: int
+    work_to_read: int
     """The most that what reads no dice can cost a roll."""
+    work_to_compile: float
     size: int
 
 
 class _Compiler:
-    def __init__(self, scheme: Scheme, value_has_dice: bool) -> None:
+    def __init__(self, scheme: Scheme, value_has_dice: bool, allowed: float) -> None:
         self._scheme = scheme
+        self._allowed, self._work = allowed, Work(allowed)
         self._written = dict(scheme.formulas)
         self._written[TOTAL] = Apply("floor", (self._written[TOTAL],))
         self._formulas: dict[str, Reader] = {}
@@ -72,7 +74,8 @@ class _Compiler:
         size = _BYTES_A_LETTER * size_of(scheme) + _BYTES_A_READING * sum(map(len, self._features))
         return Compiled(
             *(self._formulas, counts, total, contest, with_target, without_target, flags),
-            work=_A_TERM * self._terms,
+            work_to_read=_TO_READ_A_TERM * self._terms,
+            work_to_compile=self._allowed - self._work.left,
             size=size,
         )
 
@@ -89,6 +92,7 @@ class _Compiler:
 
     def _term(self, formula: Formula) -> Term:
         self._terms += 1
+        self._work.spend(_TO_COMPILE_A_TERM)
         if isinstance(formula, int):
             return known(formula, "whole")
         if type(formula) is Fact:
@@ -116,6 +120,7 @@ class _Compiler:
         return replace(term, linear=Linear(weights)) if tally.how in ("sum", "count") else term
 
     def _feature(self, weights: dict[Tally, Formula]) -> Term:
+        self._work.spend(_TO_COMPILE_A_TALLY * len(weights))
         if (key := frozenset(weights.items())) not in self._features:
             readings = tuple(
                 Reading(t.how, t.pools[0], t.comparison, reader(t.face), t.symbol, reader(weight))
@@ -173,6 +178,7 @@ class _Compiler:
 
     def _folded(self, function: str, parts: Sequence[Formula]) -> Formula:
         """A sum or product that reads no dice. It is given a name, so as to be worked out once."""
+        self._work.spend(_TO_COMPILE_A_TALLY / 2)
         neutral = 0 if function == "+" else 1
         parts = [part for part in parts if part != neutral]
         if function == "*" and 0 in parts:
@@ -180,6 +186,7 @@ class _Compiler:
         if len(parts) < 2:
             return parts[0] if parts else neutral
         self._terms += len(parts)
+        self._work.spend(_TO_COMPILE_A_TALLY * len(parts))
         name = f"#{len(self._formulas)}"
         self._formulas[name] = reader(Apply(function, tuple(parts)))
         return Fact(name)
@@ -238,7 +245,17 @@ def _is_shown(times: Formula) -> Formula:
     return Apply(">=", (times, 1))
 
 
-compiled = Memo[tuple[Scheme, bool], Compiled](
-    lambda key: _Compiler(*key).compiled(), lambda _, made: (made.size, ()), 8_000_000
-)
-"""By the scheme, and whether the main value has dice."""
+_known = Kept[tuple[Scheme, bool], Compiled](8_000_000)
+
+
+def compiled(scheme: Scheme, value_has_dice: bool, work: Work) -> Compiled:
+    """Compiling is not taken from `work`, but must fit in it even if it has been done before, so
+    that a roll is always treated alike."""
+    made = _known.get(key := (scheme, value_has_dice))
+    if made is None:
+        made = _Compiler(scheme, value_has_dice, work.left).compiled()
+        _known.keep(key, made, made.size)
+    if made.work_to_compile > work.left:
+        raise TooHard
+    work.spend(made.work_to_read)
+    return made

@@ -55,8 +55,7 @@ class Question:
 
     def __init__(self, side: Side, scheme: Scheme, target: int | None, work: Work) -> None:
         value_has_dice = type(side.node) is not Number and has_dice(side.node)
-        terms = self._terms = compiled[scheme, value_has_dice]
-        work.spend(terms.work)
+        terms = self._terms = compiled(scheme, value_has_dice, work)
         facts = self._facts = facts_of(terms.formulas, side.given)
         if not value_has_dice:
             facts[VALUE] = ROUNDINGS[side.rounding](constant(side.node))
