@@ -79,12 +79,8 @@ class Forecast(Struct, frozen=True, eq=False):
 
     def by_total(self) -> dict[Outcome, Chances]:
         """The chance of each of `totals`, shared out among the outcomes."""
-        if self.graded:
-            shares = _by_name_and_verdict(
-                self.check, self.graded, self.graded.by_total(self.totals)
-            )
-            if shares[1]:
-                return shares[1]
+        if self.graded and (by_verdict := self._shared_out(self.graded)[1]):
+            return by_verdict
         if self.target is None or self.shares:
             return self.shares or {}
         return by_total(self.check, self.totals, self.target)
@@ -92,7 +88,10 @@ class Forecast(Struct, frozen=True, eq=False):
     def by_degree(self) -> dict[str, Chances]:
         """The chance of each of `totals`, shared out among the degrees."""
         assert self.graded
-        return _by_name_and_verdict(self.check, self.graded, self.graded.by_total(self.totals))[0]
+        return self._shared_out(self.graded)[0]
+
+    def _shared_out(self, graded: Graded) -> tuple[dict[str, Chances], dict[Outcome, Chances]]:
+        return _by_name_and_verdict(self.check, graded, graded.by_total(self.totals))
 
 
 def one_or_two(checks: Iterable[Check]) -> tuple[Check, ...]:

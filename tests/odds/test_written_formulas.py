@@ -8,6 +8,7 @@ import pytest
 from bot.games.shipped import SHIPPED
 from bot.odds.beside import of_degrees
 from bot.odds.forecast import computed, forecast
+from bot.odds.outcomes import BARELY
 from bot.odds.work import TooHard, Work
 from bot.rules.planning.planner import plan_plain
 from bot.rules.written.file.reading import read_game
@@ -123,3 +124,29 @@ def test_formulas_that_are_too_much_for_a_reply_are_so_before_and_after_their_od
     assert of_degrees(check) == (None, ())
     assert forecast(check).degrees == {"all": 1, "not": 0}
     assert of_degrees(check) == (None, ())
+
+
+def test_a_count_of_dice_too_rare_to_follow_is_left_out():
+    games = game("""
+    dice.sixes = "(value)d6 count=6"
+    dice.luck = "d20"
+    dice.more = "(sixes)d6"
+    degrees = [{ success = "over", when = "more > luck" }, { failure = "under" }]
+    total = "more"
+    """)
+    assert forecast(plan_plain("made 25", games)[0]).mean == pytest.approx(25 / 6 * 3.5)
+
+
+@pytest.mark.parametrize("dice", [1, 2, 3, 8])
+def test_explosions_that_are_too_rare_to_follow_give_no_impossible_degree(dice):
+    games = game("""
+    dice.pool = "(value)d4!"
+    degrees = [
+      { failure = "odd", when = "count(pool < 4) != value" },
+      { success = "big", when = "count(pool = 4) > 0 and total > 0" },
+      { failure = "small" },
+    ]
+    """)
+    degrees = forecast(plan_plain(f"made {dice}", games)[0]).degrees
+    assert degrees["odd"] <= BARELY
+    assert degrees["small"] == pytest.approx(0.75**dice)

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from bot.dice.schemes.facts import Facts
 from bot.dice.tree import Dice
-from bot.odds.algebra import ZERO, add, repeated
-from bot.odds.dice import dice_total, one_die
+from bot.odds.algebra import ZERO, Join, add, repeated
+from bot.odds.dice import TAIL, dice_total, one_die
 from bot.odds.distribution import Chances, Distribution, Values, gathered, stacked
 from bot.odds.keeping import from_nearer_end, moves_of, ranks_kept
 from bot.odds.schemes.columns import FITS, Rows
@@ -120,6 +120,7 @@ class Packing:
                 amounts = values - entry.origin if entry.origin else values
                 if reading.comparison:
                     amounts = amounts * looked_at(reading, values, self._facts)
+            # Multiplying also turns a comparison's truths into numbers.
             if entry.times != 1 or reading.comparison:
                 amounts = amounts * entry.times
             codes = amounts if codes is None else codes + amounts
@@ -145,7 +146,9 @@ class Packing:
     def _added(self, left: Distribution, right: Distribution, work: Work) -> Distribution:
         """Put together two tables that have no extreme in common."""
         if len(left.values) * len(right.values) > _SHORT:
-            return _marked(add(self._sorted(left), self._sorted(right), work))
+            # Sorting drops the rows that are too rare to follow, which may be all of a part.
+            left = self._sorted(left)
+            return _marked(add(left, self._sorted(right), work)) if len(left.values) else left
         work.spend(STEP)
         chances = (left.chances[:, None] * right.chances).ravel()
         return Distribution((left.values[:, None] + right.values).ravel(), chances)
@@ -227,7 +230,7 @@ class Packing:
         return Distribution(table.values // len(states), table.chances)
 
     def rows(self) -> Rows:
-        table, work, has_extremes = ZERO, self._work, False
+        table, work, has_extremes, tail = ZERO, self._work, False, 0.0
         for at, entries in sorted(self._entries.items()):
             pool, adds_extremes = self._pools[at], entries[0].origin is not None
             assert pool
@@ -236,16 +239,32 @@ class Packing:
             if isinstance(pool.count, int):
                 one = self._thrown(pool, entries, pool.count)
                 table = one if table is ZERO else join(table, one, work)
-                continue
-            counts, parts = self._unpacked(table).each(pool.count.read), []
-            for count in set(counts.tolist()):
-                part = table.part(counts == count)
-                if count > 0:
-                    part = join(part, self._thrown(pool, entries, int(count)), work)
-                parts.append(part)
-            table = stacked(parts, work)
-            table = self._sorted(table) if len(table.values) > _SHORT else table
+            else:
+                table = self._with_rolled_count(table, pool, entries, join)
+            if len(pool.throws) > 1:
+                table = self._without_overflows(table, tail := tail + TAIL)
         return self._unpacked(table)
+
+    def _with_rolled_count(
+        self, table: Distribution, pool: Pool, entries: list[_Entry], join: Join
+    ) -> Distribution:
+        """Add a pool whose number of dice is read off the pools before it."""
+        assert not isinstance(pool.count, int)
+        counts, parts = self._unpacked(table).each(pool.count.read), []
+        for count in set(counts.tolist()):
+            part = table.part(counts == count)
+            if count > 0:
+                part = join(part, self._thrown(pool, entries, int(count)), self._work)
+            parts.append(part)
+        table = stacked(parts, self._work)
+        return self._sorted(table) if len(table.values) > _SHORT else table
+
+    def _without_overflows(self, table: Distribution, tail: float) -> Distribution:
+        """Drop the rows with more explosions than the digits have room for. None is likelier
+        than `tail`."""
+        self._work.spend(STEP + 10 * len(table.values))
+        fits = (table.values >= self._least) & (table.values < self._least + self._size)
+        return table.part(fits & (table.chances > tail))
 
     def _unpacked(self, table: Distribution) -> Rows:
         digits, rows = self._digits, Rows(table.chances, self._facts, self._work)
