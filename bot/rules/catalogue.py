@@ -36,7 +36,8 @@ class Catalogue:
         self.by_notation = {mark: game for game in self.coded for mark in game.declared.notation}
         self.by_omen_dice = {g.declared.omens.dice: g for g in self.coded if g.declared.omens}
         self.target_names = [name for game in self.coded for name in game.target_names()]
-        self.game_word = re.compile(rf"\b(?:{'|'.join(self.written) or '(?!)'})\b")
+        self.game_word = re.compile(rf"(?:{'|'.join(self.written) or '(?!)'})\b")
+        """A quick test of whether a text may have one. It is slower with a boundary in front."""
         is_shipped = all(game.is_ours for game in self)
         self.plans = Kept[object, tuple[Check, ...]](
             _SHIPPED_PLANS_BYTES if is_shipped else _OWN_PLANS_BYTES

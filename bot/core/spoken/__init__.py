@@ -16,7 +16,7 @@ from bot.core.names import name_key
 
 Table = dict[str, tuple[str, ...]]
 """For each of our own words, a language's words for it."""
-_WORDS = re.compile("[a-z]{2,}(?<!vs)").findall
+_WORDS = re.compile("[a-z][a-z]+(?<!vs)").findall
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 

@@ -17,7 +17,7 @@ from bot.dice.notation.as_typed.habits import with_plain_sign
 from bot.dice.notation.as_typed.plain import shadow
 from bot.dice.notation.macros import Expansion, Macro
 from bot.dice.notation.parser import checked, parse
-from bot.dice.notation.syntax import Name, RollSyntax, SideSyntax
+from bot.dice.notation.syntax import Link, Name, RollSyntax, SideSyntax
 from bot.dice.tree import Check, Comparison, Number, Rounding, Side
 from bot.rules.catalogue import Catalogue
 from bot.rules.game import Game, Lowered
@@ -273,7 +273,7 @@ def _written_check(roll: RollSyntax, lowered: Lowered, game: Game, scope: Scope)
         target = None if lowered.usual_target is None else _fixed(lowered.usual_target)
         return Check(left, target, comparison, implied=target is not None, comment=comment)
     try:
-        right = lower_side(roll.right, scope, None, "target")[0].side
+        right = _as_target(roll.right, scope)
     except UnknownName as unknown:
         raise unknown if written.takes_target else no_target(left, written) from None
     if right.dice and roll.comparison is None:
@@ -294,11 +294,19 @@ def _written_check(roll: RollSyntax, lowered: Lowered, game: Game, scope: Scope)
 def _target(syntax: SideSyntax, scope: Scope) -> Side:
     """Lower what follows `vs`. The refusal of a lone unknown word lists the difficulties."""
     try:
-        return lower_side(syntax, scope, None, "target")[0].side
+        return _as_target(syntax, scope)
     except UnknownName as unknown:
         if len(syntax.chain) == 1 and (names := list(scope.games.target_names)):
             unknown.plus(msg("A difficulty is {names:code or}.", names=names))
         raise
+
+
+def _as_target(syntax: SideSyntax, scope: Scope) -> Side:
+    """A lone whole number, which most targets are, is the same in every game."""
+    number = syntax.chain[0].atom if syntax.chain else None
+    if type(number) is Number and syntax == SideSyntax((Link("+", Number(number.numerator)),)):
+        return _fixed(number.numerator)
+    return lower_side(syntax, scope, None, "target")[0].side
 
 
 def _fixed(target: int) -> Side:
