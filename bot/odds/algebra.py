@@ -98,7 +98,8 @@ def _doubled(one: T, times: int, work: Work, join: Callable[[T, T, Work], T]) ->
 
 def _convolved(left: Chances, right: Chances, work: Work) -> Chances:
     work.spend(STEP / 2 + len(left) * len(right) // 4 + 20 * (len(left) + len(right)))
-    return np.convolve(left, right)
+    # This is what `convolve` calls, after checks that take as long as it does on short runs.
+    return np.correlate(left, right[::-1], "full")
 
 
 def multiply(left: Distribution, right: Distribution, work: Work) -> Distribution:

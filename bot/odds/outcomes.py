@@ -135,13 +135,13 @@ def degree_chances(side: Side, found: dict[K, float], exact: bool) -> dict[K, fl
     No bounds say which degrees can come up. So where a throw can be too rare to measure, one that
     was not met is taken to be possible.
     """
-    met = len(found) - [*found.values()].count(0)
+    rounded = {name: _rounded(chance) for name, chance in found.items()}
+    if 0 not in rounded.values() and 1 not in rounded.values():
+        return rounded
+    met = sum(map(bool, found.values()))
     doubt = met < len(found) and (not exact or rarest(side) < 2 * _TRUSTED)
     least, most = BARELY * doubt, _NEARLY if (doubt or met > 1) and len(found) > 1 else 1
-    return {
-        name: (near if (near := _rounded(chance)) < 1 else most) or chance or least
-        for name, chance in found.items()
-    }
+    return {name: min(most, near) or found[name] or least for name, near in rounded.items()}
 
 
 def _within_reach(check: Check, target: Span) -> Iterator[Outcome]:

@@ -83,6 +83,8 @@ def fitting(column: Any) -> Any:
 
 def as_edge(number: Exact) -> float:
     """Something that whole numbers compare with as they do with this, and that numpy can take."""
+    if type(number) is int:
+        return number
     top, bottom = number.as_integer_ratio()
     return top if bottom == 1 else fitting(top // bottom) + 0.5
 

@@ -29,6 +29,8 @@ class Grading(Struct, frozen=True, eq=False):
     """In the order that they are shown in."""
     conditions: list[tuple[int, Read]]
     """With their places in `degrees`, from the last that is asked to the first."""
+    otherwise: int
+    """The place of a last degree that takes what is left, or else one past them all."""
     needs: Needs
     steps: int
 
@@ -204,9 +206,12 @@ def shown_order(degrees: Sequence[Degree]) -> list[int]:
 
 def _grading(degrees: list[Degree], conditions: list[Term], total: Term) -> Grading:
     order, conditions = shown_order(degrees), conditions[: len(degrees)]
+    asked = [(order.index(at), each.read) for at, each in enumerate(conditions)]
+    otherwise = asked.pop()[0] if degrees and degrees[-1].when == 1 else len(degrees)
     return Grading(
         [degrees[at] for at in order],
-        [(order.index(at), each.read) for at, each in enumerate(conditions)][::-1],
+        asked[::-1],
+        otherwise,
         all_of(each.needs for each in (total, *conditions)),
         3 + sum(1 + each.steps for each in conditions),
     )

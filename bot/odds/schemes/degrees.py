@@ -99,7 +99,7 @@ class Question:
         rows, chances = self._rows(grading.needs)
         self._work.spend(grading.steps * rows.a_step)
         places = np.empty(len(chances), np.intp)
-        places.fill(len(grading.degrees))
+        places.fill(grading.otherwise)
         for place, holds in grading.conditions:
             places[holds(rows)] = place
         return Graded(grading.degrees, rows.each(self._terms.total.read), places, chances)
