@@ -58,6 +58,9 @@ class Play(Frozen, frozen=True):
     """Who may view its rolls while it is private, if not its starter alone."""
     again: Again | None = None
     post: Post = Post()
+    follows: int = 0
+    """The play whose roll it makes again."""
+    followed_by: tuple[int, ...] = ()
 
     @property
     def waits(self) -> list[Wait]:

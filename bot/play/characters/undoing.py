@@ -14,6 +14,7 @@ from bot.play.characters import exchanges, ledger, rights
 from bot.play.characters.ledger import Changed, Done
 from bot.play.context import Context, Transaction
 from bot.play.games import moving
+from bot.play.procedures import stored
 from bot.play.rolls.effort import Together
 from bot.rules import replay
 from bot.rules.orders import Exchange
@@ -30,6 +31,7 @@ _AFTER_THEIRS = msg(
     "Ask its owner to undo their part first, or ask the GM."
 )
 _NOT_ALONE = msg("That goes together with a change to a character that is not yours. Ask the GM.")
+_SOURCE_WITHDRAWN = msg("The action that this came of has been withdrawn. Redo that first.")
 
 
 class Switched(Frozen, frozen=True):
@@ -125,6 +127,8 @@ async def _switch(context: Transaction, deed: Deed, *, redo: bool) -> Switched:
         except Refusal:
             raise Refusal(_NOT_ALONE if redo or other.is_cost else _AFTER_THEIRS) from None
     deeds = [deed, *others]
+    if deed.play and any(each.is_cost for each in deeds):
+        await _require_last_of_chain(context, deed.play, redo)
     changed = [await _replayed(context, each, deeds) for each in befores.values()]
     record = _record_of(context, next((each for each in deeds if each.is_cost), deed), redo)
     ids = [each.id for each in deeds]
@@ -165,8 +169,22 @@ async def _others_with(context: Context, deed: Deed, redo: bool) -> list[Deed]:
     else:
         together = [each for each in rest if each.undone == deed.undone]
         if any(each.is_cost and each.undone and each not in together for each in rest):
-            raise Refusal("The action that this came of has been withdrawn. Redo that first.")
+            raise Refusal(_SOURCE_WITHDRAWN)
     return [await _get(context, each.id) for each in together]
+
+
+async def _require_last_of_chain(context: Context, id: int, redo: bool) -> None:
+    """Follow-ups go and come back in order, or a later one would keep dice that nobody paid for."""
+    play = await stored.find(context, id)
+    for other in () if play is None else (play.follows,) if redo else play.followed_by:
+        if found := other and await stored.find(context, other):
+            if redo and found.withdrawn:
+                raise Refusal(_SOURCE_WITHDRAWN)
+            if not redo and not found.withdrawn:
+                raise Refusal(
+                    "A later roll rests on that one. Undo that first, or use `/track` to give the "
+                    "cost back."
+                )
 
 
 def _is_own_taking(context: Context, deed: Deed) -> bool:

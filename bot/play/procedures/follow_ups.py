@@ -113,9 +113,13 @@ async def follow_line(context: Context, id: int, key: str) -> Played:
         step = Following(
             line.result, key, name, line.secret_target, play.private, line.against, line.other_user
         )
-        played = await runner.start(inside, step, [who] if who else [], to=play.to)
-        lines = (*play.lines[: seat.at], _after(seat, key), *play.lines[seat.at + 1 :])
-        await plays.put(inside.writer, replace(play, lines=lines))
+        only_pays = any(each.only_pays for each in seat.allowed if each.key == key)
+        played = await runner.start(
+            inside, step, [who] if who else [], to=play.to, follows=0 if only_pays else id
+        )
+        lines = (*play.lines[: seat.at], _after(seat, only_pays), *play.lines[seat.at + 1 :])
+        later = play.followed_by if only_pays else (*play.followed_by, played.play.id)
+        await plays.put(inside.writer, replace(play, lines=lines, followed_by=later))
     return played
 
 
@@ -132,9 +136,8 @@ async def _seat_of_user(context: Context, play: Play, key: str) -> tuple[_Seat, 
     return (own or theirs)[0]
 
 
-def _after(seat: _Seat, key: str) -> Shown:
+def _after(seat: _Seat, only_pays: bool) -> Shown:
     """A line once it is followed up. A payment leaves a contest open to its other side."""
-    only_pays = any(each.only_pays for each in seat.allowed if each.key == key)
     if only_pays and seat.line.result.check.contest:
         line = replace(seat.line, result=closed(seat.line.result))
     else:

@@ -49,6 +49,7 @@ async def start(
     *,
     to: To = "everyone",
     again: Again | None = None,
+    follows: int = 0,
 ) -> Played:
     """The caller has checked that the user may act as, or on, each of the cast.
 
@@ -62,6 +63,7 @@ async def start(
         macros=await rolling.macros_to_keep(context, *step.dictates),
         to=to,
         again=again,
+        follows=follows,
         post=Post(context.caller.channel, context.caller.parent),
     )
     async with context.transaction() as inside:

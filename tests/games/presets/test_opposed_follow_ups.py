@@ -46,6 +46,25 @@ async def test_a_reroll_that_is_once_a_roll_stays_spent_when_the_contest_turns(w
     assert offers(world.last()) == []
 
 
+async def test_rerolls_are_undone_and_redone_only_in_order(world):
+    await contest(world, "savage", "savage d8", [5, 1], [3, 2])
+    await tap(world, world.bob, "Benny", 7, 1)
+    earlier = world.last()
+    await tap(world, world.ann, "Benny", 6, 1)
+    later = world.last()
+    assert "A later roll rests" in await tap(world, world.bob, "Undo", message=earlier)
+    assert "A later roll rests" in await world.say(world.bob, "undo")
+    assert "Bennies **2**" in await world.card(world.bob)
+
+    await tap(world, world.ann, "Undo", message=later)
+    await tap(world, world.bob, "Undo", message=earlier)
+    assert "Bennies **3**" in await world.card(world.bob)
+    assert "Redo that first" in await tap(world, world.ann, "Redo", message=later)
+    await tap(world, world.bob, "Redo", message=earlier)
+    await tap(world, world.ann, "Redo", message=later)
+    assert "Bennies **2**" in await world.card(world.ann)
+
+
 async def test_both_sides_pay_once(world):
     shown = await contest(world, "cpr", "ref luck 2", [5], [6])
     said = text(shown)
