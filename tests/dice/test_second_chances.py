@@ -12,7 +12,7 @@ from bot.dice.rolling.adjusting import adjusted
 from bot.dice.rolling.faces import EnteredFaces
 from bot.dice.rolling.roller import Roller
 from bot.play.audience import veiled
-from bot.render.text.rolls import result_text
+from bot.render.text.roll_line import result_text
 from bot.store.records import MOST_BYTES, Record, decode, encode
 from tests.shipped import plan_plain
 

@@ -18,7 +18,7 @@ from bot.dice.rolling.roller import Roller
 from bot.dice.steps import steps_of
 from bot.dice.tree import Check, Dice, Named, Node, Number, OpenDie, Side, children
 from bot.odds.reach import reach_of
-from bot.render.text.rolls import side_text
+from bot.render.text.roll_line import side_text
 from tests.odds.enumeration import Enumeration
 from tests.odds.test_against_roller import assert_agrees
 from tests.shipped import plan_plain

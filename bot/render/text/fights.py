@@ -9,7 +9,8 @@ from bot.play.fights.fight_view import FightView, Row
 from bot.play.fights.fighting import Joined
 from bot.render.text.changes import duration_text, gauge_text, paged
 from bot.render.text.looks import for_chat
-from bot.render.text.rolls import MESSAGE_LIMIT, result_text
+from bot.render.text.roll_line import result_text
+from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import plain, tr, tr_plural, tr_term, word
 
 _FULL, _NO_EFFECTS, _BARE = range(3)

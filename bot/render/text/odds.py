@@ -22,7 +22,8 @@ from bot.dice.rolling.roller import Roller
 from bot.dice.tree import GOOD, Check, Outcome
 from bot.odds.forecast import Forecast
 from bot.odds.outcomes import BARELY
-from bot.render.text.rolls import notes_of, reading_text, small_print
+from bot.render.text.roll_line import reading_text
+from bot.render.text.rolls import notes_of, small_print
 from bot.render.text.verdicts import name_of, versus
 from bot.render.wording import plain, tr, tr_plural, tr_term, with_marks, word
 

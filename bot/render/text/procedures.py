@@ -7,7 +7,8 @@ from bot.play.context import Context
 from bot.play.procedures.procedure_view import Outcome, PlayView
 from bot.render.text.changes import revision_text
 from bot.render.text.looks import for_chat
-from bot.render.text.rolls import FULL, MESSAGE_LIMIT, NO_DICE, TOTALS, result_text
+from bot.render.text.roll_line import FULL, NO_DICE, TOTALS, result_text
+from bot.render.text.rolls import MESSAGE_LIMIT
 from bot.render.wording import plain, tr, word
 from bot.rules.procedures.lines import Line, Say, Shown
 

@@ -2,15 +2,8 @@
 
 from bot.core.message import Message, msg
 from bot.render.text.draws import draws_text
-from bot.render.text.rolls import (
-    FULL,
-    MESSAGE_LIMIT,
-    NO_DICE,
-    fitted,
-    rolls_text,
-    shed,
-    small_print,
-)
+from bot.render.text.roll_line import FULL, NO_DICE
+from bot.render.text.rolls import MESSAGE_LIMIT, fitted, rolls_text, shed, small_print
 from bot.render.wording import plain, tr, tr_plural
 from bot.store.records import Adjustment, Record
 
