@@ -56,8 +56,8 @@ def kept(values: Sequence[Exact], among: Sequence[int], keeps: tuple[Keep, ...])
     """Which of the positions `among` survive the keeps and drops, lowest value first."""
     order = sorted(among, key=values.__getitem__)
     for keep in keeps:
-        cut = (-keep.number or len(order)) if keep.highest else keep.number
-        order = order[cut:] if keep.highest != keep.drop else order[:cut]
+        left = keep.leaves(len(order))
+        order = order[len(order) - left :] if keep.highest != keep.drop else order[:left]
     return order
 
 

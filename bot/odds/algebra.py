@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -131,12 +131,17 @@ def reciprocal(divisor: Distribution, work: Work) -> Distribution:
     return gathered(whole // with_room(divisor.values, whole, work), divisor.chances, common, work)
 
 
+def divided(top: Any, over: Any, rounding: Rounding) -> Any:
+    """Whole numbers over others that are above 0, rounded. Either may be an array."""
+    nudge = 0 if rounding == "down" else over - 1 if rounding == "up" else over // 2
+    return (top + nudge) // over
+
+
 def rounded(exact: Distribution, rounding: Rounding, work: Work) -> Distribution:
     over = exact.denominator
     if over == 1:
         return exact
-    nudge = {"down": 0, "up": over - 1, "half up": over // 2}[rounding]
-    whole = (with_room(exact.values, exact.magnitude + over, work) + nudge) // over
+    whole = divided(with_room(exact.values, exact.magnitude + over, work), over, rounding)
     return gathered(whole.astype(np.int64, copy=False), exact.chances, 1, work)
 
 

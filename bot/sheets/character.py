@@ -371,7 +371,7 @@ class SheetLowering(Lowering):
         trail: tuple[str, ...] = (),
         level: int = 0,
     ) -> None:
-        Lowering.__init__(self, tens_from_zero, level)
+        super().__init__(tens_from_zero, level)
         self._character = character
         self._trail = trail
 

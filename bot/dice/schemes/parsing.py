@@ -75,10 +75,11 @@ def _lark() -> Lark:
 def parse_formula(text: str, names: Mapping[str, str]) -> Formula:
     """`names` is those that it may use, by key, so that one of several words is read whole."""
     text = checked(text)
-    spans = name_spans(shadow(text), lambda plain, at: name_end(plain, at, names.get))
+    shadowed = shadow(text)
+    spans = name_spans(shadowed, lambda plain, at: name_end(plain, at, names.get))
     _text.set(text)
     try:
-        formula: Formula = _lark().parse(blanked(shadow(text), spans))  # type: ignore[assignment]
+        formula: Formula = _lark().parse(blanked(shadowed, spans))  # type: ignore[assignment]
     except UnexpectedInput as error:
         rest = text[place_of(error, text) :]
         raise Refusal(

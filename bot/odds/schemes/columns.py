@@ -16,7 +16,9 @@ from msgspec import Struct
 
 from bot.dice.schemes.facts import TESTS, Facts
 from bot.dice.tree import Exact
+from bot.odds.algebra import divided
 from bot.odds.distribution import Chances, Values, span_of
+from bot.odds.totals import ROUNDING_FUNCTIONS
 from bot.odds.work import STEP, TooHard, Work
 
 FITS = 2**51
@@ -143,11 +145,9 @@ def of_ratios(function: str, parts: Sequence[Read]) -> Read:
 
 
 def _applied(function: str, parts: list[Any], rows: Rows) -> Any:
+    if rounding := ROUNDING_FUNCTIONS.get(function):
+        return divided(parts[0].top, parts[0].bottom, rounding)
     match function:
-        case "floor" | "ceil" | "round":
-            over = parts[0].bottom
-            nudge = 0 if function == "floor" else over - 1 if function == "ceil" else over // 2
-            return (parts[0].top + nudge) // over
         case "/":
             return _quotient(*parts)
         case "*":

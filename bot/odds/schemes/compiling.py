@@ -109,14 +109,14 @@ class _Compiler:
         if fact.name not in self._written:
             return known(fact, "whole")
         term = self._term(self._written[fact.name])
-        if term.known is not None:
-            self._formulas[fact.name] = reader(term.known)
+        if term.from_facts:
+            self._formulas[fact.name] = term.from_facts
             term = known(fact, term.kind)
         term = self._named[fact.name] = shared(term)
         return term
 
     def _tallied(self, tally: Tally) -> Term:
-        self._term(tally.face)
+        self._term(tally.face)  # So that any formulas that it names are at hand.
         weights: dict[Tally, Formula] = {replace(tally, pools=(at,)): 1 for at in tally.pools}
         term = self._feature(weights)
         return replace(term, linear=Linear(weights)) if tally.how in ("sum", "count") else term
@@ -142,8 +142,8 @@ class _Compiler:
             if function in ("and", "or"):
                 return reduce(lambda left, right: applied(function, [left, right]), parts)
             return applied(function, parts)
-        if function == "if" and parts[0].known is not None:
-            return forked(parts[0].known, *parts[1:])
+        if function == "if" and parts[0].from_facts:
+            return forked(parts[0].from_facts, *parts[1:])
         if function in ("and", "or"):
             return _logic(function, parts)
         if function == "+":
@@ -231,9 +231,9 @@ def _logic(function: str, parts: list[Term]) -> Term:
     term = applied(function, varying) if len(varying) > 1 else _as_truth(varying[0])
     settled = known(Apply("not", (int(function == "and"),)), "truth")
     for part in reversed(parts):
-        if part.known is not None:
+        if part.from_facts:
             ways = (term, settled) if function == "and" else (settled, term)
-            term = forked(part.known, *ways)
+            term = forked(part.from_facts, *ways)
     return term
 
 

@@ -38,7 +38,6 @@ class _Digit(Struct, frozen=True, gc=False):
     feature: Feature
     origin: int
     """The least of a sum; for an extreme, a value just outside its range that means none."""
-    stride: int
     size: int
 
 
@@ -74,7 +73,7 @@ class Packing:
             if size == 1:
                 self._zeros.append(feature)
                 continue
-            self._digits.append(_Digit(feature, origin, self._size, size))
+            self._digits.append(_Digit(feature, origin, size))
             self._size *= size
             if size > FITS or abs(origin) > FITS or self._size > _PACKS:
                 raise TooHard
@@ -164,8 +163,6 @@ class Packing:
         return self._sorted(table) if is_long and pairs > _SHORT else table
 
     def _thrown(self, pool: Pool, entries: list[_Entry], count: int) -> Distribution:
-        if count <= 0:
-            return ZERO
         if pool.dice.keeps:
             return self._kept(pool, entries, count)
         work, throws = self._work, pool.throws

@@ -23,9 +23,9 @@ from bot.odds.schemes.columns import (
     of_wholes,
 )
 from bot.odds.schemes.features import Needs, all_of, either
+from bot.odds.totals import ROUNDING_FUNCTIONS
 
 LOGIC = ("and", "or", "not")
-ROUNDING = ("floor", "ceil", "round")
 _MOST_STEPS = 16
 """Between payments, which are when a long calculation lets the event loop run."""
 
@@ -91,9 +91,10 @@ def _widest(parts: Sequence[Term]) -> Kind:
 def applied(function: str, parts: Sequence[Term]) -> Term:
     numbers = parts[1:] if function == "if" else parts
     among: Kind = "truth" if function in LOGIC else "ratio" if function == "/" else _widest(numbers)
-    kind: Kind = "truth" if function in TESTS else "whole" if function in ROUNDING else among
+    rounds = function in ROUNDING_FUNCTIONS
+    kind: Kind = "truth" if function in TESTS else "whole" if rounds else among
     formulas = tuple(part.known for part in parts if part.known is not None)
-    if function in ROUNDING and among == "whole":
+    if rounds and among == "whole":
         return replace(parts[0], read=parts[0].as_("whole"), kind="whole")
     if len(formulas) == len(parts):
         readers = [part.from_facts for part in parts if part.from_facts]
@@ -132,10 +133,10 @@ def _checked(read: Read) -> Read:
     return lambda rows: fitting(read(rows))
 
 
-def forked(condition: Formula, then: Term, otherwise: Term) -> Term:
+def forked(holds: Reader, then: Term, otherwise: Term) -> Term:
     """An `if` whose condition reads no dice. Only the side that is taken needs its features."""
     kind = then.kind if then.kind == otherwise.kind else _widest((then, otherwise))
-    holds, one, other = reader(condition), then.as_(kind), otherwise.as_(kind)
+    one, other = then.as_(kind), otherwise.as_(kind)
     needs = either(holds, then.needs, otherwise.needs)
     return _from_parts(
         lambda rows: one(rows) if holds(rows.facts) else other(rows), kind, (then, otherwise), needs

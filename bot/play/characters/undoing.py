@@ -176,15 +176,17 @@ async def _others_with(context: Context, deed: Deed, redo: bool) -> list[Deed]:
 async def _require_last_of_chain(context: Context, id: int, redo: bool) -> None:
     """Follow-ups go and come back in order, or a later one would keep dice that nobody paid for."""
     play = await stored.find(context, id)
-    for other in () if play is None else (play.follows,) if redo else play.followed_by:
-        if found := other and await stored.find(context, other):
-            if redo and found.withdrawn:
-                raise Refusal(_SOURCE_WITHDRAWN)
-            if not redo and not found.withdrawn:
-                raise Refusal(
-                    "A later roll rests on that one. Undo that first, or use `/track` to give the "
-                    "cost back."
-                )
+    if play is None:
+        return
+    linked = [play.follows] if redo else play.followed_by
+    others = [each for other in linked if other and (each := await stored.find(context, other))]
+    if redo and any(each.withdrawn for each in others):
+        raise Refusal(_SOURCE_WITHDRAWN)
+    if not redo and not all(each.withdrawn for each in others):
+        raise Refusal(
+            "A later roll rests on that one. Undo that first, or use `/track` to give the "
+            "cost back."
+        )
 
 
 def _is_own_taking(context: Context, deed: Deed) -> bool:

@@ -34,7 +34,7 @@ class Binding(SheetLowering):
     has_target = False
 
     def __init__(self, scope: Names, tens_from_zero: bool, purpose: Purpose) -> None:
-        SheetLowering.__init__(self, scope.character, tens_from_zero)
+        super().__init__(scope.character, tens_from_zero)
         self.scope = scope
         self.purpose = purpose
         self.read_from: dict[int, Character] = {}

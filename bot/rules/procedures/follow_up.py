@@ -54,8 +54,13 @@ class Following(Step, frozen=True, tag="follow_up"):
         made, standing = followed(self.result, follow_up, scene.roller.faces)
         shown = Shown("", made, self.secret_target, user=0 if who else scene.user)
         if made.check.contest:
-            shown = replace(shown, label=self.name, by=self.name, against=self.against)
-            shown = replace(shown, other_user=self.other_user)
+            shown = replace(
+                shown,
+                label=self.name,
+                by=self.name,
+                against=self.against,
+                other_user=self.other_user,
+            )
             # The other side's dice are an earlier roll's, so they count for nobody's luck again.
             first = Thrower(player_of(who, scene.user), self.name)
             scene.thrown_for[len(scene.lines)] = first, Thrower(0, self.against)

@@ -28,3 +28,9 @@ async def tap(world, actor, label, *faces, message=None):
 def offers(message):
     """The follow-ups under a message."""
     return [label for label in labels(message) if label not in USUAL_BUTTONS]
+
+
+async def all_seen_by(world, actor):
+    """Every word and button that someone can see here, with their `/history`."""
+    await world.run(actor, "history")
+    return "".join(text(m) + str(labels(m)) for m in world.channel.history(viewer=actor))

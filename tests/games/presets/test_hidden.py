@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.games.shipped import SHIPPED
-from tests.games.presets.playing import make_sample, offers, roll, tap
+from tests.games.presets.playing import all_seen_by, make_sample, offers, roll, tap
 from tests.world import labels, text
 
 # What is rolled, and for each twin its values and faces. Where it can, the degree differs.
@@ -71,8 +71,7 @@ async def test_a_hidden_npcs_follow_ups_show_only_totals(world):
     assert "Bennies 3 → **2**" in await tap(world, world.gm, "Benny", 3, 1)
     await tap(world, world.gm, "GM's view")
     assert "Bennies 2 → **1**" in await tap(world, world.gm, "Benny", 9, 1)
-    await world.run(world.ann, "history")
-    seen = "".join(text(m) + str(labels(m)) for m in world.channel.history(viewer=world.ann))
+    seen = await all_seen_by(world, world.ann)
     assert "= **9**" in seen
     assert not re.search(r"Benn|Notice|d12|Raise|trait", seen)
 

@@ -2,8 +2,8 @@
 
 import re
 
-from tests.games.presets.playing import make_sample, offers, roll, tap
-from tests.world import labels, text
+from tests.games.presets.playing import all_seen_by, make_sample, offers, roll, tap
+from tests.world import text
 
 
 async def contest(world, key, typed, first, second, **options):
@@ -113,8 +113,7 @@ async def test_a_hidden_side_stays_hidden_whoever_follows_up(world):
     assert offers(world.last(world.ann)) == []
     await tap(world, world.gm, "GM's view", message=world.last(world.ann))
     assert "Bennies 3 → **2**" in await tap(world, world.gm, "Benny", 9, 1)
-    await world.run(world.ann, "history")
-    seen = "".join(text(m) + str(labels(m)) for m in world.channel.history(viewer=world.ann))
+    seen = await all_seen_by(world, world.ann)
     assert "= **9**" in seen
     assert not re.search(r"→ \*\*2|d12|Raise|\[9|\[3\]", seen)
 
